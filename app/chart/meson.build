@@ -1,0 +1,8 @@
+chart_deps = [core_dep, dependency('cairo'), dependency('pangocairo')]
+
+chart_sources = files()
+subdir('analysis')
+subdir('flame')
+
+chart_lib = static_library('tidemark-chart', chart_sources, dependencies: chart_deps)
+chart_dep = declare_dependency(link_with: chart_lib, dependencies: chart_deps)

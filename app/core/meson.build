@@ -1,0 +1,23 @@
+core_deps = [format_dep, libm, dependency('gio-unix-2.0', version: '>= 2.74'), dependency('yajl')]
+
+core_sources = files(
+  'distribution.c',
+  'error.c',
+  'gc-table.c',
+  'json-writer.c',
+  'output-file.c',
+  'paths.c',
+  'progress.c',
+  'scope.c',
+  'session.c',
+  'settings.c',
+  'stack-table.c',
+  'units.c',
+)
+subdir('analysis')
+subdir('profile')
+subdir('reader')
+subdir('setup')
+
+core_lib = static_library('tidemark-core', core_sources, dependencies: core_deps)
+core_dep = declare_dependency(link_with: core_lib, dependencies: core_deps)

@@ -1,0 +1,226 @@
+#include "core/session.h"
+
+#include <string.h>
+
+G_DEFINE_BOXED_TYPE(TmSession, tm_session, tm_session_ref, tm_session_unref)
+
+static void clear_process(gpointer data)
+{
+  TmProcess *process = data;
+  g_free(process->ruby);
+  g_free(process->program);
+  g_strfreev(process->tuning);
+  g_strfreev(process->library_dirs);
+}
+
+static void clear_thread(gpointer data)
+{
+  TmThread *thread = data;
+  g_free(thread->name);
+  g_clear_pointer(&thread->pairs, g_array_unref);
+}
+
+static void clear_method(gpointer data)
+{
+  TmMethod *method = data;
+  g_free(method->name);
+  g_free(method->file);
+}
+
+static void clear_collector_result(gpointer result)
+{
+  g_free(((TmCollectorResult *)result)->nearest);
+}
+
+static GArray *new_array(guint element_size, GDestroyNotify clear)
+{
+  GArray *array = g_array_new(FALSE, FALSE, element_size);
+  g_array_set_clear_func(array, clear);
+  return array;
+}
+
+TmSession *tm_session_new(void)
+{
+  TmSession *session = g_atomic_rc_box_new0(TmSession);
+  session->complete = TRUE;
+  session->exit_status = -1;
+  session->warnings = g_ptr_array_new_with_free_func(g_free);
+  session->collector_results = new_array(sizeof(TmCollectorResult), clear_collector_result);
+  session->calls = new_array(sizeof(TmCall), NULL);
+  session->pauses = new_array(sizeof(TmInterval), NULL);
+  session->processes = new_array(sizeof(TmProcess), clear_process);
+  session->threads = new_array(sizeof(TmThread), clear_thread);
+  session->stalls = new_array(sizeof(TmStall), NULL);
+  session->methods = new_array(sizeof(TmMethod), clear_method);
+  session->samples = new_array(sizeof(TmSample), NULL);
+  session->allocation_samples = new_array(sizeof(TmSample), NULL);
+  session->method_index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  tm_gc_table_init(&session->gcs);
+  tm_stack_table_init(&session->triggers);
+  tm_stack_table_init(&session->stacks);
+  tm_session_intern_method(session, "(top)", NULL, 0);
+  tm_session_intern_method(session, "(garbage collection)", NULL, 0);
+  tm_stack_table_add_root(&session->triggers, TM_METHOD_TOP);
+  return session;
+}
+
+static void clear_session(gpointer data)
+{
+  TmSession *session = data;
+  g_free(session->format);
+  g_free(session->snippet);
+  g_free(session->working_folder);
+  g_strfreev(session->command);
+  tm_settings_free(session->settings);
+  g_ptr_array_unref(session->warnings);
+  GArray *arrays[] = {session->collector_results, session->calls,   session->pauses,
+                      session->processes,         session->threads, session->stalls,
+                      session->methods,           session->samples, session->allocation_samples};
+  for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
+    g_array_unref(arrays[i]);
+  g_clear_pointer(&session->method_index, g_hash_table_unref);
+  tm_gc_table_clear(&session->gcs);
+  tm_stack_table_clear(&session->triggers);
+  tm_stack_table_clear(&session->stacks);
+}
+
+TmSession *tm_session_ref(TmSession *session)
+{
+  return g_atomic_rc_box_acquire(session);
+}
+
+void tm_session_unref(TmSession *session)
+{
+  g_atomic_rc_box_release_full(session, clear_session);
+}
+
+guint32 tm_session_add_process(TmSession *session)
+{
+  TmProcess process = {.start = NAN, .end = NAN, .allocations = NAN, .peak_rss = NAN};
+  g_array_append_val(session->processes, process);
+  return session->processes->len - 1;
+}
+
+guint32 tm_session_add_thread(TmSession *session, guint32 process, const char *name)
+{
+  TmThread thread = {.process = process,
+                     .name = g_utf8_make_valid(name, -1),
+                     .root = tm_stack_table_add_root(&session->stacks, TM_METHOD_TOP)};
+  g_array_append_val(session->threads, thread);
+  return session->threads->len - 1;
+}
+
+guint32 tm_session_intern_method(TmSession *session, const char *name, const char *file,
+                                 guint32 line)
+{
+  g_autofree char *key = g_strdup_printf("%u %zu %s%s", line, strlen(name), name, file ? file : "");
+  gpointer found = NULL;
+  if (g_hash_table_lookup_extended(session->method_index, key, NULL, &found))
+    return GPOINTER_TO_UINT(found);
+
+  guint32 index = session->methods->len;
+  TmMethod method = {g_utf8_make_valid(name, -1), file ? g_utf8_make_valid(file, -1) : NULL, line};
+  g_array_append_val(session->methods, method);
+  g_hash_table_insert(session->method_index, g_steal_pointer(&key), GUINT_TO_POINTER(index));
+  return index;
+}
+
+void tm_session_warn(TmSession *session, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *raw = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+
+  g_autofree char *text = g_utf8_make_valid(raw, -1);
+  if (!g_ptr_array_find_with_equal_func(session->warnings, text, g_str_equal, NULL))
+    g_ptr_array_add(session->warnings, g_steal_pointer(&text));
+}
+
+TmGcField tm_session_cost_field(const TmSession *session)
+{
+  if (session->recorded || session->gcs.columns[TM_GC_PAUSE])
+    return TM_GC_PAUSE;
+  return session->gcs.columns[TM_GC_WALL] ? TM_GC_WALL : TM_GC_CPU;
+}
+
+/* Also compares any struct that begins with its start time. */
+static gint compare_times(gconstpointer a, gconstpointer b)
+{
+  double left = *(const double *)a;
+  double right = *(const double *)b;
+  return (left > right) - (left < right);
+}
+
+static gint compare_rows(gconstpointer a, gconstpointer b, gpointer starts)
+{
+  return compare_times((double *)starts + *(const guint32 *)a,
+                       (double *)starts + *(const guint32 *)b);
+}
+
+static gboolean is_in_order(gconstpointer items, gsize length, gsize size)
+{
+  const char *item = items;
+  for (gsize i = 1; i < length; i++, item += size)
+    if (compare_times(item, item + size) > 0)
+      return FALSE;
+  return TRUE;
+}
+
+static void sort_by_start(GArray *array)
+{
+  if (!is_in_order(array->data, array->len, g_array_get_element_size(array)))
+    g_array_sort(array, compare_times);
+}
+
+static void sort_collections(TmGcTable *gcs)
+{
+  if (is_in_order(gcs->columns[TM_GC_START], gcs->length, sizeof(double)))
+    return;
+  g_autoptr(GArray) order = g_array_sized_new(FALSE, FALSE, sizeof(guint32), gcs->length);
+  for (guint32 row = 0; row < gcs->length; row++)
+    g_array_append_val(order, row);
+  g_array_sort_with_data(order, compare_rows, gcs->columns[TM_GC_START]);
+  tm_gc_table_reorder(gcs, (guint32 *)order->data, gcs->length);
+}
+
+/* fmin() and fmax() pass over NAN. */
+static void cover(TmSession *session, double start, double end)
+{
+  session->start = fmin(session->start, start);
+  session->end = fmax(session->end, fmax(start, end));
+}
+
+static void measure_extent(TmSession *session)
+{
+  session->start = session->end = NAN;
+  for (guint i = 0; i < session->processes->len; i++)
+    cover(session, tm_session_process(session, i)->start, tm_session_process(session, i)->end);
+
+  const TmGcTable *gcs = &session->gcs;
+  TmGcField length = gcs->columns[TM_GC_SPAN] ? TM_GC_SPAN : tm_session_cost_field(session);
+  for (guint32 row = 0; row < gcs->length; row++) {
+    double start = tm_gc_table_get(gcs, row, TM_GC_START);
+    cover(session, start,
+          session->clock == TM_CLOCK_ORDER ? start : start + tm_gc_table_get(gcs, row, length));
+  }
+  for (guint i = 0; i < session->samples->len; i++) {
+    const TmSample *sample = &g_array_index(session->samples, TmSample, i);
+    cover(session, sample->start,
+          session->weight_unit == TM_WEIGHT_SECONDS ? sample->start + sample->weight : NAN);
+  }
+  if (isnan(session->start))
+    session->start = session->end = 0;
+}
+
+void tm_session_finish(TmSession *session)
+{
+  sort_collections(&session->gcs);
+  sort_by_start(session->calls);
+  sort_by_start(session->samples);
+  sort_by_start(session->allocation_samples);
+  measure_extent(session);
+  tm_stack_table_drop_index(&session->stacks);
+  tm_stack_table_drop_index(&session->triggers);
+  g_clear_pointer(&session->method_index, g_hash_table_unref);
+}

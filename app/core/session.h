@@ -1,0 +1,178 @@
+/* The one model that every input becomes, and that every view and exporter reads.
+ * After tm_session_finish() it never changes, so any thread may read it. All text is UTF-8. */
+#pragma once
+
+#include "core/gc-table.h"
+#include "core/settings.h"
+#include "core/stack-table.h"
+
+#include <glib-object.h>
+
+/* What TM_GC_START, and so every time range, is measured in. */
+typedef enum {
+  TM_CLOCK_WALL,  /* seconds */
+  TM_CLOCK_CPU,   /* seconds of process CPU time */
+  TM_CLOCK_ORDER, /* the source has no times: position in the file */
+} TmClock;
+
+typedef enum {
+  TM_PROFILE_NONE,
+  TM_PROFILE_SAMPLED, /* call counts are unavailable */
+  TM_PROFILE_TRACED,
+  TM_PROFILE_PAIRS, /* only callers and callees, in TmThread.pairs: no stacks */
+} TmProfileKind;
+
+typedef enum {
+  TM_WEIGHT_SECONDS,
+  TM_WEIGHT_SAMPLES, /* the source does not say how long a sample is */
+} TmWeightUnit;
+
+/* One process image; in imported data, one run of a clock that never goes back. */
+typedef struct {
+  gint64 pid; /* 0 where unknown */
+  gint64 parent_pid;
+  char *ruby;         /* "3.1.2", or NULL */
+  char *program;      /* or NULL */
+  GStrv tuning;       /* "RUBY_GC_…=value" items, or NULL */
+  GStrv library_dirs; /* where its standard library lives, or NULL */
+  double start, end;  /* this and the figures below are NAN where unknown */
+  double allocations; /* objects, from start to end, whether collected or not */
+  double peak_rss;    /* bytes */
+  guint64 missed_gcs; /* ran unseen, as in other Ractors */
+} TmProcess;
+
+/* A method's figures (caller is TM_NONE), or its figures when called by `caller`. */
+typedef struct {
+  guint32 caller, method;
+  guint64 calls;
+  double total, self;
+} TmPair;
+
+typedef struct {
+  guint32 process;
+  char *name;
+  guint32 root;  /* its TM_METHOD_TOP node in TmSession.stacks */
+  GArray *pairs; /* TmPair; NULL unless the profile is TM_PROFILE_PAIRS */
+} TmThread;
+
+typedef struct {
+  char *name;   /* Class#instance_method or Class.singleton_method */
+  char *file;   /* NULL for C methods and where unknown */
+  guint32 line; /* 0 where unknown */
+} TmMethod;
+
+/* The methods that every session starts with. */
+enum {
+  TM_METHOD_TOP, /* "(top)" */
+  TM_METHOD_GC,  /* "(garbage collection)" */
+};
+
+/* One stop of the whole process. Marking comes first, then sweeping. */
+typedef struct {
+  double start;
+  float duration, mark, sweep;
+} TmStall;
+
+typedef struct {
+  double start;
+  float weight;
+  guint32 node; /* in TmSession.stacks; its root tells the thread */
+} TmSample;
+
+/* One call of a collector's method. Calls on one fiber nest. */
+typedef struct {
+  double start, end;
+  guint32 thread;
+  guint16 collector; /* in settings->collectors */
+  bool unfinished;   /* still running at `end`, when the data stops */
+} TmCall;
+
+typedef struct {
+  gboolean matched; /* a method of that name existed, or was called */
+  guint64 calls;
+  guint64 dropped_calls; /* counted in `calls`, but too many and too short to keep */
+  double first_drop;     /* TmSession.calls is whole before this time; INFINITY if always */
+  char *nearest;         /* a real method's name, if it never matched; may be NULL */
+} TmCollectorResult;
+
+typedef struct {
+  double start, end;
+} TmInterval;
+
+typedef struct {
+  char *format;        /* what the input was recognised as; translated */
+  gboolean recorded;   /* by Tidemark */
+  gboolean complete;   /* FALSE where data was cut short */
+  gboolean growing;    /* its recording is still running */
+  GPtrArray *warnings; /* translated sentences */
+  char *snippet;       /* Ruby code to copy that captures what is missing, or NULL */
+
+  /* Recordings only. */
+  GStrv command;
+  char *working_folder;
+  gint64 started_at; /* Unix time in microseconds */
+  int exit_status;   /* 128 + N after signal N; -1 where unknown */
+  TmSettings *settings;
+  GArray *collector_results; /* TmCollectorResult, one per row of settings->collectors */
+  GArray *calls;             /* TmCall, by start */
+  GArray *pauses;            /* TmInterval, in which collection was paused for all threads */
+
+  TmClock clock;
+  double start, end;
+  GArray *processes; /* TmProcess */
+  GArray *threads;   /* TmThread */
+
+  gboolean has_gc_data;    /* TRUE with no rows means that no collection ran */
+  gboolean phases_are_cpu; /* TM_GC_MARK and TM_GC_SWEEP are CPU time, not wall time */
+  TmGcTable gcs;           /* by TM_GC_START */
+  GArray *stalls;          /* TmStall; a collection's are adjacent and in order */
+  TmStackTable triggers;   /* the stacks that started collections, under one TM_METHOD_TOP */
+
+  TmProfileKind profile;
+  TmWeightUnit weight_unit;
+  gboolean has_allocations;
+  GArray *methods;            /* TmMethod */
+  TmStackTable stacks;        /* with each node's figures for the whole session */
+  GArray *samples;            /* TmSample, by start; empty where the source has no timestamps */
+  GArray *allocation_samples; /* TmSample, by start, weighing objects */
+
+  GHashTable *method_index; /* private */
+} TmSession;
+
+#define TM_TYPE_SESSION (tm_session_get_type())
+GType tm_session_get_type(void);
+
+TmSession *tm_session_new(void);
+TmSession *tm_session_ref(TmSession *session);
+void tm_session_unref(TmSession *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSession, tm_session_unref)
+
+/* For readers. Each returns an index, and mends text that is not UTF-8. */
+guint32 tm_session_add_process(TmSession *session);
+guint32 tm_session_add_thread(TmSession *session, guint32 process, const char *name);
+guint32 tm_session_intern_method(TmSession *session, const char *name, const char *file,
+                                 guint32 line);
+
+/* A sentence that is already there is not added again. */
+void tm_session_warn(TmSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sorts by time and sets `start` and `end`. Every collection must have a TM_GC_START. */
+void tm_session_finish(TmSession *session);
+
+/* The most complete cost of a collection that the source has: pause, else wall, else CPU. */
+TmGcField tm_session_cost_field(const TmSession *session);
+
+static inline TmProcess *tm_session_process(const TmSession *session, guint32 index)
+{
+  return &g_array_index(session->processes, TmProcess, index);
+}
+
+static inline TmThread *tm_session_thread(const TmSession *session, guint32 index)
+{
+  return &g_array_index(session->threads, TmThread, index);
+}
+
+static inline TmMethod *tm_session_method(const TmSession *session, guint32 index)
+{
+  return &g_array_index(session->methods, TmMethod, index);
+}

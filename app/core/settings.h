@@ -1,0 +1,79 @@
+/* What the set-up pages hold. A session keeps the copy that it started with. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  TM_MODE_GC,
+  TM_MODE_SAMPLE,
+  TM_MODE_TRACE,
+} TmMode;
+
+typedef enum {
+  TM_STATUS_COLLECT,
+  TM_STATUS_DONT_COLLECT,
+} TmStatus;
+
+typedef struct {
+  char *name; /* as typed; an invalid one has no effect */
+  TmStatus status;
+  gboolean enabled;
+} TmCollector;
+
+typedef enum {
+  TM_FILTER_METHOD, /* named as a collector is */
+  TM_FILTER_CLASS,
+  TM_FILTER_FILE,
+  TM_FILTER_GEM,
+} TmFilterKind;
+
+typedef struct {
+  char *pattern;
+  TmFilterKind kind;
+  gboolean enabled;
+} TmFilter;
+
+#define TM_MIN_INTERVAL_US 100
+#define TM_MAX_INTERVAL_US 1000000
+
+typedef struct {
+  gboolean initially_on;
+  GArray *collectors; /* TmCollector; of several that match, the last wins */
+
+  TmMode mode;
+  gboolean gc_data;
+  gboolean allocations;
+  gboolean paused; /* start paused */
+  guint interval_us;
+
+  GArray *filters;         /* TmFilter */
+  gboolean hide_libraries; /* the standard library and gems */
+} TmSettings;
+
+TmSettings *tm_settings_new(void);
+TmSettings *tm_settings_copy(const TmSettings *settings);
+void tm_settings_free(TmSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSettings, tm_settings_free)
+
+void tm_settings_add_collector(TmSettings *settings, const char *name, TmStatus status,
+                               gboolean enabled);
+void tm_settings_add_filter(TmSettings *settings, const char *pattern, TmFilterKind kind,
+                            gboolean enabled);
+
+/* The words used in files and on the command line, indexed by their enums and NULL-ended. */
+extern const char *const TM_MODE_IDS[];
+extern const char *const TM_STATUS_IDS[];
+extern const char *const TM_FILTER_KIND_IDS[];
+
+/* The index of `id` in such a list, or -1. */
+int tm_find_id(const char *const *ids, const char *id);
+
+static inline TmCollector *tm_settings_collector(const TmSettings *settings, guint index)
+{
+  return &g_array_index(settings->collectors, TmCollector, index);
+}
+
+static inline TmFilter *tm_settings_filter(const TmSettings *settings, guint index)
+{
+  return &g_array_index(settings->filters, TmFilter, index);
+}

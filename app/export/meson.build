@@ -1,0 +1,1 @@
+export_dep = declare_dependency(dependencies: core_dep)

@@ -1,0 +1,10 @@
+/* Opens any supported input by its content. These block: the window calls them on a worker. */
+#pragma once
+
+#include "core/progress.h"
+#include "core/session.h"
+
+/* A `path` of "-" is standard input. Input that holds no per-GC record for a reason that can be
+ * told is no error: it gives an empty session with a warning and a snippet. */
+TmSession *tm_load_file(const char *path, TmProgress *progress, GError **error);
+TmSession *tm_load_bytes(GBytes *bytes, TmProgress *progress, GError **error);

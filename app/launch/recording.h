@@ -1,0 +1,48 @@
+/* Starts a program under the recorder, and writes its session file while it runs. */
+#pragma once
+
+#include "core/settings.h"
+
+#include <gio/gio.h>
+
+typedef enum {
+  TM_PROGRAM_IO_INHERIT, /* the program keeps our input, output and terminal */
+  TM_PROGRAM_IO_CAPTURE, /* no input; output goes to the "output" signal */
+} TmProgramIo;
+
+/* Everything is borrowed, and copied by tm_recording_start(). */
+typedef struct {
+  const char *const *command;
+  const char *working_folder;     /* NULL for ours */
+  const char *const *environment; /* "NAME=value" items on top of ours; may be NULL */
+  const TmSettings *settings;
+  const char *output; /* NULL for an unsaved session, which lives until it is discarded */
+  double duration;    /* seconds after which recording ends and the program goes on; 0 for never */
+  TmProgramIo io;
+} TmLaunch;
+
+/* Signals, emitted in the thread-default main context of tm_recording_start():
+ *   "output" (const char *text)  UTF-8 from the program
+ *   "finished" ()                the program has exited and the session file is closed */
+#define TM_TYPE_RECORDING (tm_recording_get_type())
+G_DECLARE_FINAL_TYPE(TmRecording, tm_recording, TM, RECORDING, GObject)
+
+TmRecording *tm_recording_start(const TmLaunch *launch, GError **error);
+
+/* The session file. It can be opened at any time; TmSession.growing says if more will come. */
+const char *tm_recording_get_path(TmRecording *self);
+
+void tm_recording_set_paused(TmRecording *self, gboolean paused);
+
+/* Asks the program to end with SIGTERM; a second call kills it. */
+void tm_recording_stop(TmRecording *self);
+
+/* After "finished": the exit status, 128 + N after signal N. */
+int tm_recording_get_exit_status(TmRecording *self);
+
+/* After "finished": why nothing was recorded (no Ruby started, an unsupported Ruby), or NULL. */
+const GError *tm_recording_get_problem(TmRecording *self);
+
+/* Runs a recording to its end on the calling thread; cancelling stops the program. Returns NULL
+ * only if it could not start. */
+TmRecording *tm_recording_run(const TmLaunch *launch, GCancellable *cancellable, GError **error);

@@ -1,0 +1,56 @@
+import pytest
+
+from support.places import rubies
+from support.tidemark import Tidemark
+
+
+@pytest.fixture
+def tidemark(tmp_path):
+    return Tidemark(tmp_path)
+
+
+@pytest.fixture(params=rubies(), ids=lambda ruby: ruby.label)
+def ruby(request):
+    """Runs the test once on each Ruby."""
+    return request.param
+
+
+@pytest.fixture
+def any_ruby():
+    return rubies()[0]
+
+
+class TapReporter:
+    """Reports in the Test Anything Protocol, so that Meson counts each test."""
+
+    def __init__(self):
+        self.count = 0
+
+    def report(self, report):
+        self.count += 1
+        verdict = "not ok" if report.failed else "ok"
+        name = report.nodeid.replace("#", "_")
+        print(f"{verdict} {self.count} {name}{' # SKIP' if report.skipped else ''}")
+        if report.failed:
+            for line in report.longreprtext.splitlines():
+                print("#", line)
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            self.report(report)
+
+    def pytest_runtest_logreport(self, report):
+        if report.when == "call" or not report.passed:
+            self.report(report)
+
+    def pytest_sessionfinish(self):
+        print(f"1..{self.count}")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--tap", action="store_true", help="report in TAP")
+
+
+def pytest_configure(config):
+    if config.getoption("tap"):
+        config.pluginmanager.register(TapReporter())

@@ -1,0 +1,28 @@
+# pyatspi and pytest belong to the system's Python, which need not be first on the PATH.
+python = find_program('/usr/bin/python3', 'python3')
+
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'LC_ALL': 'C.UTF-8',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'TIDEMARK_BUILD': meson.project_build_root(),
+})
+
+subdir('unit')
+subdir('fuzz')
+
+# Each file is one Meson test; each folder is a suite.
+suites = ['cli', 'recorder'] + (get_option('gui') ? ['gui'] : [])
+foreach suite : suites
+  found = run_command('find', suite, '-name', 'test_*.py', check: true)
+  foreach file : found.stdout().split()
+    test(import('fs').stem(file).substring(5), python,
+      args: ['-m', 'pytest', '--tap', '-p', 'no:terminal', files(file)],
+      env: test_env,
+      protocol: 'tap',
+      suite: suite,
+      timeout: 900,
+    )
+  endforeach
+endforeach

@@ -1,0 +1,10 @@
+# Each test-*.c is one program; every other C file here is a helper that they share.
+helpers = run_command('find', '.', '-name', '*.c', '!', '-name', 'test-*', check: true)
+unit_deps = [chart_dep, export_dep, import_dep, launch_dep]
+helper_lib = static_library('test-helpers', helpers.stdout().split(), dependencies: unit_deps)
+
+foreach file : run_command('find', '.', '-name', 'test-*.c', check: true).stdout().split()
+  name = import('fs').stem(file)
+  program = executable(name, file, dependencies: unit_deps, link_with: helper_lib)
+  test(name.substring(5), program, env: test_env, protocol: 'tap', suite: 'unit', timeout: 300)
+endforeach
