@@ -1,0 +1,54 @@
+#include "core/analysis/common.h"
+
+#include <glib/gi18n.h>
+
+double tm_count_majors(const TmSession *session, const GArray *rows)
+{
+  if (!session->has_gc_data)
+    return NAN;
+  guint count = 0;
+  for (guint i = 0; i < rows->len; i++) {
+    const TmGc *gc = &session->gcs.rows[g_array_index(rows, guint32, i)];
+    if (gc->major == TM_UNKNOWN)
+      return NAN;
+    count += gc->major == TM_YES;
+  }
+  return count;
+}
+
+guint tm_count_left_out(const TmSession *session, const TmScope *scope, const GArray *rows)
+{
+  TmScope everything = *scope;
+  everything.all_collections = TRUE;
+  g_autoptr(GArray) all = tm_scope_select(&everything, session);
+  return all->len - rows->len;
+}
+
+char *tm_explain_left_out(guint count)
+{
+  return g_strdup_printf(
+      ngettext("%'u collection started while collection was OFF, and is left out.",
+               "%'u collections started while collection was OFF, and are left out.", count),
+      count);
+}
+
+GPtrArray *tm_copy_warnings(const TmSession *session)
+{
+  GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < session->warnings->len; i++)
+    g_ptr_array_add(warnings, g_strdup(session->warnings->pdata[i]));
+  return warnings;
+}
+
+void tm_json_strings(TmJson *json, const char *key, const GPtrArray *strings)
+{
+  tm_json_begin_array(json, key);
+  for (guint i = 0; i < strings->len; i++)
+    tm_json_string(json, NULL, strings->pdata[i]);
+  tm_json_end_array(json);
+}
+
+void tm_json_share(TmJson *json, const char *key, double share)
+{
+  tm_json_number(json, key, round(share * 1e6) / 1e6);
+}

@@ -1,0 +1,88 @@
+#include "core/analysis/document.h"
+
+#include <glib/gi18n.h>
+
+static void free_block(gpointer data)
+{
+  TmBlock *block = data;
+  g_free(block->text);
+  g_clear_pointer(&block->cells, g_ptr_array_unref);
+  g_free(block);
+}
+
+TmDocument *tm_document_new(void)
+{
+  TmDocument *document = g_new(TmDocument, 1);
+  document->blocks = g_ptr_array_new_with_free_func(free_block);
+  return document;
+}
+
+void tm_document_free(TmDocument *document)
+{
+  g_ptr_array_unref(document->blocks);
+  g_free(document);
+}
+
+static TmBlock *add_block(TmDocument *document, TmBlockKind kind)
+{
+  TmBlock *block = g_new0(TmBlock, 1);
+  block->kind = kind;
+  g_ptr_array_add(document->blocks, block);
+  return block;
+}
+
+void tm_document_add(TmDocument *document, TmBlockKind kind, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  add_block(document, kind)->text = g_utf8_make_valid(text, -1);
+}
+
+void tm_document_add_all(TmDocument *document, const GPtrArray *sentences)
+{
+  for (guint i = 0; i < sentences->len; i++)
+    tm_document_add(document, TM_BLOCK_TEXT, "%s", (const char *)sentences->pdata[i]);
+}
+
+TmBlock *tm_document_add_table(TmDocument *document, const char *columns, const char *const *titles)
+{
+  TmBlock *table = add_block(document, TM_BLOCK_TABLE);
+  table->columns = columns;
+  table->has_titles = titles != NULL;
+  table->cells = g_ptr_array_new_with_free_func(g_free);
+  for (gsize i = 0; titles && columns[i]; i++)
+    tm_table_add_text(table, titles[i]);
+  return table;
+}
+
+void tm_table_add_text(TmBlock *table, const char *text)
+{
+  tm_table_take_text(table, g_utf8_make_valid(text, -1));
+}
+
+void tm_table_take_text(TmBlock *table, char *text)
+{
+  g_ptr_array_add(table->cells, text);
+}
+
+void tm_table_add_value(TmBlock *table, double value, TmUnit unit)
+{
+  tm_table_take_text(table, tm_format_value(value, unit));
+}
+
+TmBlock *tm_document_add_times_table(TmDocument *document, const char *first_title)
+{
+  const char *titles[] = {first_title, _("Count"), _("Total"), "p50", "p95", "p99", _("Max")};
+  return tm_document_add_table(document, "lrrrrrr", titles);
+}
+
+void tm_table_add_times(TmBlock *table, const char *label, const TmDistribution *seconds)
+{
+  const double times[] = {seconds->total, seconds->p50, seconds->p95, seconds->p99, seconds->max};
+  tm_table_add_text(table, label);
+  tm_table_add_value(table, (double)seconds->count, TM_UNIT_COUNT);
+  for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
+    tm_table_add_value(table, times[i], TM_UNIT_DURATION);
+}

@@ -1,0 +1,52 @@
+/* Results as headings, sentences and tables, worded once for the terminal, Markdown and the window.
+ */
+#pragma once
+
+#include "core/distribution.h"
+#include "core/units.h"
+
+#include <stdio.h>
+
+typedef enum {
+  TM_BLOCK_HEADING,
+  TM_BLOCK_TEXT,
+  TM_BLOCK_CODE, /* lines to copy */
+  TM_BLOCK_TABLE,
+} TmBlockKind;
+
+typedef struct {
+  TmBlockKind kind;
+  char *text;          /* NULL for a table */
+  const char *columns; /* a letter per column: 'l' for words, 'r' for figures */
+  gboolean has_titles; /* in the first row */
+  GPtrArray *cells;    /* row by row */
+} TmBlock;
+
+typedef struct {
+  GPtrArray *blocks; /* TmBlock */
+} TmDocument;
+
+TmDocument *tm_document_new(void);
+void tm_document_free(TmDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmDocument, tm_document_free)
+
+void tm_document_add(TmDocument *document, TmBlockKind kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* A paragraph for each string. */
+void tm_document_add_all(TmDocument *document, const GPtrArray *sentences);
+
+/* `columns` must be a literal. `titles` has one string per column, or is NULL. */
+TmBlock *tm_document_add_table(TmDocument *document, const char *columns,
+                               const char *const *titles);
+
+void tm_table_add_text(TmBlock *table, const char *text);
+void tm_table_take_text(TmBlock *table, char *text);
+void tm_table_add_value(TmBlock *table, double value, TmUnit unit);
+
+/* A table whose rows come from tm_table_add_times(). */
+TmBlock *tm_document_add_times_table(TmDocument *document, const char *first_title);
+void tm_table_add_times(TmBlock *table, const char *label, const TmDistribution *seconds);
+
+void tm_document_print_text(const TmDocument *document, FILE *stream);
+void tm_document_print_markdown(const TmDocument *document, FILE *stream);

@@ -1,0 +1,24 @@
+/* When each process stood still for GC. A stall delays every thread of its process, and no other.
+ */
+#pragma once
+
+#include "core/scope.h"
+
+/* Stalls with no time between them are one stop, even where they belong to two collections. */
+typedef struct {
+  double start, end;
+  double before; /* seconds that the process's earlier stops took */
+} TmStop;
+
+typedef struct {
+  GPtrArray *processes; /* for each, a GArray of TmStop by start */
+} TmStops;
+
+/* Of the collections in `rows`, which are in time order; of all collections if that is NULL.
+ * Imported data has no stalls, so each of its collections stands as one stop. */
+TmStops *tm_stops_new(const TmSession *session, const GArray *rows);
+void tm_stops_free(TmStops *stops);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStops, tm_stops_free)
+
+/* Seconds of [from, to] in which the process was stopped. */
+double tm_stops_overlap(const TmStops *stops, guint32 process, double from, double to);
