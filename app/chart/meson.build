@@ -1,6 +1,11 @@
 chart_deps = [core_dep, dependency('cairo'), dependency('pangocairo')]
 
-chart_sources = files()
+chart_sources = files(
+  'axis.c',
+  'image.c',
+  'painter.c',
+  'theme.c',
+)
 subdir('analysis')
 subdir('flame')
 
