@@ -1,0 +1,17 @@
+/* Decides which methods the filters hide. */
+#pragma once
+
+#include "core/session.h"
+
+typedef struct TmFrameFilter TmFrameFilter;
+
+/* Borrows both. Returns NULL if `settings` is NULL or can hide nothing. */
+TmFrameFilter *tm_frame_filter_new(const TmSession *session, const TmSettings *settings);
+void tm_frame_filter_free(TmFrameFilter *filter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFrameFilter, tm_frame_filter_free)
+
+/* "(top)" and "(garbage collection)" are never hidden. `filter` may be NULL. */
+gboolean tm_frame_filter_hides(TmFrameFilter *filter, guint32 method);
+
+/* Whether the file lies in a gem, or in a standard library at its usual place. */
+gboolean tm_path_is_library(const char *path);

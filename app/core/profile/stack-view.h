@@ -1,0 +1,53 @@
+/* A session's stacks as a scope and the filters leave them: what profiles and exports start from.
+ * A hidden frame's time and allocations go to its caller, and its callees stay. */
+#pragma once
+
+#include "core/progress.h"
+#include "core/scope.h"
+
+typedef struct {
+  guint32 thread;    /* in TmSession.threads */
+  guint32 root, end; /* its nodes in TmStackView.stacks, from `root` to just before `end` */
+} TmViewThread;
+
+typedef struct {
+  TmSession *session;
+  TmScope scope;            /* without its range, where that cannot apply */
+  TmStackTable stacks;      /* only those with figures in the scope, and their callers */
+  GArray *threads;          /* TmViewThread, for those with figures in the scope */
+  guint32 *node_of;         /* for each of the session's nodes, the one here, or TM_NONE */
+  gboolean has_calls;       /* if not, counts are 0 and must be shown as unavailable */
+  gboolean has_allocations; /* likewise */
+  guint n_hidden;           /* methods in the scope that the filters hid */
+  GPtrArray *notes;         /* translated sentences that a reader of the figures needs */
+} TmStackView;
+
+/* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the session has no method data. */
+gboolean tm_session_check_profile(const TmSession *session, GError **error);
+
+/* Fails as above, or when cancelled. `filters` may be NULL. The result never changes. */
+TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope, const TmSettings *filters,
+                               TmProgress *progress, GError **error);
+TmStackView *tm_stack_view_ref(TmStackView *view);
+void tm_stack_view_unref(TmStackView *view);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStackView, tm_stack_view_unref)
+
+/* One of the session's samples, cut to the range and with its node in this view.
+ * Returns FALSE if nothing of it is in the scope. */
+gboolean tm_stack_view_sample(const TmStackView *view, guint index, TmSample *sample);
+
+/* The thread's name, with its process where the session has several. */
+char *tm_session_thread_label(const TmSession *session, guint32 thread);
+
+static inline const TmViewThread *tm_stack_view_thread(const TmStackView *view, guint index)
+{
+  return &g_array_index(view->threads, TmViewThread, index);
+}
+
+/* Reports step `done` of `count` in a stage that runs from `from` to `to`, now and then. */
+static inline gboolean tm_progress_step(TmProgress *progress, gsize done, gsize count, double from,
+                                        double to, GError **error)
+{
+  return done % 8192 != 0 ||
+         tm_progress_update(progress, from + (to - from) * (double)done / (double)count, error);
+}
