@@ -1,0 +1,36 @@
+gnome = import('gnome')
+
+ui_deps = [
+  chart_dep,
+  export_dep,
+  import_dep,
+  launch_dep,
+  dependency('gtk4', version: '>= 4.8'),
+  dependency('libadwaita-1', version: '>= 1.2'),
+]
+
+ui_sources = files(
+  'application.c',
+  'copy-rows.c',
+  'file-chooser.c',
+  'job.c',
+  'main.c',
+  'message-dialog.c',
+  'sidebar.c',
+  'window.c',
+  'workspace.c',
+)
+ui_resources = gnome.compile_resources('shell-resources', 'shell.gresource.xml', c_name: 'tm_shell')
+
+subdir('collections')
+subdir('compare')
+subdir('export')
+subdir('findings')
+subdir('methods')
+subdir('timeline')
+
+app = executable('tidemark', ui_sources, ui_resources,
+  c_args: ['-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2'],
+  dependencies: ui_deps,
+  install: true,
+)

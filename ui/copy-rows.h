@@ -1,0 +1,14 @@
+/* Copies a table's selected rows as tab-separated text, under their column titles. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* The text of one cell, newly allocated. `item` comes from the view's model. */
+typedef char *TmCellText(gpointer item, GtkColumnViewColumn *column, gpointer data);
+
+/* Gives the view the action "rows.copy", on Ctrl+C. Only visible columns are copied. */
+void tm_copy_rows_attach(GtkColumnView *view, TmCellText *cell_text, gpointer data);
+
+/* Puts the same actions' "Copy" in a menu on right click, Menu and Shift+F10. A view with a menu of
+ * its own lists "rows.copy" there instead. */
+void tm_copy_rows_add_menu(GtkColumnView *view);

@@ -1,0 +1,75 @@
+/* What the pages of one window share. Main thread only. */
+#pragma once
+
+#include "core/scope.h"
+#include "core/setup/settings-store.h"
+
+#include <adwaita.h>
+
+/* Signals for pages:
+ *   "session-changed" (gboolean reloaded)  `reloaded` is TRUE for more of the same recording, with
+ *                      ranges and focus kept; rows and indexes may have moved. Otherwise the scope,
+ *                      visible range and focus are new too. The three below are not emitted as
+ * well. "scope-changed" () "visible-changed" () "focus-changed" () Signals for the window:
+ *   "show-page" (const char *name), "toast" (AdwToast *toast), "open" (const char *path) */
+#define TM_TYPE_WORKSPACE (tm_workspace_get_type())
+G_DECLARE_FINAL_TYPE(TmWorkspace, tm_workspace, TM, WORKSPACE, GObject)
+
+TmWorkspace *tm_workspace_new(TmSettingsStore *store);
+
+/* NULL in an empty window. Take a reference to keep it past the next "session-changed". */
+TmSession *tm_workspace_get_session(TmWorkspace *self);
+/* NULL for pasted text, standard input and the example. */
+const char *tm_workspace_get_path(TmWorkspace *self);
+/* What to call the session in titles and legends. */
+const char *tm_workspace_get_name(TmWorkspace *self);
+void tm_workspace_set_session(TmWorkspace *self, TmSession *session, gboolean reloaded);
+void tm_workspace_set_source(TmWorkspace *self, const char *path, const char *name);
+
+/* The selected range, with the process, thread and all-collections choices. */
+const TmScope *tm_workspace_get_scope(TmWorkspace *self);
+void tm_workspace_set_scope(TmWorkspace *self, const TmScope *scope);
+/* Changes only the range; -INFINITY and INFINITY clear it. */
+void tm_workspace_select_range(TmWorkspace *self, double from, double to);
+
+/* The range on the timeline's axis. Until it is zoomed it is the whole session, and grows with it;
+ * -INFINITY and INFINITY go back to that. */
+TmInterval tm_workspace_get_visible(TmWorkspace *self);
+gboolean tm_workspace_is_zoomed(TmWorkspace *self);
+void tm_workspace_set_visible(TmWorkspace *self, double from, double to);
+
+/* A row of the session's collections, or TM_NONE. */
+guint32 tm_workspace_get_focus(TmWorkspace *self);
+void tm_workspace_set_focus(TmWorkspace *self, guint32 row);
+
+/* Shared by all windows. */
+TmSettingsStore *tm_workspace_get_store(TmWorkspace *self);
+
+/* What the Record page would run. */
+typedef struct {
+  GStrv command;        /* NULL while it is empty or cannot be parsed */
+  char *working_folder; /* NULL for ours */
+  GStrv environment;    /* "NAME=value" items; may be NULL */
+} TmProgram;
+
+const TmProgram *tm_workspace_get_program(TmWorkspace *self);
+/* Takes over the fields. */
+void tm_workspace_take_program(TmWorkspace *self, TmProgram program);
+
+/* "record", "collectors", "filters", "timeline", "collections", "methods", "findings", "compare" */
+void tm_workspace_show_page(TmWorkspace *self, const char *name);
+void tm_workspace_open(TmWorkspace *self, const char *path);
+
+/* The text is plain, not markup. */
+void tm_workspace_toast(TmWorkspace *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Offers `undo` on the toast and as Ctrl+Z. */
+typedef void TmUndo(TmWorkspace *self, gpointer data);
+void tm_workspace_toast_undo(TmWorkspace *self, const char *text, TmUndo *undo, gpointer data,
+                             GDestroyNotify free_data);
+
+/* Stores settings from which something was removed or reset, with such a toast. */
+void tm_workspace_remove_settings(TmWorkspace *self, const TmSettings *settings, const char *text);
+
+/* Undoes the latest change that offered it. FALSE if there is none. */
+gboolean tm_workspace_undo(TmWorkspace *self);
