@@ -1,0 +1,31 @@
+/* The first stage: a window onto the input's bytes, decompressed and, if text, in UTF-8. */
+#pragma once
+
+#include "core/progress.h"
+
+typedef struct {
+  char *data; /* the unread bytes, followed by a NUL; a reader may change them in place */
+  gsize length;
+  guint64 offset;  /* of `data` in the decoded input */
+  gboolean at_end; /* nothing follows `data` */
+  gboolean cut;    /* the compressed data stops early or is damaged */
+  gboolean compressed;
+} TmInput;
+
+/* `size` is 0 where unknown. `progress` is borrowed and may be NULL. */
+TmInput *tm_input_open(GInputStream *stream, goffset size, TmProgress *progress, GError **error);
+void tm_input_free(TmInput *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmInput, tm_input_free)
+
+/* Reads until `length` reaches `wanted` or the input ends. Moves `data`. */
+gboolean tm_input_fill(TmInput *input, gsize wanted, GError **error);
+
+static inline void tm_input_skip(TmInput *input, gsize length)
+{
+  input->data += length;
+  input->length -= length;
+  input->offset += length;
+}
+
+/* The unread bytes as a stream, which borrows `input`. */
+GInputStream *tm_input_as_stream(TmInput *input);

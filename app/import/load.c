@@ -1,0 +1,74 @@
+#include "import/load.h"
+
+#include "core/error.h"
+#include "core/reader/session-file.h"
+#include "import/bounds.h"
+#include "import/gc-text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#pragma weak tm_session_file_recognise
+#pragma weak tm_session_file_is_growing
+#pragma weak tm_session_file_read
+
+/* How much of the input's beginning a format is recognised by. */
+#define HEAD_SIZE (64 << 10)
+
+/* `path` is NULL unless the input is a file that could still be growing. */
+static TmSession *load_stream(GInputStream *stream, goffset size, const char *path,
+                              TmProgress *progress, GError **error)
+{
+  /* Asked first: a recording that ends during the read has then not been cut short. */
+  gboolean growing = path && tm_session_file_is_growing && tm_session_file_is_growing(path);
+  g_autoptr(TmInput) input = tm_input_open(stream, size, progress, error);
+  if (!input || !tm_input_fill(input, HEAD_SIZE, error))
+    return NULL;
+
+  if (tm_session_file_recognise &&
+      tm_session_file_recognise((const guint8 *)input->data, input->length)) {
+    g_autoptr(GInputStream) decoded = tm_input_as_stream(input);
+    return tm_session_file_read(decoded, 0, growing, NULL, error);
+  }
+  if (size > TM_MAX_INPUT_BYTES) {
+    tm_refuse(TM_LIMIT_SIZE, error);
+    return NULL;
+  }
+  return tm_gc_text_read(input, error);
+}
+
+static TmSession *fail_to_open(const char *path, int code, GError **error)
+{
+  g_autofree char *name = g_filename_display_name(path);
+  g_set_error(error, G_IO_ERROR, g_io_error_from_errno(code), _("Cannot open “%s”: %s"), name,
+              g_strerror(code));
+  return NULL;
+}
+
+TmSession *tm_load_file(const char *path, TmProgress *progress, GError **error)
+{
+  gboolean is_stdin = g_str_equal(path, "-");
+  int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return fail_to_open(path, errno, error);
+  g_autoptr(GInputStream) stream = g_unix_input_stream_new(fd, !is_stdin);
+
+  struct stat status;
+  if (fstat(fd, &status) != 0)
+    return fail_to_open(path, errno, error);
+  if (S_ISDIR(status.st_mode))
+    return fail_to_open(path, EISDIR, error);
+  gboolean regular = S_ISREG(status.st_mode);
+  return load_stream(stream, regular ? status.st_size : 0, regular && !is_stdin ? path : NULL,
+                     progress, error);
+}
+
+TmSession *tm_load_bytes(GBytes *bytes, TmProgress *progress, GError **error)
+{
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
+  return load_stream(stream, (goffset)g_bytes_get_size(bytes), NULL, progress, error);
+}
