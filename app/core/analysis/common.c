@@ -52,3 +52,30 @@ void tm_json_share(TmJson *json, const char *key, double share)
 {
   tm_json_number(json, key, round(share * 1e6) / 1e6);
 }
+
+char *tm_name_process(const TmSession *session, guint32 process)
+{
+  gint64 pid = tm_session_process(session, process)->pid;
+  return pid ? g_strdup_printf("%" G_GINT64_FORMAT, pid) : g_strdup_printf("#%u", process + 1);
+}
+
+TmWords *tm_words_new(void)
+{
+  return g_ptr_array_new_with_free_func(g_free);
+}
+
+const char *tm_words_take(TmWords *words, char *text)
+{
+  g_ptr_array_add(words, text);
+  return text;
+}
+
+const char *tm_words_value(TmWords *words, double value, TmUnit unit)
+{
+  return tm_words_take(words, tm_format_value(value, unit));
+}
+
+void tm_json_instant(TmJson *json, const char *key, double seconds)
+{
+  tm_json_number(json, key, round(seconds * 1e9) / 1e9);
+}

@@ -80,7 +80,7 @@ static void print_code(const char *code, FILE *stream)
 
 static void print_text_block(const TmBlock *block, FILE *stream)
 {
-  if (block->kind == TM_BLOCK_TABLE) {
+  if (block->cells) {
     print_text_table(block, stream);
   } else if (block->kind == TM_BLOCK_CODE) {
     print_code(block->text, stream);
@@ -144,7 +144,7 @@ void tm_document_print_markdown(const TmDocument *document, FILE *stream)
     const TmBlock *block = document->blocks->pdata[i];
     if (i > 0)
       fputc('\n', stream);
-    if (block->kind == TM_BLOCK_TABLE) {
+    if (block->cells) {
       print_markdown_table(block, stream);
     } else if (block->kind == TM_BLOCK_CODE) {
       print_code(block->text, stream);

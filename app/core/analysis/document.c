@@ -7,6 +7,8 @@ static void free_block(gpointer data)
   TmBlock *block = data;
   g_free(block->text);
   g_clear_pointer(&block->cells, g_ptr_array_unref);
+  g_clear_pointer(&block->links, g_array_unref);
+  g_free(block->chart);
   g_free(block);
 }
 
@@ -40,10 +42,10 @@ void tm_document_add(TmDocument *document, TmBlockKind kind, const char *format,
   add_block(document, kind)->text = g_utf8_make_valid(text, -1);
 }
 
-void tm_document_add_all(TmDocument *document, const GPtrArray *sentences)
+void tm_document_add_notes(TmDocument *document, const GPtrArray *sentences)
 {
   for (guint i = 0; i < sentences->len; i++)
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", (const char *)sentences->pdata[i]);
+    tm_document_add(document, TM_BLOCK_NOTE, "%s", (const char *)sentences->pdata[i]);
 }
 
 TmBlock *tm_document_add_table(TmDocument *document, const char *columns, const char *const *titles)
@@ -85,4 +87,38 @@ void tm_table_add_times(TmBlock *table, const char *label, const TmDistribution 
   tm_table_add_value(table, (double)seconds->count, TM_UNIT_COUNT);
   for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
     tm_table_add_value(table, times[i], TM_UNIT_DURATION);
+}
+
+void tm_table_link_row(TmBlock *table, double start, double end)
+{
+  if (!table->links)
+    table->links = g_array_new(FALSE, FALSE, sizeof(TmInterval));
+  g_array_append_vals(table->links, &(TmInterval){start, end}, 1);
+}
+
+/* Anything above zero gets a mark: the rare long pause is what the reader is looking for. */
+static char *draw_bar(double fraction)
+{
+  GString *bar = g_string_new(NULL);
+  for (int i = 0; i < ceil(fraction * 30); i++)
+    g_string_append(bar, "▇");
+  return g_string_free(bar, FALSE);
+}
+
+void tm_document_add_histogram(TmDocument *document, const TmHistogramChart *chart)
+{
+  gboolean two = chart->n_series == 2;
+  const char *titles[] = {chart->title, chart->labels[0], two ? chart->labels[1] : "", ""};
+  TmBlock *table = tm_document_add_table(document, two ? "lrrl" : "lrl", titles);
+  table->kind = TM_BLOCK_HISTOGRAM;
+  table->chart = g_memdup2(chart, sizeof *chart);
+
+  TmHistogram sum = tm_histogram_chart_sum(chart);
+  TmHistogramExtent extent = tm_histogram_extent(&sum);
+  for (guint bin = extent.first; bin < extent.end; bin++) {
+    tm_table_take_text(table, tm_histogram_name_bin(bin));
+    for (guint i = 0; i < chart->n_series; i++)
+      tm_table_add_value(table, chart->series[i].counts[bin], TM_UNIT_COUNT);
+    tm_table_take_text(table, draw_bar(sum.counts[bin] / extent.largest));
+  }
 }

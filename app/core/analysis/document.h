@@ -2,24 +2,29 @@
  */
 #pragma once
 
+#include "core/analysis/histogram.h"
 #include "core/distribution.h"
-#include "core/units.h"
+#include "core/session.h"
 
 #include <stdio.h>
 
 typedef enum {
   TM_BLOCK_HEADING,
   TM_BLOCK_TEXT,
+  TM_BLOCK_NOTE, /* text of less weight: a caveat, or how to read a table */
   TM_BLOCK_CODE, /* lines to copy */
   TM_BLOCK_TABLE,
+  TM_BLOCK_HISTOGRAM, /* a table that the window draws as a chart */
 } TmBlockKind;
 
 typedef struct {
   TmBlockKind kind;
-  char *text;          /* NULL for a table */
+  char *text;          /* NULL for a plain table */
   const char *columns; /* a letter per column: 'l' for words, 'r' for figures */
   gboolean has_titles; /* in the first row */
   GPtrArray *cells;    /* row by row */
+  GArray *links;       /* TmInterval that each row below the titles is about; or NULL */
+  TmHistogramChart *chart;
 } TmBlock;
 
 typedef struct {
@@ -33,8 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmDocument, tm_document_free)
 void tm_document_add(TmDocument *document, TmBlockKind kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* A paragraph for each string. */
-void tm_document_add_all(TmDocument *document, const GPtrArray *sentences);
+void tm_document_add_notes(TmDocument *document, const GPtrArray *sentences);
 
 /* `columns` must be a literal. `titles` has one string per column, or is NULL. */
 TmBlock *tm_document_add_table(TmDocument *document, const char *columns,
@@ -43,6 +47,12 @@ TmBlock *tm_document_add_table(TmDocument *document, const char *columns,
 void tm_table_add_text(TmBlock *table, const char *text);
 void tm_table_take_text(TmBlock *table, char *text);
 void tm_table_add_value(TmBlock *table, double value, TmUnit unit);
+
+/* Call once for every row, or never. */
+void tm_table_link_row(TmBlock *table, double start, double end);
+
+/* Copies `chart`. */
+void tm_document_add_histogram(TmDocument *document, const TmHistogramChart *chart);
 
 /* A table whose rows come from tm_table_add_times(). */
 TmBlock *tm_document_add_times_table(TmDocument *document, const char *first_title);

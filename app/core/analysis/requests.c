@@ -1,5 +1,7 @@
 #include "core/analysis/requests.h"
 
+#include "core/analysis/common.h"
+
 #include <glib/gi18n.h>
 
 #define MIN_SLOWEST 10
@@ -65,9 +67,7 @@ static GArray *list_latencies(const TmSession *session, const GArray *selected)
 
 static gint compare_slowest_first(gconstpointer a, gconstpointer b)
 {
-  double left = ((const TmRequest *)a)->duration;
-  double right = ((const TmRequest *)b)->duration;
-  return (left < right) - (left > right);
+  return tm_compare_falling(((const TmRequest *)a)->duration, ((const TmRequest *)b)->duration);
 }
 
 static void keep_slowest(TmRequests *requests, guint count)
@@ -80,7 +80,7 @@ static void keep_slowest(TmRequests *requests, guint count)
     stalled += g_array_index(requests->slowest, TmRequest, i).stalled;
     duration += g_array_index(requests->slowest, TmRequest, i).duration;
   }
-  requests->slowest_gc_share = duration > 0 ? stalled / duration : NAN;
+  requests->slowest_gc_share = tm_ratio(stalled, duration);
 }
 
 static void measure_latencies(TmRequests *requests, const TmSession *session, const TmStops *stops,

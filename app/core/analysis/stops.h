@@ -15,10 +15,19 @@ typedef struct {
 } TmStops;
 
 /* Of the collections in `rows`, which are in time order; of all collections if that is NULL.
- * Imported data has no stalls, so each of its collections stands as one stop. */
+ * Imported data has none. */
 TmStops *tm_stops_new(const TmSession *session, const GArray *rows);
 void tm_stops_free(TmStops *stops);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStops, tm_stops_free)
 
 /* Seconds of [from, to] in which the process was stopped. */
 double tm_stops_overlap(const TmStops *stops, guint32 process, double from, double to);
+
+typedef struct {
+  double share; /* NAN if no window fits */
+  double start;
+} TmWorstWindow;
+
+/* The window of `width` seconds within `bounds` in which the process was stopped longest. */
+TmWorstWindow tm_stops_worst_window(const TmStops *stops, guint32 process, TmInterval bounds,
+                                    double width);

@@ -52,8 +52,7 @@ static void describe_processes(const TmSummary *summary, TmDocument *document)
   TmBlock *table = tm_document_add_table(document, "llrrrr", titles);
   for (guint i = 0; i < summary->session->processes->len; i++) {
     const TmProcess *process = tm_session_process(summary->session, i);
-    tm_table_take_text(table, process->pid ? g_strdup_printf("%" G_GINT64_FORMAT, process->pid)
-                                           : g_strdup_printf("#%u", i + 1));
+    tm_table_take_text(table, tm_name_process(summary->session, i));
     tm_table_add_text(table, process->ruby ? process->ruby : _("unavailable"));
     tm_table_add_value(table, summary->session->has_gc_data ? summary->process_counts[i] : NAN,
                        TM_UNIT_COUNT);
@@ -109,7 +108,7 @@ void tm_summary_describe(const TmSummary *summary, TmDocument *document)
     describe_processes(summary, document);
   if (summary->requests->len > 0)
     describe_collectors(summary, document);
-  tm_document_add_all(document, summary->warnings);
+  tm_document_add_notes(document, summary->warnings);
   if (session->snippet)
     tm_document_add(document, TM_BLOCK_CODE, "%s", session->snippet);
 }

@@ -1,0 +1,221 @@
+#include "core/analysis/common.h"
+#include "core/analysis/statistics.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_ROWS 16
+
+static const char *name_kind(TmKind kind)
+{
+  return (const char *[]){_("All"), _("Minor"), _("Major")}[kind];
+}
+
+static const char *explain_run_time(const TmStatistics *statistics)
+{
+  if (statistics->session->recorded)
+    return statistics->processes->len > 1
+               ? _("Run time is added up over all processes, idle ones too. A window is the "
+                   "worst stretch of that length in any one process.")
+               : _("A window is the stretch of that length in which GC took the largest share.");
+  if (statistics->session->clock == TM_CLOCK_CPU)
+    return _("Run time and intervals are CPU time here, from the first collection to the last. "
+             "Stalls and windows need a recording.");
+  if (statistics->session->clock == TM_CLOCK_ORDER)
+    return _("This data does not say when collections ran. Shares, intervals, stalls and windows "
+             "need a recording.");
+  return _(
+      "Run time is from the first collection to the last. Stalls and windows need a recording.");
+}
+
+static void describe_cost(const TmStatistics *statistics, TmDocument *document)
+{
+  const char *titles[] = {_("Kind"),        _("Count"),        _("Share of Run Time"),
+                          _("Worst 10 ms"), _("Worst 100 ms"), _("Worst 1 s")};
+  gboolean has_windows = statistics->session->recorded;
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Cost"));
+  TmBlock *table = tm_document_add_table(document, has_windows ? "lrrrrr" : "lrr", titles);
+  for (guint i = 0; i < statistics->n_kinds; i++) {
+    const TmKindStatistics *kind = &statistics->kinds[i];
+    tm_table_add_text(table, name_kind(i));
+    tm_table_add_value(table, kind->count, TM_UNIT_COUNT);
+    tm_table_add_value(table, kind->run_share, TM_UNIT_SHARE);
+    for (guint w = 0; has_windows && w < TM_N_WINDOWS; w++)
+      tm_table_add_value(table, kind->windows[w].share, TM_UNIT_SHARE);
+  }
+  tm_document_add(document, TM_BLOCK_NOTE, "%s", explain_run_time(statistics));
+  if (statistics->n_kinds == 1)
+    tm_document_add(document, TM_BLOCK_NOTE, "%s",
+                    _("This data does not say which collections were major."));
+}
+
+/* `offset` is of a TmDistribution in TmKindStatistics. */
+static void describe_times(const TmStatistics *statistics, const char *heading, gsize offset,
+                           TmDocument *document)
+{
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", heading);
+  TmBlock *table = tm_document_add_times_table(document, _("Kind"));
+  for (guint i = 0; i < statistics->n_kinds; i++) {
+    const TmDistribution *times = G_STRUCT_MEMBER_P(&statistics->kinds[i], offset);
+    if (times->count > 0)
+      tm_table_add_times(table, name_kind(i), times);
+  }
+}
+
+static void describe_histogram(const TmStatistics *statistics, const char *title, gsize offset,
+                               TmDocument *document)
+{
+  gboolean split = statistics->n_kinds > 1;
+  TmHistogramChart chart = {title, split ? 2 : 1};
+  for (guint i = 0; i < chart.n_series; i++) {
+    TmKind kind = split ? TM_KIND_MINOR + i : TM_KIND_ALL;
+    chart.labels[i] = name_kind(kind);
+    chart.series[i] = G_STRUCT_MEMBER(TmHistogram, &statistics->kinds[kind], offset);
+  }
+  tm_document_add_histogram(document, &chart);
+}
+
+static void describe_distributions(const TmStatistics *statistics, TmDocument *document)
+{
+  const TmKindStatistics *all = &statistics->kinds[TM_KIND_ALL];
+  if (all->collections.count > 0) {
+    const char *heading = statistics->cost == TM_GC_PAUSE  ? _("Pause per Collection")
+                          : statistics->cost == TM_GC_WALL ? _("Wall Time per Collection")
+                                                           : _("CPU Time per Collection");
+    describe_times(statistics, heading, offsetof(TmKindStatistics, collections), document);
+    describe_histogram(statistics, heading, offsetof(TmKindStatistics, collection_histogram),
+                       document);
+  }
+  if (all->stalls.count > 0) {
+    describe_times(statistics, _("Single Stalls"), offsetof(TmKindStatistics, stalls), document);
+    describe_histogram(statistics, _("Length of a Stall"),
+                       offsetof(TmKindStatistics, stall_histogram), document);
+  }
+  if (all->intervals.count > 0)
+    describe_times(statistics, _("Intervals Between Collections"),
+                   offsetof(TmKindStatistics, intervals), document);
+}
+
+static char *explain_cause(const char *cause)
+{
+  static const char *const meanings[][2] = {
+      {"newobj", N_("no free slot")},
+      {"malloc", N_("malloc limit")},
+      {"method", N_("called from Ruby")},
+      {"capi", N_("called from C")},
+      {"stress", N_("stress mode")},
+      {"nofree", N_("a minor freed too little")},
+      {"oldgen", N_("old objects grew")},
+      {"shady", N_("unprotected objects grew")},
+      {"oldmalloc", N_("malloc limit for majors")},
+      {"force", N_("asked for")},
+  };
+  for (gsize i = 0; cause && i < G_N_ELEMENTS(meanings); i++)
+    if (g_str_equal(cause, meanings[i][0]))
+      return g_strdup_printf("%s (%s)", cause, _(meanings[i][1]));
+  return g_strdup(cause ? cause : _("unavailable"));
+}
+
+static void describe_causes(const TmStatistics *statistics, TmDocument *document)
+{
+  const TmGcTable *gcs = &statistics->session->gcs;
+  const char *titles[] = {_("Kind"), _("Started By"), _("Major Because"), _("Count"), _("Total")};
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Causes"));
+  TmBlock *table = tm_document_add_table(document, "lllrr", titles);
+  for (guint i = 0; i < MIN(statistics->causes->len, 4 * MAX_ROWS); i++) {
+    const TmCause *cause = &g_array_index(statistics->causes, TmCause, i);
+    gboolean minor = cause->major == TM_NO;
+    tm_table_add_text(table, cause->major == TM_UNKNOWN
+                                 ? _("unavailable")
+                                 : name_kind(minor ? TM_KIND_MINOR : TM_KIND_MAJOR));
+    tm_table_take_text(table, explain_cause(tm_gc_table_cause(gcs, cause->gc_by)));
+    tm_table_take_text(table, minor ? g_strdup("")
+                                    : explain_cause(tm_gc_table_cause(gcs, cause->major_by)));
+    tm_table_add_value(table, cause->count, TM_UNIT_COUNT);
+    tm_table_add_value(table, cause->cost, TM_UNIT_DURATION);
+  }
+}
+
+static void describe_rates(const TmStatistics *statistics, TmDocument *document)
+{
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Allocation"));
+  TmBlock *table = tm_document_add_table(document, "lr", NULL);
+  tm_table_add_text(table, _("Objects allocated per second"));
+  tm_table_add_value(table, statistics->allocation_rate, TM_UNIT_COUNT);
+  tm_table_add_text(table, _("Objects promoted per second"));
+  tm_table_add_value(table, statistics->promotion_rate, TM_UNIT_COUNT);
+  tm_table_add_text(table, _("Share of objects promoted"));
+  tm_table_add_value(table, statistics->promoted_share, TM_UNIT_SHARE);
+  if (statistics->processes->len > 1 && !isnan(statistics->allocation_rate))
+    tm_document_add(document, TM_BLOCK_NOTE, "%s", _("Rates are averages for one process."));
+}
+
+static void add_trend(TmBlock *table, const char *label, const TmTrend *trend, TmUnit unit)
+{
+  tm_table_add_text(table, label);
+  tm_table_add_value(table, trend->first, unit);
+  tm_table_add_value(table, trend->last, unit);
+  tm_table_add_value(table, trend->max, unit);
+}
+
+static void describe_memory(const TmStatistics *statistics, TmDocument *document)
+{
+  const TmProcessStatistics *process = tm_statistics_busiest(statistics);
+  g_autofree char *name = tm_name_process(statistics->session, process->process);
+  if (statistics->processes->len > 1)
+    tm_document_add(document, TM_BLOCK_HEADING, _("Memory of Process %s"), name);
+  else
+    tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Memory"));
+  const char *titles[] = {_("Figure"), _("First"), _("Last"), _("Max")};
+  TmBlock *table = tm_document_add_table(document, "lrrr", titles);
+  add_trend(table, _("Live objects after majors"), &process->live_slots, TM_UNIT_COUNT);
+  add_trend(table, _("Live heap after majors"), &process->live_bytes, TM_UNIT_BYTES);
+  add_trend(table, _("RSS at collections"), &process->rss, TM_UNIT_BYTES);
+}
+
+static void describe_processes(const TmStatistics *statistics, TmDocument *document)
+{
+  const char *titles[] = {_("Process"),           _("Collections"),    _("GC Time"),
+                          _("Share of Run Time"), _("Last Live Heap"), _("Max RSS")};
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Processes"));
+  TmBlock *table = tm_document_add_table(document, "lrrrrr", titles);
+  guint n_shown = MIN(statistics->processes->len, MAX_ROWS);
+  for (guint i = 0; i < n_shown; i++) {
+    const TmProcessStatistics *process =
+        &g_array_index(statistics->processes, TmProcessStatistics, i);
+    tm_table_take_text(table, tm_name_process(statistics->session, process->process));
+    tm_table_add_value(table, process->rows->len, TM_UNIT_COUNT);
+    tm_table_add_value(table, process->cost, TM_UNIT_DURATION);
+    tm_table_add_value(table, tm_process_run_share(process), TM_UNIT_SHARE);
+    tm_table_add_value(table, process->live_bytes.last, TM_UNIT_BYTES);
+    tm_table_add_value(table, process->rss.max, TM_UNIT_BYTES);
+  }
+  guint n_more = statistics->processes->len - n_shown;
+  if (n_more > 0)
+    tm_document_add(document, TM_BLOCK_NOTE,
+                    ngettext("%'u more process spent less time in GC.",
+                             "%'u more processes spent less time in GC.", n_more),
+                    n_more);
+}
+
+void tm_statistics_describe(const TmStatistics *statistics, TmDocument *document)
+{
+  if (statistics->rows->len == 0) {
+    tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Statistics"));
+    tm_document_add(document, TM_BLOCK_TEXT, "%s",
+                    statistics->session->has_gc_data ? _("There is no collection to count here.")
+                                                     : _("This session has no GC data."));
+  } else {
+    describe_cost(statistics, document);
+    describe_distributions(statistics, document);
+    if (statistics->session->gcs.causes->len > 1)
+      describe_causes(statistics, document);
+    describe_rates(statistics, document);
+    describe_memory(statistics, document);
+    if (statistics->processes->len > 1)
+      describe_processes(statistics, document);
+  }
+  if (statistics->left_out > 0) {
+    g_autofree char *left_out = tm_explain_left_out(statistics->left_out);
+    tm_document_add(document, TM_BLOCK_NOTE, "%s", left_out);
+  }
+}
