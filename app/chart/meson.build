@@ -8,6 +8,7 @@ chart_sources = files(
 )
 subdir('analysis')
 subdir('flame')
+subdir('timeline')
 
 chart_lib = static_library('tidemark-chart', chart_sources, dependencies: chart_deps)
 chart_dep = declare_dependency(link_with: chart_lib, dependencies: chart_deps)

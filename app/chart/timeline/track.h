@@ -1,0 +1,60 @@
+/* Level of detail: a run of collections that can give the extremes of any part of itself in
+ * logarithmic time, so that a pixel column costs about the same however much it covers. */
+#pragma once
+
+#include "chart/axis.h"
+#include "chart/timeline/series.h"
+
+typedef struct {
+  guint32 tallest, tallest_major;              /* rows; TM_NONE where no bar has a height */
+  float height, major_height;                  /* of those two */
+  float shortest;                              /* positive bar, or INFINITY */
+  float low[TM_N_TRACKED], high[TM_N_TRACKED]; /* low > high where there is no value */
+} TmExtremes;
+
+extern const TmExtremes TM_NO_EXTREMES;
+void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other);
+
+/* The figures that a track covers. Everything is borrowed from the session. */
+typedef struct {
+  const TmGc *rows;
+  const double *values[TM_N_SERIES]; /* NULL for a series that is hidden or missing */
+  const double *bar;                 /* likewise */
+} TmPlotted;
+
+/* The taller of the bar and the phases stacked in it; NAN where the collection has neither. */
+double tm_plotted_height(const TmPlotted *plotted, guint32 row);
+
+#define TM_TRACK_MAX_LEVELS 12
+
+typedef struct {
+  const TmPlotted *plotted;
+  guint32 *rows; /* rising */
+  guint32 length;
+  TmExtremes *levels[TM_TRACK_MAX_LEVELS];
+} TmTrack;
+
+/* Takes `rows` over. */
+void tm_track_init(TmTrack *track, const TmPlotted *plotted, guint32 *rows, guint32 length);
+void tm_track_clear(TmTrack *track);
+
+/* Of the positions from `first` up to, but not including, `end`. */
+TmExtremes tm_track_extremes(const TmTrack *track, guint32 first, guint32 end);
+
+/* `xs` gives each row's place on the x axis, and never falls along a track. NULL counts rows. */
+static inline double tm_row_x(const double *xs, guint32 row)
+{
+  return xs ? xs[row] : row + 1.0;
+}
+
+/* The first position from `first` on that lies at or after `x`; the length if none does. */
+guint32 tm_track_find(const TmTrack *track, const double *xs, guint32 first, double x);
+
+typedef struct {
+  double x, width;    /* pixels; the width is for whoever draws it to set */
+  guint32 first, end; /* positions in the track */
+  TmExtremes extremes;
+} TmColumn;
+
+/* A TmColumn for each pixel of the axis that has collections, from left to right. */
+GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis);

@@ -1,0 +1,146 @@
+#include "chart/timeline/wording.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+const char *tm_timeline_x_title(const TmTimeline *timeline, gboolean by_number)
+{
+  const TmSession *session = timeline->session;
+  if (session->clock == TM_CLOCK_ORDER)
+    return _("Position in the file (it has no start times)");
+  if (!by_number)
+    return session->clock == TM_CLOCK_CPU ? _("Process CPU time (not wall-clock time)")
+                                          : _("Wall-clock time");
+  if (!timeline->numbers)
+    return _("Collections of all processes, in order of start");
+  return session->recorded ? _("GC number") : _("GC number (position in the file)");
+}
+
+static const char *note_on_missing_times(const TmTimeline *timeline)
+{
+  const TmSeriesMap *map = &timeline->map;
+  if (timeline->session->gcs.length == 0)
+    return NULL;
+  if (timeline->session->recorded)
+    return map->phases_are_cpu
+               ? _("Mark and sweep are CPU time, which is how this Ruby measures them.")
+               : NULL;
+  if (map->bar == TM_SERIES_CPU && map->has_phases)
+    return _("Every time here is CPU time: this file has no wall or pause times. To get them, "
+             "record the program with Tidemark (tidemark-cli record -- COMMAND).");
+  if (map->bar == TM_SERIES_CPU)
+    return _("Only CPU time is shown: GC::Profiler gives no wall, mark or sweep time up to Ruby "
+             "4.0, and its text report never does. To get them, record the program with Tidemark "
+             "(tidemark-cli record -- COMMAND).");
+  if (!map->has_phases)
+    return _("This file does not divide a collection’s time into marking and sweeping.");
+  return NULL;
+}
+
+static void add_note(GStrvBuilder *notes, char *note)
+{
+  if (note)
+    g_strv_builder_add(notes, note);
+  g_free(note);
+}
+
+static char *note_on_drops(const TmSession *session, guint collector)
+{
+  const TmCollectorResult *result =
+      &g_array_index(session->collector_results, TmCollectorResult, collector);
+  if (result->dropped_calls == 0)
+    return NULL;
+  g_autofree char *time = tm_format_value(result->first_drop, TM_UNIT_INSTANT);
+  return g_strdup_printf(
+      _("After %s, short calls of %s were counted but not stored, so the ON/OFF band omits them."),
+      time, tm_settings_collector(session->settings, collector)->name);
+}
+
+GStrv tm_timeline_notes(const TmTimeline *timeline)
+{
+  const TmSession *session = timeline->session;
+  g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+  if (timeline->n_hidden > 0)
+    add_note(notes,
+             g_strdup_printf(ngettext("%'u collection that started while OFF is hidden.",
+                                      "%'u collections that started while OFF are hidden.",
+                                      timeline->n_hidden),
+                             timeline->n_hidden));
+  add_note(notes, g_strdup(note_on_missing_times(timeline)));
+  if (tm_timeline_shows(timeline, TM_SERIES_STATE))
+    for (guint i = 0; i < session->collector_results->len; i++)
+      add_note(notes, note_on_drops(session, i));
+  return g_strv_builder_end(notes);
+}
+
+const char *tm_field_label(const TmSession *session, TmGcField field)
+{
+  if (session->phases_are_cpu && (field == TM_GC_MARK || field == TM_GC_SWEEP))
+    field = field == TM_GC_MARK ? TM_GC_MARK_CPU : TM_GC_SWEEP_CPU;
+  if (field == TM_GC_START && session->clock == TM_CLOCK_CPU)
+    return _("Start (CPU)");
+  return _(tm_gc_field_info(field)->label);
+}
+
+char *tm_process_name(const TmSession *session, guint32 index)
+{
+  const TmProcess *process =
+      index < session->processes->len ? tm_session_process(session, index) : NULL;
+  if (!process || process->pid == 0)
+    return g_strdup_printf(_("Process %u"), index + 1);
+  const char *program = process->program ? process->program : "";
+  const char *slash = strrchr(program, '/');
+  if (slash && !strchr(program, ' '))
+    program = slash + 1;
+  return g_strchomp(g_strdup_printf("%" G_GINT64_FORMAT " %s", process->pid, program));
+}
+
+char *tm_collection_name(const TmSession *session, guint32 row)
+{
+  double number = tm_gc_table_get(&session->gcs, row, TM_GC_NUMBER);
+  return g_strdup_printf(_("GC %'.0f"), isnan(number) ? row + 1.0 : number);
+}
+
+const char *tm_collection_kind(const TmGc *gc)
+{
+  return gc->major == TM_UNKNOWN ? NULL : gc->major == TM_YES ? _("Major") : _("Minor");
+}
+
+const char *tm_cause_explanation(const char *cause)
+{
+  static const char *const CAUSES[][2] = {
+      {"newobj", N_("No free slot for a new object")},
+      {"malloc", N_("Malloc growth passed its limit")},
+      {"method", N_("The program called GC.start")},
+      {"capi", N_("A C extension asked for it")},
+      {"stress", N_("GC.stress is on")},
+      {"nofree", N_("Minor collections freed too little")},
+      {"oldgen", N_("Old objects passed their limit")},
+      {"shady", N_("Unprotected old objects passed their limit")},
+      {"force", N_("A full collection was asked for")},
+      {"oldmalloc", N_("Malloc growth since the last major passed its limit")},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(CAUSES); i++)
+    if (g_strcmp0(CAUSES[i][0], cause) == 0)
+      return _(CAUSES[i][1]);
+  return cause;
+}
+
+char *tm_collection_describe(const TmSession *session, guint32 row)
+{
+  static const TmGcField FIELDS[] = {TM_GC_START, TM_GC_PAUSE,   TM_GC_WALL, TM_GC_MARK,
+                                     TM_GC_SWEEP, TM_GC_COMPACT, TM_GC_CPU};
+  g_autofree char *name = tm_collection_name(session, row);
+  GString *text = g_string_new(name);
+  const char *kind = tm_collection_kind(&session->gcs.rows[row]);
+  if (kind)
+    g_string_append_printf(text, ", %s", kind);
+  for (gsize i = session->clock == TM_CLOCK_ORDER; i < G_N_ELEMENTS(FIELDS); i++) {
+    double value = tm_gc_table_get(&session->gcs, row, FIELDS[i]);
+    if (isnan(value))
+      continue;
+    g_autofree char *figure = tm_format_value(value, tm_gc_field_info(FIELDS[i])->unit);
+    g_string_append_printf(text, ", %s %s", tm_field_label(session, FIELDS[i]), figure);
+  }
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,27 @@
+/* What the timeline says in words. Everything is translated, and follows the locale. */
+#pragma once
+
+#include "chart/timeline/timeline.h"
+
+const char *tm_timeline_x_title(const TmTimeline *timeline, gboolean by_number);
+
+/* Sentences on what the chart leaves out or cannot know; possibly none. */
+GStrv tm_timeline_notes(const TmTimeline *timeline);
+
+/* A field's name, which says so where this session measures it in CPU time. */
+const char *tm_field_label(const TmSession *session, TmGcField field);
+
+/* "4242 puma" */
+char *tm_process_name(const TmSession *session, guint32 process);
+
+/* "GC 12" */
+char *tm_collection_name(const TmSession *session, guint32 row);
+
+/* "Major" or "Minor"; NULL where the source does not say. */
+const char *tm_collection_kind(const TmGc *gc);
+
+/* One of Ruby's causes, such as "newobj", in plain words; unknown ones stay as they are. */
+const char *tm_cause_explanation(const char *cause);
+
+/* "GC 12, Major, Start 1.234 s, Pause 3.21 ms, …": a whole collection for a screen reader. */
+char *tm_collection_describe(const TmSession *session, guint32 row);
