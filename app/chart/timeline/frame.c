@@ -37,8 +37,8 @@ static void place_panels(TmTimelineFrame *frame, TmPainter *painter)
 {
   const TmTimeline *timeline = frame->timeline;
   count_lanes(frame, painter->line_height);
-  double gutter = timeline->lanes->len > 1 ? LANE_LABEL_LINES * painter->line_height
-                                           : tm_y_axis_width(painter);
+  double gutter =
+      timeline->lanes->len > 1 ? LANE_LABEL_LINES * painter->line_height : tm_y_axis_width(painter);
   TmRect rest = {frame->area.x + gutter, frame->area.y,
                  MAX(frame->area.width - gutter - RIGHT_MARGIN, 1)};
   int heap = tm_timeline_shows(timeline, TM_SERIES_HEAP_USED) ||
@@ -73,8 +73,8 @@ static double usual_gap(const GArray *columns)
 static void size_bars(TmTimelineFrame *frame)
 {
   gboolean centred = frame->view.by_number;
-  double gap = centred ? frame->times.width / (frame->x.max - frame->x.min)
-                       : usual_gap(frame->columns);
+  double gap =
+      centred ? frame->times.width / (frame->x.max - frame->x.min) : usual_gap(frame->columns);
   if (centred && frame->columns->len < frame->times.width / 8)
     gap = MAX(gap, 5);
   double widest = centred ? MAX_NUMBERED_BAR_WIDTH : MAX_BAR_WIDTH;

@@ -194,7 +194,8 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
         continue;
       double height = round(tm_axis_to_pixel(&y, seconds));
       height = CLAMP(height, 2, room.height);
-      cairo_rectangle(painter->cr, room.x + 2 * column->x, room.y + room.height - height, 2, height);
+      cairo_rectangle(painter->cr, room.x + 2 * column->x, room.y + room.height - height, 2,
+                      height);
     }
     tm_paint_fill(painter, major ? tm_series_color(painter->theme, TM_SERIES_MAJOR)
                                  : painter->theme->dim_text);

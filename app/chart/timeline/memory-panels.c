@@ -74,7 +74,8 @@ static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *ste
 {
   for (guint i = 0; i < steps->len; i++) {
     const Step *step = &g_array_index(steps, Step, i);
-    double value = step->right - step->left <= 1 && step->low <= step->high ? step->low : step->last;
+    double value =
+        step->right - step->left <= 1 && step->low <= step->high ? step->low : step->last;
     if (isnan(value))
       continue;
     double y = to_y(axis, value);

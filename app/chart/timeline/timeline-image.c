@@ -33,11 +33,11 @@ static double paint_heading(const Picture *picture, TmPainter *painter, TmRect r
       g_strdup_printf(ngettext("%'u collection", "%'u collections", rows->len), rows->len);
   g_autofree char *total = tm_format_value(costs.total, TM_UNIT_DURATION);
   g_autofree char *p99 = tm_format_value(costs.p99, TM_UNIT_DURATION);
-  g_autofree char *figures =
-      costs.count == 0 ? g_strdup(count)
-                       /* Translators: "12 collections · Pause: total 40 ms, p99 9 ms" */
-                       : g_strdup_printf(_("%s · %s: total %s, p99 %s"), count,
-                                         tm_field_label(session, cost), total, p99);
+  g_autofree char *figures = costs.count == 0
+                                 ? g_strdup(count)
+                                 /* Translators: "12 collections · Pause: total 40 ms, p99 9 ms" */
+                                 : g_strdup_printf(_("%s · %s: total %s, p99 %s"), count,
+                                                   tm_field_label(session, cost), total, p99);
 
   double y = room.y + painter->line_height / 2;
   double left = room.width - 2 * MARGIN -

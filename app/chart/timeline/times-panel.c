@@ -99,7 +99,8 @@ static Bar bar_of_stall(const TmTimelineFrame *frame, const TmStall *stall)
 
 static void paint_stalls(const TmTimelineFrame *frame, TmPainter *painter, const TmGc *gc)
 {
-  const TmStall *stalls = &g_array_index(frame->timeline->session->stalls, TmStall, gc->first_stall);
+  const TmStall *stalls =
+      &g_array_index(frame->timeline->session->stalls, TmStall, gc->first_stall);
   g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(Bar));
   float longest = 0;
   for (guint32 i = 0; i < gc->n_stalls && stalls[i].start <= frame->x.max; i++) {

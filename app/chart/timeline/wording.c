@@ -61,11 +61,10 @@ GStrv tm_timeline_notes(const TmTimeline *timeline)
   const TmSession *session = timeline->session;
   g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
   if (timeline->n_hidden > 0)
-    add_note(notes,
-             g_strdup_printf(ngettext("%'u collection that started while OFF is hidden.",
-                                      "%'u collections that started while OFF are hidden.",
-                                      timeline->n_hidden),
-                             timeline->n_hidden));
+    add_note(notes, g_strdup_printf(ngettext("%'u collection that started while OFF is hidden.",
+                                             "%'u collections that started while OFF are hidden.",
+                                             timeline->n_hidden),
+                                    timeline->n_hidden));
   add_note(notes, g_strdup(note_on_missing_times(timeline)));
   if (tm_timeline_shows(timeline, TM_SERIES_STATE))
     for (guint i = 0; i < session->collector_results->len; i++)
