@@ -2,6 +2,7 @@ chart_sources += files(
   'frame.c',
   'lanes-panel.c',
   'memory-panels.c',
+  'overlay.c',
   'panels.c',
   'series.c',
   'state-band.c',
