@@ -1,1 +1,20 @@
-export_dep = declare_dependency(dependencies: core_dep)
+export_sources = files(
+  'callgrind.c',
+  'chrome.c',
+  'export.c',
+  'firefox-thread.c',
+  'firefox.c',
+  'folded.c',
+  'gc-events.c',
+  'pprof.c',
+  'print-html.c',
+  'print-json.c',
+  'print-text.c',
+  'printer.c',
+  'raw.c',
+  'speedscope.c',
+  'stacks.c',
+)
+
+export_lib = static_library('tidemark-export', export_sources, dependencies: core_dep)
+export_dep = declare_dependency(link_with: export_lib, dependencies: core_dep)

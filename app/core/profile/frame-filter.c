@@ -114,7 +114,7 @@ static char *path_in_usual_library(const char *path)
 {
   static GRegex *regex;
   return first_group(&regex,
-                     "^(?:rubylib:|.*/lib(?:64|/[^/]+-linux-[^/]+)?/ruby/"
+                     "^(?:rubylib:(?:[\\d.]+:)?|.*/lib(?:64|/[^/]+-linux-[^/]+)?/ruby/"
                      "(?:(?:site|vendor)_ruby/(?:\\d[\\d.+]*/)?|\\d[\\d.+]*/))(.*)",
                      path);
 }

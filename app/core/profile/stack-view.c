@@ -24,10 +24,9 @@ gboolean tm_session_check_profile(const TmSession *session, GError **error)
   return FALSE;
 }
 
-static gboolean covers_thread(const TmStackView *view, guint32 thread)
+gboolean tm_scope_covers_thread(const TmScope *scope, const TmSession *session, guint32 thread)
 {
-  const TmScope *scope = &view->scope;
-  guint32 process = tm_session_thread(view->session, thread)->process;
+  guint32 process = tm_session_thread(session, thread)->process;
   return (scope->thread == TM_NONE || scope->thread == thread) &&
          (scope->process == TM_NONE || scope->process == process);
 }
@@ -95,7 +94,7 @@ static void assign_threads(const TmStackView *view, Share *shares)
   for (guint32 i = 0; i < n_nodes; i++)
     shares[i].thread = TM_NONE;
   for (guint32 i = 0; i < session->threads->len; i++)
-    if (covers_thread(view, i))
+    if (tm_scope_covers_thread(&view->scope, view->session, i))
       shares[tm_session_thread(session, i)->root].thread = i;
   for (guint32 i = 0; i < n_nodes; i++) {
     guint32 parent = tm_stack_table_node(&session->stacks, i)->parent;
@@ -187,7 +186,8 @@ static void select_pairs(TmStackView *view)
 {
   for (guint32 thread = 0; thread < view->session->threads->len; thread++) {
     TmViewThread entry = {.thread = thread};
-    if (covers_thread(view, thread) && tm_session_thread(view->session, thread)->pairs)
+    if (tm_scope_covers_thread(&view->scope, view->session, thread) &&
+        tm_session_thread(view->session, thread)->pairs)
       g_array_append_val(view->threads, entry);
   }
 }

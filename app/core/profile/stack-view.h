@@ -36,6 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStackView, tm_stack_view_unref)
  * Returns FALSE if nothing of it is in the scope. */
 gboolean tm_stack_view_sample(const TmStackView *view, guint index, TmSample *sample);
 
+gboolean tm_scope_covers_thread(const TmScope *scope, const TmSession *session, guint32 thread);
+
 /* The thread's name, with its process where the session has several. */
 char *tm_session_thread_label(const TmSession *session, guint32 thread);
 

@@ -1,0 +1,11 @@
+/* What the report and export commands share: their options, and running with them. */
+#pragma once
+
+#include "export/export.h"
+
+/* Parses `arguments`, loads the one file that they name, and writes it in one of `formats`.
+ * `entries` may write to `request`, which supplies all but the session, scope and filters.
+ * Returns the exit status. */
+int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFormat *formats,
+                        const char *default_format, const GOptionEntry *entries, TmExport *request,
+                        GError **error);

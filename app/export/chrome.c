@@ -1,0 +1,212 @@
+/* Chrome's Trace Event format, for Perfetto: a track of GC stalls and a heap counter for each
+ * process, the sampled stacks of each thread, and the calls of the collectors' methods. */
+#include "export/gc-events.h"
+#include "export/stacks.h"
+#include "export/writers.h"
+
+#include <glib/gi18n.h>
+
+/* Samples this close, in seconds, are taken to touch. */
+#define TOUCHING 2e-6
+
+typedef struct {
+  const TmExportJob *job;
+  const TmSession *session;
+  TmJson *json;
+  gint64 *pids; /* for each process; distinct, though a process that execs keeps its pid */
+} Writer;
+
+typedef struct {
+  gint64 pid, tid;
+} Track;
+
+static gint64 *choose_pids(const TmSession *session)
+{
+  gint64 *pids = g_new(gint64, session->processes->len + 1);
+  g_autoptr(GHashTable) taken = g_hash_table_new(g_int64_hash, g_int64_equal);
+  for (guint i = 0; i < session->processes->len; i++) {
+    pids[i] = tm_session_process(session, i)->pid;
+    if (pids[i] <= 0 || g_hash_table_contains(taken, &pids[i]))
+      pids[i] = (1 << 22) + (gint64)i; /* above Linux's highest */
+    g_hash_table_add(taken, &pids[i]);
+  }
+  return pids;
+}
+
+static Track thread_track(const Writer *writer, guint32 thread)
+{
+  return (Track){writer->pids[tm_session_thread(writer->session, thread)->process],
+                 (gint64)writer->session->processes->len + thread + 1};
+}
+
+static double microseconds(double seconds)
+{
+  return round(seconds * 1e9) / 1e3;
+}
+
+/* Leaves the event's object open. */
+static void begin_event(const Writer *writer, Track track, const char *phase, const char *category,
+                        const char *name, double time)
+{
+  tm_json_begin_object(writer->json, NULL);
+  tm_json_string(writer->json, "ph", phase);
+  tm_json_string(writer->json, "cat", category);
+  tm_json_string(writer->json, "name", name);
+  tm_json_integer(writer->json, "pid", track.pid);
+  tm_json_integer(writer->json, "tid", track.tid);
+  tm_json_number(writer->json, "ts", microseconds(time));
+}
+
+static void write_name(const Writer *writer, Track track, const char *kind, const char *name)
+{
+  begin_event(writer, track, "M", "__metadata", kind, 0);
+  tm_json_begin_object(writer->json, "args");
+  tm_json_string(writer->json, "name", name);
+  tm_json_end_object(writer->json);
+  tm_json_end_object(writer->json);
+}
+
+static void write_heap(const Writer *writer, Track track, const TmGcEvent *event)
+{
+  double used = tm_gc_table_get(&writer->session->gcs, event->row, TM_GC_HEAP_USED_BYTES);
+  double total = tm_gc_table_get(&writer->session->gcs, event->row, TM_GC_HEAP_TOTAL_BYTES);
+  if (isnan(used) || isnan(total))
+    return;
+  begin_event(writer, track, "C", "gc", "Heap bytes", event->start);
+  tm_json_begin_object(writer->json, "args");
+  tm_json_number(writer->json, "used", used);
+  tm_json_number(writer->json, "total", total);
+  tm_json_end_object(writer->json);
+  tm_json_end_object(writer->json);
+}
+
+static gboolean write_process(const Writer *writer, guint32 process, const GArray *events,
+                              GError **error)
+{
+  Track track = {writer->pids[process], process + 1};
+  g_autofree char *title = tm_process_title(writer->session, process);
+  write_name(writer, track, "process_name", title);
+  if (events->len > 0)
+    write_name(writer, track, "thread_name", "Garbage collection");
+  for (guint i = 0; i < events->len; i++) {
+    const TmGcEvent *event = &g_array_index(events, TmGcEvent, i);
+    begin_event(writer, track, "X", "gc", tm_gc_event_name(writer->session, event), event->start);
+    double length = round((event->start + event->duration) * 1e9) - round(event->start * 1e9);
+    tm_json_number(writer->json, "dur", length / 1e3);
+    tm_json_begin_object(writer->json, "args");
+    tm_gc_event_write_details(writer->json, writer->session, event);
+    tm_json_end_object(writer->json);
+    tm_json_end_object(writer->json);
+    if (event->is_first)
+      write_heap(writer, track, event);
+    if (!tm_export_step(writer->job, i, events->len, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void write_frame(const Writer *writer, Track track, const char *phase, guint32 method,
+                        double time)
+{
+  begin_event(writer, track, phase, "ruby", tm_session_method(writer->session, method)->name, time);
+  tm_json_end_object(writer->json);
+}
+
+/* Ends and begins frames until those that are `open` are `stack`; NULL ends them all. */
+static void change_stack(const Writer *writer, Track track, GArray *open, const GArray *stack,
+                         double time)
+{
+  guint length = stack ? stack->len : 0;
+  guint shared = 0;
+  while (shared < MIN(open->len, length) &&
+         g_array_index(open, guint32, shared) == g_array_index(stack, guint32, shared))
+    shared++;
+  for (guint depth = open->len; depth-- > shared;)
+    write_frame(writer, track, "E", g_array_index(open, guint32, depth), time);
+  g_array_set_size(open, shared);
+  for (guint depth = shared; depth < length; depth++) {
+    g_array_append_val(open, g_array_index(stack, guint32, depth));
+    write_frame(writer, track, "B", g_array_index(stack, guint32, depth), time);
+  }
+}
+
+static gboolean write_thread(const Writer *writer, guint32 thread, const GArray *samples,
+                             GError **error)
+{
+  Track track = thread_track(writer, thread);
+  g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(guint32));
+  write_name(writer, track, "thread_name", tm_session_thread(writer->session, thread)->name);
+  double end = -INFINITY;
+  for (guint i = 0; i < samples->len; i++) {
+    const TmSample *sample = &g_array_index(samples, TmSample, i);
+    if (sample->start > end + TOUCHING)
+      change_stack(writer, track, open, NULL, end);
+    double start = MAX(sample->start, end);
+    tm_stack_methods(writer->job->view, sample->node, stack);
+    change_stack(writer, track, open, stack, start);
+    end = start + sample->weight;
+    if (!tm_export_step(writer->job, i, samples->len, error))
+      return FALSE;
+  }
+  change_stack(writer, track, open, NULL, end);
+  return TRUE;
+}
+
+/* Calls on different fibers of one thread can overlap, which only async events may. */
+static gboolean write_calls(const Writer *writer, GError **error)
+{
+  const TmScope *scope = &writer->job->request->scope;
+  const GArray *calls = writer->session->calls;
+  for (guint i = 0; i < calls->len; i++) {
+    const TmCall *call = &g_array_index(calls, TmCall, i);
+    if (!tm_export_step(writer->job, i, calls->len, error))
+      return FALSE;
+    if (call->end < scope->from || call->start > scope->to ||
+        !tm_scope_covers_thread(scope, writer->session, call->thread))
+      continue;
+    const char *name = tm_settings_collector(writer->session->settings, call->collector)->name;
+    for (int ending = FALSE; ending <= TRUE; ending++) {
+      begin_event(writer, thread_track(writer, call->thread), ending ? "e" : "b", "collector", name,
+                  ending ? call->end : call->start);
+      tm_json_integer(writer->json, "id", i + 1);
+      tm_json_end_object(writer->json);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean write_events(const Writer *writer, GError **error)
+{
+  const TmExportJob *job = writer->job;
+  guint32 only = job->request->scope.process;
+  g_autoptr(GPtrArray) events = tm_gc_events_by_process(job);
+  for (guint32 i = 0; i < events->len; i++)
+    if ((only == TM_NONE || only == i) && !write_process(writer, i, events->pdata[i], error))
+      return FALSE;
+
+  g_autoptr(GPtrArray) samples = job->view ? tm_samples_by_thread(job->view) : g_ptr_array_new();
+  for (guint i = 0; i < samples->len; i++)
+    if (!write_thread(writer, tm_stack_view_thread(job->view, i)->thread, samples->pdata[i], error))
+      return FALSE;
+  return write_calls(writer, error);
+}
+
+gboolean tm_write_chrome(const TmExportJob *job, GError **error)
+{
+  const TmSession *session = job->request->session;
+  if (session->profile != TM_PROFILE_NONE && !job->view)
+    g_ptr_array_add(job->notes,
+                    g_strdup(_("The method data has no timestamps, so it is left out.")));
+  g_autoptr(TmJson) json = tm_json_new(job->stream, FALSE);
+  g_autofree gint64 *pids = choose_pids(session);
+  tm_json_begin_object(json, NULL);
+  tm_json_begin_array(json, "traceEvents");
+  if (!write_events(&(Writer){job, session, json, pids}, error))
+    return FALSE;
+  tm_json_end_array(json);
+  tm_json_string(json, "displayTimeUnit", "ms");
+  tm_json_end_object(json);
+  fputc('\n', job->stream);
+  return TRUE;
+}

@@ -1,0 +1,132 @@
+#include "export/export.h"
+
+#include "core/error.h"
+#include "core/output-file.h"
+#include "export/writers.h"
+
+#include <glib/gi18n.h>
+
+const TmExportFormat TM_REPORT_FORMATS[] = {
+    {"flat", N_("Flat Report"), N_("One line of text for each method"), ".flat.txt",
+     TM_NEEDS_METHODS, tm_write_flat_report},
+    {"graph", N_("Graph Report"), N_("Each method with its callers and callees, as text"),
+     ".graph.txt", TM_NEEDS_METHODS, tm_write_graph_report},
+    {"html", N_("HTML Report"), N_("One page with linked callers and callees, and the GC chart"),
+     ".html", TM_NEEDS_METHODS, tm_write_html_report},
+    {"json", N_("JSON Report"), N_("Methods, callers and callees in JRuby’s schema"),
+     ".report.json", TM_NEEDS_METHODS, tm_write_json_report},
+    {NULL},
+};
+
+const TmExportFormat TM_EXPORT_FORMATS[] = {
+    {"raw-json", N_("Collections as JSON"), N_("With the keys and units of GC::Profiler.raw_data"),
+     ".gc.json", TM_NEEDS_COLLECTIONS, tm_write_raw_json},
+    {"raw-csv", N_("Collections as CSV"), N_("One row for each collection, for a spreadsheet"),
+     ".gc.csv", TM_NEEDS_COLLECTIONS, tm_write_raw_csv},
+    {"folded", N_("Folded Stacks"), N_("For flamegraph.pl and tools like it"), ".folded",
+     TM_NEEDS_STACKS, tm_write_folded},
+    {"speedscope", N_("speedscope"), N_("Each thread’s stacks and allocations"), ".speedscope.json",
+     TM_NEEDS_STACKS, tm_write_speedscope},
+    {"firefox", N_("Firefox Profiler"), N_("Each thread’s stacks, with collections as markers"),
+     ".firefox.json", TM_NEEDS_STACKS_OR_EVENTS, tm_write_firefox},
+    {"chrome", N_("Chrome Trace"), N_("A timeline of stalls, calls and samples, for Perfetto"),
+     ".trace.json", TM_NEEDS_EVENTS, tm_write_chrome},
+    {"callgrind", N_("Callgrind"), N_("For KCachegrind and callgrind_annotate"), ".callgrind",
+     TM_NEEDS_METHODS, tm_write_callgrind},
+    {"pprof", N_("pprof"), N_("Time, calls and allocations for each stack"), ".pb.gz",
+     TM_NEEDS_STACKS, tm_write_pprof},
+    {NULL},
+};
+
+static gboolean lacks(const char *reason, GError **error)
+{
+  g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE, reason);
+  return FALSE;
+}
+
+static gboolean has_stacks(const TmSession *session)
+{
+  return session->profile == TM_PROFILE_SAMPLED || session->profile == TM_PROFILE_TRACED;
+}
+
+static gboolean has_timed_samples(const TmSession *session)
+{
+  return session->samples->len > 0 && session->weight_unit == TM_WEIGHT_SECONDS;
+}
+
+static gboolean has_events(const TmSession *session)
+{
+  return session->clock != TM_CLOCK_ORDER &&
+         (session->has_gc_data || has_timed_samples(session) || session->calls->len > 0);
+}
+
+static gboolean check_stacks(const TmSession *session, GError **error)
+{
+  if (session->profile == TM_PROFILE_PAIRS)
+    return lacks(_("This format needs whole stacks, and this session has only pairs of caller "
+                   "and callee."),
+                 error);
+  return tm_session_check_profile(session, error);
+}
+
+gboolean tm_export_check(const TmExportFormat *format, const TmSession *session, GError **error)
+{
+  switch (format->needs) {
+  case TM_NEEDS_COLLECTIONS:
+    return session->has_gc_data || lacks(_("This session has no GC data."), error);
+  case TM_NEEDS_EVENTS:
+    return has_events(session) ||
+           lacks(_("This format needs timestamps, and this session has none."), error);
+  case TM_NEEDS_STACKS_OR_EVENTS:
+    return has_events(session) || check_stacks(session, error);
+  case TM_NEEDS_STACKS:
+    return check_stacks(session, error);
+  case TM_NEEDS_METHODS:
+    break;
+  }
+  return tm_session_check_profile(session, error);
+}
+
+static gboolean uses_methods(const TmExportFormat *format, const TmSession *session)
+{
+  if (format->needs == TM_NEEDS_EVENTS)
+    return has_timed_samples(session);
+  if (format->needs == TM_NEEDS_STACKS_OR_EVENTS)
+    return has_stacks(session);
+  return format->needs != TM_NEEDS_COLLECTIONS;
+}
+
+static GPtrArray *gather_notes(const TmSession *session, const TmStackView *view)
+{
+  GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < session->warnings->len; i++)
+    g_ptr_array_add(notes, g_strdup(session->warnings->pdata[i]));
+  for (guint i = 0; view && i < view->notes->len; i++)
+    g_ptr_array_add(notes, g_strdup(view->notes->pdata[i]));
+  if (view && view->threads->len == 0)
+    g_ptr_array_add(notes,
+                    g_strdup(_("No method data was collected in this part of the session.")));
+  return notes;
+}
+
+GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request, const char *path,
+                           TmProgress *progress, GError **error)
+{
+  if (!tm_export_check(format, request->session, error))
+    return NULL;
+  g_autoptr(TmOutputFile) output = tm_output_file_open(path, 0666, error);
+  if (!output)
+    return NULL;
+  g_autoptr(TmStackView) view = NULL;
+  if (uses_methods(format, request->session)) {
+    view = tm_stack_view_new(request->session, &request->scope, request->filters, progress, error);
+    if (!view)
+      return NULL;
+  }
+  g_autoptr(GPtrArray) notes = gather_notes(request->session, view);
+  TmExportJob job = {request, output->stream, view, notes, progress};
+  if (!format->write(&job, error) || !tm_progress_update(progress, 1, error) ||
+      !tm_output_file_commit(output, error))
+    return NULL;
+  return g_steal_pointer(&notes);
+}

@@ -1,0 +1,71 @@
+/* Writes a session as a report for people, or as a file for another tool. No output follows the
+ * locale. These block: the window calls them on a worker. */
+#pragma once
+
+#include "core/profile/stack-view.h"
+
+#include <stdio.h>
+
+/* Writes the GC chart as an SVG document. Charts are another layer's work. */
+typedef gboolean TmChartWriter(FILE *stream, TmSession *session, const TmScope *scope,
+                               GError **error);
+
+typedef struct {
+  TmSession *session;
+  TmScope scope;
+  const TmSettings *filters;  /* may be NULL */
+  gboolean merge_threads;     /* reports: one body for all threads */
+  gboolean details;           /* text reports: source and allocations after each name */
+  TmChartWriter *write_chart; /* HTML report; may be NULL */
+} TmExport;
+
+typedef struct {
+  const TmExport *request;
+  FILE *stream;      /* failed writes are found when the file is committed */
+  TmStackView *view; /* NULL if the format uses no method data, or the session has none */
+  GPtrArray *notes;  /* translated sentences that whoever reads the output should know */
+  TmProgress *progress;
+} TmExportJob;
+
+typedef gboolean TmWriter(const TmExportJob *job, GError **error);
+
+typedef enum {
+  TM_NEEDS_COLLECTIONS,
+  TM_NEEDS_METHODS,
+  TM_NEEDS_STACKS,
+  TM_NEEDS_EVENTS, /* collections, calls or samples, with times */
+  TM_NEEDS_STACKS_OR_EVENTS,
+} TmExportNeeds;
+
+typedef struct {
+  const char *id;
+  const char *title, *description; /* untranslated: pass through _() */
+  const char *suffix;              /* of a file's name */
+  TmExportNeeds needs;
+  TmWriter *write;
+} TmExportFormat;
+
+/* Each ends with an `id` of NULL. */
+extern const TmExportFormat TM_REPORT_FORMATS[];
+extern const TmExportFormat TM_EXPORT_FORMATS[];
+
+/* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the session lacks what the format needs. */
+gboolean tm_export_check(const TmExportFormat *format, const TmSession *session, GError **error);
+
+/* Replaces `path` only once the output is whole; NULL or "-" is standard output.
+ * Returns the notes, or NULL on failure. */
+GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request, const char *path,
+                           TmProgress *progress, GError **error);
+
+/* For writers: reports step `done` of `count`. Returns FALSE once cancelled. */
+static inline gboolean tm_export_step(const TmExportJob *job, gsize done, gsize count,
+                                      GError **error)
+{
+  return tm_progress_step(job->progress, done, count, 0.4, 1, error);
+}
+
+/* For work within a step: it can be cancelled, but does not move the job's progress. */
+static inline TmProgress tm_export_substep(const TmExportJob *job)
+{
+  return (TmProgress){job->progress ? job->progress->cancellable : NULL};
+}

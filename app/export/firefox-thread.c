@@ -1,0 +1,284 @@
+#include "export/firefox-thread.h"
+
+#include "core/profile/frame-filter.h"
+#include "export/stacks.h"
+
+#define INTERVAL_MARKER 1
+
+/* A thread's strings are these, then a name and a file for each of its functions. */
+static const char *const MARKER_NAMES[] = {"GC", "GC (minor)", "GC (major)", NULL};
+#define FIRST_METHOD_STRING 3
+
+typedef struct {
+  TmJson *json;
+  const TmSession *session;
+  const TmStackView *view;
+  guint32 root, n_stacks; /* the thread's nodes in the view */
+  const GArray *samples;  /* TmSample */
+  const GArray *events;   /* TmGcEvent, or NULL */
+  TmMethodList functions;
+  GArray *categories; /* of the functions */
+} Thread;
+
+/* One value of a column; NAN is null. */
+typedef double Cell(Thread *thread, guint index);
+
+static void write_column(Thread *thread, const char *key, guint length, Cell *cell, double constant)
+{
+  tm_json_begin_array(thread->json, key);
+  for (guint i = 0; i < length; i++) {
+    double value = cell ? cell(thread, i) : constant;
+    if (value == trunc(value) && fabs(value) < 1e15)
+      tm_json_integer(thread->json, NULL, (gint64)value);
+    else
+      tm_json_number(thread->json, NULL, value);
+  }
+  tm_json_end_array(thread->json);
+}
+
+static void begin_table(Thread *thread, const char *key, guint length)
+{
+  tm_json_begin_object(thread->json, key);
+  tm_json_integer(thread->json, "length", length);
+}
+
+static double milliseconds(double seconds)
+{
+  return round(seconds * 1e9) / 1e6;
+}
+
+static const TmNode *stack_node(const Thread *thread, guint index)
+{
+  return tm_stack_table_node(&thread->view->stacks, thread->root + index);
+}
+
+static const TmMethod *function_method(const Thread *thread, guint index)
+{
+  return tm_session_method(thread->session,
+                           g_array_index(thread->functions.methods, guint32, index));
+}
+
+static double stack_frame(Thread *thread, guint index)
+{
+  return tm_method_list_number(&thread->functions, stack_node(thread, index)->method);
+}
+
+static double stack_prefix(Thread *thread, guint index)
+{
+  return index ? (double)(stack_node(thread, index)->parent - thread->root) : NAN;
+}
+
+static double frame_category(Thread *thread, guint index)
+{
+  return g_array_index(thread->categories, TmFirefoxCategory, index);
+}
+
+static double stack_category(Thread *thread, guint index)
+{
+  return frame_category(thread, (guint)stack_frame(thread, index));
+}
+
+static double same_index(Thread *thread, guint index)
+{
+  return index;
+}
+
+static double function_name(Thread *thread, guint index)
+{
+  return FIRST_METHOD_STRING + 2.0 * index;
+}
+
+static double function_file(Thread *thread, guint index)
+{
+  return function_method(thread, index)->file ? function_name(thread, index) + 1 : NAN;
+}
+
+static double function_line(Thread *thread, guint index)
+{
+  guint32 line = function_method(thread, index)->line;
+  return line ? (double)line : NAN;
+}
+
+/* Without timestamps, each stack is one sample at the start of the session. */
+static double sample_stack(Thread *thread, guint index)
+{
+  const GArray *samples = thread->samples;
+  return samples->len ? g_array_index(samples, TmSample, index).node - thread->root : index;
+}
+
+static double sample_time(Thread *thread, guint index)
+{
+  const GArray *samples = thread->samples;
+  return milliseconds(samples->len ? g_array_index(samples, TmSample, index).start
+                                   : thread->session->start);
+}
+
+static double sample_weight(Thread *thread, guint index)
+{
+  double weight = thread->samples->len ? g_array_index(thread->samples, TmSample, index).weight
+                                       : stack_node(thread, index)->self;
+  return thread->session->weight_unit == TM_WEIGHT_SECONDS ? milliseconds(weight) : weight;
+}
+
+static double marker_name(Thread *thread, guint index)
+{
+  const TmGcEvent *event = &g_array_index(thread->events, TmGcEvent, index);
+  return tm_find_id(MARKER_NAMES, tm_gc_event_name(thread->session, event));
+}
+
+static double marker_start(Thread *thread, guint index)
+{
+  return milliseconds(g_array_index(thread->events, TmGcEvent, index).start);
+}
+
+static double marker_end(Thread *thread, guint index)
+{
+  const TmGcEvent *event = &g_array_index(thread->events, TmGcEvent, index);
+  return milliseconds(event->start + event->duration);
+}
+
+static void categorize(Thread *thread)
+{
+  for (guint i = 0; i < thread->functions.methods->len; i++) {
+    const char *file = function_method(thread, i)->file;
+    TmFirefoxCategory category = !file                      ? TM_FIREFOX_OTHER
+                                 : tm_path_is_library(file) ? TM_FIREFOX_LIBRARY
+                                                            : TM_FIREFOX_APPLICATION;
+    if (g_array_index(thread->functions.methods, guint32, i) == TM_METHOD_GC)
+      category = TM_FIREFOX_GC;
+    g_array_append_val(thread->categories, category);
+  }
+}
+
+static void write_stacks(Thread *thread)
+{
+  guint length = thread->n_stacks;
+  begin_table(thread, "stackTable", length);
+  write_column(thread, "frame", length, stack_frame, 0);
+  categorize(thread);
+  write_column(thread, "prefix", length, stack_prefix, 0);
+  write_column(thread, "category", length, stack_category, 0);
+  write_column(thread, "subcategory", length, NULL, 0);
+  tm_json_end_object(thread->json);
+
+  length = thread->samples->len ? thread->samples->len : thread->n_stacks;
+  begin_table(thread, "samples", length);
+  write_column(thread, "stack", length, sample_stack, 0);
+  write_column(thread, "time", length, sample_time, 0);
+  write_column(thread, "weight", length, sample_weight, 0);
+  tm_json_string(thread->json, "weightType",
+                 thread->session->weight_unit == TM_WEIGHT_SECONDS ? "tracing-ms" : "samples");
+  tm_json_end_object(thread->json);
+}
+
+/* Each function has one frame, of the same index. */
+static void write_functions(Thread *thread)
+{
+  guint length = thread->functions.methods->len;
+  begin_table(thread, "frameTable", length);
+  write_column(thread, "func", length, same_index, 0);
+  write_column(thread, "category", length, frame_category, 0);
+  write_column(thread, "subcategory", length, NULL, 0);
+  write_column(thread, "address", length, NULL, -1);
+  write_column(thread, "inlineDepth", length, NULL, 0);
+  const char *const unknown[] = {"nativeSymbol", "innerWindowID", "implementation", "line",
+                                 "column"};
+  for (gsize i = 0; i < G_N_ELEMENTS(unknown); i++)
+    write_column(thread, unknown[i], length, NULL, NAN);
+  tm_json_end_object(thread->json);
+
+  begin_table(thread, "funcTable", length);
+  write_column(thread, "name", length, function_name, 0);
+  write_column(thread, "fileName", length, function_file, 0);
+  write_column(thread, "lineNumber", length, function_line, 0);
+  write_column(thread, "columnNumber", length, NULL, NAN);
+  write_column(thread, "resource", length, NULL, -1);
+  for (int column = 0; column < 2; column++) {
+    tm_json_begin_array(thread->json, column ? "relevantForJS" : "isJS");
+    for (guint i = 0; i < length; i++)
+      tm_json_boolean(thread->json, NULL, frame_category(thread, i) == TM_FIREFOX_APPLICATION);
+    tm_json_end_array(thread->json);
+  }
+  tm_json_end_object(thread->json);
+}
+
+static void write_markers(Thread *thread)
+{
+  guint length = thread->events ? thread->events->len : 0;
+  begin_table(thread, "markers", length);
+  write_column(thread, "name", length, marker_name, 0);
+  write_column(thread, "startTime", length, marker_start, 0);
+  write_column(thread, "endTime", length, marker_end, 0);
+  write_column(thread, "phase", length, NULL, INTERVAL_MARKER);
+  write_column(thread, "category", length, NULL, TM_FIREFOX_GC);
+  tm_json_begin_array(thread->json, "data");
+  for (guint i = 0; i < length; i++) {
+    tm_json_begin_object(thread->json, NULL);
+    tm_json_string(thread->json, "type", TM_FIREFOX_MARKER_TYPE);
+    tm_gc_event_write_details(thread->json, thread->session,
+                              &g_array_index(thread->events, TmGcEvent, i));
+    tm_json_end_object(thread->json);
+  }
+  tm_json_end_array(thread->json);
+  tm_json_end_object(thread->json);
+}
+
+static void write_strings(Thread *thread)
+{
+  tm_json_begin_array(thread->json, "stringArray");
+  for (int i = 0; MARKER_NAMES[i]; i++)
+    tm_json_string(thread->json, NULL, MARKER_NAMES[i]);
+  for (guint i = 0; i < thread->functions.methods->len; i++) {
+    const TmMethod *method = function_method(thread, i);
+    tm_json_string(thread->json, NULL, method->name);
+    tm_json_string(thread->json, NULL, method->file ? method->file : "");
+  }
+  tm_json_end_array(thread->json);
+}
+
+static void write_empty_table(Thread *thread, const char *key, const char *const *columns)
+{
+  begin_table(thread, key, 0);
+  for (; *columns; columns++)
+    write_column(thread, *columns, 0, NULL, 0);
+  tm_json_end_object(thread->json);
+}
+
+void tm_firefox_write_thread(const TmExportJob *job, TmJson *json, const TmFirefoxThread *source)
+{
+  TmViewThread stacks = source->stacks ? *source->stacks : (TmViewThread){0};
+  Thread thread = {json,          job->request->session,    job->view,
+                   stacks.root,   stacks.end - stacks.root, source->samples,
+                   source->events};
+  guint32 process = source->process;
+  gint64 known_pid = tm_session_process(thread.session, process)->pid;
+  g_autofree char *pid = g_strdup_printf("%" G_GINT64_FORMAT, known_pid ? known_pid : process);
+  g_autofree char *title = tm_process_title(thread.session, process);
+  tm_json_begin_object(json, NULL);
+  tm_json_string(json, "name", source->name);
+  tm_json_string(json, "processName", title);
+  tm_json_string(json, "processType", "default");
+  tm_json_string(json, "pid", pid);
+  tm_json_integer(json, "tid", source->tid);
+  tm_json_boolean(json, "isMainThread", thread.events != NULL);
+  tm_json_boolean(json, "showMarkersInTimeline", TRUE);
+  tm_json_integer(json, "processStartupTime", 0);
+  tm_json_integer(json, "registerTime", 0);
+  tm_json_string(json, "processShutdownTime", NULL);
+  tm_json_string(json, "unregisterTime", NULL);
+  write_column(&thread, "pausedRanges", 0, NULL, 0);
+
+  g_autoptr(GArray) categories = g_array_new(FALSE, FALSE, sizeof(TmFirefoxCategory));
+  thread.categories = categories;
+  thread.functions = tm_method_list_new();
+  write_stacks(&thread);
+  write_functions(&thread);
+  write_markers(&thread);
+  write_strings(&thread);
+  write_empty_table(&thread, "resourceTable",
+                    (const char *[]){"lib", "name", "host", "type", NULL});
+  write_empty_table(&thread, "nativeSymbols",
+                    (const char *[]){"libIndex", "address", "name", "functionSize", NULL});
+  tm_method_list_clear(&thread.functions);
+  tm_json_end_object(json);
+}

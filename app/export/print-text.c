@@ -1,0 +1,100 @@
+/* The flat and graph printers. Scripts match their headings, so those are never translated. */
+#include "core/profile/method-name.h"
+#include "export/printer.h"
+#include "export/writers.h"
+
+#include <glib/gi18n.h>
+
+#define FLAT_RULE 64
+#define GRAPH_RULE 105
+
+static void print_rule(FILE *stream, int length)
+{
+  while (length-- > 0)
+    fputc('-', stream);
+  fputc('\n', stream);
+}
+
+static void print_opening(FILE *stream, const TmBody *body)
+{
+  g_autofree char *title = tm_printable_text(body->title);
+  g_autofree char *total = tm_printer_total(body->profile);
+  fprintf(stream, "\n%s profile results:\n%s\n\n", title, total);
+}
+
+static void print_figures(const TmExportJob *job, const TmProfile *profile, const TmGraphLine *line,
+                          int calls_width)
+{
+  g_autofree char *name = tm_printable_text(tm_profile_method(profile, line->row)->name);
+  fprintf(job->stream, "%10s  %10s  %10s  %*s  %s", line->total, line->self, line->children,
+          calls_width, line->calls, name);
+  if (job->request->details && line->is_own) {
+    g_autofree char *details = tm_printer_details(profile, line->row);
+    g_autofree char *printable = tm_printable_text(details);
+    if (*printable)
+      fprintf(job->stream, "  [%s]", printable);
+  }
+  fputc('\n', job->stream);
+}
+
+static gboolean print_flat(const TmExportJob *job, const TmBody *body, GError **error)
+{
+  const TmProfile *profile = body->profile;
+  print_opening(job->stream, body);
+  fputs("     total        self    children       calls  method\n", job->stream);
+  print_rule(job->stream, FLAT_RULE);
+  for (guint32 i = 0; i < profile->rows->len; i++) {
+    /* "(top)" is listed only where the self column would not add up without it. */
+    const TmProfileRow *row = tm_profile_row(profile, i);
+    if (row->method == TM_METHOD_TOP && row->figures.self == 0)
+      continue;
+    TmGraphLine line = tm_graph_line(profile, i, row->n_callers);
+    print_figures(job, profile, &line, 10);
+    if (!tm_printer_step(job, body, i, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean print_graph(const TmExportJob *job, const TmBody *body, GError **error)
+{
+  const TmProfile *profile = body->profile;
+  print_opening(job->stream, body);
+  fputs(" %total   %self       total        self    children                 calls  name\n",
+        job->stream);
+  for (guint32 row = 0; row < profile->rows->len; row++) {
+    print_rule(job->stream, GRAPH_RULE);
+    for (guint i = 0; i < tm_graph_block_length(tm_profile_row(profile, row)); i++) {
+      TmGraphLine line = tm_graph_line(profile, row, i);
+      if (line.is_own)
+        fprintf(job->stream, "  %4d%%   %4d%%  ", line.total_percent, line.self_percent);
+      else
+        fprintf(job->stream, "%17s", "");
+      print_figures(job, profile, &line, 20);
+    }
+    if (!tm_printer_step(job, body, row, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void print_notes(const TmExportJob *job)
+{
+  if (job->view->has_allocations && !job->request->details)
+    g_ptr_array_add(job->notes, g_strdup(_("This session has allocations. To list them, print the "
+                                           "report with --details.")));
+  for (guint i = 0; i < job->notes->len; i++) {
+    g_autofree char *note = tm_printable_text(job->notes->pdata[i]);
+    fprintf(job->stream, "%s# %s\n", i == 0 ? "\n" : "", note);
+  }
+}
+
+gboolean tm_write_flat_report(const TmExportJob *job, GError **error)
+{
+  return tm_printer_run(&(TmPrinter){.body = print_flat, .footer = print_notes}, job, error);
+}
+
+gboolean tm_write_graph_report(const TmExportJob *job, GError **error)
+{
+  return tm_printer_run(&(TmPrinter){.body = print_graph, .footer = print_notes}, job, error);
+}

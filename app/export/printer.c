@@ -1,0 +1,119 @@
+#include "export/printer.h"
+
+#include <string.h>
+
+#define FIELD_WIDTH 10
+
+static gboolean print_body(const TmPrinter *printer, const TmExportJob *job,
+                           const TmViewThread *thread, guint number, GError **error)
+{
+  TmProgress unwatched = tm_export_substep(job);
+  g_autoptr(TmProfile) profile = tm_profile_new_from_view(job->view, thread, &unwatched, error);
+  if (!profile)
+    return FALSE;
+  g_autofree char *title = thread ? tm_session_thread_label(job->view->session, thread->thread)
+                                  : g_strdup("all threads");
+  return printer->body(job, &(TmBody){profile, title, number}, error);
+}
+
+static guint count_bodies(const TmExportJob *job)
+{
+  return job->request->merge_threads ? MIN(job->view->threads->len, 1) : job->view->threads->len;
+}
+
+gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError **error)
+{
+  if (printer->header && !printer->header(job, error))
+    return FALSE;
+  for (guint i = 0; i < count_bodies(job); i++) {
+    const TmViewThread *thread =
+        job->request->merge_threads ? NULL : tm_stack_view_thread(job->view, i);
+    if (!print_body(printer, job, thread, i, error))
+      return FALSE;
+  }
+  printer->footer(job);
+  return TRUE;
+}
+
+gboolean tm_printer_step(const TmExportJob *job, const TmBody *body, guint row, GError **error)
+{
+  double done = (body->number + (double)row / body->profile->rows->len) / count_bodies(job);
+  return tm_progress_update(job->progress, 0.4 + 0.6 * done, error);
+}
+
+/* Microseconds, but finer for a time that would read as zero, and coarser to keep to the field. */
+static void format_weight(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmProfile *profile,
+                          double weight)
+{
+  if (profile->view->session->weight_unit == TM_WEIGHT_SAMPLES) {
+    g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", weight);
+    return;
+  }
+  g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, weight >= 5e-9 && weight < 1e-6 ? "%.8f" : "%.6f",
+                  weight);
+  const char *point = strchr(text, '.');
+  if (point && point - text <= FIELD_WIDTH - 3)
+    text[FIELD_WIDTH] = '\0';
+}
+
+char *tm_printer_total(const TmProfile *profile)
+{
+  char total[G_ASCII_DTOSTR_BUF_SIZE] = "";
+  format_weight(total, profile, profile->total);
+  gboolean timed = profile->view->session->weight_unit == TM_WEIGHT_SECONDS;
+  return g_strconcat(timed ? "Total time: " : "Total samples: ", total, NULL);
+}
+
+/* Truncated, as JRuby's are, but not on account of a rounding error. */
+static int percent(double part, double whole)
+{
+  return whole > 0 ? (int)MIN(100 * part / whole + 1e-9, 9999) : 100;
+}
+
+guint tm_graph_block_length(const TmProfileRow *row)
+{
+  return row->n_callers + 1 + row->n_callees;
+}
+
+TmGraphLine tm_graph_line(const TmProfile *profile, guint32 row, guint line)
+{
+  const TmProfileRow *own = tm_profile_row(profile, row);
+  TmGraphLine result = {.row = row, .is_own = line == own->n_callers};
+  const TmEdge *edge = NULL;
+  if (line < own->n_callers) {
+    edge = tm_profile_caller(profile, own, own->n_callers - 1 - line);
+    result.row = edge->caller;
+  } else if (!result.is_own) {
+    edge = tm_profile_callee(profile, own, line - own->n_callers - 1);
+    result.row = edge->callee;
+  }
+
+  const TmFigures *figures = edge ? &edge->figures : &own->figures;
+  result.total_percent = percent(figures->total, profile->total);
+  result.self_percent = percent(figures->self, profile->total);
+  format_weight(result.total, profile, figures->total);
+  format_weight(result.self, profile, figures->self);
+  format_weight(result.children, profile, tm_figures_children(figures));
+  if (!profile->view->has_calls)
+    g_strlcpy(result.calls, "n/a", sizeof result.calls);
+  else if (edge)
+    g_snprintf(result.calls, sizeof result.calls, "%" G_GUINT64_FORMAT "/%" G_GUINT64_FORMAT,
+               figures->calls, tm_profile_row(profile, edge->callee)->figures.calls);
+  else
+    g_snprintf(result.calls, sizeof result.calls, "%" G_GUINT64_FORMAT, figures->calls);
+  return result;
+}
+
+char *tm_printer_details(const TmProfile *profile, guint32 row)
+{
+  const TmMethod *method = tm_profile_method(profile, row);
+  const TmFigures *figures = &tm_profile_row(profile, row)->figures;
+  GString *details = g_string_new(method->file);
+  if (method->file && method->line)
+    g_string_append_printf(details, ":%u", method->line);
+  if (profile->view->has_allocations)
+    g_string_append_printf(details, "%sallocations: %.0f total, %.0f self",
+                           details->len ? "; " : "", figures->total_allocations,
+                           figures->self_allocations);
+  return g_string_free(details, FALSE);
+}
