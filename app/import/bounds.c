@@ -13,6 +13,9 @@ static char *describe(TmLimit limit)
   case TM_LIMIT_DECOMPRESSED_SIZE:
     return g_strdup_printf(_("The input grows past the decompressed size limit of %d GiB."),
                            (int)(TM_MAX_INPUT_BYTES >> 30));
+  case TM_LIMIT_JRUBY_SIZE:
+    return g_strdup_printf(_("The JRuby profile is larger than the size limit of %d MiB."),
+                           TM_MAX_JRUBY_BYTES >> 20);
   case TM_LIMIT_EXPANSION:
     return g_strdup_printf(_("The input grows past the decompressed size limit of %d times its "
                              "compressed size. If you trust it, decompress it first."),

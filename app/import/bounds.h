@@ -9,7 +9,8 @@
 #define TM_MAX_NESTING 512
 #define TM_MAX_COLLECTIONS 20000000
 #define TM_MAX_VALUES 100000000 /* in a document that is held whole */
-#define TM_MAX_ANCHORS 1000000
+#define TM_MAX_ANCHORS 100000
+#define TM_MAX_JRUBY_BYTES (512 << 20)
 
 typedef enum {
   TM_LIMIT_SIZE,
@@ -20,6 +21,7 @@ typedef enum {
   TM_LIMIT_COLLECTIONS,
   TM_LIMIT_VALUES,
   TM_LIMIT_ANCHORS,
+  TM_LIMIT_JRUBY_SIZE,
 } TmLimit;
 
 /* Sets an error that names the limit. Returns FALSE. */

@@ -3,7 +3,10 @@
 #include "core/error.h"
 #include "core/reader/session-file.h"
 #include "import/bounds.h"
-#include "import/gc-text.h"
+#include "import/decode/marshal.h"
+#include "import/gc/gc-text.h"
+#include "import/gc/gc-values.h"
+#include "import/profiles/profiles.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +21,27 @@
 
 /* How much of the input's beginning a format is recognised by. */
 #define HEAD_SIZE (64 << 10)
+
+static TmSession *read_marshal(TmInput *input, GError **error)
+{
+  g_autoptr(TmValueTree) document = tm_marshal_read(input, error);
+  if (!document)
+    return NULL;
+  const TmValue *dumps = tm_value_tree_finish(document);
+  return tm_stackprof_recognise_value(tm_value_at(dumps, 0))
+             ? tm_stackprof_read_value(tm_value_at(dumps, 0), error)
+             : tm_gc_values_read(dumps, error);
+}
+
+/* Whatever none of these recognises is searched for GC records, as text. */
+static const struct {
+  gboolean (*recognise)(const TmInput *input);
+  TmSession *(*read)(TmInput *input, GError **error);
+} FORMATS[] = {
+    {tm_marshal_recognise, read_marshal},        {tm_vernier_recognise, tm_vernier_read},
+    {tm_stackprof_recognise, tm_stackprof_read}, {tm_jruby_recognise, tm_jruby_read},
+    {tm_folded_recognise, tm_folded_read},
+};
 
 /* `path` is NULL unless the input is a file that could still be growing. */
 static TmSession *load_stream(GInputStream *stream, goffset size, const char *path,
@@ -38,6 +62,9 @@ static TmSession *load_stream(GInputStream *stream, goffset size, const char *pa
     tm_refuse(TM_LIMIT_SIZE, error);
     return NULL;
   }
+  for (gsize i = 0; i < G_N_ELEMENTS(FORMATS); i++)
+    if (FORMATS[i].recognise(input))
+      return FORMATS[i].read(input, error);
   return tm_gc_text_read(input, error);
 }
 

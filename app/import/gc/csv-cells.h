@@ -1,0 +1,20 @@
+/* The cells of one line of CSV, as Ruby, spreadsheets and people write them. */
+#pragma once
+
+#include <glib.h>
+
+/* Divides `line` in place into `cells`, without their quotes and outer spaces. */
+void tm_csv_split(char *line, char separator, GPtrArray *cells);
+
+/* Reads a cell that is a number, with a decimal point or comma. In a figure that is always
+ * `whole`, marks between groups of three digits separate thousands. */
+gboolean tm_csv_read_number(const char *cell, gboolean whole, double *number);
+
+typedef struct {
+  int key;      /* TM_NO_KEY for a column of something else */
+  double scale; /* to Ruby's unit */
+  gboolean whole;
+} TmCsvColumn;
+
+/* Takes Ruby's keys and the report's titles, in any case, with a unit in brackets or none. */
+TmCsvColumn tm_csv_read_title(const char *title);

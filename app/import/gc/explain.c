@@ -1,0 +1,260 @@
+#include "import/gc/explain.h"
+
+#include "core/error.h"
+#include "import/bounds.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+static const char SNIPPET[] = "require \"json\"\n"
+                              "GC::Profiler.enable\n"
+                              "at_exit do\n"
+                              "  File.write(\"gc-#{Process.pid}.json\", "
+                              "JSON.generate(GC::Profiler.raw_data))\n"
+                              "end\n";
+
+static const char *const SOURCE_NAMES[TM_N_SOURCES] = {
+    [TM_SOURCE_JSON] = N_("GC::Profiler.raw_data as JSON"),
+    [TM_SOURCE_INSPECT] = N_("GC::Profiler.raw_data as Ruby prints it"),
+    [TM_SOURCE_YAML] = N_("GC::Profiler.raw_data as YAML"),
+    [TM_SOURCE_MARSHAL] = N_("GC::Profiler.raw_data as Marshal"),
+    [TM_SOURCE_CSV] = N_("GC::Profiler.raw_data as CSV"),
+    [TM_SOURCE_REPORT] = N_("GC::Profiler report"),
+    [TM_SOURCE_JRUBY_REPORT] = N_("JRuby’s GC::Profiler report"),
+};
+
+static gboolean has_source(const TmGcNotes *notes, TmGcSource source)
+{
+  return (notes->sources & (1u << source)) != 0;
+}
+
+static char *name_sources(const TmGcNotes *notes)
+{
+  GString *names = g_string_new(NULL);
+  for (int source = 0; source < TM_N_SOURCES; source++)
+    if (has_source(notes, source))
+      g_string_append_printf(names, "%s%s", names->len ? ", " : "", _(SOURCE_NAMES[source]));
+  return g_string_free(names, FALSE);
+}
+
+static void explain_losses(TmSession *session, const TmGcNotes *notes)
+{
+  gulong cut = notes->cut_records.count, damaged = notes->damaged_records.count;
+  gulong missing = notes->missing_rows;
+  if (cut)
+    tm_session_warn(session,
+                    ngettext("%lu record is cut short and was left out (line %lu).",
+                             "%lu records are cut short and were left out (first on line %lu).",
+                             cut),
+                    cut, (gulong)notes->cut_records.line);
+  else if (notes->ends_early)
+    tm_session_warn(session, _("The data is cut short: collections after the last whole record "
+                               "are missing."));
+  if (damaged && notes->damaged_records.line)
+    tm_session_warn(session,
+                    ngettext("%lu record has an unreadable value and was skipped (line %lu).",
+                             "%lu records have unreadable values and were skipped (first on "
+                             "line %lu).",
+                             damaged),
+                    damaged, (gulong)notes->damaged_records.line);
+  else if (damaged)
+    tm_session_warn(session,
+                    ngettext("%lu record has an unreadable value and was skipped.",
+                             "%lu records have unreadable values and were skipped.", damaged),
+                    damaged);
+  if (notes->elisions.count)
+    tm_session_warn(session, _("Records elided by “...” on line %lu are missing."),
+                    (gulong)notes->elisions.line);
+  if (missing)
+    tm_session_warn(session,
+                    ngettext("Going by the report’s indexes, %lu row is missing.",
+                             "Going by the report’s indexes, %lu rows are missing.", missing),
+                    missing);
+  session->complete = !(cut || damaged || missing || notes->ends_early || notes->elisions.count);
+}
+
+/* Ruby numbers its records from 0. A forked child goes on from its parent's numbers. */
+static double count_lost_records(const TmSession *session)
+{
+  const TmGcTable *gcs = &session->gcs;
+  g_autofree double *next = g_new0(double, session->processes->len);
+  double lost = 0, lowest = INFINITY;
+  for (guint32 row = 0; gcs->columns[TM_GC_SEQUENCE] && row < gcs->length; row++) {
+    double sequence = tm_gc_table_get(gcs, row, TM_GC_SEQUENCE);
+    double *expected = &next[gcs->rows[row].process];
+    if (*expected > 0 && sequence > *expected)
+      lost += sequence - *expected;
+    *expected = fmax(*expected, sequence + 1);
+    lowest = fmin(lowest, sequence);
+  }
+  return lost + (isfinite(lowest) ? lowest : 0);
+}
+
+static void explain_merging(TmSession *session, const TmGcNotes *notes)
+{
+  gulong lost = (gulong)fmin(count_lost_records(session), G_MAXUINT32);
+  gulong repeats = notes->repeats, lines = notes->other_lines, unfinished = 0;
+  for (guint32 row = 0; row < session->gcs.length; row++)
+    unfinished += session->gcs.rows[row].unfinished;
+
+  if (lost)
+    tm_session_warn(session,
+                    ngettext("Going by GC_SEQUENCE, %lu record is missing: it was overwritten in "
+                             "Ruby’s ring buffer, cleared or not asked for. "
+                             "GC::Profiler.configure(max_records: nil) keeps all.",
+                             "Going by GC_SEQUENCE, %lu records are missing: they were overwritten "
+                             "in Ruby’s ring buffer, cleared or not asked for. "
+                             "GC::Profiler.configure(max_records: nil) keeps all.",
+                             lost),
+                    lost);
+  if (repeats)
+    tm_session_warn(session,
+                    ngettext("%lu repeated record was merged: each collection counts once.",
+                             "%lu repeated records were merged: each collection counts once.",
+                             repeats),
+                    repeats);
+  if (unfinished)
+    tm_session_warn(session,
+                    ngettext("%lu collection was unfinished when saved: its heap figures are "
+                             "unavailable and its time may be too low.",
+                             "%lu collections were unfinished when saved: their heap figures are "
+                             "unavailable and their times may be too low.",
+                             unfinished),
+                    unfinished);
+  if (lines)
+    tm_session_warn(session,
+                    ngettext("%lu line of other text was skipped.",
+                             "%lu lines of other text were skipped.", lines),
+                    lines);
+  if (notes->unordered)
+    tm_session_warn(session, _("The records are not in time order, so they are shown as one "
+                               "process, although they may come from several."));
+}
+
+static void explain_figures(TmSession *session, const TmGcNotes *notes)
+{
+  const TmGcTable *gcs = &session->gcs;
+  if (has_source(notes, TM_SOURCE_JRUBY_REPORT)) {
+    tm_session_warn(session, _("JRuby reports elapsed time, not CPU time, and mislabels its units. "
+                               "Its one duration is given as CPU time, in true milliseconds. It "
+                               "has no mark or sweep times."));
+  } else if (session->phases_are_cpu) {
+    tm_session_warn(session, _("Mark and sweep are CPU time, from a Ruby built with "
+                               "GC_PROFILE_MORE_DETAIL. For wall times, record the program: "
+                               "tidemark-cli record -- ruby app.rb"));
+  } else if (!gcs->columns[TM_GC_WALL] && !gcs->columns[TM_GC_PAUSE]) {
+    tm_session_warn(session,
+                    _("Wall, mark and sweep times are unavailable: up to Ruby 4.0, GC::Profiler "
+                      "measures only CPU time, and misses most incremental marking. To get them, "
+                      "record the program: tidemark-cli record -- ruby app.rb"));
+    session->snippet = g_strdup("tidemark-cli record --mode gc -- ruby app.rb\n");
+  }
+  if (notes->sources == 1u << TM_SOURCE_REPORT)
+    tm_session_warn(session, _("A text report does not say which collections were major; "
+                               "GC::Profiler.raw_data does."));
+}
+
+void tm_explain_records(TmSession *session, const TmGcNotes *notes)
+{
+  session->format = name_sources(notes);
+  explain_losses(session, notes);
+  explain_merging(session, notes);
+  explain_figures(session, notes);
+}
+
+void tm_explain_processes(TmSession *session)
+{
+  guint count = session->processes->len;
+  tm_session_warn(session,
+                  ngettext("The clock jumps back, as after a fork or in another worker, so the "
+                           "records are shown as %u process.",
+                           "The clock jumps back, as after a fork or in another worker, so the "
+                           "records are shown as %u processes.",
+                           count),
+                  count);
+}
+
+/* Whether the line ends with `value`, standing alone or after a prompt, a prefix or a key. */
+static gboolean ends_with_value(const char *line, gsize length, const char *value)
+{
+  gsize size = strlen(value);
+  if (length < size || memcmp(line + length - size, value, size) != 0)
+    return FALSE;
+  while (length > size && line[length - size - 1] == ' ')
+    length--;
+  return length == size || strchr(":>-", line[length - size - 1]);
+}
+
+TmClue tm_find_clue(const char *line)
+{
+  gsize length = strlen(line);
+  while (length && strchr(" \t,}", line[length - 1]))
+    length--;
+  if (strstr(line, "Total time (ms):"))
+    return TM_CLUE_TRUFFLERUBY;
+  if (strstr(line, "total_allocated_object") || strstr(line, "major_gc_count") ||
+      strstr(line, "heap_live_") || strstr(line, "heap_allocated_pages"))
+    return TM_CLUE_GC_STAT;
+  if (strstr(line, " invokes.") || strstr(line, "GC Time(ms)") || strstr(line, "GC_INVOKE_"))
+    return TM_CLUE_EMPTY_REPORT;
+  if (ends_with_value(line, length, "null") || ends_with_value(line, length, "nil") ||
+      g_str_equal(line, "---") || g_str_equal(line, "--- "))
+    return TM_CLUE_NIL;
+  if (ends_with_value(line, length, "[]"))
+    return TM_CLUE_EMPTY_LIST;
+  return !*line || g_str_equal(line, "\"\"") ? TM_CLUE_BLANK : TM_CLUE_NONE;
+}
+
+static const char *describe_clue(TmClue clue)
+{
+  switch (clue) {
+  case TM_CLUE_BLANK:
+    return _("The input is empty. GC::Profiler reports nothing while it is disabled or before the "
+             "first collection, so enable it at the start and save its data before disabling it.");
+  case TM_CLUE_EMPTY_LIST:
+    return _("The list of records is empty: no collection ran after GC::Profiler.enable or the "
+             "last GC::Profiler.clear. Enable it at the start and save its data at the end.");
+  case TM_CLUE_NIL:
+    return _("The input holds null in place of records. GC::Profiler.raw_data is nil while the "
+             "profiler is disabled, so call GC::Profiler.enable first, and save the data before "
+             "GC::Profiler.disable.");
+  case TM_CLUE_EMPTY_REPORT:
+    return _("The input has the titles of GC::Profiler’s data but no record. Call "
+             "GC::Profiler.enable at the start and save GC::Profiler.raw_data at the end.");
+  case TM_CLUE_GC_STAT:
+    return _("The input holds GC.stat’s running totals but no record of single collections. Call "
+             "GC::Profiler.enable at the start and save GC::Profiler.raw_data at the end.");
+  case TM_CLUE_TRUFFLERUBY:
+    return _("TruffleRuby’s GC::Profiler gives only totals, with no record of single collections. "
+             "Run the program on CRuby with GC::Profiler.enable, or record it.");
+  default:
+    return NULL;
+  }
+}
+
+TmSession *tm_explain_no_records(TmClue clue, const TmGcNotes *notes, GError **error)
+{
+  gboolean broken = notes->cut_records.count || notes->damaged_records.count || notes->ends_early;
+  if (broken || clue == TM_CLUE_NONE) {
+    const TmTally *first = notes->cut_records.count ? &notes->cut_records : &notes->damaged_records;
+    g_set_error_literal(
+        error, TM_ERROR, TM_ERROR_BAD_INPUT,
+        !broken ? _("The input was not recognised. Tidemark opens its own sessions, GC::Profiler’s "
+                    "raw_data (JSON, YAML, Marshal, CSV or as Ruby prints it) and reports, and "
+                    "profiles from stackprof, Vernier and JRuby or as folded stacks.")
+        : first == &notes->damaged_records && first->count
+            ? _("The record has an unreadable value, and the input holds no whole record.")
+            : _("The data is cut short before the end of its first record."));
+    if (first->line)
+      tm_fail_at_line(first->line, error);
+    return NULL;
+  }
+
+  TmSession *session = tm_session_new();
+  session->format = g_strdup(_("No GC records"));
+  session->snippet = g_strdup(SNIPPET);
+  session->clock = TM_CLOCK_ORDER;
+  tm_session_warn(session, "%s", describe_clue(clue));
+  tm_session_finish(session);
+  return session;
+}

@@ -1,0 +1,79 @@
+#include "import/gc/gc-text.h"
+
+#include "import/gc/csv.h"
+#include "import/gc/explain.h"
+#include "import/gc/raw-data.h"
+#include "import/gc/report.h"
+
+#include <string.h>
+
+static const TmLineParser *const PARSERS[] = {&tm_raw_data_parser, &tm_csv_parser,
+                                              &tm_report_parser, &tm_jruby_report_parser};
+
+typedef struct {
+  gpointer states[G_N_ELEMENTS(PARSERS)];
+  TmGcNotes *notes;
+  TmClue clue;
+  gboolean has_text;
+} Reader;
+
+/* Brackets, fences and rules on a line of their own are not worth a mention. */
+static gboolean has_words(const char *text)
+{
+  for (; *text; text++)
+    if (g_ascii_isalnum(*text) || (guchar)*text >= 0x80)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean read_line(const TmLine *line, gpointer data, GError **error)
+{
+  Reader *reader = data;
+  for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++) {
+    TmLineResult result = PARSERS[i]->read(reader->states[i], line, error);
+    if (result != TM_LINE_PASSED)
+      return result == TM_LINE_TAKEN;
+  }
+  reader->notes->other_lines += !line->continues && has_words(line->text);
+  return TRUE;
+}
+
+static gboolean look_for_clues(const TmLine *line, gpointer data, GError **error)
+{
+  Reader *reader = data;
+  if (!reader->notes->sources) {
+    TmClue clue = tm_find_clue(line->text);
+    reader->has_text |= clue != TM_CLUE_BLANK && line->text[strspn(line->text, " \t")];
+    reader->clue = MAX(reader->clue, clue);
+  }
+  return read_line(line, data, error);
+}
+
+static gboolean read_all(Reader *reader, TmInput *input, GError **error)
+{
+  if (!tm_unwrap_lines(input, look_for_clues, reader, error))
+    return FALSE;
+  reader->notes->ends_early |= input->cut;
+  for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++)
+    if (PARSERS[i]->finish && !PARSERS[i]->finish(reader->states[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+TmSession *tm_gc_text_read(TmInput *input, GError **error)
+{
+  g_autoptr(TmGcImport) import = tm_gc_import_new();
+  Reader reader = {.notes = tm_gc_import_notes(import), .clue = TM_CLUE_BLANK};
+  for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++)
+    reader.states[i] = PARSERS[i]->start(import);
+  gboolean read = read_all(&reader, input, error);
+  for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++)
+    PARSERS[i]->free(reader.states[i]);
+  if (!read)
+    return NULL;
+
+  TmSession *session = tm_gc_import_finish(import);
+  if (reader.clue == TM_CLUE_BLANK && reader.has_text)
+    reader.clue = TM_CLUE_NONE;
+  return session ? session : tm_explain_no_records(reader.clue, reader.notes, error);
+}

@@ -1,0 +1,111 @@
+#include "import/gc/key-value.h"
+
+#include "import/decode/number.h"
+
+#include <string.h>
+
+static inline gboolean is_quote(char c)
+{
+  return c == '"' || c == '\'';
+}
+
+static inline const char *skip_spaces(const char *text)
+{
+  while (*text == ' ' || *text == '\t')
+    text++;
+  return text;
+}
+
+static inline const char *skip_word(const char *text)
+{
+  while (tm_is_key_character(*text))
+    text++;
+  return text;
+}
+
+gboolean tm_pair_read_key(const char **cursor, TmPairText *pair)
+{
+  const char *word = *cursor;
+  const char *at = *cursor = skip_word(word);
+  int key = tm_gc_key_find(word, at - word);
+  if (key == TM_NO_KEY)
+    return FALSE;
+
+  *pair = (TmPairText){.key = key, .lower_case = *word >= 'a', .quoted = is_quote(*at)};
+  while (is_quote(*at))
+    at++;
+  at = skip_spaces(at);
+  if (*at != ':' && *at != '=')
+    return FALSE;
+  pair->arrow = *at == '=';
+  pair->value = skip_spaces(at + 1 + (pair->arrow && at[1] == '>'));
+  return TRUE;
+}
+
+static const char *read_reference(const char *text, guint *hash)
+{
+  const char *end = skip_word(text + 1);
+  g_autofree char *name = g_strndup(text + 1, end - text - 1);
+  *hash = g_str_hash(name);
+  return end;
+}
+
+static const char *read_flag_list(const char *text, TmGcRecord *record)
+{
+  while (*(text += strspn(text, "[ :,\"'")) && tm_is_key_character(*text)) {
+    const char *end = skip_word(text);
+    tm_gc_record_add_flag(record, text, end - text);
+    text = end;
+  }
+  return text + (*text == ']');
+}
+
+static const char *read_flags(TmPairText *pair, TmGcRecord *record)
+{
+  const char *text = pair->value;
+  if (*text == '&' || *text == '*')
+    return read_reference(text, *text == '&' ? &pair->anchor : &pair->alias);
+  return *text == '[' ? read_flag_list(text, record) : text;
+}
+
+/* Letters or a second point after a number, as in "12ms" or "3.4.8", make it a word. */
+static inline gboolean ends_number(const char *end)
+{
+  return end && !tm_is_key_character(*end) && (*end != '.' || !g_ascii_isdigit(end[1]));
+}
+
+const char *tm_pair_read_value(TmPairText *pair, TmGcRecord *record)
+{
+  if (pair->key == TM_KEY_FLAGS)
+    return read_flags(pair, record);
+
+  const char *text = pair->value;
+  while (is_quote(*text) || *text == ':')
+    text++;
+  double number = 0;
+  const char *end = pair->key < TM_KEY_MAJOR_BY ? tm_read_number(text, &number) : NULL;
+  if (ends_number(end)) {
+    tm_gc_record_set(record, pair->key, number);
+  } else {
+    end = skip_word(text);
+    while (end[0] == '.' && g_ascii_isdigit(end[1]))
+      end = skip_word(end + 1);
+    tm_gc_record_set_word(record, pair->key, text, end - text);
+  }
+  while (is_quote(*end))
+    end++;
+  return end;
+}
+
+void tm_read_pairs(const char *text, TmGcRecord *record)
+{
+  if (*text == '[')
+    text = read_flag_list(text, record);
+  while (*text) {
+    TmPairText pair;
+    if (!tm_is_key_character(*text))
+      text++;
+    else if (tm_pair_read_key(&text, &pair))
+      text = tm_pair_read_value(&pair, record);
+  }
+}

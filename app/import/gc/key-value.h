@@ -1,0 +1,25 @@
+/* One of Ruby's keys and its value, however written: "KEY":1, :KEY=>1, KEY: 1 or KEY=1. */
+#pragma once
+
+#include "import/gc/gc-record.h"
+
+typedef struct {
+  int key;
+  const char *value; /* where it begins; at a NUL if the line ends first */
+  gboolean lower_case, quoted, arrow;
+  guint anchor, alias; /* a hash of the name that YAML gives the value, or 0 */
+} TmPairText;
+
+static inline gboolean tm_is_key_character(char c)
+{
+  return g_ascii_isalnum(c) || c == '_';
+}
+
+/* Moves `cursor` past one word. Returns TRUE if that is a key with a value to follow. */
+gboolean tm_pair_read_key(const char **cursor, TmPairText *pair);
+
+/* Returns what follows the value. The keys within a GC_FLAGS are left to the caller. */
+const char *tm_pair_read_value(TmPairText *pair, TmGcRecord *record);
+
+/* Reads every pair in `text`. */
+void tm_read_pairs(const char *text, TmGcRecord *record);

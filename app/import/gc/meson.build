@@ -1,0 +1,16 @@
+import_sources += files(
+  'csv-cells.c',
+  'csv.c',
+  'explain.c',
+  'gc-import.c',
+  'gc-record.c',
+  'gc-text.c',
+  'gc-values.c',
+  'key-value.c',
+  'raw-data.c',
+  'repeats.c',
+  'report-detail.c',
+  'report-jruby.c',
+  'report.c',
+  'words.c',
+)

@@ -1,0 +1,283 @@
+#include "import/gc/raw-data.h"
+
+#include "import/bounds.h"
+#include "import/gc/key-value.h"
+
+#include <string.h>
+
+/* The record being read. */
+typedef struct {
+  guint64 keys; /* seen, with or without a value; 0 between records */
+  gint64 depth; /* of the braces around its keys */
+  guint64 line;
+  TmGcSource source;
+  gboolean lower_case;
+  gboolean has_commas; /* so a closing brace is due */
+  gboolean cut;
+  guint anchor; /* of its GC_FLAGS in YAML, or 0 */
+} Pending;
+
+typedef struct {
+  TmGcImport *import;
+  TmGcNotes *notes;
+  TmGcBatch batch;
+  TmGcRecord record;
+  Pending pending;
+  guint64 previous_keys; /* of the last whole record */
+  TmPairText last_pair;  /* if its value may be on the next line */
+  GHashTable *anchors;   /* TmGcRecord, for their flags */
+
+  gint64 depth;          /* of braces; other text can make it drift */
+  gint64 list_depth;     /* of square brackets that open lists of hashes */
+  gint64 records_list;   /* the list_depth of the last record, until that list closes */
+  gint64 line_nesting;   /* of all brackets opened on this line */
+  gint64 other_brackets; /* open on this line, such as a log prefix's */
+  gboolean line_has_data;
+} Scanner;
+
+static gpointer start(TmGcImport *import)
+{
+  Scanner *scanner = g_new0(Scanner, 1);
+  scanner->import = import;
+  scanner->notes = tm_gc_import_notes(import);
+  scanner->anchors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  scanner->last_pair.key = TM_NO_KEY;
+  return scanner;
+}
+
+static void free_scanner(gpointer data)
+{
+  Scanner *scanner = data;
+  g_hash_table_unref(scanner->anchors);
+  g_free(scanner);
+}
+
+static gboolean is_record(const Pending *pending, gboolean closed)
+{
+  guint64 others = pending->keys & ~TM_COST_KEYS;
+  if (pending->lower_case)
+    return (pending->keys & TM_COST_KEYS) && (others & TM_TELLING_KEYS);
+  return (pending->keys & TM_COST_KEYS) && (closed || others);
+}
+
+static void drop_cut_record(Scanner *scanner)
+{
+  Pending *pending = &scanner->pending;
+  if (is_record(pending, FALSE) || (pending->keys & TM_KEY_BIT(TM_KEY_FLAGS)) ||
+      (pending->cut && is_record(pending, TRUE)))
+    tm_tally(&scanner->notes->cut_records, pending->line);
+  pending->keys = 0;
+}
+
+static gboolean keep_anchor(Scanner *scanner, GError **error)
+{
+  if (g_hash_table_size(scanner->anchors) == TM_MAX_ANCHORS)
+    return tm_refuse(TM_LIMIT_ANCHORS, error);
+  g_hash_table_insert(scanner->anchors, GUINT_TO_POINTER(scanner->pending.anchor),
+                      g_memdup2(&scanner->record, sizeof scanner->record));
+  return TRUE;
+}
+
+static gboolean end_record(Scanner *scanner, gboolean closed, GError **error)
+{
+  Pending *pending = &scanner->pending;
+  if (pending->cut) {
+    drop_cut_record(scanner);
+    return TRUE;
+  }
+  gboolean wanted = is_record(pending, closed);
+  guint64 keys = pending->keys;
+  pending->keys = 0;
+  if (!wanted)
+    return TRUE;
+  if (scanner->record.damaged || !(scanner->record.known & TM_COST_KEYS)) {
+    tm_tally(&scanner->notes->damaged_records, pending->line);
+    return TRUE;
+  }
+  if (pending->anchor && !keep_anchor(scanner, error))
+    return FALSE;
+  scanner->previous_keys = keys;
+  scanner->records_list = closed ? scanner->list_depth : 0;
+  return tm_gc_import_add(scanner->import, pending->source, &scanner->batch, &scanner->record,
+                          error);
+}
+
+/* Ends the pending record if `pair` cannot be part of it. */
+static gboolean check_boundary(Scanner *scanner, const TmPairText *pair, GError **error)
+{
+  const Pending *pending = &scanner->pending;
+  gboolean is_flag = (TM_KEY_BIT(pair->key) & TM_FLAG_KEYS) != 0;
+  gboolean deeper = scanner->depth > pending->depth;
+  gboolean has_own_keys = (pending->keys & ~TM_FLAG_KEYS) != 0;
+  gboolean again = (pending->keys & TM_KEY_BIT(pair->key)) && pair->key != TM_KEY_HAVE_FINALIZER;
+  if (!again &&
+      (is_flag || (!deeper && (pair->lower_case == pending->lower_case || !has_own_keys))))
+    return TRUE;
+  if (!deeper)
+    return end_record(scanner, FALSE, error);
+  drop_cut_record(scanner);
+  return TRUE;
+}
+
+static void follow_reference(Scanner *scanner, const TmPairText *pair)
+{
+  const TmGcRecord *earlier = g_hash_table_lookup(scanner->anchors, GUINT_TO_POINTER(pair->alias));
+  if (earlier)
+    tm_gc_record_copy_flags(&scanner->record, earlier);
+  scanner->pending.anchor = pair->anchor;
+}
+
+/* Returns what follows the value. */
+static const char *read_pair(Scanner *scanner, TmPairText *pair, const TmLine *line, GError **error)
+{
+  Pending *pending = &scanner->pending;
+  if (pending->keys && !check_boundary(scanner, pair, error))
+    return NULL;
+  if (!pending->keys) {
+    *pending = (Pending){.depth = scanner->depth, .line = line->number};
+    scanner->record.known = 0;
+    scanner->record.damaged = FALSE;
+  }
+  if (!(pending->keys & ~TM_FLAG_KEYS))
+    pending->lower_case = pair->lower_case;
+  pending->keys |= TM_KEY_BIT(pair->key);
+
+  const char *end = tm_pair_read_value(pair, &scanner->record);
+  if (pair->key == TM_KEY_FLAGS && (pair->anchor || pair->alias))
+    follow_reference(scanner, pair);
+  pending->has_commas |= *end == ',';
+  pending->source = pair->arrow                           ? TM_SOURCE_INSPECT
+                    : !pending->has_commas && *end != '}' ? TM_SOURCE_YAML
+                    : pair->quoted                        ? TM_SOURCE_JSON
+                                                          : TM_SOURCE_INSPECT;
+  if (!*end && line->last &&
+      !(pair->key >= TM_KEY_MAJOR && tm_gc_record_has(&scanner->record, pair->key)))
+    pending->cut = TRUE;
+  if (!*pair->value && pair->key < TM_KEY_MAJOR)
+    scanner->last_pair = *pair;
+  scanner->line_has_data |= (pending->keys & ~TM_FLAG_KEYS) != 0;
+  return end;
+}
+
+static gboolean close_brace(Scanner *scanner, GError **error)
+{
+  scanner->line_nesting--;
+  if (!scanner->pending.keys || --scanner->depth >= scanner->pending.depth) {
+    scanner->depth -= !scanner->pending.keys;
+    return TRUE;
+  }
+  scanner->line_has_data |= (scanner->pending.keys & TM_COST_KEYS) != 0;
+  return end_record(scanner, TRUE, error);
+}
+
+static void open_bracket(Scanner *scanner, const char *next)
+{
+  next += strspn(next, " \t");
+  if (!*next || *next == '{' || *next == '[')
+    scanner->list_depth++;
+  else
+    scanner->other_brackets++;
+}
+
+static void close_bracket(Scanner *scanner)
+{
+  scanner->line_nesting--;
+  if (scanner->other_brackets) {
+    scanner->other_brackets--;
+  } else if (scanner->list_depth && --scanner->list_depth < scanner->records_list) {
+    scanner->records_list = 0;
+    scanner->batch = (TmGcBatch){0};
+    scanner->line_has_data = TRUE;
+  }
+}
+
+/* Dots that follow a word, as in "Loading...", are other text. */
+static void check_elision(Scanner *scanner, const TmLine *line, const char *at)
+{
+  if ((!g_str_has_prefix(at, "...") && !g_str_has_prefix(at, "…")) ||
+      (at > line->text && !strchr(" \t,[{}#", at[-1])))
+    return;
+  if (scanner->pending.keys && scanner->pending.has_commas && scanner->line_has_data)
+    scanner->pending.cut = TRUE;
+  else if (scanner->records_list || (scanner->pending.keys && scanner->pending.has_commas))
+    tm_tally(&scanner->notes->elisions, line->number);
+}
+
+static gboolean read_punctuation(Scanner *scanner, const TmLine *line, const char *at,
+                                 GError **error)
+{
+  switch (*at) {
+  case '{':
+    scanner->depth++;
+    break;
+  case '[':
+    open_bracket(scanner, at + 1);
+    break;
+  case '}':
+    return close_brace(scanner, error);
+  case ']':
+    close_bracket(scanner);
+    return TRUE;
+  case '.':
+  case '\xe2':
+    check_elision(scanner, line, at);
+    return TRUE;
+  default:
+    return TRUE;
+  }
+  scanner->line_nesting = MAX(scanner->line_nesting, 0) + 1;
+  return scanner->line_nesting <= TM_MAX_NESTING || tm_refuse(TM_LIMIT_NESTING, error);
+}
+
+/* A narrow `pp` puts a number on the line after its key. */
+static void read_carried_value(Scanner *scanner, const TmLine *line)
+{
+  TmPairText *pair = &scanner->last_pair;
+  const char *space = strrchr(line->text, ' ');
+  if (space && scanner->pending.keys && strpbrk(space, ",}") && !strpbrk(space, ":>\"")) {
+    pair->value = space + 1;
+    tm_pair_read_value(pair, &scanner->record);
+    scanner->line_has_data = TRUE;
+  }
+  pair->key = TM_NO_KEY;
+}
+
+static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
+{
+  Scanner *scanner = data;
+  scanner->line_has_data = FALSE;
+  if (scanner->last_pair.key != TM_NO_KEY)
+    read_carried_value(scanner, line);
+
+  for (const char *at = line->text; *at;) {
+    TmPairText pair;
+    if (!tm_is_key_character(*at)) {
+      if (!read_punctuation(scanner, line, at++, error))
+        return TM_LINE_FAILED;
+    } else if (tm_pair_read_key(&at, &pair) && !(at = read_pair(scanner, &pair, line, error))) {
+      return TM_LINE_FAILED;
+    }
+  }
+  if (!line->continues)
+    scanner->line_nesting = scanner->other_brackets = 0;
+  /* Text that has lost its line ends may hold a report as well. */
+  if (scanner->line_has_data && line->length > 400 && strstr(line->text, "Time(ms)"))
+    return TM_LINE_PASSED;
+  return scanner->line_has_data ? TM_LINE_TAKEN : TM_LINE_PASSED;
+}
+
+static gboolean finish(gpointer data, GError **error)
+{
+  Scanner *scanner = data;
+  Pending *pending = &scanner->pending;
+  if (pending->keys) {
+    guint64 lacking = scanner->previous_keys & ~pending->keys & ~TM_FLAG_KEYS;
+    pending->cut |= pending->has_commas || lacking || !(pending->keys & TM_COST_KEYS);
+    if (!end_record(scanner, FALSE, error))
+      return FALSE;
+  }
+  scanner->notes->ends_early |= scanner->records_list && !scanner->notes->elisions.count;
+  return TRUE;
+}
+
+const TmLineParser tm_raw_data_parser = {start, read_line, finish, free_scanner};

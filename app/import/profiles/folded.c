@@ -1,0 +1,140 @@
+/* Each line is a stack, outermost first and divided by semicolons, then a space and a weight. */
+#include "import/profiles/profiles.h"
+
+#include "import/bounds.h"
+#include "import/decode/number.h"
+#include "import/gc/gc-import.h"
+#include "import/profiles/profile-parts.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define MAX_WEIGHT 1e15
+
+typedef struct {
+  TmSession *session;
+  GHashTable *methods; /* by name, from 1 */
+  guint32 root;
+  TmTally skipped;
+} Reader;
+
+/* Returns where the stack ends, or NULL if the line is not one. */
+static const char *find_weight(const char *line, const char *end, double *weight)
+{
+  while (end > line && g_ascii_isspace(end[-1]))
+    end--;
+  const char *number = end;
+  while (number > line && !g_ascii_isspace(number[-1]))
+    number--;
+  const char *stack_end = number;
+  while (stack_end > line && g_ascii_isspace(stack_end[-1]))
+    stack_end--;
+  gboolean valid = stack_end > line && tm_read_number(number, weight) == end && *weight >= 0 &&
+                   *weight <= MAX_WEIGHT && !strchr(";,", stack_end[-1]);
+  return valid ? stack_end : NULL;
+}
+
+static gboolean is_blank_or_comment(const char *line, const char *end)
+{
+  return line + strspn(line, " \t") >= end || (line[0] == '#' && line[1] != '<');
+}
+
+gboolean tm_folded_recognise(const TmInput *input)
+{
+  if (strstr(input->data, "GC_TIME") || strstr(input->data, "gc_time") ||
+      strstr(input->data, "Time(ms)"))
+    return FALSE;
+  guint stacks = 0, nested = 0, others = 0;
+  for (const char *line = input->data, *end; *line; line = end + (*end != '\0')) {
+    end = line + strcspn(line, "\r\n");
+    double weight = 0;
+    if (is_blank_or_comment(line, end) || (!*end && !input->at_end && stacks))
+      continue;
+    /* A very deep stack can fill all that there is to see. */
+    if (find_weight(line, end, &weight) || (!*end && !input->at_end)) {
+      stacks++;
+      nested += memchr(line, ';', end - line) && !memchr(line, '\033', end - line);
+    } else {
+      others++;
+    }
+  }
+  return nested > 0 && nested >= others && stacks > others;
+}
+
+static guint32 find_method(Reader *reader, const char *name)
+{
+  guint32 method = GPOINTER_TO_UINT(g_hash_table_lookup(reader->methods, name)) - 1;
+  if (method == TM_NONE) {
+    method = tm_intern_frame(reader->session, name, NULL, 0);
+    g_hash_table_insert(reader->methods, g_strdup(name), GUINT_TO_POINTER(method + 1));
+  }
+  return method;
+}
+
+static void read_line(Reader *reader, char *line, const char *end, guint64 number)
+{
+  double weight = 0;
+  if (is_blank_or_comment(line, end))
+    return;
+  const char *stack_end = find_weight(line, end, &weight);
+  if (!stack_end) {
+    tm_tally(&reader->skipped, number);
+    return;
+  }
+  line[stack_end - line] = '\0';
+  guint32 node = reader->root;
+  for (char *name; (name = strsep(&line, ";"));) {
+    guint32 method = *g_strstrip(name) ? find_method(reader, name) : TM_METHOD_TOP;
+    if (method != TM_METHOD_TOP)
+      node = tm_stack_table_child(&reader->session->stacks, node, method);
+  }
+  tm_stack_table_node(&reader->session->stacks, node)->self += weight;
+}
+
+/* Lines are not unwrapped, since a method's name may hold what looks like an escape. */
+static gboolean read_lines(Reader *reader, TmInput *input, GError **error)
+{
+  for (guint64 number = 1; input->length || !input->at_end;) {
+    gsize length = strcspn(input->data, "\r\n");
+    if (length > TM_MAX_LINE_BYTES)
+      return tm_refuse(TM_LIMIT_LINE, error) || tm_fail_at_line(number, error);
+    if (reader->session->stacks.nodes->len > TM_MAX_VALUES)
+      return tm_refuse(TM_LIMIT_VALUES, error) || tm_fail_at_line(number, error);
+    if (length == input->length && !input->at_end) {
+      if (!tm_input_fill(input, 2 * length + 1, error))
+        return FALSE;
+      continue;
+    }
+    gboolean is_line_feed = input->data[length] == '\n';
+    read_line(reader, input->data, input->data + length, number);
+    tm_input_skip(input, MIN(length + 1, input->length));
+    number += is_line_feed;
+  }
+  return TRUE;
+}
+
+TmSession *tm_folded_read(TmInput *input, GError **error)
+{
+  g_autoptr(TmSession) session =
+      tm_profile_session_new(_("Folded stacks"), TM_PROFILE_SAMPLED, TM_WEIGHT_SAMPLES);
+  g_autoptr(GHashTable) methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  guint32 thread = tm_session_add_thread(session, 0, "all threads");
+  Reader reader = {session, methods, tm_session_thread(session, thread)->root};
+  if (!read_lines(&reader, input, error))
+    return NULL;
+  if (session->stacks.nodes->len == 1)
+    return tm_reject_profile(_("The input holds no line with a stack and a weight."), error);
+
+  gulong skipped = reader.skipped.count;
+  if (skipped)
+    tm_session_warn(session,
+                    ngettext("%lu line is not a stack with a weight and was skipped (line %lu).",
+                             "%lu lines are not stacks with weights and were skipped (first on "
+                             "line %lu).",
+                             skipped),
+                    skipped, (gulong)reader.skipped.line);
+  session->complete = !input->cut;
+  if (input->cut)
+    tm_session_warn(session, _("The profile is cut short: some samples may be missing."));
+  return tm_profile_session_finish(session);
+}

@@ -1,0 +1,25 @@
+/* What the readers of method profiles share. */
+#pragma once
+
+#include "core/session.h"
+#include "import/decode/input.h"
+
+/* A session with one process. `format` is translated. */
+TmSession *tm_profile_session_new(const char *format, TmProfileKind kind, TmWeightUnit unit);
+
+/* Any argument may be absent, as NULL or NAN. */
+guint32 tm_intern_frame(TmSession *session, const char *name, const char *file, double line);
+
+/* Maps the numbers by which a file names its methods to indexes. */
+GHashTable *tm_id_table_new(void);
+void tm_id_table_add(GHashTable *table, double id, guint32 index);
+guint32 tm_id_table_find(GHashTable *table, double id); /* or TM_NONE */
+
+/* Whether the input begins a JSON object that holds `text` early on. */
+gboolean tm_json_head_has(const TmInput *input, const char *text);
+
+/* Sets a TM_ERROR_BAD_INPUT with a translated message. Returns NULL. */
+TmSession *tm_reject_profile(const char *message, GError **error);
+
+/* Finishes the session and returns a new reference to it. */
+TmSession *tm_profile_session_finish(TmSession *session);
