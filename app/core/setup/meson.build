@@ -1,4 +1,7 @@
 core_sources += files(
+  'name-hints.c',
+  'program-text.c',
+  'rule.c',
   'settings-edit.c',
   'settings-faults.c',
   'settings-file.c',

@@ -112,6 +112,46 @@ char *tm_settings_set_aside(GError **error)
   }
 }
 
+static char *undo_path(const char *path, const char *side)
+{
+  g_autofree char *file = resolve(path);
+  g_autofree char *absolute = g_canonicalize_filename(file, NULL);
+  return g_strdup_printf("%s/tidemark/undo/%08x-%s.ini", g_get_user_cache_dir(),
+                         g_str_hash(absolute), side);
+}
+
+void tm_settings_remember_removal(const TmSettings *before, const TmSettings *after,
+                                  const char *path)
+{
+  g_autofree char *before_path = undo_path(path, "before");
+  g_autofree char *after_path = undo_path(path, "after");
+  g_autofree char *folder = g_path_get_dirname(before_path);
+  g_mkdir_with_parents(folder, 0700);
+  unlink(before_path);
+  if (tm_settings_save(after, after_path, NULL))
+    tm_settings_save(before, before_path, NULL);
+}
+
+gboolean tm_settings_undo_remembered(TmSettings *settings, const char *path, GError **error)
+{
+  g_autofree char *before_path = undo_path(path, "before");
+  g_autofree char *after_path = undo_path(path, "after");
+  g_autoptr(TmSettings) before = read_file(before_path, NULL);
+  g_autoptr(TmSettings) after = read_file(after_path, NULL);
+  if (!before || !after) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE, _("There is nothing to undo"));
+    return FALSE;
+  }
+  tm_settings_undo(settings, before, after);
+  return TRUE;
+}
+
+void tm_settings_forget_removal(const char *path)
+{
+  g_autofree char *before_path = undo_path(path, "before");
+  unlink(before_path);
+}
+
 /* Locks the folder, since the file is replaced. A holder that has hung is not waited for. */
 TmSettingsLock *tm_settings_lock(const char *path)
 {

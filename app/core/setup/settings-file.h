@@ -14,6 +14,12 @@ gboolean tm_settings_save(const TmSettings *settings, const char *path, GError *
 /* Renames the user's file to an unused name beside it, and returns that. */
 char *tm_settings_set_aside(GError **error);
 
+/* One step of undo that outlives the process, in the user's cache. */
+void tm_settings_remember_removal(const TmSettings *before, const TmSettings *after,
+                                  const char *path);
+gboolean tm_settings_undo_remembered(TmSettings *settings, const char *path, GError **error);
+void tm_settings_forget_removal(const char *path);
+
 /* Held from loading to saving, so that edits made at the same moment are all kept. */
 typedef struct TmSettingsLock TmSettingsLock;
 TmSettingsLock *tm_settings_lock(const char *path);

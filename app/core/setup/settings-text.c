@@ -150,9 +150,19 @@ static char *take_required_text(Group *group, const char *key)
   return value ? value : g_strdup("");
 }
 
+/* Unlike a name, a word cannot hold quotation marks or a #, so those are an editor's habits. */
+static char *take_word(Group *group, const char *key)
+{
+  char *value = take_text(group, key);
+  if (!value)
+    return NULL;
+  value[strcspn(value, "#;")] = '\0';
+  return g_strstrip(g_strdelimit(value, "\"'", ' '));
+}
+
 static int take_choice(Group *group, const char *key, const char *const *ids, int fallback)
 {
-  g_autofree char *value = take_text(group, key);
+  g_autofree char *value = take_word(group, key);
   int index = value ? tm_find_id(ids, value) : fallback;
   if (index >= 0)
     return index;
@@ -169,7 +179,7 @@ static gboolean take_boolean(Group *group, const char *key, gboolean fallback)
 
 static guint take_number(Group *group, const char *key, guint min, guint max, guint fallback)
 {
-  g_autofree char *value = take_text(group, key);
+  g_autofree char *value = take_word(group, key);
   guint64 number = fallback;
   if (value && !g_ascii_string_to_unsigned(value, 10, min, max, &number, NULL))
     reject(group, _("%s must be a whole number from %u to %u, not “%s”"), key, min, max, value);
