@@ -14,8 +14,8 @@ static const struct {
   const char *from;
   char to;
 } SPELLINGS[] = {
-    {"#012", '\n'}, {"#015", '\r'},  {"#011", '\t'},  {"#033", ESC},     {"^[", ESC},
-    {"&gt;", '>'},  {"&quot;", '"'}, {"&nbsp;", ' '}, {"\xc2\xa0", ' '},
+    {"#012", '\n'}, {"#015", '\r'}, {"#011", '\t'},  {"#033", ESC},   {"^[", ESC},
+    {"&gt;", '>'},  {"&amp;", '&'}, {"&quot;", '"'}, {"&nbsp;", ' '}, {"\xc2\xa0", ' '},
 };
 
 static int read_hex(const char *text, int digits)
@@ -52,8 +52,7 @@ static char read_backslash_escape(const char **cursor)
 static char read_character(const char **cursor)
 {
   char first = **cursor;
-  if (first == '\\')
-    return read_backslash_escape(cursor);
+
   for (gsize i = 0; !g_ascii_isalnum(first) && i < G_N_ELEMENTS(SPELLINGS); i++)
     if (first == SPELLINGS[i].from[0] && g_str_has_prefix(*cursor, SPELLINGS[i].from)) {
       *cursor += strlen(SPELLINGS[i].from);
@@ -74,13 +73,22 @@ static const char *skip_terminal_sequence(const char *text)
   return text + g_ascii_isalpha(*text);
 }
 
-/* Works in place and returns the new end. Every kind of line end becomes "\n". */
-static char *unescape(char *text, const char *end)
+/* Works in place and returns the new end. Every kind of line end becomes "\n", as does the quote
+ * that ends a string of several lines. That has one backslash fewer than the string's "\n". */
+static char *unescape(char *text, const char *end, gboolean quoted)
 {
   char *out = text;
   char previous = '\0';
+  gssize closing_quote = 0; /* its length, once there has been a line end */
   for (const char *in = text; in < end;) {
-    char c = read_character(&in);
+    const char *start = in;
+    char c = *in == '\\' && quoted ? read_backslash_escape(&in) : read_character(&in);
+    if (c == '\n' && *start == '\\') {
+      closing_quote = in - start - 1;
+    } else if (c == '"' && in - start == closing_quote) {
+      closing_quote = 0;
+      c = '\r';
+    }
     if (c == ESC)
       in = skip_terminal_sequence(in);
     else if (c != '\n' || previous != '\r')
@@ -89,6 +97,16 @@ static char *unescape(char *text, const char *end)
   }
   *out = '\0';
   return out;
+}
+
+/* Tells a string's escapes from the backslashes of a Windows path. */
+static gboolean has_string_escapes(const char *text)
+{
+  const char *first = strstr(text, "\\n");
+  if (first && (!g_ascii_islower(first[2]) || strstr(first + 2, "\\n")))
+    return TRUE;
+  return strstr(text, "\\\"") || strstr(text, "\\u00") || strstr(text, "\\e[") ||
+         strstr(text, "\\x1");
 }
 
 static char *find_closing_quote(char *text)
@@ -106,11 +124,11 @@ static gboolean mentions_gc_data(const char *text, gsize length)
 }
 
 /* Narrows a JSON log entry to its message, so that its braces are not taken for a record's. */
-static void narrow_to_message(char **text, char **end)
+static gboolean narrow_to_message(char **text, char **end)
 {
   static const char *const KEYS[] = {"\"log\":", "\"message\":", "\"msg\":", "\"MESSAGE\":"};
   if (!g_str_has_prefix(*text, "{\"") || strstr(*text, "GC_TIME\":"))
-    return;
+    return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++) {
     char *key = strstr(*text, KEYS[i]);
     char *open = key ? key + strlen(KEYS[i]) + strspn(key + strlen(KEYS[i]), " ") : NULL;
@@ -119,23 +137,25 @@ static void narrow_to_message(char **text, char **end)
       *text = open + 1;
       *end = close;
       *close = '\0';
-      return;
+      return TRUE;
     }
   }
+  return FALSE;
 }
 
 typedef struct {
   TmLineFunc func;
   gpointer data;
+  gboolean within_line; /* its first piece has been delivered */
 } Consumer;
 
 /* `whole` describes the text between `text` and `end`, which may unfold into several lines. */
 static gboolean deliver(const Consumer *consumer, char *text, char *end, gboolean escaped,
                         TmLine whole, GError **error)
 {
-  narrow_to_message(&text, &end);
+  gboolean quoted = narrow_to_message(&text, &end) || consumer->within_line;
   if (escaped) {
-    end = unescape(text, end);
+    end = unescape(text, end, quoted || has_string_escapes(text));
     for (char *stop; (stop = memchr(text, '\n', end - text)); text = stop + 1) {
       *stop = '\0';
       TmLine line = {text, stop - text, whole.number};
@@ -209,7 +229,7 @@ static char *find_end(TmInput *input, gboolean *escaped, TmLine *line, GError **
 
 gboolean tm_unwrap_lines(TmInput *input, TmLineFunc func, gpointer data, GError **error)
 {
-  const Consumer consumer = {func, data};
+  Consumer consumer = {func, data};
   for (guint64 number = 1; input->length || !input->at_end;) {
     TmLine line = {.number = number};
     gboolean escaped = FALSE;
@@ -223,6 +243,7 @@ gboolean tm_unwrap_lines(TmInput *input, TmLineFunc func, gpointer data, GError 
     if (!deliver(&consumer, input->data, end, escaped, line, error))
       return tm_fail_at_line(number, error);
     *end = kept;
+    consumer.within_line = line.continues;
     tm_input_skip(input, end - input->data + ending);
     number += ending > 0;
   }

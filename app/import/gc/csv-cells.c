@@ -23,7 +23,7 @@ void tm_csv_split(char *line, char separator, GPtrArray *cells)
 {
   g_ptr_array_set_size(cells, 0);
   for (char *cell = line, *at = line;; at++) {
-    char *close = *at == '"' && (at == cell || at[-1] == ' ' || at[-1] == '"')
+    char *close = *at == '"' && (at == cell || !g_ascii_isalnum(at[-1]))
                       ? find_closing_quote(at, separator)
                       : NULL;
     if (close) {

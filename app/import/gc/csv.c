@@ -20,7 +20,8 @@ typedef struct {
   TmGcImport *import;
   TmGcNotes *notes;
   TmGcBatch batch;
-  Header header; /* `columns` is NULL until there is one */
+  Header header;     /* `columns` is NULL until there is one */
+  guint64 last_keys; /* of the last row */
   GString *copy;
   GPtrArray *cells;
 } Reader;
@@ -219,14 +220,31 @@ static void drop_extra_empty_cells(Reader *reader)
     g_ptr_array_set_size(cells, (gint)cells->len - 1);
 }
 
+/* Whether the input ends with what can be the first cells of a row. */
+static gboolean is_cut_early(const Reader *reader, const TmLine *line)
+{
+  const char *text = line->text;
+  return line->last && reader->last_keys &&
+         (strstr(text, "\"{") || count_numbers(reader->cells) > 0 ||
+          (!strchr(text, ' ') && (g_ascii_isalnum(*text) || *text == reader->header.separator)));
+}
+
+/* Only a last cell that is true or false shows whether it is whole. */
+static gboolean is_cut_late(const Reader *reader, const TmLine *line, const TmGcRecord *record)
+{
+  const GArray *columns = reader->header.columns;
+  int key = g_array_index(columns, TmCsvColumn, columns->len - 1).key;
+  return line->last && key == TM_KEY_IS_MARKED &&
+         (reader->last_keys & ~record->known & TM_KEY_BIT(key));
+}
+
 static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
 {
   split(reader, line, reader->header.separator);
   drop_extra_empty_cells(reader);
   guint n_columns = reader->header.columns->len;
   if (reader->cells->len < n_columns) {
-    gboolean is_part = count_numbers(reader->cells) >= (line->last ? 1 : 2) ||
-                       (line->last && strstr(line->text, "major_by"));
+    gboolean is_part = count_numbers(reader->cells) >= 2 || is_cut_early(reader, line);
     if (is_part)
       tm_tally(&reader->notes->cut_records, line->number);
     return is_part ? TM_LINE_TAKEN : TM_LINE_PASSED;
@@ -236,6 +254,10 @@ static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
   guint n_values = read_cells(reader, &record);
   if (is_summary(reader, &record))
     return TM_LINE_PASSED;
+  if (n_values > 1 && is_cut_late(reader, line, &record)) {
+    tm_tally(&reader->notes->cut_records, line->number);
+    return TM_LINE_TAKEN;
+  }
   if (record.damaged || !(record.known & TM_COST_KEYS) || is_shifted(reader, &record)) {
     if (n_values < 2 || count_numbers(reader->cells) == 0)
       return TM_LINE_PASSED;
@@ -245,6 +267,7 @@ static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
              line->number);
     return TM_LINE_TAKEN;
   }
+  reader->last_keys = record.known;
   return tm_gc_import_add(reader->import, TM_SOURCE_CSV, &reader->batch, &record, error)
              ? TM_LINE_TAKEN
              : TM_LINE_FAILED;

@@ -1,6 +1,7 @@
 #include "import/gc/raw-data.h"
 
 #include "import/bounds.h"
+#include "import/decode/number.h"
 #include "import/gc/key-value.h"
 
 #include <string.h>
@@ -24,7 +25,8 @@ typedef struct {
   TmGcRecord record;
   Pending pending;
   guint64 previous_keys; /* of the last whole record */
-  TmPairText last_pair;  /* if its value may be on the next line */
+  gboolean braceless;    /* the last whole record was */
+  int open_key;          /* whose value may be on the next line, or TM_NO_KEY */
   GHashTable *anchors;   /* TmGcRecord, for their flags */
 
   gint64 depth;          /* of braces; other text can make it drift */
@@ -41,7 +43,7 @@ static gpointer start(TmGcImport *import)
   scanner->import = import;
   scanner->notes = tm_gc_import_notes(import);
   scanner->anchors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  scanner->last_pair.key = TM_NO_KEY;
+  scanner->open_key = TM_NO_KEY;
   return scanner;
 }
 
@@ -97,26 +99,49 @@ static gboolean end_record(Scanner *scanner, gboolean closed, GError **error)
   if (pending->anchor && !keep_anchor(scanner, error))
     return FALSE;
   scanner->previous_keys = keys;
+  scanner->braceless = !closed;
   scanner->records_list = closed ? scanner->list_depth : 0;
   return tm_gc_import_add(scanner->import, pending->source, &scanner->batch, &scanner->record,
                           error);
+}
+
+/* Ends a record that nothing closed and that no similar one follows. */
+static gboolean end_last_record(Scanner *scanner, GError **error)
+{
+  Pending *pending = &scanner->pending;
+  gboolean lacks_brace = pending->has_commas && !scanner->braceless;
+  gboolean lacks_keys = (scanner->previous_keys & ~pending->keys & ~TM_FLAG_KEYS) != 0;
+  pending->cut |= lacks_brace || lacks_keys || !(pending->keys & TM_COST_KEYS);
+  return end_record(scanner, FALSE, error);
+}
+
+static inline gboolean is_flag(int key)
+{
+  return (TM_KEY_BIT(key) & TM_FLAG_KEYS) != 0;
+}
+
+static inline gboolean has_own_keys(const Pending *pending)
+{
+  return (pending->keys & ~TM_FLAG_KEYS) != 0;
 }
 
 /* Ends the pending record if `pair` cannot be part of it. */
 static gboolean check_boundary(Scanner *scanner, const TmPairText *pair, GError **error)
 {
   const Pending *pending = &scanner->pending;
-  gboolean is_flag = (TM_KEY_BIT(pair->key) & TM_FLAG_KEYS) != 0;
   gboolean deeper = scanner->depth > pending->depth;
-  gboolean has_own_keys = (pending->keys & ~TM_FLAG_KEYS) != 0;
+  gboolean other_case = has_own_keys(pending) && pair->lower_case != pending->lower_case;
+  /* A detail build gives this one both within GC_FLAGS and after it. */
   gboolean again = (pending->keys & TM_KEY_BIT(pair->key)) && pair->key != TM_KEY_HAVE_FINALIZER;
-  if (!again &&
-      (is_flag || (!deeper && (pair->lower_case == pending->lower_case || !has_own_keys))))
+  if (!again && (is_flag(pair->key) || (!deeper && !other_case)))
     return TRUE;
-  if (!deeper)
-    return end_record(scanner, FALSE, error);
-  drop_cut_record(scanner);
-  return TRUE;
+  return deeper ? end_last_record(scanner, error) : end_record(scanner, FALSE, error);
+}
+
+/* Such as a request's gc_time, on a line between those of a record. */
+static gboolean is_stranger(const Pending *pending, const TmPairText *pair)
+{
+  return pair->lower_case && !is_flag(pair->key) && has_own_keys(pending) && !pending->lower_case;
 }
 
 static void follow_reference(Scanner *scanner, const TmPairText *pair)
@@ -127,10 +152,31 @@ static void follow_reference(Scanner *scanner, const TmPairText *pair)
   scanner->pending.anchor = pair->anchor;
 }
 
+/* `end` follows the pair's value. */
+static void note_syntax(Scanner *scanner, const TmPairText *pair, const char *end,
+                        const TmLine *line)
+{
+  Pending *pending = &scanner->pending;
+  pending->has_commas |= *end == ',';
+  if (!pair->arrow && !pending->has_commas && *end != '}')
+    pending->source = TM_SOURCE_YAML;
+  else
+    pending->source = pair->quoted && !pair->arrow ? TM_SOURCE_JSON : TM_SOURCE_INSPECT;
+  if (*end)
+    return;
+  /* At the very end, only "true" and "false" are sure to be whole. */
+  pending->cut |= line->last && !(pair->key >= TM_KEY_MAJOR && pair->key < TM_KEY_MAJOR_BY &&
+                                  tm_gc_record_has(&scanner->record, pair->key));
+  if (!*pair->value && pair->key < TM_KEY_MAJOR)
+    scanner->open_key = pair->key;
+}
+
 /* Returns what follows the value. */
 static const char *read_pair(Scanner *scanner, TmPairText *pair, const TmLine *line, GError **error)
 {
   Pending *pending = &scanner->pending;
+  if (is_stranger(pending, pair))
+    return pair->value;
   if (pending->keys && !check_boundary(scanner, pair, error))
     return NULL;
   if (!pending->keys) {
@@ -138,34 +184,25 @@ static const char *read_pair(Scanner *scanner, TmPairText *pair, const TmLine *l
     scanner->record.known = 0;
     scanner->record.damaged = FALSE;
   }
-  if (!(pending->keys & ~TM_FLAG_KEYS))
+  if (!has_own_keys(pending))
     pending->lower_case = pair->lower_case;
   pending->keys |= TM_KEY_BIT(pair->key);
+  scanner->line_has_data |= has_own_keys(pending);
+  scanner->open_key = TM_NO_KEY;
 
   const char *end = tm_pair_read_value(pair, &scanner->record);
-  if (pair->key == TM_KEY_FLAGS && (pair->anchor || pair->alias))
+  if (pair->anchor || pair->alias)
     follow_reference(scanner, pair);
-  pending->has_commas |= *end == ',';
-  pending->source = pair->arrow                           ? TM_SOURCE_INSPECT
-                    : !pending->has_commas && *end != '}' ? TM_SOURCE_YAML
-                    : pair->quoted                        ? TM_SOURCE_JSON
-                                                          : TM_SOURCE_INSPECT;
-  if (!*end && line->last &&
-      !(pair->key >= TM_KEY_MAJOR && tm_gc_record_has(&scanner->record, pair->key)))
-    pending->cut = TRUE;
-  if (!*pair->value && pair->key < TM_KEY_MAJOR)
-    scanner->last_pair = *pair;
-  scanner->line_has_data |= (pending->keys & ~TM_FLAG_KEYS) != 0;
+  note_syntax(scanner, pair, end, line);
   return end;
 }
 
 static gboolean close_brace(Scanner *scanner, GError **error)
 {
   scanner->line_nesting--;
-  if (!scanner->pending.keys || --scanner->depth >= scanner->pending.depth) {
-    scanner->depth -= !scanner->pending.keys;
+  scanner->depth--;
+  if (!scanner->pending.keys || scanner->depth >= scanner->pending.depth)
     return TRUE;
-  }
   scanner->line_has_data |= (scanner->pending.keys & TM_COST_KEYS) != 0;
   return end_record(scanner, TRUE, error);
 }
@@ -229,24 +266,27 @@ static gboolean read_punctuation(Scanner *scanner, const TmLine *line, const cha
   return scanner->line_nesting <= TM_MAX_NESTING || tm_refuse(TM_LIMIT_NESTING, error);
 }
 
-/* A narrow `pp` puts a number on the line after its key. */
+/* A narrow `pp` puts a number, indented, on the line after its key. */
 static void read_carried_value(Scanner *scanner, const TmLine *line)
 {
-  TmPairText *pair = &scanner->last_pair;
-  const char *space = strrchr(line->text, ' ');
-  if (space && scanner->pending.keys && strpbrk(space, ",}") && !strpbrk(space, ":>\"")) {
-    pair->value = space + 1;
-    tm_pair_read_value(pair, &scanner->record);
-    scanner->line_has_data = TRUE;
+  for (const char *at = line->text; (at = strstr(at, "  "));) {
+    double number = 0;
+    at += strspn(at, " ");
+    const char *end = tm_read_number(at, &number);
+    if (end && strchr(",}", *end) && *end && !end[strspn(end, ",}] ")]) {
+      tm_gc_record_set(&scanner->record, scanner->open_key, number);
+      scanner->open_key = TM_NO_KEY;
+      scanner->line_has_data = TRUE;
+      return;
+    }
   }
-  pair->key = TM_NO_KEY;
 }
 
 static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
 {
   Scanner *scanner = data;
   scanner->line_has_data = FALSE;
-  if (scanner->last_pair.key != TM_NO_KEY)
+  if (scanner->open_key != TM_NO_KEY)
     read_carried_value(scanner, line);
 
   for (const char *at = line->text; *at;) {
@@ -258,6 +298,8 @@ static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
       return TM_LINE_FAILED;
     }
   }
+  if (line->last && scanner->previous_keys && scanner->line_nesting > scanner->other_brackets)
+    scanner->notes->ends_early = TRUE;
   if (!line->continues)
     scanner->line_nesting = scanner->other_brackets = 0;
   /* Text that has lost its line ends may hold a report as well. */
@@ -269,13 +311,8 @@ static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
 static gboolean finish(gpointer data, GError **error)
 {
   Scanner *scanner = data;
-  Pending *pending = &scanner->pending;
-  if (pending->keys) {
-    guint64 lacking = scanner->previous_keys & ~pending->keys & ~TM_FLAG_KEYS;
-    pending->cut |= pending->has_commas || lacking || !(pending->keys & TM_COST_KEYS);
-    if (!end_record(scanner, FALSE, error))
-      return FALSE;
-  }
+  if (scanner->pending.keys && !end_last_record(scanner, error))
+    return FALSE;
   scanner->notes->ends_early |= scanner->records_list && !scanner->notes->elisions.count;
   return TRUE;
 }
