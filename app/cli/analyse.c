@@ -1,37 +1,61 @@
 #include "cli/analyse.h"
 
+#include "core/analysis/common.h"
 #include "core/error.h"
 #include "import/load.h"
 
 #include <glib/gi18n.h>
 
-int tm_cli_analyse(char ***arguments, const char *summary, TmAnalysisWriter *write, GError **error)
+TmSession *tm_cli_load_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
+                                    TmAnalysisOptions *options, GError **error)
 {
-  gboolean as_json = FALSE;
-  TmScope scope = TM_SCOPE_WHOLE;
+  *options = (TmAnalysisOptions){FALSE, TM_SCOPE_WHOLE};
   const GOptionEntry entries[] = {
-      {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, _("Print JSON"), NULL},
+      {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, _("Print JSON"), NULL},
       {NULL},
   };
   if (!tm_cli_parse(arguments, _("FILE"), summary, entries,
-                    (GOptionGroup *[]){tm_cli_scope_options(&scope), NULL}, error))
-    return TM_EXIT_UNUSABLE;
+                    (GOptionGroup *[]){tm_cli_scope_options(&options->scope), extra, NULL}, error))
+    return NULL;
 
   char **operands = *arguments + 1;
   if (g_strcmp0(*operands, "--") == 0)
     operands++;
-  if (g_strv_length(operands) != 1) {
-    g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("%s needs one file, or “-” for standard input"),
-                (*arguments)[0]);
-    return TM_EXIT_UNUSABLE;
-  }
-  g_autoptr(TmSession) session = tm_load_file(*operands, NULL, error);
-  if (!session)
+  if (g_strv_length(operands) == 1)
+    return tm_load_file(*operands, NULL, error);
+  g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
+                      _("Name exactly one file, or - for standard input"));
+  return NULL;
+}
+
+int tm_cli_analyse(char ***arguments, const char *summary,
+                   void (*describe)(const TmAnalysis *, TmDocument *),
+                   void (*write_json)(const TmAnalysis *, TmJson *), GError **error)
+{
+  TmAnalysisOptions options;
+  g_autoptr(TmSession) session =
+      tm_cli_load_for_analysis(arguments, summary, NULL, &options, error);
+  g_autoptr(TmAnalysis) analysis =
+      session ? tm_analysis_new(session, &options.scope, NULL, NULL, error) : NULL;
+  if (!analysis)
     return TM_EXIT_UNUSABLE;
 
-  g_autoptr(TmJson) json = as_json ? tm_json_new(stdout, TRUE) : NULL;
-  g_autoptr(TmDocument) document = tm_document_new();
-  write(session, &scope, json, document);
-  tm_document_print_text(document, stdout);
+  if (options.json) {
+    g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
+    tm_json_begin_object(json, NULL);
+    tm_json_boolean(json, "complete", session->complete);
+    write_json(analysis, json);
+    tm_json_strings(json, "warnings", session->warnings);
+    tm_json_end_object(json);
+  } else {
+    g_autoptr(TmDocument) document = tm_document_new();
+    describe(analysis, document);
+    if (session->warnings->len > 0)
+      tm_document_add(document, TM_BLOCK_HEADING, "%s", _("About This Data"));
+    tm_document_add_notes(document, session->warnings);
+    if (session->snippet)
+      tm_document_add(document, TM_BLOCK_CODE, "%s", session->snippet);
+    tm_document_print_text(document, stdout);
+  }
   return TM_EXIT_OK;
 }

@@ -1,12 +1,19 @@
-/* The frame of the commands that print one analysis of one file. */
+/* The frame of the commands that print figures of one file. */
 #pragma once
 
 #include "cli/command.h"
-#include "core/analysis/document.h"
-#include "core/json-writer.h"
+#include "core/analysis/analysis.h"
 
-/* Writes to `json` unless that is NULL, and to `document` otherwise. */
-typedef void TmAnalysisWriter(const TmSession *session, const TmScope *scope, TmJson *json,
-                              TmDocument *document);
+typedef struct {
+  gboolean json;
+  TmScope scope;
+} TmAnalysisOptions;
 
-int tm_cli_analyse(char ***arguments, const char *summary, TmAnalysisWriter *write, GError **error);
+/* Parses the options, with those of `extra` unless that is NULL, and loads the one operand. */
+TmSession *tm_cli_load_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
+                                    TmAnalysisOptions *options, GError **error);
+
+/* Does that, and prints the analysis with the session's warnings. Returns the exit status. */
+int tm_cli_analyse(char ***arguments, const char *summary,
+                   void (*describe)(const TmAnalysis *, TmDocument *),
+                   void (*write_json)(const TmAnalysis *, TmJson *), GError **error);

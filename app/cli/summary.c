@@ -5,17 +5,22 @@
 
 #include <glib/gi18n.h>
 
-static void write_summary(const TmSession *session, const TmScope *scope, TmJson *json,
-                          TmDocument *document)
-{
-  g_autoptr(TmSummary) summary = tm_summary_new(session, scope);
-  if (json)
-    tm_summary_write_json(summary, json);
-  else
-    tm_summary_describe(summary, document);
-}
-
 int tm_command_summary(char ***arguments, GError **error)
 {
-  return tm_cli_analyse(arguments, _("Print a session’s GC figures"), write_summary, error);
+  TmAnalysisOptions options;
+  g_autoptr(TmSession) session =
+      tm_cli_load_for_analysis(arguments, _("Print a session’s GC figures"), NULL, &options, error);
+  if (!session)
+    return TM_EXIT_UNUSABLE;
+
+  g_autoptr(TmSummary) summary = tm_summary_new(session, &options.scope);
+  if (options.json) {
+    g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
+    tm_summary_write_json(summary, json);
+  } else {
+    g_autoptr(TmDocument) document = tm_document_new();
+    tm_summary_describe(summary, document);
+    tm_document_print_text(document, stdout);
+  }
+  return TM_EXIT_OK;
 }

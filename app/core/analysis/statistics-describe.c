@@ -1,9 +1,12 @@
+#include "core/analysis/causes.h"
 #include "core/analysis/common.h"
 #include "core/analysis/statistics.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_ROWS 16
+#define MAX_PROCESSES 16
+/* More than Ruby has. */
+#define MAX_CAUSES 40
 
 static const char *name_kind(TmKind kind)
 {
@@ -12,7 +15,7 @@ static const char *name_kind(TmKind kind)
 
 static const char *explain_run_time(const TmStatistics *statistics)
 {
-  if (statistics->session->recorded)
+  if (statistics->has_stalls)
     return statistics->processes->len > 1
                ? _("Run time is added up over all processes, idle ones too. A window is the "
                    "worst stretch of that length in any one process.")
@@ -31,7 +34,7 @@ static void describe_cost(const TmStatistics *statistics, TmDocument *document)
 {
   const char *titles[] = {_("Kind"),        _("Count"),        _("Share of Run Time"),
                           _("Worst 10 ms"), _("Worst 100 ms"), _("Worst 1 s")};
-  gboolean has_windows = statistics->session->recorded;
+  gboolean has_windows = statistics->has_stalls;
   tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Cost"));
   TmBlock *table = tm_document_add_table(document, has_windows ? "lrrrrr" : "lrr", titles);
   for (guint i = 0; i < statistics->n_kinds; i++) {
@@ -95,44 +98,28 @@ static void describe_distributions(const TmStatistics *statistics, TmDocument *d
                    offsetof(TmKindStatistics, intervals), document);
 }
 
-static char *explain_cause(const char *cause)
+static void add_cause(const TmGcTable *gcs, const TmCause *cause, TmBlock *table)
 {
-  static const char *const meanings[][2] = {
-      {"newobj", N_("no free slot")},
-      {"malloc", N_("malloc limit")},
-      {"method", N_("called from Ruby")},
-      {"capi", N_("called from C")},
-      {"stress", N_("stress mode")},
-      {"nofree", N_("a minor freed too little")},
-      {"oldgen", N_("old objects grew")},
-      {"shady", N_("unprotected objects grew")},
-      {"oldmalloc", N_("malloc limit for majors")},
-      {"force", N_("asked for")},
-  };
-  for (gsize i = 0; cause && i < G_N_ELEMENTS(meanings); i++)
-    if (g_str_equal(cause, meanings[i][0]))
-      return g_strdup_printf("%s (%s)", cause, _(meanings[i][1]));
-  return g_strdup(cause ? cause : _("unavailable"));
+  const char *gc_by = tm_gc_table_cause(gcs, cause->gc_by);
+  const char *major_by = tm_gc_table_cause(gcs, cause->major_by);
+  gboolean asked_for = g_strcmp0(gc_by, "method") == 0 || g_strcmp0(gc_by, "capi") == 0;
+  const char *deciding = major_by && !asked_for ? major_by : gc_by;
+  TmKind kind = cause->major == TM_YES ? TM_KIND_MAJOR : TM_KIND_MINOR;
+  tm_table_add_text(table, cause->major == TM_UNKNOWN ? _("unavailable") : name_kind(kind));
+  tm_table_add_text(table, deciding ? tm_explain_cause(deciding) : _("unavailable"));
+  tm_table_take_text(
+      table, g_strconcat(gc_by ? gc_by : "", gc_by && major_by ? ", " : "", major_by, NULL));
+  tm_table_add_value(table, cause->count, TM_UNIT_COUNT);
+  tm_table_add_value(table, cause->cost, TM_UNIT_DURATION);
 }
 
 static void describe_causes(const TmStatistics *statistics, TmDocument *document)
 {
-  const TmGcTable *gcs = &statistics->session->gcs;
-  const char *titles[] = {_("Kind"), _("Started By"), _("Major Because"), _("Count"), _("Total")};
+  const char *titles[] = {_("Kind"), _("Cause"), _("Ruby’s Words"), _("Count"), _("Total")};
   tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Causes"));
   TmBlock *table = tm_document_add_table(document, "lllrr", titles);
-  for (guint i = 0; i < MIN(statistics->causes->len, 4 * MAX_ROWS); i++) {
-    const TmCause *cause = &g_array_index(statistics->causes, TmCause, i);
-    gboolean minor = cause->major == TM_NO;
-    tm_table_add_text(table, cause->major == TM_UNKNOWN
-                                 ? _("unavailable")
-                                 : name_kind(minor ? TM_KIND_MINOR : TM_KIND_MAJOR));
-    tm_table_take_text(table, explain_cause(tm_gc_table_cause(gcs, cause->gc_by)));
-    tm_table_take_text(table, minor ? g_strdup("")
-                                    : explain_cause(tm_gc_table_cause(gcs, cause->major_by)));
-    tm_table_add_value(table, cause->count, TM_UNIT_COUNT);
-    tm_table_add_value(table, cause->cost, TM_UNIT_DURATION);
-  }
+  for (guint i = 0; i < MIN(statistics->causes->len, MAX_CAUSES); i++)
+    add_cause(&statistics->session->gcs, &g_array_index(statistics->causes, TmCause, i), table);
 }
 
 static void describe_rates(const TmStatistics *statistics, TmDocument *document)
@@ -178,7 +165,7 @@ static void describe_processes(const TmStatistics *statistics, TmDocument *docum
                           _("Share of Run Time"), _("Last Live Heap"), _("Max RSS")};
   tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Processes"));
   TmBlock *table = tm_document_add_table(document, "lrrrrr", titles);
-  guint n_shown = MIN(statistics->processes->len, MAX_ROWS);
+  guint n_shown = MIN(statistics->processes->len, MAX_PROCESSES);
   for (guint i = 0; i < n_shown; i++) {
     const TmProcessStatistics *process =
         &g_array_index(statistics->processes, TmProcessStatistics, i);

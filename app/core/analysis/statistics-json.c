@@ -27,10 +27,9 @@ static void write_kind(const TmStatistics *statistics, TmKind which, TmJson *jso
   tm_json_share(json, "run_share", kind->run_share);
   tm_json_times(json, "collection_ms", &kind->collections);
   tm_histogram_write_json(&kind->collection_histogram, "collection_histogram", json);
-  tm_json_number(json, "stall_count",
-                 statistics->session->recorded ? (double)kind->stalls.count : NAN);
+  tm_json_number(json, "stall_count", statistics->has_stalls ? (double)kind->stalls.count : NAN);
   tm_json_times(json, "stall_ms", &kind->stalls);
-  if (statistics->session->recorded)
+  if (statistics->has_stalls)
     tm_histogram_write_json(&kind->stall_histogram, "stall_histogram", json);
   else
     tm_json_string(json, "stall_histogram", NULL);

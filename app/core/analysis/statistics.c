@@ -166,7 +166,7 @@ static void measure_windows(const TmStatistics *statistics, const TmStops *stops
 {
   for (guint w = 0; w < TM_N_WINDOWS; w++) {
     kind->windows[w] = (TmWorstWindow){NAN, NAN};
-    for (guint p = 0; statistics->session->recorded && p < statistics->processes->len; p++) {
+    for (guint p = 0; statistics->has_stalls && p < statistics->processes->len; p++) {
       const TmProcessStatistics *process = process_at(statistics, p);
       TmWorstWindow window =
           tm_stops_worst_window(stops, process->process, process->run, TM_WINDOW_WIDTHS[w]);
@@ -191,7 +191,7 @@ static double measure_run_share(TmStatistics *statistics, const TmStops *stops, 
     if (!(process->run_time > 0))
       continue;
     double cost =
-        statistics->session->recorded
+        statistics->has_stalls
             ? tm_stops_overlap(stops, process->process, process->run.start, process->run.end)
             : add_up(statistics, process->rows, kind, clock_field(statistics));
     if (kind == TM_KIND_ALL)
@@ -303,6 +303,7 @@ TmStatistics *tm_statistics_new(const TmSession *session, const TmScope *scope)
   statistics->rows = tm_scope_select(scope, session);
   statistics->left_out = tm_count_left_out(session, scope, statistics->rows);
   statistics->cost = tm_session_cost_field(session);
+  statistics->has_stalls = session->recorded || session->stalls->len > 0;
   statistics->n_kinds = isnan(tm_count_majors(session, statistics->rows)) ? 1 : TM_N_KINDS;
   measure_processes(statistics);
   for (guint kind = 0; kind < statistics->n_kinds; kind++)

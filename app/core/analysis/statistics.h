@@ -55,6 +55,7 @@ typedef struct {
   GArray *rows;
   guint left_out;
   TmGcField cost;
+  gboolean has_stalls;
   double run_time; /* added up over the processes */
 
   guint n_kinds; /* 1 where the source does not tell minors from majors */

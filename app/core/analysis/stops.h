@@ -15,7 +15,7 @@ typedef struct {
 } TmStops;
 
 /* Of the collections in `rows`, which are in time order; of all collections if that is NULL.
- * Imported data has none. */
+ * Data without stalls has none. */
 TmStops *tm_stops_new(const TmSession *session, const GArray *rows);
 void tm_stops_free(TmStops *stops);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStops, tm_stops_free)

@@ -1,0 +1,16 @@
+#include "cli/analyse.h"
+#include "cli/commands.h"
+
+#include <glib/gi18n.h>
+
+static void describe(const TmAnalysis *analysis, TmDocument *document)
+{
+  for (TmEvidence part = 0; part < TM_N_EVIDENCE; part++)
+    tm_analysis_describe_evidence(analysis, part, document);
+}
+
+int tm_command_stats(char ***arguments, GError **error)
+{
+  return tm_cli_analyse(arguments, _("Print GC statistics, slow calls and triggers"), describe,
+                        tm_analysis_write_evidence, error);
+}

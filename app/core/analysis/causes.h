@@ -1,0 +1,19 @@
+/* Why collections ran. */
+#pragma once
+
+#include "core/session.h"
+
+/* One of Ruby's causes, such as "newobj", in plain words; unknown ones stay as they are. */
+const char *tm_explain_cause(const char *cause);
+
+/* Each collection has exactly one reason, from its two causes together. */
+typedef enum {
+  TM_REASON_OTHER,
+  TM_REASON_EXPLICIT,
+  TM_REASON_MALLOC,
+  TM_REASON_OLD_GROWTH,
+  TM_REASON_FULL_HEAP,
+} TmReason;
+
+/* The rows (guint32) among `rows` that ran for `reason`. */
+GArray *tm_select_by_reason(const TmSession *session, const GArray *rows, TmReason reason);

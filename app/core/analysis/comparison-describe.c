@@ -1,0 +1,201 @@
+#include "core/analysis/common.h"
+#include "core/analysis/comparison.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_SHOWN 15
+
+static void add_change(TmBlock *table, const TmChange *change, TmUnit unit)
+{
+  tm_table_take_text(table, tm_spread_format(&change->base, unit));
+  tm_table_take_text(table, tm_spread_format(&change->new, unit));
+  tm_table_take_text(table, tm_change_format(change->relative));
+  tm_table_add_text(table, tm_outcome_label(change->outcome));
+}
+
+void tm_comparison_describe_metrics(const TmComparison *comparison, TmDocument *document)
+{
+  g_autoptr(TmWords) words = tm_words_new();
+  guint n_base = comparison->runs[TM_SIDE_BASE]->len;
+  guint n_new = comparison->runs[TM_SIDE_NEW]->len;
+  const char *titles[] = {
+      _("Metric"),
+      tm_words_take(words,
+                    g_strdup_printf(ngettext("Base, %'u Run", "Base, %'u Runs", n_base), n_base)),
+      tm_words_take(words,
+                    g_strdup_printf(ngettext("New, %'u Run", "New, %'u Runs", n_new), n_new)),
+      _("Change"), _("Outcome")};
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", comparison->title);
+  if (comparison->text->len > 0)
+    tm_document_add(document, TM_BLOCK_TEXT, "%s", comparison->text->str);
+  for (guint i = 0; i < comparison->warnings->len; i++)
+    tm_document_add(document, TM_BLOCK_TEXT, "%s", (const char *)comparison->warnings->pdata[i]);
+
+  TmBlock *table = tm_document_add_table(document, "lrrrl", titles);
+  for (guint i = 0; i < comparison->metrics->len; i++) {
+    const TmMetricChange *row = &g_array_index(comparison->metrics, TmMetricChange, i);
+    if (isnan(row->change.base.median) && isnan(row->change.new.median))
+      continue;
+    tm_table_take_text(table, tm_metric_change_label(row));
+    add_change(table, &row->change, tm_metric_unit(row->metric));
+  }
+  if (n_base + n_new > 2)
+    tm_document_add(document, TM_BLOCK_NOTE, "%s",
+                    _("Figures are medians, with the least and greatest run in brackets. A change "
+                      "within that spread is noise."));
+}
+
+/* Of the collections if `collector` is NULL. */
+static void add_histogram(const TmComparison *comparison, const char *title, const char *collector,
+                          TmDocument *document)
+{
+  TmHistogramChart chart = {title, TM_N_SIDES, {_("Base"), _("New")}};
+  for (int side = 0; side < TM_N_SIDES; side++) {
+    const GPtrArray *runs = comparison->runs[side];
+    for (guint i = 0; i < runs->len; i++) {
+      const TmRun *run = runs->pdata[i];
+      const TmHistogram *own =
+          collector ? &tm_run_find_latency(run, collector)->histogram : &run->histogram;
+      for (guint bin = 0; bin < TM_HISTOGRAM_N_BINS; bin++)
+        chart.series[side].counts[bin] += own->counts[bin] / runs->len;
+    }
+  }
+  tm_document_add_histogram(document, &chart);
+}
+
+void tm_comparison_describe_histograms(const TmComparison *comparison, TmDocument *document)
+{
+  for (guint i = 0; i < comparison->metrics->len; i++) {
+    const TmMetricChange *row = &g_array_index(comparison->metrics, TmMetricChange, i);
+    if (row->change.outcome < TM_OUTCOME_SAME)
+      continue;
+    if (row->metric == TM_METRIC_GC_TIME && row->change.base.max + row->change.new.max > 0) {
+      tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Collections per Run"));
+      add_histogram(comparison, _("GC Time per Collection"), NULL, document);
+    } else if (row->metric == TM_METRIC_LATENCY_P99) {
+      tm_document_add(document, TM_BLOCK_HEADING, _("Calls of %s per Run"), row->collector);
+      add_histogram(comparison, _("Latency"), row->collector, document);
+    }
+  }
+}
+
+static TmUnit unit_of(const TmComparison *comparison, TmMethodFigure figure)
+{
+  gboolean timed = tm_comparison_run(comparison, 0)->weight_unit == TM_WEIGHT_SECONDS;
+  return figure == TM_METHOD_FIGURE_SELF && timed ? TM_UNIT_DURATION : TM_UNIT_COUNT;
+}
+
+static double size_of_change(const TmMethodChange *method, TmMethodFigure figure)
+{
+  return fabs(method->figures[figure].new.median - method->figures[figure].base.median);
+}
+
+static gint compare_by_figure(gconstpointer a, gconstpointer b, gpointer figure)
+{
+  return tm_compare_falling(size_of_change(*(TmMethodChange *const *)a, GPOINTER_TO_UINT(figure)),
+                            size_of_change(*(TmMethodChange *const *)b, GPOINTER_TO_UINT(figure)));
+}
+
+/* The methods in which the figure changed, most first. */
+static GPtrArray *rank_methods(const TmComparison *comparison, TmMethodFigure figure)
+{
+  GPtrArray *changed = g_ptr_array_new();
+  for (guint i = 0; i < comparison->methods->len; i++) {
+    TmMethodChange *method = &g_array_index(comparison->methods, TmMethodChange, i);
+    if (size_of_change(method, figure) > 0)
+      g_ptr_array_add(changed, method);
+  }
+  g_ptr_array_sort_with_data(changed, compare_by_figure, GUINT_TO_POINTER(figure));
+  return changed;
+}
+
+static void describe_figure(const TmComparison *comparison, TmMethodFigure figure,
+                            const char *heading, TmDocument *document)
+{
+  g_autoptr(GPtrArray) changed = rank_methods(comparison, figure);
+  if (!tm_comparison_run(comparison, 0)->has_figure[figure])
+    return;
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", heading);
+  if (changed->len == 0) {
+    tm_document_add(document, TM_BLOCK_TEXT, "%s", _("No method changed."));
+    return;
+  }
+  const char *titles[] = {_("Method"), _("Base"), _("New"), _("Change"), _("Outcome")};
+  TmBlock *table = tm_document_add_table(document, "lrrrl", titles);
+  for (guint i = 0; i < MIN(changed->len, MAX_SHOWN); i++) {
+    const TmMethodChange *method = changed->pdata[i];
+    tm_table_add_text(table, method->name);
+    add_change(table, &method->figures[figure], unit_of(comparison, figure));
+  }
+  if (changed->len > MAX_SHOWN)
+    tm_document_add(document, TM_BLOCK_NOTE,
+                    ngettext("%'u more method changed less.", "%'u more methods changed less.",
+                             changed->len - MAX_SHOWN),
+                    changed->len - MAX_SHOWN);
+}
+
+void tm_comparison_describe_methods(const TmComparison *comparison, TmDocument *document)
+{
+  if (!comparison->methods) {
+    tm_document_add(document, TM_BLOCK_NOTE, "%s",
+                    _("Methods are compared when all runs have the same kind of method profile."));
+    return;
+  }
+  gboolean timed = unit_of(comparison, TM_METHOD_FIGURE_SELF) == TM_UNIT_DURATION;
+  describe_figure(comparison, TM_METHOD_FIGURE_CALLS, _("Methods by Change in Calls"), document);
+  describe_figure(comparison, TM_METHOD_FIGURE_ALLOCATIONS, _("Methods by Change in Allocations"),
+                  document);
+  describe_figure(comparison, TM_METHOD_FIGURE_SELF,
+                  timed ? _("Methods by Change in Self Time")
+                        : _("Methods by Change in Self Samples"),
+                  document);
+}
+
+static void write_methods(const TmComparison *comparison, TmJson *json)
+{
+  static const char *const keys[TM_N_METHOD_FIGURES] = {"self", "calls", "allocations"};
+  if (!comparison->methods) {
+    tm_json_string(json, "methods", NULL);
+    return;
+  }
+  tm_json_begin_array(json, "methods");
+  for (guint i = 0; i < comparison->methods->len; i++) {
+    const TmMethodChange *method = &g_array_index(comparison->methods, TmMethodChange, i);
+    tm_json_begin_object(json, NULL);
+    tm_json_string(json, "name", method->name);
+    for (TmMethodFigure figure = 0; figure < TM_N_METHOD_FIGURES; figure++) {
+      tm_json_begin_object(json, keys[figure]);
+      tm_change_write_json(&method->figures[figure], unit_of(comparison, figure), json);
+      tm_json_end_object(json);
+    }
+    tm_json_end_object(json);
+  }
+  tm_json_end_array(json);
+}
+
+void tm_comparison_write_json(const TmComparison *comparison, TmJson *json)
+{
+  tm_json_begin_object(json, "verdict");
+  tm_json_string(json, "answer", comparison->answer);
+  tm_json_string(json, "title", comparison->title);
+  tm_json_string(json, "text", comparison->text->str);
+  tm_json_end_object(json);
+  for (int side = 0; side < TM_N_SIDES; side++) {
+    tm_json_begin_array(json, side == TM_SIDE_BASE ? "base" : "new");
+    for (guint i = 0; i < comparison->runs[side]->len; i++)
+      tm_json_string(json, NULL, ((const TmRun *)comparison->runs[side]->pdata[i])->name);
+    tm_json_end_array(json);
+  }
+  tm_json_begin_array(json, "metrics");
+  for (guint i = 0; i < comparison->metrics->len; i++) {
+    const TmMetricChange *row = &g_array_index(comparison->metrics, TmMetricChange, i);
+    tm_json_begin_object(json, NULL);
+    tm_json_string(json, "metric", TM_METRIC_IDS[row->metric]);
+    tm_json_string(json, "collector", row->collector);
+    tm_change_write_json(&row->change, tm_metric_unit(row->metric), json);
+    tm_json_end_object(json);
+  }
+  tm_json_end_array(json);
+  write_methods(comparison, json);
+  tm_json_strings(json, "warnings", comparison->warnings);
+}

@@ -1,0 +1,157 @@
+/* Findings about why collections ran. */
+#include "core/analysis/common.h"
+#include "core/analysis/findings.h"
+#include "core/analysis/gc-variables.h"
+
+#include <glib/gi18n.h>
+
+/* A cause that has a cheap remedy is worth naming from this share of the time, and this total. */
+#define MIN_SHARE 0.02
+#define MIN_TOTAL 0.01
+
+/* Where the source gives no share, the total alone decides. */
+static gboolean is_worth_naming(const TmWeight *weight)
+{
+  return weight->spiky || (weight->cost >= MIN_TOTAL && !(weight->share < MIN_SHARE));
+}
+
+static void name_trigger(const TmAnalysis *analysis, const GArray *rows, TmFinding *finding)
+{
+  TmCulprit top = tm_triggers_top_of(analysis->triggers, rows);
+  if (top.count == 0 || top.count * 4 < rows->len)
+    return;
+  g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top.method));
+  tm_finding_say(finding, ngettext("%s started %'u of them.", "%s started %'u of them.", top.count),
+                 name, top.count);
+  finding->evidence = TM_EVIDENCE_TRIGGERS;
+}
+
+static void name_allocator(const TmAnalysis *analysis, TmFinding *finding)
+{
+  const TmTriggers *triggers = analysis->triggers;
+  if (triggers->by_allocations->len == 0)
+    return;
+  const TmCulprit *top = &g_array_index(triggers->by_allocations, TmCulprit, 0);
+  g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top->method));
+  g_autofree char *share = tm_format_value(top->allocations / triggers->allocations, TM_UNIT_SHARE);
+  tm_finding_say(finding, _("%s allocates most: %s of the objects."), name, share);
+  finding->evidence = TM_EVIDENCE_TRIGGERS;
+}
+
+static void find_explicit(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
+{
+  /* A single cheap call, as before a fork, is usually deliberate. */
+  if (weight->count < 2 && !is_worth_naming(weight))
+    return;
+  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  TmFinding *finding =
+      tm_finding_add(analysis, "explicit-gc", _("The program calls GC.start itself"), weight);
+  tm_finding_say(finding,
+                 ngettext("%'u collection was asked for, by GC.start, GC.compact or a C extension, "
+                          "and took %s.",
+                          "%'u collections were asked for, by GC.start, GC.compact or a C "
+                          "extension, and took %s.",
+                          weight->count),
+                 weight->count, cost);
+  name_trigger(analysis, rows, finding);
+  tm_finding_say(finding, "%s",
+                 _("Remove the call unless it is deliberate: no setting prevents these."));
+}
+
+static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
+{
+  const TmStatistics *statistics = analysis->statistics;
+  gboolean is_common = weight->count * 4 >= statistics->rows->len ||
+                       weight->cost * 4 >= statistics->kinds[TM_KIND_ALL].collections.total;
+  if (weight->count < 5 || !is_common || !is_worth_naming(weight))
+    return;
+  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  TmFinding *finding =
+      tm_finding_add(analysis, "malloc-driven", _("Collections are driven by malloc"), weight);
+  tm_finding_say(finding,
+                 ngettext("%'u collection ran because large strings, arrays or other buffers "
+                          "passed Ruby’s malloc limit, and took %s.",
+                          "%'u collections ran because large strings, arrays or other buffers "
+                          "passed Ruby’s malloc limit, and took %s.",
+                          weight->count),
+                 weight->count, cost);
+  name_trigger(analysis, rows, finding);
+  tm_finding_say(finding, "%s",
+                 _("Reuse or stream the buffers, or raise the limits, which costs memory."));
+  tm_suggest_malloc_limits(statistics, tm_statistics_busiest(statistics), finding->settings);
+}
+
+static void find_old_growth(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
+{
+  /* Loading a program's code alone makes one or two. */
+  if (weight->count < 3 || !is_worth_naming(weight))
+    return;
+  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  TmFinding *finding = tm_finding_add(analysis, "old-object-growth",
+                                      _("Growth in old objects forces major collections"), weight);
+  tm_finding_say(finding,
+                 ngettext("%'u major collection ran because old objects had passed their limit, "
+                          "and took %s.",
+                          "%'u major collections ran because old objects had passed their limit, "
+                          "and took %s.",
+                          weight->count),
+                 weight->count, cost);
+  tm_finding_say(finding, "%s",
+                 _("An object that survives three collections turns old, and only a major can free "
+                   "it. Look for caches and queues that hold objects for a while, or raise the "
+                   "limit, which costs memory."));
+  tm_suggest_old_object_limit(analysis->statistics, tm_statistics_busiest(analysis->statistics),
+                              finding->settings);
+}
+
+/* The GC time that the warm-up finding accounts for already. */
+static double warm_up_cost(const TmAnalysis *analysis)
+{
+  for (guint i = 0; i < analysis->findings->len; i++)
+    if (g_str_equal(g_array_index(analysis->findings, TmFinding, i).id, "heap-warming-up"))
+      return g_array_index(analysis->findings, TmFinding, i).cost;
+  return 0;
+}
+
+/* This is what collections are for, so it takes more to make it a finding. */
+static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
+{
+  gboolean costly = weight->share >= TM_NOTABLE_SHARE && weight->cost >= TM_NOTABLE_TOTAL;
+  if (weight->count < 5 || !(costly || weight->spiky) ||
+      warm_up_cost(analysis) > 0.8 * weight->cost)
+    return;
+  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  TmFinding *finding = tm_finding_add(analysis, "frequent-collections",
+                                      _("New objects keep filling the heap"), weight);
+  tm_finding_say(
+      finding,
+      ngettext("%'u collection ran because no slot was free for a new object, and took %s.",
+               "%'u collections ran because no slot was free for a new object, and took %s.",
+               weight->count),
+      weight->count, cost);
+  name_trigger(analysis, rows, finding);
+  name_allocator(analysis, finding);
+  tm_finding_say(
+      finding, "%s",
+      _("Allocating less, or a larger heap at a cost in memory, makes them rarer but not "
+        "shorter."));
+  tm_suggest_initial_heap(analysis->statistics, tm_statistics_busiest(analysis->statistics), 8,
+                          finding->settings);
+}
+
+void tm_find_by_cause(TmAnalysis *analysis)
+{
+  static void (*const checks[])(TmAnalysis *, const GArray *, const TmWeight *) = {
+      [TM_REASON_EXPLICIT] = find_explicit,
+      [TM_REASON_MALLOC] = find_malloc,
+      [TM_REASON_OLD_GROWTH] = find_old_growth,
+      [TM_REASON_FULL_HEAP] = find_full_heap,
+  };
+  for (guint reason = TM_REASON_EXPLICIT; reason < G_N_ELEMENTS(checks); reason++) {
+    g_autoptr(GArray) rows =
+        tm_select_by_reason(analysis->session, analysis->statistics->rows, reason);
+    TmWeight weight = tm_weigh(analysis, rows);
+    if (weight.count > 0)
+      checks[reason](analysis, rows, &weight);
+  }
+}

@@ -1,0 +1,109 @@
+#include "core/analysis/analysis.h"
+#include "core/analysis/common.h"
+#include "core/analysis/gc-variables.h"
+
+#include <glib/gi18n.h>
+
+gboolean tm_analysis_is_healthy(const TmAnalysis *analysis)
+{
+  const TmStatistics *statistics = analysis->statistics;
+  gboolean has_looked = statistics->rows->len > 0
+                            ? statistics->kinds[TM_KIND_ALL].collections.count > 0
+                            : tm_analysis_verdict(analysis)->blame == TM_BLAME_NOT_GC;
+  return has_looked && analysis->findings->len == 0;
+}
+
+void tm_analysis_explain_no_findings(const TmAnalysis *analysis, const char **title,
+                                     const char **text)
+{
+  if (!tm_analysis_is_healthy(analysis)) {
+    *title = _("Nothing could be checked");
+    *text = _("Findings need collections, with their times.");
+  } else {
+    *title = _("Nothing to fix");
+    *text = tm_analysis_verdict(analysis)->blame >= TM_BLAME_PARTLY_GC
+                ? _("GC shows in the figures, but takes too little time to be worth changing.")
+                : _("There is nothing to fix in how this run uses GC.");
+  }
+}
+
+static void describe_evidence(const TmFinding *finding, TmDocument *document)
+{
+  if (isnan(finding->range.start))
+    return;
+  g_autofree char *from = tm_format_value(finding->range.start, TM_UNIT_INSTANT);
+  g_autofree char *to = tm_format_value(finding->range.end, TM_UNIT_INSTANT);
+  tm_document_add(
+      document, TM_BLOCK_NOTE,
+      finding->evidence == TM_EVIDENCE_TRIGGERS
+          ? _("Evidence: the triggers in “tidemark-cli stats”, from %s to %s.")
+          : _("Evidence: the causes and memory in “tidemark-cli stats”, from %s to %s."),
+      from, to);
+}
+
+void tm_analysis_describe_findings(const TmAnalysis *analysis, TmDocument *document)
+{
+  const TmVerdict *verdict = tm_analysis_verdict(analysis);
+  tm_document_add(document, TM_BLOCK_HEADING, "%s", verdict->title);
+  tm_document_add(document, TM_BLOCK_TEXT, "%s", verdict->text);
+  for (guint i = 0; i < analysis->call_verdicts->len; i++) {
+    const TmVerdict *other = &g_array_index(analysis->call_verdicts, TmVerdict, i);
+    if (other == verdict)
+      continue;
+    tm_document_add(document, TM_BLOCK_HEADING, "%s", other->title);
+    tm_document_add(document, TM_BLOCK_TEXT, "%s", other->text);
+  }
+
+  for (guint i = 0; i < analysis->findings->len; i++) {
+    const TmFinding *finding = &g_array_index(analysis->findings, TmFinding, i);
+    g_autofree char *lines = tm_export_lines(finding->settings);
+    tm_document_add(document, TM_BLOCK_HEADING, "%u. %s", i + 1, finding->title);
+    tm_document_add(document, TM_BLOCK_TEXT, "%s", finding->text->str);
+    if (*lines)
+      tm_document_add(document, TM_BLOCK_CODE, "%s", lines);
+    describe_evidence(finding, document);
+  }
+  if (analysis->findings->len == 0) {
+    const char *title, *text;
+    tm_analysis_explain_no_findings(analysis, &title, &text);
+    tm_document_add(document, TM_BLOCK_HEADING, "%s", title);
+    tm_document_add(document, TM_BLOCK_TEXT, "%s", text);
+  }
+  tm_document_add_notes(document, analysis->notes);
+}
+
+static void write_finding(const TmFinding *finding, TmJson *json)
+{
+  tm_json_begin_object(json, NULL);
+  tm_json_string(json, "id", finding->id);
+  tm_json_string(json, "title", finding->title);
+  tm_json_string(json, "text", finding->text->str);
+  tm_json_strings(json, "settings", finding->settings);
+  tm_json_begin_object(json, "evidence");
+  tm_json_string(json, "part", TM_EVIDENCE_IDS[finding->evidence]);
+  tm_json_integer(json, "gc_count", finding->count);
+  tm_json_milliseconds(json, "gc_time_ms", finding->cost);
+  tm_json_instant(json, "from_s", finding->range.start);
+  tm_json_instant(json, "to_s", finding->range.end);
+  tm_json_end_object(json);
+  tm_json_end_object(json);
+}
+
+void tm_analysis_write_findings(const TmAnalysis *analysis, TmJson *json)
+{
+  const TmVerdict *verdict = tm_analysis_verdict(analysis);
+  tm_json_begin_object(json, "verdict");
+  tm_json_string(
+      json, "collector",
+      verdict->requests
+          ? tm_settings_collector(analysis->session->settings, verdict->requests->collector)->name
+          : NULL);
+  tm_verdict_write_json(verdict, json);
+  tm_json_end_object(json);
+  tm_json_boolean(json, "nothing_to_fix", tm_analysis_is_healthy(analysis));
+  tm_json_begin_array(json, "findings");
+  for (guint i = 0; i < analysis->findings->len; i++)
+    write_finding(&g_array_index(analysis->findings, TmFinding, i), json);
+  tm_json_end_array(json);
+  tm_json_strings(json, "notes", analysis->notes);
+}

@@ -1,0 +1,13 @@
+/* What the two kinds of verdict are built from. */
+#pragma once
+
+#include "core/analysis/verdict.h"
+
+/* Takes over `title`. */
+TmVerdict tm_verdict_make(TmBlame blame, char *title, const char *format, ...) G_GNUC_PRINTF(3, 4);
+TmVerdict tm_verdict_unknown(const char *reason);
+void tm_verdict_append(TmVerdict *verdict, const char *sentence);
+void tm_verdict_doubt_acquittal(TmVerdict *verdict, const TmSession *session);
+
+/* For GC's share of the time of a run, or of all calls. */
+TmBlame tm_blame_for_share(double share);
