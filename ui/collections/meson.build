@@ -1,0 +1,12 @@
+ui_sources += files(
+  'collection-details.c',
+  'collection-table.c',
+  'collections-page.c',
+  'position-model.c',
+  'range-figures.c',
+  'scope-controls.c',
+  'table-columns.c',
+)
+ui_resources += gnome.compile_resources('collections-resources', 'collections.gresource.xml',
+  c_name: 'tm_collections',
+)

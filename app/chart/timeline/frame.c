@@ -66,7 +66,9 @@ static double usual_gap(const GArray *columns)
   g_autofree double *gaps = g_new(double, columns->len - 1);
   for (guint i = 1; i < columns->len; i++)
     gaps[i - 1] = column[i].x - column[i - 1].x;
-  return tm_distribution_of(gaps, columns->len - 1).p50;
+  /* Bursts would make every bar as thin as their own. */
+  TmDistribution spread = tm_distribution_of(gaps, columns->len - 1);
+  return MAX(spread.p50, spread.total / spread.count / 2);
 }
 
 /* Bars are as wide as their usual spacing allows, and give way to a close neighbour. */

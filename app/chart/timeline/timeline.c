@@ -184,16 +184,24 @@ TmInterval tm_timeline_locate(const TmTimeline *timeline, gboolean by_number, Tm
   return (TmInterval){from, end > first ? x_at(timeline, TRUE, end - 1) + 0.5 : from};
 }
 
+TmInterval tm_times_around(const TmSession *session, guint32 row)
+{
+  const TmGcTable *gcs = &session->gcs;
+  double start = tm_gc_table_get(gcs, row, TM_GC_START);
+  double span = tm_gc_table_get(gcs, row, TM_GC_SPAN);
+  if (gcs->rows[row].n_stalls > 0 && span > 0)
+    return (TmInterval){start - 0.15 * span, start + 1.15 * span};
+  return (TmInterval){
+      tm_gc_table_get(gcs, row - MIN(row, NEIGHBOURS_IN_VIEW), TM_GC_START),
+      tm_gc_table_get(gcs, MIN(row + NEIGHBOURS_IN_VIEW, gcs->length - 1), TM_GC_START)};
+}
+
 TmInterval tm_timeline_around(const TmTimeline *timeline, gboolean by_number, guint32 row)
 {
-  const TmGcTable *gcs = &timeline->session->gcs;
-  double x = tm_row_x(tm_timeline_xs(timeline, by_number), row);
-  double span = tm_gc_table_get(gcs, row, TM_GC_SPAN);
-  if (!by_number && gcs->rows[row].n_stalls > 0 && span > 0)
-    return (TmInterval){x - 0.15 * span, x + 1.15 * span};
-  TmInterval extent = tm_timeline_extent(timeline, by_number);
-  double reach = (extent.end - extent.start) / MAX(timeline->track.length, 1) * NEIGHBOURS_IN_VIEW;
-  return (TmInterval){x - reach, x + reach};
+  if (!by_number)
+    return tm_times_around(timeline->session, row);
+  double x = tm_row_x(timeline->numbers, row);
+  return (TmInterval){x - NEIGHBOURS_IN_VIEW - 0.5, x + NEIGHBOURS_IN_VIEW + 0.5};
 }
 
 TmInterval tm_timeline_confine(const TmTimeline *timeline, gboolean by_number, TmInterval wanted)

@@ -55,6 +55,7 @@ TmInterval tm_timeline_locate(const TmTimeline *timeline, gboolean by_number, Tm
 
 /* The part of the x axis that shows one collection well, with its stalls if it has any. */
 TmInterval tm_timeline_around(const TmTimeline *timeline, gboolean by_number, guint32 row);
+TmInterval tm_times_around(const TmSession *session, guint32 row);
 
 /* The nearest range to `wanted` that lies within the extent and is not too narrow to draw. */
 TmInterval tm_timeline_confine(const TmTimeline *timeline, gboolean by_number, TmInterval wanted);

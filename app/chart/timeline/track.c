@@ -140,6 +140,16 @@ guint32 tm_track_find(const TmTrack *track, const double *xs, guint32 first, dou
   return (guint32)high;
 }
 
+TmExtremes tm_track_extremes_between(const TmTrack *track, const double *xs, TmInterval range,
+                                     guint32 *count)
+{
+  guint32 first = tm_track_find(track, xs, 0, range.start);
+  guint32 end = tm_track_find(track, xs, first, nextafter(range.end, INFINITY));
+  if (count)
+    *count = end - first;
+  return tm_track_extremes(track, first, end);
+}
+
 GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis)
 {
   GArray *columns = g_array_new(FALSE, FALSE, sizeof(TmColumn));

@@ -50,6 +50,10 @@ static inline double tm_row_x(const double *xs, guint32 row)
 /* The first position from `first` on that lies at or after `x`; the length if none does. */
 guint32 tm_track_find(const TmTrack *track, const double *xs, guint32 first, double x);
 
+/* Of the collections in a range of the x axis, ends included. `count` may be NULL. */
+TmExtremes tm_track_extremes_between(const TmTrack *track, const double *xs, TmInterval range,
+                                     guint32 *count);
+
 typedef struct {
   double x, width;    /* pixels; the width is for whoever draws it to set */
   guint32 first, end; /* positions in the track */

@@ -143,3 +143,40 @@ char *tm_collection_describe(const TmSession *session, guint32 row)
   }
   return g_string_free(text, FALSE);
 }
+
+char *tm_range_describe(const TmSession *session, double from, double to)
+{
+  from = isfinite(from) ? from : session->start;
+  to = isfinite(to) ? to : session->end;
+  if (session->clock == TM_CLOCK_ORDER)
+    return g_strdup_printf(_("positions %'.0f to %'.0f"), ceil(from), floor(to));
+  int decimals = to > from ? (int)CLAMP(2 - floor(log10(to - from)), 3, 6) : 3;
+  return g_strdup_printf(_("%'.*f s to %'.*f s"), decimals, from, decimals, to);
+}
+
+char *tm_timeline_describe(const TmTimeline *timeline, gboolean by_number, TmInterval range,
+                           guint32 chosen)
+{
+  const TmSession *session = timeline->session;
+  GString *text = g_string_new(NULL);
+  if (chosen != TM_NONE) {
+    g_autofree char *collection = tm_collection_describe(session, chosen);
+    g_string_append_printf(text, _("Chosen: %s."), collection);
+    g_string_append_c(text, ' ');
+  }
+  guint32 count = 0;
+  TmExtremes extremes = tm_track_extremes_between(
+      &timeline->track, tm_timeline_xs(timeline, by_number), range, &count);
+  g_autofree char *times =
+      tm_range_describe(session, tm_timeline_time_at(timeline, by_number, range.start),
+                        tm_timeline_time_at(timeline, by_number, range.end));
+  g_string_append_printf(
+      text, ngettext("%'u collection in view, from %s.", "%'u collections in view, from %s.", count),
+      count, times);
+  if (extremes.tallest != TM_NONE) {
+    g_autofree char *collection = tm_collection_describe(session, extremes.tallest);
+    g_string_append_c(text, ' ');
+    g_string_append_printf(text, _("Longest: %s."), collection);
+  }
+  return g_string_free(text, FALSE);
+}

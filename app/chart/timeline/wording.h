@@ -25,3 +25,10 @@ const char *tm_cause_explanation(const char *cause);
 
 /* "GC 12, Major, Start 1.234 s, Pause 3.21 ms, …": a whole collection for a screen reader. */
 char *tm_collection_describe(const TmSession *session, guint32 row);
+
+/* "1.200 s to 3.400 s", with as many decimals as tell the two apart. */
+char *tm_range_describe(const TmSession *session, double from, double to);
+
+/* The chart for a screen reader: the `chosen` row, if any, and the `range` of the x axis. */
+char *tm_timeline_describe(const TmTimeline *timeline, gboolean by_number, TmInterval range,
+                           guint32 chosen);

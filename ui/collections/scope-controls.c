@@ -1,0 +1,114 @@
+#include "ui/collections/scope-controls.h"
+
+#include "chart/timeline/wording.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_NAME_LENGTH 22
+
+struct _TmScopeControls {
+  GtkBox parent_instance;
+  GtkDropDown *processes;
+  GtkCheckButton *all;
+  TmWorkspace *workspace;
+  guint n_listed;
+  gboolean following; /* the controls are being set, not used */
+};
+
+G_DEFINE_FINAL_TYPE(TmScopeControls, tm_scope_controls, GTK_TYPE_BOX)
+
+static void follow_scope(TmScopeControls *self)
+{
+  const TmScope *scope = tm_workspace_get_scope(self->workspace);
+  self->following = TRUE;
+  gtk_drop_down_set_selected(self->processes, scope->process == TM_NONE ? 0 : scope->process + 1);
+  gtk_check_button_set_active(self->all, scope->all_collections);
+  self->following = FALSE;
+}
+
+static void list_processes(TmScopeControls *self, const TmSession *session)
+{
+  self->n_listed = session ? session->processes->len : 0;
+  g_autoptr(GtkStringList) names = gtk_string_list_new((const char *[]){_("All Processes"), NULL});
+  for (guint i = 0; i < self->n_listed; i++) {
+    g_autofree char *name = tm_process_name(session, i);
+    gboolean too_long = g_utf8_strlen(name, -1) > MAX_NAME_LENGTH;
+    if (too_long)
+      *g_utf8_offset_to_pointer(name, MAX_NAME_LENGTH - 1) = '\0';
+    gtk_string_list_take(names, g_strconcat(name, too_long ? "…" : "", NULL));
+  }
+  self->following = TRUE;
+  gtk_drop_down_set_model(self->processes, G_LIST_MODEL(names));
+  self->following = FALSE;
+  gtk_widget_set_visible(GTK_WIDGET(self->processes), self->n_listed > 1);
+}
+
+static gboolean has_uncollected(const TmSession *session)
+{
+  for (guint32 row = 0; session && row < session->gcs.length; row++)
+    if (!session->gcs.rows[row].collected)
+      return TRUE;
+  return FALSE;
+}
+
+static void on_session_changed(TmScopeControls *self, gboolean reloaded)
+{
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  if (!reloaded || session->processes->len != self->n_listed)
+    list_processes(self, session);
+  gtk_widget_set_visible(GTK_WIDGET(self->all), has_uncollected(session));
+  follow_scope(self);
+}
+
+static void on_process_chosen(TmScopeControls *self)
+{
+  if (self->following || !self->workspace)
+    return;
+  guint selected = gtk_drop_down_get_selected(self->processes);
+  TmScope scope = *tm_workspace_get_scope(self->workspace);
+  scope.process = selected == 0 || selected > self->n_listed ? TM_NONE : selected - 1;
+  scope.thread = TM_NONE;
+  tm_workspace_set_scope(self->workspace, &scope);
+}
+
+static void on_all_toggled(TmScopeControls *self)
+{
+  TmScope scope = *tm_workspace_get_scope(self->workspace);
+  scope.all_collections = gtk_check_button_get_active(self->all);
+  tm_workspace_set_scope(self->workspace, &scope);
+}
+
+void tm_scope_controls_set_workspace(TmScopeControls *self, TmWorkspace *workspace)
+{
+  self->workspace = g_object_ref(workspace);
+  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(follow_scope), self,
+                          G_CONNECT_SWAPPED);
+}
+
+static void tm_scope_controls_dispose(GObject *object)
+{
+  TmScopeControls *self = TM_SCOPE_CONTROLS(object);
+  if (self->workspace)
+    g_signal_handlers_disconnect_by_data(self->workspace, self);
+  g_clear_object(&self->workspace);
+  G_OBJECT_CLASS(tm_scope_controls_parent_class)->dispose(object);
+}
+
+static void tm_scope_controls_class_init(TmScopeControlsClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->dispose = tm_scope_controls_dispose;
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/tidemark/Tidemark/scope-controls.ui");
+  gtk_widget_class_bind_template_child(widget_class, TmScopeControls, processes);
+  gtk_widget_class_bind_template_child(widget_class, TmScopeControls, all);
+  gtk_widget_class_bind_template_callback(widget_class, on_process_chosen);
+  gtk_widget_class_bind_template_callback(widget_class, on_all_toggled);
+}
+
+static void tm_scope_controls_init(TmScopeControls *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
