@@ -126,6 +126,16 @@ static int choose_width(TmTableColumns *columns, int column)
   return MIN(width + CELL_PADDING, MAX_COLUMN_WIDTH);
 }
 
+/* GTK has no setting for a heading's alignment, so this finds the newest one's content. */
+static void align_last_heading(GtkColumnView *view)
+{
+  GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(view));
+  GtkWidget *heading = header ? gtk_widget_get_last_child(header) : NULL;
+  GtkWidget *content = heading ? gtk_widget_get_first_child(heading) : NULL;
+  if (GTK_IS_BOX(content))
+    gtk_widget_set_halign(content, GTK_ALIGN_END);
+}
+
 static void add_column(TmTableColumns *columns, GMenu *menu, int id)
 {
   const char *title = tm_column_title(columns->listing->session, id);
@@ -142,6 +152,8 @@ static void add_column(TmTableColumns *columns, GMenu *menu, int id)
   g_object_set(column, "sorter", sorter, "resizable", TRUE, "fixed-width",
                choose_width(columns, id), NULL);
   gtk_column_view_append_column(columns->view, column);
+  if (tm_column_is_numeric(id))
+    align_last_heading(columns->view);
 
   g_autofree char *action = g_strdup_printf("sort.by(%d)", id);
   g_menu_append(menu, title, action);

@@ -14,7 +14,7 @@ struct _TmTimelinePage {
   GtkStack *states;
   TmTimelineChart *chart;
   GtkWidget *x_choice;
-  GtkFlowBox *legend;
+  TmLegend *legend;
   GtkScrollbar *scrollbar;
   GtkLabel *notes;
   TmScopeControls *scope_controls;
@@ -85,6 +85,7 @@ static void tm_timeline_page_class_init(TmTimelinePageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(TM_TYPE_TIMELINE_CHART);
+  g_type_ensure(TM_TYPE_LEGEND);
   g_type_ensure(TM_TYPE_SCOPE_CONTROLS);
   g_type_ensure(TM_TYPE_RANGE_FIGURES);
   g_type_ensure(TM_TYPE_COLLECTION_DETAILS);
@@ -111,7 +112,7 @@ static void tm_timeline_page_init(TmTimelinePage *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_widget_insert_action_group(GTK_WIDGET(self), "timeline",
                                  tm_timeline_chart_get_actions(self->chart));
-  tm_legend_attach(self->legend, self->chart);
+  tm_legend_set_chart(self->legend, self->chart);
 
   GtkAdjustment *adjustment = tm_timeline_chart_get_adjustment(self->chart);
   gtk_scrollbar_set_adjustment(self->scrollbar, adjustment);

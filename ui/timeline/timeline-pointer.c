@@ -39,7 +39,7 @@ static const TmLane *lane_named_at(const TmTimelineFrame *frame, double x, doubl
 
 static void on_motion(TmTimelineChart *self, double x, double y)
 {
-  if (self->hovering && x == self->pointer_x && y == self->pointer_y)
+  if (x == self->pointer_x && y == self->pointer_y)
     return;
   self->hovering = TRUE;
   self->pointer_x = x;
@@ -55,6 +55,7 @@ static void on_motion(TmTimelineChart *self, double x, double y)
 static void on_leave(TmTimelineChart *self)
 {
   self->hovering = FALSE;
+  self->pointer_y = -1;
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -79,7 +80,7 @@ static void on_released(TmTimelineChart *self, int presses, double x, double y)
   } else if (row == TM_NONE) {
     tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
   }
-  self->anchor = NAN;
+  self->hovering = FALSE;
   tm_timeline_chart_choose(self, row);
 }
 

@@ -1,0 +1,123 @@
+/* Level of detail. With "-m perf" it also prints the frame times that bench/chart.py reads. */
+#include "timeline-sample.h"
+
+#include <stdio.h>
+#include <time.h>
+
+static TmTimeline *sample_timeline(guint32 n_collections, guint n_processes)
+{
+  g_autoptr(TmSession) session = sample_recording(n_collections, n_processes);
+  tm_session_finish(session);
+  return tm_timeline_new(session, &TM_SCOPE_WHOLE, 0);
+}
+
+static void test_extremes_match_a_plain_search(void)
+{
+  g_autoptr(TmTimeline) timeline = sample_timeline(20011, 1);
+  const TmGcTable *gcs = &timeline->session->gcs;
+  for (int trial = 0; trial < 400; trial++) {
+    guint32 first = g_test_rand_int_range(0, gcs->length);
+    guint32 end = first + g_test_rand_int_range(0, 2 << trial % 15);
+    end = MIN(end, gcs->length);
+    float longest = -INFINITY, major = -INFINITY, low = INFINITY, high = -INFINITY;
+    for (guint32 row = first; row < end; row++) {
+      longest = fmaxf(longest, gcs->columns[TM_GC_PAUSE][row]);
+      if (gcs->rows[row].major == TM_YES)
+        major = fmaxf(major, gcs->columns[TM_GC_PAUSE][row]);
+      low = fminf(low, gcs->columns[TM_GC_HEAP_LIVE_SLOTS][row]);
+      high = fmaxf(high, gcs->columns[TM_GC_HEAP_LIVE_SLOTS][row]);
+    }
+    TmExtremes found = tm_track_extremes(&timeline->track, first, end);
+    g_assert_cmpfloat(found.height, ==, longest);
+    g_assert_cmpfloat(found.major_height, ==, major);
+    g_assert_cmpfloat(found.low[TM_SERIES_HEAP_USED - TM_FIRST_TRACKED], ==, low);
+    g_assert_cmpfloat(found.high[TM_SERIES_HEAP_USED - TM_FIRST_TRACKED], ==, high);
+    if (end > first)
+      g_assert_cmpfloat((float)gcs->columns[TM_GC_PAUSE][found.tallest], ==, longest);
+  }
+}
+
+static void assert_spike_is_drawn(Picture *picture, guint32 spike)
+{
+  const TmTimelineFrame *frame = picture->frame;
+  guint32 in_view = 0;
+  guint32 in_columns = 0;
+  tm_track_extremes_between(&frame->timeline->track, frame->xs, frame->view.range, &in_view);
+  for (guint i = 0; i < frame->columns->len; i++)
+    in_columns += g_array_index(frame->columns, TmColumn, i).end -
+                  g_array_index(frame->columns, TmColumn, i).first;
+  g_assert_cmpuint(in_columns, ==, in_view);
+
+  double x = tm_timeline_frame_place(frame, spike).start;
+  double y = tm_axis_to_pixel(&frame->y, SAMPLE_SPIKE_SECONDS) + 2;
+  g_assert_true(
+      picture_has_color(picture, x, y, tm_series_color(picture->painter.theme, TM_SERIES_PAUSE)));
+  g_assert_cmpuint(tm_timeline_frame_hit(frame, x + 0.5, y).row, ==, spike);
+}
+
+static void test_longest_pause_is_never_hidden(void)
+{
+  const guint32 length = 100000;
+  g_autoptr(Picture) picture = picture_new(900, 500);
+  for (guint n_processes = 1; n_processes <= 3; n_processes += 2) {
+    g_autoptr(TmTimeline) timeline = sample_timeline(length, n_processes);
+    for (int trial = 0; trial < 24; trial++) {
+      TmTimelineView view = {.by_number = trial & 1, .logarithmic = trial & 2};
+      TmInterval extent = tm_timeline_extent(timeline, view.by_number);
+      double x = tm_row_x(tm_timeline_xs(timeline, view.by_number), SAMPLE_SPIKE_ROW(length));
+      double width = (extent.end - extent.start) / pow(4, trial / 4);
+      double start = x - width * g_test_rand_double_range(0.01, 0.99);
+      view.range = tm_timeline_confine(timeline, view.by_number, (TmInterval){start, start + width});
+      picture_draw(picture, timeline, view);
+      assert_spike_is_drawn(picture, SAMPLE_SPIKE_ROW(length));
+    }
+  }
+}
+
+static double cpu_seconds(void)
+{
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+/* Each frame looks at another place, as in panning, and away from the spike's tall scale. */
+static double time_frame(Picture *picture, TmTimeline *timeline, double zoom)
+{
+  TmInterval extent = tm_timeline_extent(timeline, FALSE);
+  double width = (extent.end - extent.start) / zoom;
+  double start = extent.start + (extent.end - width) * g_test_rand_double_range(0.4, 1);
+  double before = cpu_seconds();
+  picture_draw(picture, timeline, (TmTimelineView){{start, start + width}});
+  return cpu_seconds() - before;
+}
+
+static void print_frame_times(gconstpointer n_processes)
+{
+  enum { ROUNDS = 15 };
+  g_autoptr(Picture) picture = picture_new(1700, 850);
+  g_autoptr(TmTimeline) small = sample_timeline(10000, GPOINTER_TO_UINT(n_processes));
+  g_autoptr(TmTimeline) large = sample_timeline(1000000, GPOINTER_TO_UINT(n_processes));
+  for (int zoom = 1; zoom < 2000000; zoom *= 2) {
+    double times[2][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+      times[0][round] = time_frame(picture, small, zoom);
+      times[1][round] = time_frame(picture, large, zoom);
+    }
+    printf("# frame %u %d %.0f %.0f\n", GPOINTER_TO_UINT(n_processes), zoom,
+           tm_distribution_of(times[0], ROUNDS).p50 * 1e6,
+           tm_distribution_of(times[1], ROUNDS).p50 * 1e6);
+  }
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/timeline/extremes", test_extremes_match_a_plain_search);
+  g_test_add_func("/timeline/longest-pause", test_longest_pause_is_never_hidden);
+  if (g_test_perf()) {
+    g_test_add_data_func("/frame-times/one-process", GUINT_TO_POINTER(1), print_frame_times);
+    g_test_add_data_func("/frame-times/many-processes", GUINT_TO_POINTER(32), print_frame_times);
+  }
+  return g_test_run();
+}
