@@ -15,6 +15,7 @@ typedef struct {
   double line_height;
   PangoLayout *layout;
   PangoFontDescription *regular, *bold;
+ guint n_batched;
 } TmPainter;
 
 typedef enum {
@@ -48,7 +49,10 @@ double tm_paragraph_height(TmPainter *painter, double width, const char *text);
 void tm_paint_set_color(TmPainter *painter, TmColor color);
 void tm_paint_rect(TmPainter *painter, TmRect rect, TmColor color);
 
-/* Fills the current path. Many whole-pixel rectangles in one path are cairo's fastest case. */
+/* For thousands of opaque rectangles in the current colour; end with cairo_fill(). */
+void tm_paint_batch(TmPainter *painter, double x, double y, double width, double height);
+
+/* These use up the current path. */
 void tm_paint_fill(TmPainter *painter, TmColor color);
 void tm_paint_stroke(TmPainter *painter, TmColor color, double width);
 

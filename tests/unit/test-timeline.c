@@ -155,7 +155,7 @@ static void assert_state(TmSession *session, double time, const char *expected)
   g_autoptr(GArray) bands = tm_state_bands_new(session);
   const TmStateBand *band = &g_array_index(bands, TmStateBand, 0);
   g_autofree char *text =
-      tm_band_state_describe(tm_state_band_state(band, tm_state_band_find(band, time)), session);
+      tm_band_state_describe(tm_state_band_state(band, tm_state_band_find(band, time, 3)), session);
   g_assert_cmpstr(text, ==, expected);
 }
 

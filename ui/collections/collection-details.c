@@ -2,6 +2,7 @@
 
 #include "chart/table/columns.h"
 #include "chart/timeline/wording.h"
+#include "core/analysis/causes.h"
 
 #include <glib/gi18n.h>
 
@@ -84,7 +85,7 @@ static void add_causes(TmCollectionDetails *self, const TmSession *session, cons
   const guint16 causes[] = {gc->gc_by, gc->major_by};
   for (gsize i = 0; i < G_N_ELEMENTS(causes); i++) {
     const char *cause = tm_gc_table_cause(&session->gcs, causes[i]);
-    const char *words = tm_cause_explanation(cause);
+    const char *words = tm_explain_cause(cause);
     g_autofree char *text = words != cause ? g_strdup_printf("%s (%s)", words, cause) : NULL;
     if (cause)
       add_text(self, text ? text : cause, NULL);

@@ -6,6 +6,8 @@
 #include <glib/gi18n.h>
 
 #define LANE_BAND_HEIGHT 5
+/* Lanes are many, so each is drawn at a coarser step than the panels above. */
+#define LANE_COLUMN_WIDTH 3
 #define MAX_KEYS 8
 #define STATES_TO_SEARCH 8
 
@@ -45,24 +47,34 @@ static Run summarise(const TmStateBand *band, guint first, guint last, gboolean 
   return run;
 }
 
-static guint state_at_pixel(const TmTimelineFrame *frame, const TmStateBand *band, double x)
+/* The time at the left edge of each pixel, and at the right edge of the last. */
+static double *find_edge_times(const TmTimelineFrame *frame)
 {
-  return tm_state_band_find(band, tm_timeline_time_at(frame->timeline, frame->view.by_number,
-                                                      tm_axis_to_value(&frame->x, x)));
+  int width = (int)frame->lanes.width;
+  double *times = g_new(double, width + 1);
+  for (int i = 0; i <= width; i++)
+    times[i] = tm_timeline_time_at(frame->timeline, frame->view.by_number,
+                                   tm_axis_to_value(&frame->x, frame->x.min_px + i));
+  return times;
 }
 
-static GArray *find_runs(const TmTimelineFrame *frame, const TmStateBand *band)
+static GArray *find_runs(const TmTimelineFrame *frame, const TmStateBand *band, const double *times)
 {
   gboolean normally_on = frame->timeline->session->settings->initially_on;
   GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
-  guint first = state_at_pixel(frame, band, frame->x.min_px);
-  for (double x = frame->x.min_px; x < frame->x.max_px; x++) {
-    guint last = state_at_pixel(frame, band, x + 1);
+  guint first = tm_state_band_find(band, times[0], 0);
+  guint stride = 0;
+  int width = (int)frame->lanes.width;
+  int step = frame->timeline->lanes->len > 1 ? LANE_COLUMN_WIDTH : 1;
+  for (int i = 0; i < width; i += step) {
+    double x = frame->x.min_px + i;
+    guint last = tm_state_band_find(band, times[MIN(i + step, width)], first + stride);
     last = MAX(last, first);
+    stride = last - first;
     Run run = summarise(band, first, last, normally_on);
     Run *previous = runs->len ? &g_array_index(runs, Run, runs->len - 1) : NULL;
     run.left = x;
-    run.right = x + 1;
+    run.right = MIN(x + step, frame->x.max_px);
     if (previous && same_state(previous->state, run.state) && previous->mixed == run.mixed)
       previous->right = run.right;
     else
@@ -129,10 +141,10 @@ static void label_run(TmPainter *painter, const TmSettings *settings, const Run 
 }
 
 static void paint_band(const TmTimelineFrame *frame, TmPainter *painter, const TmStateBand *band,
-                       TmRect room, Key *key)
+                       TmRect room, const double *times, Key *key)
 {
-  const TmSettings *settings = frame->timeline->session->settings;
-  g_autoptr(GArray) runs = find_runs(frame, band);
+ const TmSettings *settings = frame->timeline->session->settings;
+  g_autoptr(GArray) runs = find_runs(frame, band, times);
   for (guint i = 0; i < runs->len; i++) {
     const Run *run = &g_array_index(runs, Run, i);
     if (run->state.kind == TM_BAND_ABSENT)
@@ -180,13 +192,14 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
   TmAxis y = frame->y;
   y.min_px = 0;
   y.max_px = room.height;
-  /* Lanes are low, and many: two pixels to a column halve their cost and lose nothing. */
-  TmAxis halved = frame->x;
-  halved.min_px = 0;
-  halved.max_px = ceil(room.width / 2);
-  g_autoptr(GArray) columns = tm_track_columns(track, frame->xs, &halved);
+  TmAxis coarse = frame->x;
+  coarse.min_px = 0;
+  coarse.max_px = ceil(room.width / LANE_COLUMN_WIDTH);
+  g_autoptr(GArray) columns = tm_track_columns(track, frame->xs, &coarse, TM_COLUMNS_BARS);
   gboolean show_majors = tm_timeline_shows(frame->timeline, TM_SERIES_MAJOR);
   for (int major = FALSE; major <= show_majors; major++) {
+    tm_paint_set_color(painter, major ? tm_series_color(painter->theme, TM_SERIES_MAJOR)
+                                 : painter->theme->dim_text);
     for (guint i = 0; i < columns->len; i++) {
       const TmColumn *column = &g_array_index(columns, TmColumn, i);
       double seconds = major ? column->extremes.major_height : column->extremes.height;
@@ -194,18 +207,17 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
         continue;
       double height = round(tm_axis_to_pixel(&y, seconds));
       height = CLAMP(height, 2, room.height);
-      cairo_rectangle(painter->cr, room.x + 2 * column->x, room.y + room.height - height, 2,
+      tm_paint_batch(painter, room.x + LANE_COLUMN_WIDTH * column->x, room.y + room.height - height, 2,
                       height);
     }
-    tm_paint_fill(painter, major ? tm_series_color(painter->theme, TM_SERIES_MAJOR)
-                                 : painter->theme->dim_text);
+    cairo_fill(painter->cr);
   }
 }
 
 static void paint_lane(const TmTimelineFrame *frame, TmPainter *painter, const TmLane *lane,
-                       TmRect room, Key *key)
+                       TmRect room, const double *times, Key *key)
 {
-  const TmTheme *theme = painter->theme;
+ const TmTheme *theme = painter->theme;
   g_autofree char *name = tm_process_name(frame->timeline->session, lane->process);
   tm_paint_rect(painter, (TmRect){room.x, room.y, room.width, 1}, theme->grid);
   tm_paint_text(painter, room.x - 8, room.y + room.height / 2, name,
@@ -214,7 +226,7 @@ static void paint_lane(const TmTimelineFrame *frame, TmPainter *painter, const T
   double band = lane->band ? LANE_BAND_HEIGHT + 1 : 0;
   if (lane->band)
     paint_band(frame, painter, lane->band,
-               (TmRect){room.x, room.y + room.height - band, room.width, LANE_BAND_HEIGHT}, key);
+               (TmRect){room.x, room.y + room.height - band, room.width, LANE_BAND_HEIGHT}, times, key);
   paint_lane_bars(frame, painter, lane->track,
                   (TmRect){room.x, room.y + 2, room.width, room.height - band - 3});
 }
@@ -240,13 +252,14 @@ void tm_paint_lanes_panel(const TmTimelineFrame *frame, TmPainter *painter)
   if (frame->n_lanes == 0)
     return;
 
-  room.height = frame->lane_height;
+  g_autofree double *times = find_edge_times(frame);
+ room.height = frame->lane_height;
   if (total == 1) {
     room.height -= 3;
-    paint_band(frame, painter, tm_timeline_lane(timeline, 0)->band, room, &key);
-  } else {
+    paint_band(frame, painter, tm_timeline_lane(timeline, 0)->band, room, times, &key);
+ } else {
     for (guint i = 0; i < frame->n_lanes; i++, room.y += room.height)
-      paint_lane(frame, painter, tm_timeline_lane(timeline, first + i), room, &key);
+      paint_lane(frame, painter, tm_timeline_lane(timeline, first + i), room, times, &key);
   }
   if (frame->n_lanes < total) {
     remark = g_strdup_printf(_("%'u to %'u of %'u"), first + 1, first + frame->n_lanes, total);

@@ -72,6 +72,7 @@ static double to_y(const TmAxis *axis, double value)
 
 static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *steps, TmColor color)
 {
+ tm_paint_set_color(painter, tm_theme_tint(painter->theme, color, 0.2));
   for (guint i = 0; i < steps->len; i++) {
     const Step *step = &g_array_index(steps, Step, i);
     double value =
@@ -79,28 +80,29 @@ static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *ste
     if (isnan(value))
       continue;
     double y = to_y(axis, value);
-    cairo_rectangle(painter->cr, step->left, y, step->right - step->left, axis->min_px - y);
+    tm_paint_batch(painter, step->left, y, step->right - step->left, axis->min_px - y);
   }
-  tm_paint_fill(painter, tm_theme_tint(painter->theme, color, 0.2));
+  cairo_fill(painter->cr);
 }
 
 static void paint_line(TmPainter *painter, const TmAxis *axis, const GArray *steps, TmColor color,
                        double thickness)
 {
   double previous = NAN;
+ tm_paint_set_color(painter, color);
   for (guint i = 0; i < steps->len; i++) {
     const Step *step = &g_array_index(steps, Step, i);
     if (step->low <= step->high) {
       double top = to_y(axis, fmax(step->high, previous));
       double bottom = to_y(axis, fmin(step->low, previous));
-      cairo_rectangle(painter->cr, step->left, top, 1, bottom - top + thickness);
+      tm_paint_batch(painter, step->left, top, 1, bottom - top + thickness);
     }
     if (!isnan(step->last) && step->right - step->left > 1)
-      cairo_rectangle(painter->cr, step->left + 1, to_y(axis, step->last),
+      tm_paint_batch(painter, step->left + 1, to_y(axis, step->last),
                       step->right - step->left - 1, thickness);
     previous = step->last;
   }
-  tm_paint_fill(painter, color);
+  cairo_fill(painter->cr);
 }
 
 /* `ceiling` is a second series, drawn as a thin line; TM_N_SERIES for none. */
@@ -133,7 +135,7 @@ void tm_paint_memory_panels(const TmTimelineFrame *frame, TmPainter *painter)
   gboolean alone = timeline->lanes->len == 1;
   g_autoptr(GArray) columns = alone
                                   ? g_array_ref(frame->columns)
-                                  : tm_track_columns(frame->heap_lane->track, frame->xs, &frame->x);
+                                  : tm_track_columns(frame->heap_lane->track, frame->xs, &frame->x, TM_COLUMNS_FULL);
   g_autofree char *name = tm_process_name(timeline->session, frame->heap_lane->process);
   g_autofree char *whose = alone ? NULL : g_strdup_printf(_("Of %s alone"), name);
 

@@ -1,6 +1,7 @@
 #include "chart/timeline/overlay.h"
 
 #include "chart/timeline/wording.h"
+#include "core/analysis/causes.h"
 
 #include <glib/gi18n.h>
 
@@ -86,7 +87,7 @@ static void describe_collection(GArray *lines, const TmTimeline *timeline, const
   g_autofree char *name = tm_collection_name(session, hit->row);
   add_text(lines, g_strjoin(" · ", name, tm_collection_kind(gc), NULL));
   if (gc->gc_by)
-    add_text(lines, g_strdup(tm_cause_explanation(tm_gc_table_cause(&session->gcs, gc->gc_by))));
+    add_text(lines, g_strdup(tm_explain_cause(tm_gc_table_cause(&session->gcs, gc->gc_by))));
   if (session->processes->len > 1)
     add_text(lines, tm_process_name(session, gc->process));
   if (session->clock != TM_CLOCK_ORDER)
@@ -126,7 +127,7 @@ static void describe_lane(GArray *lines, const TmTimelineFrame *frame, const TmL
   } else if (lane->band) {
     double time =
         tm_timeline_time_at(timeline, frame->view.by_number, tm_axis_to_value(&frame->x, x));
-    TmBandState state = tm_state_band_state(lane->band, tm_state_band_find(lane->band, time));
+    TmBandState state = tm_state_band_state(lane->band, tm_state_band_find(lane->band, time, 0));
     add_text(lines, tm_band_state_describe(state, timeline->session));
   }
 }

@@ -205,13 +205,23 @@ GArray *tm_state_bands_new(const TmSession *session)
   return bands;
 }
 
-guint tm_state_band_find(const TmStateBand *band, double time)
+guint tm_state_band_find(const TmStateBand *band, double time, guint guess)
 {
-  guint low = 0;
-  guint high = band->starts->len;
+  const double *starts = (const double *)band->starts->data;
+  guint length = band->starts->len;
+  guint low = MIN(guess, length - 1);
+  guint high = low + 1;
+  for (guint step = 1; low > 0 && starts[low] > time; step *= 2) {
+    high = low;
+    low -= MIN(step, low);
+  }
+  for (guint step = 1; high < length && starts[high] <= time; step *= 2) {
+    low = high;
+    high = MIN(high + step, length);
+  }
   while (high - low > 1) {
     guint middle = low + (high - low) / 2;
-    if (g_array_index(band->starts, double, middle) <= time)
+    if (starts[middle] <= time)
       low = middle;
     else
       high = middle;

@@ -29,8 +29,8 @@ typedef struct {
 /* One band for each of a recording's processes. */
 GArray *tm_state_bands_new(const TmSession *session);
 
-/* The index of the state at `time`. */
-guint tm_state_band_find(const TmStateBand *band, double time);
+/* The index of the state at `time`. The nearer the `guess`, the quicker. */
+guint tm_state_band_find(const TmStateBand *band, double time, guint guess);
 
 static inline TmBandState tm_state_band_state(const TmStateBand *band, guint index)
 {

@@ -34,7 +34,8 @@ static void index_collections(TmTimeline *timeline, const TmScope *scope)
       numbers = NULL;
     rows[length++] = row;
   }
-  timeline->numbers = numbers;
+  timeline->numbers = timeline->plotted.numbers = numbers;
+ timeline->plotted.starts = gcs->columns[TM_GC_START];
   tm_track_init(&timeline->track, &timeline->plotted, rows, length);
 }
 

@@ -46,17 +46,18 @@ static void paint_bars(const TmTimelineFrame *frame, TmPainter *painter, const B
     TmSeries series = layer < TM_N_PHASES ? (TmSeries)layer : frame->timeline->map.bar;
     if (!tm_timeline_shows(frame->timeline, series))
       continue;
-    for (guint i = 0; i < n_bars; i++) {
+    tm_paint_set_color(painter, tm_series_color(painter->theme, series));
+ for (guint i = 0; i < n_bars; i++) {
       double top = layer < TM_N_PHASES ? stacked[i] + bars[i].phases[layer] : bars[i].whole;
       if (!(top > stacked[i] || (top == 0 && layer == TM_N_PHASES)))
         continue;
       double height = MAX(base - to_y(frame, top), 1);
       if (height > heights[i])
-        cairo_rectangle(painter->cr, bars[i].x, base - height, bars[i].width, height - heights[i]);
+        tm_paint_batch(painter, bars[i].x, base - height, bars[i].width, height - heights[i]);
       heights[i] = MAX(heights[i], height);
       stacked[i] = top;
     }
-    tm_paint_fill(painter, tm_series_color(painter->theme, series));
+    cairo_fill(painter->cr);
   }
 }
 
@@ -149,6 +150,7 @@ static void paint_opened(const TmTimelineFrame *frame, TmPainter *painter, guint
 static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSeries series)
 {
   gboolean crowded = frame->bar_width < MIN_WIDTH_FOR_MARKERS;
+ tm_paint_set_color(painter, tm_series_color(painter->theme, series));
   for (guint i = 0; i < frame->columns->len; i++) {
     const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
     double value = column->extremes.high[series - TM_FIRST_TRACKED];
@@ -156,13 +158,13 @@ static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSe
       continue;
     double y = to_y(frame, value);
     if (crowded)
-      cairo_rectangle(painter->cr, column->x, y - 1, column->width, 1);
+      tm_paint_batch(painter, column->x, y - 1, column->width, 1);
     else if (tm_timeline_frame_is_opened(frame, column->extremes.tallest))
       tm_paint_marker(painter, series, column->x, y);
     else
       tm_paint_marker(painter, series, column->x + column->width / 2, y);
   }
-  tm_paint_fill(painter, tm_series_color(painter->theme, series));
+  cairo_fill(painter->cr);
 }
 
 static void paint_major(const TmTimelineFrame *frame, TmPainter *painter, const TmColumn *column)

@@ -18,6 +18,7 @@ void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other);
 /* The figures that a track covers. Everything is borrowed from the session. */
 typedef struct {
   const TmGc *rows;
+  const double *starts, *numbers;
   const double *values[TM_N_SERIES]; /* NULL for a series that is hidden or missing */
   const double *bar;                 /* likewise */
 } TmPlotted;
@@ -31,7 +32,9 @@ typedef struct {
   const TmPlotted *plotted;
   guint32 *rows; /* rising */
   guint32 length;
+  float *heights; /* by position; a major's is negated */
   TmExtremes *levels[TM_TRACK_MAX_LEVELS];
+  double *leaf_starts, *leaf_numbers; /* of the first collection under each lowest node */
 } TmTrack;
 
 /* Takes `rows` over. */
@@ -60,5 +63,11 @@ typedef struct {
   TmExtremes extremes;
 } TmColumn;
 
-/* A TmColumn for each pixel of the axis that has collections, from left to right. */
-GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis);
+typedef enum {
+  TM_COLUMNS_BARS, /* may leave out `low` and `high` */
+  TM_COLUMNS_FULL,
+} TmColumnsDetail;
+
+/* A TmColumn for each pixel of the axis that has collections, from left to right. Where they are
+ * crowded, a collection may be counted in the pixel before its own. */
+GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis, TmColumnsDetail detail);

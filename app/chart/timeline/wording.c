@@ -105,26 +105,6 @@ const char *tm_collection_kind(const TmGc *gc)
   return gc->major == TM_UNKNOWN ? NULL : gc->major == TM_YES ? _("Major") : _("Minor");
 }
 
-const char *tm_cause_explanation(const char *cause)
-{
-  static const char *const CAUSES[][2] = {
-      {"newobj", N_("No free slot for a new object")},
-      {"malloc", N_("Malloc growth passed its limit")},
-      {"method", N_("The program called GC.start")},
-      {"capi", N_("A C extension asked for it")},
-      {"stress", N_("GC.stress is on")},
-      {"nofree", N_("Minor collections freed too little")},
-      {"oldgen", N_("Old objects passed their limit")},
-      {"shady", N_("Unprotected old objects passed their limit")},
-      {"force", N_("A full collection was asked for")},
-      {"oldmalloc", N_("Malloc growth since the last major passed its limit")},
-  };
-  for (gsize i = 0; i < G_N_ELEMENTS(CAUSES); i++)
-    if (g_strcmp0(CAUSES[i][0], cause) == 0)
-      return _(CAUSES[i][1]);
-  return cause;
-}
-
 char *tm_collection_describe(const TmSession *session, guint32 row)
 {
   static const TmGcField FIELDS[] = {TM_GC_START, TM_GC_PAUSE,   TM_GC_WALL, TM_GC_MARK,

@@ -20,9 +20,6 @@ char *tm_collection_name(const TmSession *session, guint32 row);
 /* "Major" or "Minor"; NULL where the source does not say. */
 const char *tm_collection_kind(const TmGc *gc);
 
-/* One of Ruby's causes, such as "newobj", in plain words; unknown ones stay as they are. */
-const char *tm_cause_explanation(const char *cause);
-
 /* "GC 12, Major, Start 1.234 s, Pause 3.21 ms, …": a whole collection for a screen reader. */
 char *tm_collection_describe(const TmSession *session, guint32 row);
 
