@@ -15,7 +15,7 @@ typedef struct {
   double line_height;
   PangoLayout *layout;
   PangoFontDescription *regular, *bold;
- guint n_batched;
+  guint n_batched;
 } TmPainter;
 
 typedef enum {

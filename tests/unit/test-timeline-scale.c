@@ -67,7 +67,8 @@ static void test_longest_pause_is_never_hidden(void)
       double x = tm_row_x(tm_timeline_xs(timeline, view.by_number), SAMPLE_SPIKE_ROW(length));
       double width = (extent.end - extent.start) / pow(4, trial / 4);
       double start = x - width * g_test_rand_double_range(0.01, 0.99);
-      view.range = tm_timeline_confine(timeline, view.by_number, (TmInterval){start, start + width});
+      view.range =
+          tm_timeline_confine(timeline, view.by_number, (TmInterval){start, start + width});
       picture_draw(picture, timeline, view);
       assert_spike_is_drawn(picture, SAMPLE_SPIKE_ROW(length));
     }
@@ -94,7 +95,9 @@ static double time_frame(Picture *picture, TmTimeline *timeline, double zoom)
 
 static void print_frame_times(gconstpointer n_processes)
 {
-  enum { ROUNDS = 15 };
+  enum {
+    ROUNDS = 15
+  };
   g_autoptr(Picture) picture = picture_new(1700, 850);
   g_autoptr(TmTimeline) small = sample_timeline(10000, GPOINTER_TO_UINT(n_processes));
   g_autoptr(TmTimeline) large = sample_timeline(1000000, GPOINTER_TO_UINT(n_processes));

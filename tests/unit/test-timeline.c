@@ -47,9 +47,9 @@ static gboolean is_noted(const TmTimeline *timeline, const char *part)
 
 static void test_phases_stack_inside_pause(void)
 {
-  g_autoptr(TmSession) session = imported(
-      3, (TmGcField[]){TM_GC_PAUSE, TM_GC_WALL, TM_GC_MARK, TM_GC_SWEEP, TM_GC_COMPACT},
-      (double[]){0.010, 0.001, 0.005, 0.002, 0.002, NAN});
+  g_autoptr(TmSession) session =
+      imported(3, (TmGcField[]){TM_GC_PAUSE, TM_GC_WALL, TM_GC_MARK, TM_GC_SWEEP, TM_GC_COMPACT},
+               (double[]){0.010, 0.001, 0.005, 0.002, 0.002, NAN});
   g_autoptr(Picture) picture = draw(session, 0, (TmTimelineView){.by_number = TRUE});
   g_assert_true(bar_has(picture, 1, 0.0048, TM_SERIES_MARK));
   g_assert_true(bar_has(picture, 1, 0.0052, TM_SERIES_SWEEP));
@@ -95,7 +95,8 @@ static void test_unavailable_is_a_gap(void)
   g_assert_cmpint(frame->timeline->map.heap_unit, ==, TM_UNIT_COUNT);
   g_assert_false(bar_has(picture, 2, 0.00001, TM_SERIES_CPU));
   double y = frame->heap.y + frame->heap.height - 1;
-  g_assert_false(picture_has_color(picture, tm_axis_to_pixel(&frame->x, 1.5), y, theme->background));
+  g_assert_false(
+      picture_has_color(picture, tm_axis_to_pixel(&frame->x, 1.5), y, theme->background));
   g_assert_true(picture_has_color(picture, tm_axis_to_pixel(&frame->x, 2.5), y, theme->background));
 }
 
@@ -103,7 +104,8 @@ static void test_zooming_in_shows_stalls(void)
 {
   g_autoptr(TmSession) session = sample_recording(2000, 1);
   tm_session_finish(session);
-  const TmStall *stalls = &g_array_index(session->stalls, TmStall, session->gcs.rows[9].first_stall);
+  const TmStall *stalls =
+      &g_array_index(session->stalls, TmStall, session->gcs.rows[9].first_stall);
   g_autoptr(Picture) picture = draw(session, 0, (TmTimelineView){tm_times_around(session, 9)});
   const TmTimelineFrame *frame = picture->frame;
   double y = frame->times.y + frame->times.height - 3;
@@ -111,8 +113,8 @@ static void test_zooming_in_shows_stalls(void)
     double x = tm_axis_to_pixel(&frame->x, stalls[i].start + stalls[i].duration / 2);
     TmColor color = tm_series_color(picture->painter.theme, i ? TM_SERIES_SWEEP : TM_SERIES_MARK);
     g_assert_true(picture_has_color(picture, x, y, color));
-    g_assert_false(picture_has_color(picture, tm_axis_to_pixel(&frame->x, stalls[1].start) - 3, y,
-                                     color));
+    g_assert_false(
+        picture_has_color(picture, tm_axis_to_pixel(&frame->x, stalls[1].start) - 3, y, color));
     g_assert_cmpuint(tm_timeline_frame_hit(frame, x, y).stall, ==, i);
   }
 
@@ -144,7 +146,8 @@ static void test_hidden_collections_and_lanes(void)
   g_assert_cmpfloat(tm_timeline_extent(one, TRUE).start, ==, 6.5);
 }
 
-static void add_call(TmSession *session, guint32 thread, guint16 collector, double start, double end)
+static void add_call(TmSession *session, guint32 thread, guint16 collector, double start,
+                     double end)
 {
   TmCall call = {start, end, thread, collector};
   g_array_append_val(session->calls, call);

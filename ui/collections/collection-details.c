@@ -40,9 +40,9 @@ static GtkGrid *add_grid(TmCollectionDetails *self, const char *heading)
 
 static void put(GtkGrid *grid, int column, int row, const char *text, gboolean dim)
 {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", column ? 1.0 : 0.0,
-                                  "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
-                                  "max-width-chars", column ? 12 : 18, NULL);
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", column ? 1.0 : 0.0, "hexpand", TRUE,
+                   "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", column ? 12 : 18, NULL);
   gtk_widget_add_css_class(label, dim ? "dim-label" : "numeric");
   gtk_grid_attach(grid, label, column, row, 1, 1);
 }
@@ -59,7 +59,8 @@ static gboolean is_told_elsewhere(const TmSession *session, int column)
   return column == TM_GC_NUMBER || column == TM_COLUMN_KIND || column == TM_COLUMN_CAUSE ||
          column == TM_COLUMN_MAJOR_CAUSE || column == TM_COLUMN_STALLS ||
          column == TM_COLUMN_TRIGGER || column == TM_COLUMN_COLLECTED ||
-         column == TM_COLUMN_FINISHED || (column == TM_GC_START && session->clock == TM_CLOCK_ORDER) ||
+         column == TM_COLUMN_FINISHED ||
+         (column == TM_GC_START && session->clock == TM_CLOCK_ORDER) ||
          (column == TM_COLUMN_PROCESS && !session->recorded && session->processes->len == 1);
 }
 
@@ -110,15 +111,16 @@ static void add_stack(TmCollectionDetails *self, const TmSession *session, guint
     g_autofree char *place = !file          ? g_strdup("")
                              : method->line ? g_strdup_printf("%s:%u", file, method->line)
                                             : g_strdup(file);
-    g_autofree char *line = g_markup_printf_escaped(
-        "%s%s  <span alpha='60%%'>%s</span>", depth > 1 ? "\n" : "", method->name, place);
+    g_autofree char *line = g_markup_printf_escaped("%s%s  <span alpha='60%%'>%s</span>",
+                                                    depth > 1 ? "\n" : "", method->name, place);
     g_string_append(markup, line);
   }
   if (depth == 0)
     return;
   add_text(self, _("Started In"), "heading");
   GtkLabel *frames = add_text(self, NULL, NULL);
-  g_object_set(frames, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "selectable", TRUE, NULL);
+  g_object_set(frames, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "selectable", TRUE,
+               NULL);
   gtk_label_set_markup(frames, markup->str);
   if (depth > MAX_FRAMES) {
     guint rest = depth - MAX_FRAMES;

@@ -143,8 +143,8 @@ static void take_listing(TmCollectionTable *self, TmListing *listing)
   self->syncing = FALSE;
   g_clear_pointer(&old, free_listing);
 
-  self->reveal = !self->resorted && (self->reveal || !g_list_model_get_n_items(
-                                                         G_LIST_MODEL(self->positions)));
+  self->reveal =
+      !self->resorted && (self->reveal || !g_list_model_get_n_items(G_LIST_MODEL(self->positions)));
   tm_position_model_set_length(self->positions, listing ? listing->rows->len : 0);
   if (self->resorted && listing && listing->rows->len > 0)
     scroll_to(self, 0);

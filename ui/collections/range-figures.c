@@ -85,7 +85,8 @@ static void show_line(TmRangeFigures *self, int row, const char *name, TmDistrib
     g_autofree char *spoken = g_strdup_printf(_("%s %s: %s"), name, _(HEADINGS[i]), value);
     gtk_label_set_text(cell(self, (int)i + 1, 0), _(HEADINGS[i]));
     gtk_label_set_text(label, isnan(values[i]) ? "—" : value);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(label), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(label), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken,
+                                   -1);
   }
 }
 
@@ -110,10 +111,10 @@ static void show_count(TmRangeFigures *self, const Figures *figures)
   g_autofree char *text = g_strjoin(", ", count, majors, NULL);
   gtk_label_set_text(self->count, text);
 
-  g_autofree char *range = tm_scope_has_range(&figures->scope)
-                               ? tm_range_describe(figures->session, figures->scope.from,
-                                                   figures->scope.to)
-                               : NULL;
+  g_autofree char *range =
+      tm_scope_has_range(&figures->scope)
+          ? tm_range_describe(figures->session, figures->scope.from, figures->scope.to)
+          : NULL;
   g_autofree char *selected = range ? g_strdup_printf(_("Selected: %s"), range) : NULL;
   gtk_label_set_text(self->range, range ? selected : _("Whole session"));
   gtk_widget_set_visible(self->clear, range != NULL);

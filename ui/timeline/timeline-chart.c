@@ -12,10 +12,10 @@ static guint indexed_signal;
 
 static void describe(TmTimelineChart *self)
 {
-  g_autofree char *text =
-      self->timeline ? tm_timeline_describe(self->timeline, self->view.by_number, self->view.range,
-                                            self->view.chosen)
-                     : g_strdup("");
+  g_autofree char *text = self->timeline
+                              ? tm_timeline_describe(self->timeline, self->view.by_number,
+                                                     self->view.range, self->view.chosen)
+                              : g_strdup("");
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
                                  -1);
 }

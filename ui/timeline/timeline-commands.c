@@ -7,7 +7,8 @@
 
 void tm_timeline_chart_zoom(TmTimelineChart *self, TmInterval range, double factor, double pivot)
 {
-  TmInterval wanted = {pivot - (pivot - range.start) / factor, pivot + (range.end - pivot) / factor};
+  TmInterval wanted = {pivot - (pivot - range.start) / factor,
+                       pivot + (range.end - pivot) / factor};
   TmInterval allowed = tm_timeline_confine(self->timeline, self->view.by_number, wanted);
   /* At the limit, zooming on must not creep sideways. */
   if (factor <= 1 || allowed.end - allowed.start < (range.end - range.start) * 0.9999)
@@ -39,8 +40,8 @@ gboolean tm_timeline_chart_get_selection(TmTimelineChart *self, TmInterval *rang
   const TmScope *scope = tm_workspace_get_scope(self->workspace);
   if (!self->timeline || !tm_scope_has_range(scope))
     return FALSE;
-  *range =
-      tm_timeline_locate(self->timeline, self->view.by_number, (TmInterval){scope->from, scope->to});
+  *range = tm_timeline_locate(self->timeline, self->view.by_number,
+                              (TmInterval){scope->from, scope->to});
   return TRUE;
 }
 

@@ -45,7 +45,7 @@ static void on_motion(TmTimelineChart *self, double x, double y)
   self->pointer_x = x;
   self->pointer_y = y;
   if (self->frame && self->drag == TM_DRAG_NONE)
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), is_on_axis(self->frame, y) ? "grab"
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), is_on_axis(self->frame, y)         ? "grab"
                                                       : lane_named_at(self->frame, x, y) ? "pointer"
                                                       : !isnan(opposite_edge(self, x)) ? "ew-resize"
                                                                                        : NULL);
@@ -90,7 +90,8 @@ static void on_drag_begin(TmTimelineChart *self, double x, double y, GtkGestureS
   guint button = gtk_gesture_single_get_current_button(gesture);
   if (!self->frame || button > GDK_BUTTON_MIDDLE)
     return;
-  GdkModifierType keys = gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
+  GdkModifierType keys =
+      gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
   gboolean pans = button == GDK_BUTTON_MIDDLE || (keys & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)) ||
                   is_on_axis(self->frame, y);
   double edge = opposite_edge(self, x);

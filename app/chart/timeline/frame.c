@@ -175,7 +175,7 @@ TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineVie
   frame->x = tm_axis_horizontal(frame->times, view->range.start, view->range.end,
                                 view->by_number ? TM_UNIT_COUNT : TM_UNIT_INSTANT);
   frame->columns = tm_track_columns(&timeline->track, frame->xs, &frame->x, TM_COLUMNS_FULL);
- size_bars(frame);
+  size_bars(frame);
   open_collections(frame);
   scale_times(frame);
   return frame;
@@ -264,7 +264,7 @@ static void hit_track(TmTimelineHit *hit, const TmTimelineFrame *frame, const Tm
                       double x)
 {
   g_autoptr(GArray) columns = tm_track_columns(track, frame->xs, &frame->x, TM_COLUMNS_BARS);
- hit_column(hit, track, columns, x);
+  hit_column(hit, track, columns, x);
 }
 
 TmTimelineHit tm_timeline_frame_hit(const TmTimelineFrame *frame, double x, double y)

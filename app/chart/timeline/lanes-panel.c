@@ -143,7 +143,7 @@ static void label_run(TmPainter *painter, const TmSettings *settings, const Run 
 static void paint_band(const TmTimelineFrame *frame, TmPainter *painter, const TmStateBand *band,
                        TmRect room, const double *times, Key *key)
 {
- const TmSettings *settings = frame->timeline->session->settings;
+  const TmSettings *settings = frame->timeline->session->settings;
   g_autoptr(GArray) runs = find_runs(frame, band, times);
   for (guint i = 0; i < runs->len; i++) {
     const Run *run = &g_array_index(runs, Run, i);
@@ -199,7 +199,7 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
   gboolean show_majors = tm_timeline_shows(frame->timeline, TM_SERIES_MAJOR);
   for (int major = FALSE; major <= show_majors; major++) {
     tm_paint_set_color(painter, major ? tm_series_color(painter->theme, TM_SERIES_MAJOR)
-                                 : painter->theme->dim_text);
+                                      : painter->theme->dim_text);
     for (guint i = 0; i < columns->len; i++) {
       const TmColumn *column = &g_array_index(columns, TmColumn, i);
       double seconds = major ? column->extremes.major_height : column->extremes.height;
@@ -207,8 +207,8 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
         continue;
       double height = round(tm_axis_to_pixel(&y, seconds));
       height = CLAMP(height, 2, room.height);
-      tm_paint_batch(painter, room.x + LANE_COLUMN_WIDTH * column->x, room.y + room.height - height, 2,
-                      height);
+      tm_paint_batch(painter, room.x + LANE_COLUMN_WIDTH * column->x, room.y + room.height - height,
+                     2, height);
     }
     cairo_fill(painter->cr);
   }
@@ -217,7 +217,7 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
 static void paint_lane(const TmTimelineFrame *frame, TmPainter *painter, const TmLane *lane,
                        TmRect room, const double *times, Key *key)
 {
- const TmTheme *theme = painter->theme;
+  const TmTheme *theme = painter->theme;
   g_autofree char *name = tm_process_name(frame->timeline->session, lane->process);
   tm_paint_rect(painter, (TmRect){room.x, room.y, room.width, 1}, theme->grid);
   tm_paint_text(painter, room.x - 8, room.y + room.height / 2, name,
@@ -226,7 +226,8 @@ static void paint_lane(const TmTimelineFrame *frame, TmPainter *painter, const T
   double band = lane->band ? LANE_BAND_HEIGHT + 1 : 0;
   if (lane->band)
     paint_band(frame, painter, lane->band,
-               (TmRect){room.x, room.y + room.height - band, room.width, LANE_BAND_HEIGHT}, times, key);
+               (TmRect){room.x, room.y + room.height - band, room.width, LANE_BAND_HEIGHT}, times,
+               key);
   paint_lane_bars(frame, painter, lane->track,
                   (TmRect){room.x, room.y + 2, room.width, room.height - band - 3});
 }
@@ -253,11 +254,11 @@ void tm_paint_lanes_panel(const TmTimelineFrame *frame, TmPainter *painter)
     return;
 
   g_autofree double *times = find_edge_times(frame);
- room.height = frame->lane_height;
+  room.height = frame->lane_height;
   if (total == 1) {
     room.height -= 3;
     paint_band(frame, painter, tm_timeline_lane(timeline, 0)->band, room, times, &key);
- } else {
+  } else {
     for (guint i = 0; i < frame->n_lanes; i++, room.y += room.height)
       paint_lane(frame, painter, tm_timeline_lane(timeline, first + i), room, times, &key);
   }

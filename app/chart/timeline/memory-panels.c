@@ -72,7 +72,7 @@ static double to_y(const TmAxis *axis, double value)
 
 static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *steps, TmColor color)
 {
- tm_paint_set_color(painter, tm_theme_tint(painter->theme, color, 0.2));
+  tm_paint_set_color(painter, tm_theme_tint(painter->theme, color, 0.2));
   for (guint i = 0; i < steps->len; i++) {
     const Step *step = &g_array_index(steps, Step, i);
     double value =
@@ -89,7 +89,7 @@ static void paint_line(TmPainter *painter, const TmAxis *axis, const GArray *ste
                        double thickness)
 {
   double previous = NAN;
- tm_paint_set_color(painter, color);
+  tm_paint_set_color(painter, color);
   for (guint i = 0; i < steps->len; i++) {
     const Step *step = &g_array_index(steps, Step, i);
     if (step->low <= step->high) {
@@ -98,8 +98,8 @@ static void paint_line(TmPainter *painter, const TmAxis *axis, const GArray *ste
       tm_paint_batch(painter, step->left, top, 1, bottom - top + thickness);
     }
     if (!isnan(step->last) && step->right - step->left > 1)
-      tm_paint_batch(painter, step->left + 1, to_y(axis, step->last),
-                      step->right - step->left - 1, thickness);
+      tm_paint_batch(painter, step->left + 1, to_y(axis, step->last), step->right - step->left - 1,
+                     thickness);
     previous = step->last;
   }
   cairo_fill(painter->cr);
@@ -133,9 +133,9 @@ void tm_paint_memory_panels(const TmTimelineFrame *frame, TmPainter *painter)
   if (frame->heap.height == 0 && frame->rss.height == 0)
     return;
   gboolean alone = timeline->lanes->len == 1;
-  g_autoptr(GArray) columns = alone
-                                  ? g_array_ref(frame->columns)
-                                  : tm_track_columns(frame->heap_lane->track, frame->xs, &frame->x, TM_COLUMNS_FULL);
+  g_autoptr(GArray) columns =
+      alone ? g_array_ref(frame->columns)
+            : tm_track_columns(frame->heap_lane->track, frame->xs, &frame->x, TM_COLUMNS_FULL);
   g_autofree char *name = tm_process_name(timeline->session, frame->heap_lane->process);
   g_autofree char *whose = alone ? NULL : g_strdup_printf(_("Of %s alone"), name);
 

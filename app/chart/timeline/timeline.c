@@ -35,7 +35,7 @@ static void index_collections(TmTimeline *timeline, const TmScope *scope)
     rows[length++] = row;
   }
   timeline->numbers = timeline->plotted.numbers = numbers;
- timeline->plotted.starts = gcs->columns[TM_GC_START];
+  timeline->plotted.starts = gcs->columns[TM_GC_START];
   tm_track_init(&timeline->track, &timeline->plotted, rows, length);
 }
 

@@ -47,7 +47,7 @@ static void paint_bars(const TmTimelineFrame *frame, TmPainter *painter, const B
     if (!tm_timeline_shows(frame->timeline, series))
       continue;
     tm_paint_set_color(painter, tm_series_color(painter->theme, series));
- for (guint i = 0; i < n_bars; i++) {
+    for (guint i = 0; i < n_bars; i++) {
       double top = layer < TM_N_PHASES ? stacked[i] + bars[i].phases[layer] : bars[i].whole;
       if (!(top > stacked[i] || (top == 0 && layer == TM_N_PHASES)))
         continue;
@@ -150,7 +150,7 @@ static void paint_opened(const TmTimelineFrame *frame, TmPainter *painter, guint
 static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSeries series)
 {
   gboolean crowded = frame->bar_width < MIN_WIDTH_FOR_MARKERS;
- tm_paint_set_color(painter, tm_series_color(painter->theme, series));
+  tm_paint_set_color(painter, tm_series_color(painter->theme, series));
   for (guint i = 0; i < frame->columns->len; i++) {
     const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
     double value = column->extremes.high[series - TM_FIRST_TRACKED];

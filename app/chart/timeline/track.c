@@ -123,9 +123,9 @@ void tm_track_init(TmTrack *track, const TmPlotted *plotted, guint32 *rows, guin
 void tm_track_clear(TmTrack *track)
 {
   g_free(track->rows);
- g_free(track->heights);
- g_free(track->leaf_starts);
- g_free(track->leaf_numbers);
+  g_free(track->heights);
+  g_free(track->leaf_starts);
+  g_free(track->leaf_numbers);
   for (int level = 0; level < TM_TRACK_MAX_LEVELS; level++)
     g_free(track->levels[level]);
   *track = (TmTrack){0};

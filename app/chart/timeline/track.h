@@ -70,4 +70,5 @@ typedef enum {
 
 /* A TmColumn for each pixel of the axis that has collections, from left to right. Where they are
  * crowded, a collection may be counted in the pixel before its own. */
-GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis, TmColumnsDetail detail);
+GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis,
+                         TmColumnsDetail detail);

@@ -151,7 +151,8 @@ char *tm_timeline_describe(const TmTimeline *timeline, gboolean by_number, TmInt
       tm_range_describe(session, tm_timeline_time_at(timeline, by_number, range.start),
                         tm_timeline_time_at(timeline, by_number, range.end));
   g_string_append_printf(
-      text, ngettext("%'u collection in view, from %s.", "%'u collections in view, from %s.", count),
+      text,
+      ngettext("%'u collection in view, from %s.", "%'u collections in view, from %s.", count),
       count, times);
   if (extremes.tallest != TM_NONE) {
     g_autofree char *collection = tm_collection_describe(session, extremes.tallest);
