@@ -1,21 +1,16 @@
 #include "cli/output-options.h"
 
 #include "cli/command.h"
+#include "cli/filter-options.h"
 #include "core/error.h"
 #include "core/profile/method-name.h"
-#include "core/setup/settings-faults.h"
-#include "core/setup/settings-file.h"
 #include "import/load.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
-
-#define N_FILTER_KINDS (TM_FILTER_GEM + 1)
 
 typedef struct {
-  char *format, *output, *process, *thread, *settings;
-  GStrv hidden[N_FILTER_KINDS];
-  gboolean hide_libraries, no_settings;
+  char *format, *output, *process, *thread;
+  TmFilterOptions filters;
   gboolean output_holds_notes;
 } Options;
 
@@ -25,9 +20,7 @@ static void clear_options(Options *options)
   g_free(options->output);
   g_free(options->process);
   g_free(options->thread);
-  g_free(options->settings);
-  for (int kind = 0; kind < N_FILTER_KINDS; kind++)
-    g_strfreev(options->hidden[kind]);
+  tm_filter_options_clear(&options->filters);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
@@ -45,50 +38,6 @@ static GOptionGroup *output_options(Options *options, const char *formats)
   GOptionGroup *group = g_option_group_new("output", _("Output options:"), "", NULL, NULL);
   g_option_group_add_entries(group, entries);
   return group;
-}
-
-static GOptionGroup *filter_options(Options *options)
-{
-  const GOptionEntry entries[] = {
-      {"hide-method", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->hidden[TM_FILTER_METHOD],
-       _("Hide a method, named as a collector is"), _("NAME")},
-      {"hide-class", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->hidden[TM_FILTER_CLASS],
-       _("Hide the methods of a class or module"), _("NAME")},
-      {"hide-file", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->hidden[TM_FILTER_FILE],
-       _("Hide the methods in a file or folder"), _("PATH")},
-      {"hide-gem", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->hidden[TM_FILTER_GEM],
-       _("Hide the methods of a gem"), _("NAME")},
-      {"hide-libraries", 0, 0, G_OPTION_ARG_NONE, &options->hide_libraries,
-       _("Hide the standard library and all gems"), NULL},
-      {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings,
-       _("Use the filters in this file instead of the saved ones"), _("FILE")},
-      {"no-settings", 0, 0, G_OPTION_ARG_NONE, &options->no_settings, _("Ignore the saved filters"),
-       NULL},
-      {NULL},
-  };
-  GOptionGroup *group = g_option_group_new("filter", _("Filter options:"), "", NULL, NULL);
-  g_option_group_add_entries(group, entries);
-  return group;
-}
-
-static TmSettings *load_filters(const Options *options, GError **error)
-{
-  g_autoptr(TmSettings) settings =
-      options->no_settings ? tm_settings_new() : tm_settings_load(options->settings, error);
-  if (!settings)
-    return NULL;
-  settings->hide_libraries |= options->hide_libraries;
-  for (TmFilterKind kind = 0; kind < N_FILTER_KINDS; kind++) {
-    for (char **pattern = options->hidden[kind]; pattern && *pattern; pattern++) {
-      const char *fault = tm_filter_fault(*pattern, kind);
-      if (fault) {
-        g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("Cannot hide “%s”: %s"), *pattern, fault);
-        return NULL;
-      }
-      tm_settings_add_filter(settings, *pattern, kind, TRUE);
-    }
-  }
-  return g_steal_pointer(&settings);
 }
 
 /* Tells apart names that occur more than once, as NAME:1, NAME:2 and so on. NULLs stay. */
@@ -153,28 +102,6 @@ static gboolean narrow_scope(TmScope *scope, const TmSession *session, const Opt
   return !options->thread || pick("--thread", options->thread, names, &scope->thread, error);
 }
 
-static gboolean is_same_file(const char *a, const char *b)
-{
-  struct stat first;
-  struct stat second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static gboolean check_usage(char **arguments, const Options *options, GError **error)
-{
-  const char *fault = NULL;
-  if (g_strv_length(arguments) != 2)
-    fault = _("Name exactly one file, or - for standard input");
-  else if (options->settings && options->no_settings)
-    fault = _("--settings and --no-settings cannot be used together");
-  else if (options->output && is_same_file(arguments[1], options->output))
-    fault = _("The output would replace the input; choose another name");
-  if (fault)
-    g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE, fault);
-  return !fault;
-}
-
 static void tell_all(const GPtrArray *sentences)
 {
   for (guint i = 0; i < sentences->len; i++) {
@@ -187,7 +114,8 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
                       TmExport request, GError **error)
 {
   gboolean filtered = format->needs != TM_NEEDS_COLLECTIONS;
-  g_autoptr(TmSettings) filters = filtered ? load_filters(options, error) : tm_settings_new();
+  g_autoptr(TmSettings) filters =
+      filtered ? tm_cli_load_filters(&options->filters, error) : tm_settings_new();
   g_autoptr(TmSession) session = filters ? tm_load_file(input, NULL, error) : NULL;
   if (!session)
     return TM_EXIT_UNUSABLE;
@@ -199,6 +127,7 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
     return TM_EXIT_UNUSABLE;
 
   request.session = session;
+  request.source_path = input;
   request.filters = filters;
   g_autoptr(GPtrArray) notes = tm_export_write(format, &request, options->output, NULL, error);
   if (notes && (options->output || !options->output_holds_notes))
@@ -219,10 +148,15 @@ int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFo
   g_auto(Options) options = {.output_holds_notes = formats == TM_REPORT_FORMATS};
   request->scope = TM_SCOPE_WHOLE;
   GOptionGroup *groups[] = {output_options(&options, choices),
-                            tm_cli_scope_options(&request->scope), filter_options(&options), NULL};
-  if (!tm_cli_parse(arguments, _("FILE"), summary, entries, groups, error) ||
-      !check_usage(*arguments, &options, error))
+                            tm_cli_scope_options(&request->scope),
+                            tm_cli_filter_options(&options.filters), NULL};
+  if (!tm_cli_parse(arguments, _("FILE"), summary, entries, groups, error))
     return TM_EXIT_UNUSABLE;
+  if (g_strv_length(*arguments) != 2) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
+                        _("Name exactly one file, or - for standard input"));
+    return TM_EXIT_UNUSABLE;
+  }
   int index = tm_cli_choose("--format", options.format ? options.format : default_format,
                             (const char *const *)ids->pdata, error);
   if (index < 0)

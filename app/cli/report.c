@@ -1,11 +1,17 @@
+#include "chart/timeline/timeline-image.h"
 #include "cli/commands.h"
 #include "cli/output-options.h"
 
 #include <glib/gi18n.h>
 
+static gboolean write_chart(FILE *stream, TmSession *session, const TmScope *scope, GError **error)
+{
+  return tm_timeline_write_image(stream, TM_IMAGE_SVG, session, scope, NULL, error);
+}
+
 int tm_command_report(char ***arguments, GError **error)
 {
-  TmExport request = {0};
+  TmExport request = {.write_chart = write_chart};
   const GOptionEntry entries[] = {
       {"merge-threads", 0, 0, G_OPTION_ARG_NONE, &request.merge_threads,
        _("Print one profile for all threads together"), NULL},

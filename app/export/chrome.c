@@ -196,8 +196,9 @@ gboolean tm_write_chrome(const TmExportJob *job, GError **error)
 {
   const TmSession *session = job->request->session;
   if (session->profile != TM_PROFILE_NONE && !job->view)
-    g_ptr_array_add(job->notes,
-                    g_strdup(_("The method data has no timestamps, so it is left out.")));
+    g_ptr_array_add(
+        job->notes,
+        g_strdup(_("The method data is left out, because it lacks timestamps or durations.")));
   g_autoptr(TmJson) json = tm_json_new(job->stream, FALSE);
   g_autofree gint64 *pids = choose_pids(session);
   tm_json_begin_object(json, NULL);

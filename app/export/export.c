@@ -5,6 +5,7 @@
 #include "export/writers.h"
 
 #include <glib/gi18n.h>
+#include <sys/stat.h>
 
 const TmExportFormat TM_REPORT_FORMATS[] = {
     {"flat", N_("Flat Report"), N_("One line of text for each method"), ".flat.txt",
@@ -109,11 +110,24 @@ static GPtrArray *gather_notes(const TmSession *session, const TmStackView *view
   return notes;
 }
 
+static gboolean is_same_file(const char *a, const char *b)
+{
+  struct stat first;
+  struct stat second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request, const char *path,
                            TmProgress *progress, GError **error)
 {
   if (!tm_export_check(format, request->session, error))
     return NULL;
+  if (path && request->source_path && is_same_file(path, request->source_path)) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
+                        _("The output would replace the session’s own file. Choose another name."));
+    return NULL;
+  }
   g_autoptr(TmOutputFile) output = tm_output_file_open(path, 0666, error);
   if (!output)
     return NULL;
@@ -124,7 +138,7 @@ GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request
       return NULL;
   }
   g_autoptr(GPtrArray) notes = gather_notes(request->session, view);
-  TmExportJob job = {request, output->stream, view, notes, progress};
+  TmExportJob job = {format, request, output->stream, view, notes, progress};
   if (!format->write(&job, error) || !tm_progress_update(progress, 1, error) ||
       !tm_output_file_commit(output, error))
     return NULL;

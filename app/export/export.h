@@ -12,6 +12,7 @@ typedef gboolean TmChartWriter(FILE *stream, TmSession *session, const TmScope *
 
 typedef struct {
   TmSession *session;
+  const char *source_path; /* never written over; may be NULL */
   TmScope scope;
   const TmSettings *filters;  /* may be NULL */
   gboolean merge_threads;     /* reports: one body for all threads */
@@ -19,7 +20,10 @@ typedef struct {
   TmChartWriter *write_chart; /* HTML report; may be NULL */
 } TmExport;
 
+typedef struct TmExportFormat TmExportFormat;
+
 typedef struct {
+  const TmExportFormat *format;
   const TmExport *request;
   FILE *stream;      /* failed writes are found when the file is committed */
   TmStackView *view; /* NULL if the format uses no method data, or the session has none */
@@ -37,13 +41,13 @@ typedef enum {
   TM_NEEDS_STACKS_OR_EVENTS,
 } TmExportNeeds;
 
-typedef struct {
+struct TmExportFormat {
   const char *id;
   const char *title, *description; /* untranslated: pass through _() */
   const char *suffix;              /* of a file's name */
   TmExportNeeds needs;
   TmWriter *write;
-} TmExportFormat;
+};
 
 /* Each ends with an `id` of NULL. */
 extern const TmExportFormat TM_REPORT_FORMATS[];

@@ -81,8 +81,8 @@ static gboolean print_graph(const TmExportJob *job, const TmBody *body, GError *
 static void print_notes(const TmExportJob *job)
 {
   if (job->view->has_allocations && !job->request->details)
-    g_ptr_array_add(job->notes, g_strdup(_("This session has allocations. To list them, print the "
-                                           "report with --details.")));
+    g_ptr_array_add(job->notes,
+                    g_strdup(_("This session has allocations, which the details option lists.")));
   for (guint i = 0; i < job->notes->len; i++) {
     g_autofree char *note = tm_printable_text(job->notes->pdata[i]);
     fprintf(job->stream, "%s# %s\n", i == 0 ? "\n" : "", note);

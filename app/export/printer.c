@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define FIELD_WIDTH 10
+#define UNAVAILABLE "n/a"
 
 static gboolean print_body(const TmPrinter *printer, const TmExportJob *job,
                            const TmViewThread *thread, guint number, GError **error)
@@ -45,6 +46,10 @@ gboolean tm_printer_step(const TmExportJob *job, const TmBody *body, guint row, 
 static void format_weight(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmProfile *profile,
                           double weight)
 {
+  if (isnan(weight)) {
+    g_strlcpy(text, UNAVAILABLE, G_ASCII_DTOSTR_BUF_SIZE);
+    return;
+  }
   if (profile->view->session->weight_unit == TM_WEIGHT_SAMPLES) {
     g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", weight);
     return;
@@ -95,7 +100,7 @@ TmGraphLine tm_graph_line(const TmProfile *profile, guint32 row, guint line)
   format_weight(result.self, profile, figures->self);
   format_weight(result.children, profile, tm_figures_children(figures));
   if (!profile->view->has_calls)
-    g_strlcpy(result.calls, "n/a", sizeof result.calls);
+    g_strlcpy(result.calls, UNAVAILABLE, sizeof result.calls);
   else if (edge)
     g_snprintf(result.calls, sizeof result.calls, "%" G_GUINT64_FORMAT "/%" G_GUINT64_FORMAT,
                figures->calls, tm_profile_row(profile, edge->callee)->figures.calls);

@@ -180,13 +180,14 @@ static void clear_column(gpointer column)
   g_free(((Column *)column)->key);
 }
 
-/* Those that have a value in some row; GC_TIME in any case, so that the titles are never blank. */
+/* Those that have a value in some row. TIDEMARK_MAJOR tells a reader what an empty major_by means,
+ * and GC_TIME what a file of no rows is. */
 static GArray *select_columns(const TmSession *session, const GArray *rows)
 {
   GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
   g_array_set_clear_func(columns, clear_column);
   for (int id = 0; id < N_COLUMNS; id++) {
-    gboolean used = rows->len == 0 && id == TM_GC_CPU;
+    gboolean used = id == MAJOR || (rows->len == 0 && id == TM_GC_CPU);
     for (guint i = 0; i < rows->len && !used; i++)
       used = cell(session, g_array_index(rows, guint32, i), id).kind != ABSENT;
     if (used)

@@ -3,7 +3,7 @@
 
 #include "core/profile/stack-view.h"
 
-/* Times are in the session's weight unit. */
+/* Times are in the session's weight unit. `self` is NAN on an edge whose source lacks it. */
 typedef struct {
   guint64 calls;
   double total, self;

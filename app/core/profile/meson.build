@@ -1,7 +1,10 @@
 core_sources += files(
   'call-tree.c',
   'frame-filter.c',
+  'listing.c',
   'method-name.c',
   'profile.c',
+  'source.c',
   'stack-view.c',
+  'wording.c',
 )

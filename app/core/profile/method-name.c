@@ -73,3 +73,43 @@ char *tm_printable_text(const char *text)
   }
   return g_string_free(printable, FALSE);
 }
+
+/* FNV-1a. */
+static guint64 hash_text(guint64 hash, const char *text)
+{
+  for (; text && *text; text++)
+    hash = (hash ^ (guchar)*text) * 0x100000001B3U;
+  return hash * 0x100000001B3U;
+}
+
+guint64 tm_method_key(const TmMethod *method)
+{
+  return hash_text(hash_text(0xCBF29CE484222325U, method->name), method->file) + method->line;
+}
+
+char *tm_search_prepare(const char *typed)
+{
+  g_autofree char *folded = g_strstrip(g_utf8_casefold(typed ? typed : "", -1));
+  return *folded ? g_steal_pointer(&folded) : NULL;
+}
+
+static gboolean contains(const char *text, const char *prepared)
+{
+  g_autofree char *folded =
+      g_str_is_ascii(text) ? g_ascii_strdown(text, -1) : g_utf8_casefold(text, -1);
+  return strstr(folded, prepared) != NULL;
+}
+
+gboolean tm_method_is_found(const TmMethod *method, const char *prepared)
+{
+  return contains(method->name, prepared) || (method->file && contains(method->file, prepared));
+}
+
+char *tm_method_location(const TmMethod *method, gboolean whole_path)
+{
+  if (!method->file)
+    return NULL;
+  const char *slash = whole_path ? NULL : strrchr(method->file, '/');
+  const char *file = slash ? slash + 1 : method->file;
+  return method->line ? g_strdup_printf("%s:%u", file, method->line) : g_strdup(file);
+}

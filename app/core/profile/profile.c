@@ -107,7 +107,7 @@ static void add_pairs(Builder *builder, const GArray *pairs)
   TmProfile *profile = builder->profile;
   for (guint i = 0; i < pairs->len; i++) {
     const TmPair *pair = &g_array_index(pairs, TmPair, i);
-    TmFigures figures = {pair->calls, MAX(pair->total, 0), MAX(pair->self, 0)};
+    TmFigures figures = {pair->calls, MAX(pair->total, 0), pair->self < 0 ? 0 : pair->self};
     guint32 row = find_row(builder, pair->method);
     if (pair->caller == TM_NONE) {
       tm_figures_add(&tm_profile_row(profile, row)->figures, &figures);

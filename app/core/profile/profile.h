@@ -74,5 +74,5 @@ static inline TmEdge *tm_profile_callee(const TmProfile *profile, const TmProfil
 
 static inline double tm_figures_children(const TmFigures *figures)
 {
-  return MAX(figures->total - figures->self, 0);
+  return figures->self > figures->total ? 0 : figures->total - figures->self;
 }

@@ -182,6 +182,18 @@ static gboolean select_stacks(TmStackView *view, TmFrameFilter *filter, TmProgre
   return fold_threads(view, shares, filter, progress, error);
 }
 
+/* Pairs may come from a sampler, which leaves every count at 0. */
+static gboolean counts_calls(const TmSession *session)
+{
+  for (guint32 thread = 0; thread < session->threads->len; thread++) {
+    const GArray *pairs = tm_session_thread(session, thread)->pairs;
+    for (guint i = 0; pairs && i < pairs->len; i++)
+      if (g_array_index(pairs, TmPair, i).calls > 0)
+        return TRUE;
+  }
+  return session->profile == TM_PROFILE_TRACED;
+}
+
 static void select_pairs(TmStackView *view)
 {
   for (guint32 thread = 0; thread < view->session->threads->len; thread++) {
@@ -223,7 +235,9 @@ static void describe(TmStackView *view, gboolean has_filters)
                      "not seconds."));
   if (session->profile == TM_PROFILE_PAIRS)
     add_note(view, _("This file has only pairs of caller and callee, so it gives no call tree or "
-                     "flame graph. Its self times are too low under recursion."));
+                     "flame graph."));
+  if (session->profile == TM_PROFILE_PAIRS && view->has_calls)
+    add_note(view, _("JRuby’s self times are too low under recursion."));
   if (session->profile == TM_PROFILE_PAIRS && has_filters)
     add_note(view, _("Filters do not apply, because they need whole stacks."));
   if (view->n_hidden > 0)
@@ -246,7 +260,7 @@ TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope, const T
   view->scope = *scope;
   view->threads = g_array_new(FALSE, FALSE, sizeof(TmViewThread));
   view->notes = g_ptr_array_new_with_free_func(g_free);
-  view->has_calls = session->profile != TM_PROFILE_SAMPLED;
+  view->has_calls = counts_calls(session);
   view->has_allocations = session->has_allocations;
   tm_stack_table_init(&view->stacks);
   settle_range(view);

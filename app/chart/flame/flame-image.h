@@ -1,0 +1,8 @@
+#pragma once
+
+#include "chart/image.h"
+#include "core/profile/profile.h"
+
+/* The whole flame graph, under a line that says what it covers. `profile` must have a tree. */
+gboolean tm_flame_write_image(FILE *stream, TmImageFormat format, TmProfile *profile,
+                              GError **error);

@@ -1,0 +1,311 @@
+#include "chart/flame/flame.h"
+
+#include "core/profile/frame-filter.h"
+#include "core/profile/method-name.h"
+#include "core/profile/wording.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define NARROWEST 2.0 /* pixels; narrower frames are drawn as one grey strip */
+#define NARROWEST_LABELLED 32.0
+#define TEXT_INSET 4.0
+
+/* A method's look is its hue plus 1, with these bits; 0 until it is first drawn. */
+enum {
+  HUE_BITS = 0x0f,
+  SHADE_SHIFT = 4,
+  SHADE_BITS = 0x30,
+  FADED = 0x40,
+};
+
+typedef struct {
+  guint32 node; /* TM_NONE for a strip of frames too narrow to draw */
+  double x, width;
+} Box;
+
+static const TmTreeNode *node_of(const TmFlame *flame, guint32 node)
+{
+  return tm_call_tree_node(flame->profile->tree, node);
+}
+
+static const TmMethod *method_of(const TmFlame *flame, guint32 node)
+{
+  return tm_session_method(flame->profile->view->session, node_of(flame, node)->method);
+}
+
+static guint32 find_child_like(const TmFlame *flame, guint32 parent, const TmMethod *wanted)
+{
+  const TmTreeNode *node = node_of(flame, parent);
+  for (guint32 i = node->first_child; i < node->first_child + node->n_children; i++) {
+    const TmMethod *method = method_of(flame, i);
+    if (method->line == wanted->line && g_str_equal(method->name, wanted->name))
+      return node_of(flame, i)->figures.total > 0 ? i : TM_NONE;
+  }
+  return TM_NONE;
+}
+
+static guint32 carry_over(const TmFlame *flame, const TmFlame *previous, guint32 old)
+{
+  guint32 depth = node_of(previous, old)->depth;
+  g_autofree guint32 *path = g_new(guint32, depth + 1);
+  for (guint32 at = old; at != TM_NONE; at = node_of(previous, at)->parent)
+    path[node_of(previous, at)->depth] = at;
+  guint32 node = 0;
+  for (guint32 i = 1; i <= depth; i++) {
+    guint32 child = find_child_like(flame, node, method_of(previous, path[i]));
+    if (child == TM_NONE)
+      break;
+    node = child;
+  }
+  return node;
+}
+
+TmFlame *tm_flame_new(TmProfile *profile, const TmFlame *previous)
+{
+  TmFlame *flame = g_new0(TmFlame, 1);
+  flame->profile = tm_profile_ref(profile);
+  flame->looks = g_new0(guint8, profile->view->session->methods->len);
+  flame->zoom = previous ? carry_over(flame, previous, previous->zoom) : 0;
+  flame->selected = previous && previous->selected != TM_NONE
+                        ? carry_over(flame, previous, previous->selected)
+                        : TM_NONE;
+  return flame;
+}
+
+void tm_flame_free(TmFlame *flame)
+{
+  tm_profile_unref(flame->profile);
+  g_free(flame->search);
+  g_free(flame->looks);
+  g_free(flame);
+}
+
+void tm_flame_set_search(TmFlame *flame, const char *search)
+{
+  g_free(flame->search);
+  flame->search = g_strdup(search);
+  memset(flame->looks, 0, flame->profile->view->session->methods->len);
+}
+
+static double width_of(const TmFlame *flame, guint32 node, double full_width)
+{
+  double whole = node_of(flame, flame->zoom)->figures.total;
+  return whole > 0 ? MIN(node_of(flame, node)->figures.total / whole, 1) * full_width : 0;
+}
+
+static void add_children(const TmFlame *flame, const Box *parent, double full_width, GArray *row)
+{
+  const TmTreeNode *node = node_of(flame, parent->node);
+  double x = parent->x;
+  for (guint32 i = node->first_child; i < node->first_child + node->n_children; i++) {
+    Box box = {i, x, width_of(flame, i, full_width)};
+    if (box.width < NARROWEST) {
+      double share = tm_figures_children(&node->figures) / node->figures.total;
+      g_array_append_vals(row, &(Box){TM_NONE, x, parent->x + parent->width * share - x}, 1);
+      return;
+    }
+    g_array_append_val(row, box);
+    x += box.width;
+  }
+}
+
+/* Returns FALSE to end the walk. */
+typedef gboolean RowVisitor(guint depth, const Box *boxes, guint n_boxes, gpointer data);
+
+/* Visits the zoomed node's row and those beneath. The work is bounded by what is wide enough. */
+static void walk_rows(const TmFlame *flame, double width, RowVisitor *visit, gpointer data)
+{
+  g_autoptr(GArray) row = g_array_new(FALSE, FALSE, sizeof(Box));
+  g_autoptr(GArray) next = g_array_new(FALSE, FALSE, sizeof(Box));
+  g_array_append_vals(row, &(Box){flame->zoom, 0, width}, 1);
+  guint depth = node_of(flame, flame->zoom)->depth;
+  for (; row->len > 0 && visit(depth, (Box *)row->data, row->len, data); depth++) {
+    g_array_set_size(next, 0);
+    for (guint i = 0; i < row->len; i++)
+      if (g_array_index(row, Box, i).node != TM_NONE)
+        add_children(flame, &g_array_index(row, Box, i), width, next);
+    GArray *done = row;
+    row = next;
+    next = done;
+  }
+}
+
+static guint8 look_of(TmFlame *flame, guint32 node)
+{
+  guint32 index = node_of(flame, node)->method;
+  if (flame->looks[index])
+    return flame->looks[index];
+  const TmMethod *method = method_of(flame, node);
+  TmHue hue = index == TM_METHOD_GC              ? TM_HUE_PURPLE
+              : index == TM_METHOD_TOP           ? TM_HUE_GREY
+              : !method->file                    ? TM_HUE_SKY
+              : tm_path_is_library(method->file) ? TM_HUE_SKY
+                                                 : TM_HUE_ORANGE;
+  gboolean faded = flame->search && !tm_method_is_found(method, flame->search);
+  guint shade = g_str_hash(method->name) << SHADE_SHIFT & SHADE_BITS;
+  return flame->looks[index] = (guint8)((hue + 1) | shade | (faded ? FADED : 0));
+}
+
+typedef struct {
+  TmFlame *flame;
+  TmPainter *painter;
+  TmFlameViewport viewport;
+} Drawing;
+
+static TmColor fill_of(const Drawing *drawing, guint32 node)
+{
+  const TmTheme *theme = drawing->painter->theme;
+  guint8 look = node == TM_NONE ? FADED : look_of(drawing->flame, node);
+  if (look & FADED)
+    return tm_theme_tint(theme, theme->hues[TM_HUE_GREY], 0.25);
+  double strength = (theme->dark ? 0.4 : 0.55) + 0.07 * ((look & SHADE_BITS) >> SHADE_SHIFT);
+  return tm_theme_tint(theme, theme->hues[(look & HUE_BITS) - 1], strength);
+}
+
+static void draw_box(const Drawing *drawing, guint depth, const Box *box)
+{
+  TmPainter *painter = drawing->painter;
+  double height = drawing->viewport.row_height;
+  double left = round(box->x);
+  TmRect rect = {left, round(depth * height - drawing->viewport.scroll),
+                 round(box->x + box->width) - left - (box->node != TM_NONE), height - 1};
+  if (rect.width <= 0 || rect.y + height < 0 || rect.y > drawing->viewport.height)
+    return;
+  TmColor fill = fill_of(drawing, box->node);
+  tm_paint_rect(painter, rect, fill);
+  if (box->node == TM_NONE)
+    return;
+
+  if (rect.width >= NARROWEST_LABELLED) {
+    TmColor ink = tm_color_for_text_on(fill);
+    g_autofree char *name = tm_printable_text(method_of(drawing->flame, box->node)->name);
+    tm_paint_text(painter, rect.x + TEXT_INSET, rect.y + rect.height / 2, name,
+                  (TmTextStyle){.color = &ink,
+                                .bold = box->node == drawing->flame->zoom && depth > 0,
+                                .max_width = rect.width - 2 * TEXT_INSET});
+  }
+  if (box->node == drawing->flame->selected) {
+    cairo_rectangle(painter->cr, rect.x + 1, rect.y + 1, rect.width - 2, rect.height - 2);
+    tm_paint_stroke(painter, painter->theme->text, 2);
+  }
+}
+
+static gboolean draw_row(guint depth, const Box *boxes, guint n_boxes, gpointer data)
+{
+  const Drawing *drawing = data;
+  double top = depth * drawing->viewport.row_height - drawing->viewport.scroll;
+  for (guint i = 0; top > -drawing->viewport.row_height && i < n_boxes; i++)
+    draw_box(drawing, depth, &boxes[i]);
+  return top < drawing->viewport.height;
+}
+
+void tm_flame_draw(TmFlame *flame, TmPainter *painter, TmFlameViewport viewport)
+{
+  Drawing drawing = {flame, painter, viewport};
+  for (guint32 at = node_of(flame, flame->zoom)->parent; at != TM_NONE;
+       at = node_of(flame, at)->parent)
+    draw_box(&drawing, node_of(flame, at)->depth, &(Box){at, 0, viewport.width});
+  walk_rows(flame, viewport.width, draw_row, &drawing);
+}
+
+static gboolean count_row(guint depth, const Box *boxes, guint n_boxes, gpointer count)
+{
+  *(guint *)count = depth + 1;
+  return TRUE;
+}
+
+guint tm_flame_count_rows(const TmFlame *flame, double width)
+{
+  guint count = 0;
+  walk_rows(flame, width, count_row, &count);
+  return count;
+}
+
+typedef struct {
+  guint depth;
+  double x;
+  guint32 node;
+} Probe;
+
+static gboolean probe_row(guint depth, const Box *boxes, guint n_boxes, gpointer data)
+{
+  Probe *probe = data;
+  for (guint i = 0; depth == probe->depth && i < n_boxes; i++)
+    if (probe->x >= boxes[i].x && probe->x < boxes[i].x + boxes[i].width)
+      probe->node = boxes[i].node;
+  return depth < probe->depth;
+}
+
+static guint32 ancestor_at(const TmFlame *flame, guint32 node, guint depth)
+{
+  while (node_of(flame, node)->depth > depth)
+    node = node_of(flame, node)->parent;
+  return node;
+}
+
+guint32 tm_flame_node_at(const TmFlame *flame, TmFlameViewport viewport, double x, double y)
+{
+  Probe probe = {(guint)(MAX(y + viewport.scroll, 0) / viewport.row_height), x, TM_NONE};
+  if (probe.depth <= node_of(flame, flame->zoom)->depth)
+    return ancestor_at(flame, flame->zoom, probe.depth);
+  walk_rows(flame, viewport.width, probe_row, &probe);
+  return probe.node;
+}
+
+static guint32 neighbour(const TmFlame *flame, guint32 from, TmFlameMove move)
+{
+  const TmTreeNode *node = node_of(flame, from);
+  switch (move) {
+  case TM_FLAME_UP:
+    return node->parent;
+  case TM_FLAME_DOWN:
+    if (node->depth < node_of(flame, flame->zoom)->depth)
+      return ancestor_at(flame, flame->zoom, node->depth + 1);
+    return node->n_children ? node->first_child : TM_NONE;
+  case TM_FLAME_LEFT:
+    return from > 0 && node_of(flame, from - 1)->parent == node->parent ? from - 1 : TM_NONE;
+  case TM_FLAME_RIGHT:
+    break;
+  }
+  return tm_call_tree_next_sibling(flame->profile->tree, from);
+}
+
+void tm_flame_move(TmFlame *flame, TmFlameMove move, double width)
+{
+  guint32 to = flame->selected == TM_NONE ? flame->zoom : neighbour(flame, flame->selected, move);
+  if (to == TM_NONE || !(node_of(flame, to)->figures.total > 0))
+    return;
+  flame->selected = to;
+  guint shared = MIN(node_of(flame, to)->depth, node_of(flame, flame->zoom)->depth);
+  gboolean in_line = ancestor_at(flame, to, shared) == ancestor_at(flame, flame->zoom, shared);
+  if (!in_line || width_of(flame, to, width) < NARROWEST)
+    flame->zoom = to;
+}
+
+static void describe_weight(GString *text, const TmFlame *flame, gboolean total, double weight)
+{
+  g_autofree char *amount = tm_format_weight(flame->profile->view->session, weight);
+  g_autofree char *share = tm_format_value(weight / flame->profile->total, TM_UNIT_SHARE);
+  g_string_append_c(text, '\n');
+  g_string_append_printf(text, total ? _("Total: %s (%s)") : _("Self: %s (%s)"), amount, share);
+}
+
+char *tm_flame_describe(const TmFlame *flame, guint32 node)
+{
+  const TmFigures *figures = &node_of(flame, node)->figures;
+  g_autofree char *name = tm_printable_text(method_of(flame, node)->name);
+  g_autofree char *location = tm_method_location(method_of(flame, node), FALSE);
+  g_autofree char *calls = tm_format_value((double)figures->calls, TM_UNIT_COUNT);
+  g_autofree char *objects = tm_format_value(figures->total_allocations, TM_UNIT_COUNT);
+  GString *text = g_string_new(name);
+  if (location)
+    g_string_append_printf(text, "\n%s", location);
+  describe_weight(text, flame, TRUE, figures->total);
+  describe_weight(text, flame, FALSE, figures->self);
+  if (flame->profile->view->has_calls)
+    g_string_append_printf(g_string_append_c(text, '\n'), _("Calls: %s"), calls);
+  if (flame->profile->view->has_allocations)
+    g_string_append_printf(g_string_append_c(text, '\n'), _("Allocations: %s"), objects);
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,49 @@
+/* A flame graph of a top-down call tree, hanging from its root, with the widest frames first. */
+#pragma once
+
+#include "chart/painter.h"
+#include "core/profile/profile.h"
+
+typedef struct {
+  TmProfile *profile;
+  guint32 zoom;     /* the node that fills the width, as do those above it */
+  guint32 selected; /* a node, or TM_NONE */
+  char *search;     /* private, as is the rest */
+  guint8 *looks;
+} TmFlame;
+
+typedef struct {
+  double width, height;
+  double row_height;
+  double scroll; /* pixels above the top edge */
+} TmFlameViewport;
+
+typedef enum {
+  TM_FLAME_UP,
+  TM_FLAME_DOWN,
+  TM_FLAME_LEFT,
+  TM_FLAME_RIGHT,
+} TmFlameMove;
+
+/* `profile` must have a tree. The zoom and selection of `previous`, which may be NULL, carry over
+ * as far as their stacks are still there. */
+TmFlame *tm_flame_new(TmProfile *profile, const TmFlame *previous);
+void tm_flame_free(TmFlame *flame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFlame, tm_flame_free)
+
+/* Fades the frames that are not found. `search` is from tm_search_prepare(). */
+void tm_flame_set_search(TmFlame *flame, const char *search);
+
+void tm_flame_draw(TmFlame *flame, TmPainter *painter, TmFlameViewport viewport);
+
+/* The rows that have a frame wide enough to draw. */
+guint tm_flame_count_rows(const TmFlame *flame, double width);
+
+/* The node drawn at that place, or TM_NONE. */
+guint32 tm_flame_node_at(const TmFlame *flame, TmFlameViewport viewport, double x, double y);
+
+/* Moves the selection, and zooms if that is needed to show it. */
+void tm_flame_move(TmFlame *flame, TmFlameMove move, double width);
+
+/* The frame's name and figures, on several lines. */
+char *tm_flame_describe(const TmFlame *flame, guint32 node);
