@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#define MAX_DIGITS 19 /* that a guint64 always holds */
+#define MAX_DIGITS 19   /* that a guint64 always holds */
+#define MAX_DECIMALS 27 /* the largest power of five below 2^63 */
 
 static inline const char *read_digits(const char *text, guint64 *digits)
 {
@@ -20,23 +21,47 @@ static const char *read_slowly(const char *text, double *value)
   return isfinite(*value) ? end : NULL;
 }
 
+#ifdef __SIZEOF_INT128__
+/* Rounds as strtod() does, at a fraction of its cost: 10^n is 5^n times 2^n, the quotient gets
+ * over 60 bits, and its lowest says whether anything was left over. */
+static double divide_by_power_of_ten(guint64 digits, int decimals)
+{
+  guint64 divisor = 1;
+  for (guint64 square = 5, rest = decimals; rest; rest >>= 1, square *= square)
+    divisor *= rest & 1 ? square : 1;
+  int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+  unsigned __int128 dividend = (unsigned __int128)digits << shift;
+  guint64 quotient = (guint64)(dividend / divisor);
+  gboolean inexact = (guint64)dividend != quotient * divisor;
+  return ldexp((double)(gint64)(quotient | inexact), -shift - decimals);
+}
+#endif
+
 const char *tm_read_number(const char *text, double *value)
 {
-  static const double POWERS[MAX_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
-                                                1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
-                                                1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
   const char *start = text + (*text == '-' || *text == '+');
   guint64 digits = 0;
   const char *point = read_digits(start, &digits);
-  gboolean has_fraction = point[0] == '.' && g_ascii_isdigit(point[1]);
-  const char *end = has_fraction ? read_digits(point + 1, &digits) : point;
+  const char *end = point, *significant = start;
+  if (point[0] == '.' && g_ascii_isdigit(point[1])) {
+    end = read_digits(point + 1, &digits);
+    while (*significant == '0' || *significant == '.')
+      significant++;
+  }
   if (end == start)
     return NULL;
 
-  /* One division of two exact numbers rounds correctly. */
-  if (end - start > MAX_DIGITS || digits >> 53 || *end == 'e' || *end == 'E')
+  gssize decimals = end == point ? 0 : end - point - 1;
+  if (end - significant > MAX_DIGITS || decimals > MAX_DECIMALS || *end == 'e' || *end == 'E')
     return read_slowly(text, value);
-  *value = (double)digits / POWERS[has_fraction ? end - point - 1 : 0];
+  if (decimals == 0 || digits == 0)
+    *value = (double)digits;
+  else
+#ifdef __SIZEOF_INT128__
+    *value = divide_by_power_of_ten(digits, (int)decimals);
+#else
+    return read_slowly(text, value);
+#endif
   if (*text == '-')
     *value = -*value;
   return end;

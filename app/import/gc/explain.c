@@ -1,17 +1,6 @@
 #include "import/gc/explain.h"
 
-#include "core/error.h"
-#include "import/bounds.h"
-
 #include <glib/gi18n.h>
-#include <string.h>
-
-static const char SNIPPET[] = "require \"json\"\n"
-                              "GC::Profiler.enable\n"
-                              "at_exit do\n"
-                              "  File.write(\"gc-#{Process.pid}.json\", "
-                              "JSON.generate(GC::Profiler.raw_data))\n"
-                              "end\n";
 
 static const char *const SOURCE_NAMES[TM_N_SOURCES] = {
     [TM_SOURCE_JSON] = N_("GC::Profiler.raw_data as JSON"),
@@ -154,17 +143,8 @@ static void explain_figures(TmSession *session, const TmGcNotes *notes)
                                "GC::Profiler.raw_data does."));
 }
 
-void tm_explain_records(TmSession *session, const TmGcNotes *notes)
+static void explain_processes(TmSession *session, guint count)
 {
-  session->format = name_sources(notes);
-  explain_losses(session, notes);
-  explain_merging(session, notes);
-  explain_figures(session, notes);
-}
-
-void tm_explain_processes(TmSession *session)
-{
-  guint count = session->processes->len;
   tm_session_warn(session,
                   ngettext("The clock jumps back, as after a fork or in another worker, so the "
                            "records are shown as %u process.",
@@ -174,87 +154,12 @@ void tm_explain_processes(TmSession *session)
                   count);
 }
 
-/* Whether the line ends with `value`, standing alone or after a prompt, a prefix or a key. */
-static gboolean ends_with_value(const char *line, gsize length, const char *value)
+void tm_explain_records(TmSession *session, const TmGcNotes *notes)
 {
-  gsize size = strlen(value);
-  if (length < size || memcmp(line + length - size, value, size) != 0)
-    return FALSE;
-  while (length > size && line[length - size - 1] == ' ')
-    length--;
-  return length == size || strchr(":>-", line[length - size - 1]);
-}
-
-TmClue tm_find_clue(const char *line)
-{
-  gsize length = strlen(line);
-  while (length && strchr(" \t,}", line[length - 1]))
-    length--;
-  if (strstr(line, "Total time (ms):"))
-    return TM_CLUE_TRUFFLERUBY;
-  if (strstr(line, "total_allocated_object") || strstr(line, "major_gc_count") ||
-      strstr(line, "heap_live_") || strstr(line, "heap_allocated_pages"))
-    return TM_CLUE_GC_STAT;
-  if (strstr(line, " invokes.") || strstr(line, "GC Time(ms)") || strstr(line, "GC_INVOKE_"))
-    return TM_CLUE_EMPTY_REPORT;
-  if (ends_with_value(line, length, "null") || ends_with_value(line, length, "nil") ||
-      g_str_equal(line, "---") || g_str_equal(line, "--- "))
-    return TM_CLUE_NIL;
-  if (ends_with_value(line, length, "[]"))
-    return TM_CLUE_EMPTY_LIST;
-  return !*line || g_str_equal(line, "\"\"") ? TM_CLUE_BLANK : TM_CLUE_NONE;
-}
-
-static const char *describe_clue(TmClue clue)
-{
-  switch (clue) {
-  case TM_CLUE_BLANK:
-    return _("The input is empty. GC::Profiler reports nothing while it is disabled or before the "
-             "first collection, so enable it at the start and save its data before disabling it.");
-  case TM_CLUE_EMPTY_LIST:
-    return _("The list of records is empty: no collection ran after GC::Profiler.enable or the "
-             "last GC::Profiler.clear. Enable it at the start and save its data at the end.");
-  case TM_CLUE_NIL:
-    return _("The input holds null in place of records. GC::Profiler.raw_data is nil while the "
-             "profiler is disabled, so call GC::Profiler.enable first, and save the data before "
-             "GC::Profiler.disable.");
-  case TM_CLUE_EMPTY_REPORT:
-    return _("The input has the titles of GC::Profiler’s data but no record. Call "
-             "GC::Profiler.enable at the start and save GC::Profiler.raw_data at the end.");
-  case TM_CLUE_GC_STAT:
-    return _("The input holds GC.stat’s running totals but no record of single collections. Call "
-             "GC::Profiler.enable at the start and save GC::Profiler.raw_data at the end.");
-  case TM_CLUE_TRUFFLERUBY:
-    return _("TruffleRuby’s GC::Profiler gives only totals, with no record of single collections. "
-             "Run the program on CRuby with GC::Profiler.enable, or record it.");
-  default:
-    return NULL;
-  }
-}
-
-TmSession *tm_explain_no_records(TmClue clue, const TmGcNotes *notes, GError **error)
-{
-  gboolean broken = notes->cut_records.count || notes->damaged_records.count || notes->ends_early;
-  if (broken || clue == TM_CLUE_NONE) {
-    const TmTally *first = notes->cut_records.count ? &notes->cut_records : &notes->damaged_records;
-    g_set_error_literal(
-        error, TM_ERROR, TM_ERROR_BAD_INPUT,
-        !broken ? _("The input was not recognised. Tidemark opens its own sessions, GC::Profiler’s "
-                    "raw_data (JSON, YAML, Marshal, CSV or as Ruby prints it) and reports, and "
-                    "profiles from stackprof, Vernier and JRuby or as folded stacks.")
-        : first == &notes->damaged_records && first->count
-            ? _("The record has an unreadable value, and the input holds no whole record.")
-            : _("The data is cut short before the end of its first record."));
-    if (first->line)
-      tm_fail_at_line(first->line, error);
-    return NULL;
-  }
-
-  TmSession *session = tm_session_new();
-  session->format = g_strdup(_("No GC records"));
-  session->snippet = g_strdup(SNIPPET);
-  session->clock = TM_CLOCK_ORDER;
-  tm_session_warn(session, "%s", describe_clue(clue));
-  tm_session_finish(session);
-  return session;
+  session->format = name_sources(notes);
+  explain_losses(session, notes);
+  explain_merging(session, notes);
+  if (notes->guessed_processes > 1)
+    explain_processes(session, notes->guessed_processes);
+  explain_figures(session, notes);
 }

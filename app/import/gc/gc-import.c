@@ -2,11 +2,8 @@
 
 #include "import/bounds.h"
 #include "import/gc/explain.h"
+#include "import/gc/processes.h"
 #include "import/gc/repeats.h"
-
-/* More clocks than this, or this few collections on each, mean that the order was changed. */
-#define MAX_GUESSED_PROCESSES 256
-#define MIN_COLLECTIONS_PER_PROCESS 3
 
 #define FIELD_KEYS (TM_KEY_BIT(TM_GC_N_FIELDS) - 1)
 
@@ -15,9 +12,7 @@ struct TmGcImport {
   TmRepeats *repeats;
   TmGcNotes notes;
   guint32 n_batches;
-  guint32 process;   /* of the latest record */
-  GArray *clocks;    /* double, by process: its latest time */
-  GHashTable *named; /* processes by the number or pid that records give */
+  TmProcessFinder *processes;
 };
 
 TmGcImport *tm_gc_import_new(void)
@@ -26,8 +21,7 @@ TmGcImport *tm_gc_import_new(void)
   import->session = tm_session_new();
   import->session->has_gc_data = TRUE;
   import->repeats = tm_repeats_new(&import->session->gcs);
-  import->clocks = g_array_new(FALSE, FALSE, sizeof(double));
-  import->named = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);
+  import->processes = tm_process_finder_new(import->session);
   return import;
 }
 
@@ -35,71 +29,13 @@ void tm_gc_import_free(TmGcImport *import)
 {
   tm_repeats_free(import->repeats);
   tm_session_unref(import->session);
-  g_array_unref(import->clocks);
-  g_hash_table_unref(import->named);
+  tm_process_finder_free(import->processes);
   g_free(import);
 }
 
 TmGcNotes *tm_gc_import_notes(TmGcImport *import)
 {
   return &import->notes;
-}
-
-static guint32 add_process(TmGcImport *import)
-{
-  double never = -INFINITY;
-  g_array_append_val(import->clocks, never);
-  return tm_session_add_process(import->session);
-}
-
-static guint32 find_named_process(TmGcImport *import, const TmGcRecord *record)
-{
-  double pid = tm_gc_record_get(record, TM_KEY_PID);
-  double name = tm_gc_record_has(record, TM_KEY_PROCESS) ? record->numbers[TM_KEY_PROCESS] : 0;
-  name = name * (G_MAXINT32 + 1.0) + (isnan(pid) ? 0 : pid);
-  gpointer found = NULL;
-  if (g_hash_table_lookup_extended(import->named, &name, NULL, &found))
-    return GPOINTER_TO_UINT(found);
-
-  guint32 index = add_process(import);
-  TmProcess *process = tm_session_process(import->session, index);
-  const char *ruby = tm_gc_record_get_word(record, TM_KEY_RUBY);
-  process->pid = isnan(pid) ? 0 : (gint64)pid;
-  process->ruby = ruby ? g_utf8_make_valid(ruby, -1) : NULL;
-  g_hash_table_insert(import->named, g_memdup2(&name, sizeof name), GUINT_TO_POINTER(index));
-  return index;
-}
-
-/* A clock never goes back, so an earlier time belongs to another process: the one that was
- * last seen shortly before, or a new one. */
-static guint32 guess_process(TmGcImport *import, double time)
-{
-  const double *clocks = (double *)import->clocks->data;
-  guint32 count = import->clocks->len;
-  if (count && (!(time < clocks[import->process]) || import->notes.unordered))
-    return import->process;
-  if (count >= MAX_GUESSED_PROCESSES) {
-    import->notes.unordered = TRUE;
-    return import->process;
-  }
-  guint32 best = TM_NONE;
-  for (guint32 i = 0; i < count; i++)
-    if (clocks[i] <= time && (best == TM_NONE || clocks[i] > clocks[best]))
-      best = i;
-  return best == TM_NONE ? add_process(import) : best;
-}
-
-static guint32 find_process(TmGcImport *import, const TmGcRecord *record)
-{
-  if (tm_gc_record_has(record, TM_KEY_PROCESS) || tm_gc_record_has(record, TM_KEY_PID))
-    return find_named_process(import, record);
-  double time = tm_gc_record_get(
-      record, tm_gc_record_has(record, TM_GC_INVOKE_CPU) ? TM_GC_INVOKE_CPU : TM_GC_INVOKE_WALL);
-  guint32 process = guess_process(import, time);
-  /* Rounding must not look like a clock that goes back. */
-  if (!isnan(time))
-    g_array_index(import->clocks, double, process) = time - 0.00051;
-  return process;
 }
 
 /* Ruby leaves the heap figures at zero until the sweep ends. */
@@ -170,11 +106,12 @@ static void prefer_better_copy(TmGcTable *gcs, guint32 row, TmGcRecord *record)
   gcs->rows[row].unfinished = gcs->rows[row].unfinished && unfinished;
 }
 
-static guint32 append(TmGcImport *import, const TmGcRecord *record)
+static guint32 append(TmGcImport *import, const TmGcBatch *batch, const TmGcRecord *record)
 {
   TmGcTable *gcs = &import->session->gcs;
+  guint32 process = tm_process_finder_find(import->processes, batch, record);
   guint32 row = tm_gc_table_append(gcs);
-  gcs->rows[row].process = find_process(import, record);
+  gcs->rows[row].process = process;
   gcs->rows[row].unfinished = tm_gc_record_get(record, TM_KEY_UNFINISHED) > 0;
   tm_gc_table_set(gcs, row, TM_GC_NUMBER, row + 1);
   return row;
@@ -186,8 +123,7 @@ gboolean tm_gc_import_add(TmGcImport *import, TmGcSource source, TmGcBatch *batc
   TmGcTable *gcs = &import->session->gcs;
   if (batch->length == 0)
     batch->id = ++import->n_batches;
-  else
-    import->process = gcs->rows[batch->last_row].process;
+
   import->notes.sources |= 1u << source;
   drop_unknown_heap(record);
 
@@ -198,11 +134,11 @@ gboolean tm_gc_import_add(TmGcImport *import, TmGcSource source, TmGcBatch *batc
   } else if (gcs->length == TM_MAX_COLLECTIONS) {
     return tm_refuse(TM_LIMIT_COLLECTIONS, error);
   } else {
-    row = append(import, record);
+    row = append(import, batch, record);
   }
   tm_gc_import_amend(import, row, record);
   tm_repeats_note(import->repeats, batch, row);
-  import->process = gcs->rows[row].process;
+
   batch->last_row = row;
   batch->length++;
   return TRUE;
@@ -249,23 +185,6 @@ static void choose_phases(TmSession *session)
   }
 }
 
-static void check_guessed_processes(TmGcImport *import)
-{
-  TmSession *session = import->session;
-  guint count = session->processes->len;
-  if (g_hash_table_size(import->named) > 0)
-    return;
-  if (count > 3 && session->gcs.length < count * MIN_COLLECTIONS_PER_PROCESS)
-    import->notes.unordered = TRUE;
-  if (import->notes.unordered) {
-    g_array_set_size(session->processes, 1);
-    for (guint32 row = 0; row < session->gcs.length; row++)
-      session->gcs.rows[row].process = 0;
-  } else if (count > 1) {
-    tm_explain_processes(session);
-  }
-}
-
 TmSession *tm_gc_import_finish(TmGcImport *import)
 {
   TmSession *session = import->session;
@@ -273,7 +192,7 @@ TmSession *tm_gc_import_finish(TmGcImport *import)
     return NULL;
   choose_clock(session);
   choose_phases(session);
-  check_guessed_processes(import);
+  tm_process_finder_finish(import->processes, &import->notes);
   tm_session_finish(session);
   tm_explain_records(session, &import->notes);
   return tm_session_ref(session);

@@ -1,11 +1,10 @@
 #include "import/gc/gc-text.h"
 
+#include "import/gc/clues.h"
 #include "import/gc/csv.h"
-#include "import/gc/explain.h"
 #include "import/gc/raw-data.h"
+#include "import/gc/rejoin.h"
 #include "import/gc/report.h"
-
-#include <string.h>
 
 static const TmLineParser *const PARSERS[] = {&tm_raw_data_parser, &tm_csv_parser,
                                               &tm_report_parser, &tm_jruby_report_parser};
@@ -14,7 +13,7 @@ typedef struct {
   gpointer states[G_N_ELEMENTS(PARSERS)];
   TmGcNotes *notes;
   TmClue clue;
-  gboolean has_text;
+
 } Reader;
 
 /* Brackets, fences and rules on a line of their own are not worth a mention. */
@@ -29,6 +28,10 @@ static gboolean has_words(const char *text)
 static gboolean read_line(const TmLine *line, gpointer data, GError **error)
 {
   Reader *reader = data;
+  if (!reader->notes->sources) {
+    TmClue clue = tm_find_clue(line->text, line->number == 1);
+    reader->clue = MAX(reader->clue, clue);
+  }
   for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++) {
     TmLineResult result = PARSERS[i]->read(reader->states[i], line, error);
     if (result != TM_LINE_PASSED)
@@ -38,20 +41,12 @@ static gboolean read_line(const TmLine *line, gpointer data, GError **error)
   return TRUE;
 }
 
-static gboolean look_for_clues(const TmLine *line, gpointer data, GError **error)
-{
-  Reader *reader = data;
-  if (!reader->notes->sources) {
-    TmClue clue = tm_find_clue(line->text);
-    reader->has_text |= clue != TM_CLUE_BLANK && line->text[strspn(line->text, " \t")];
-    reader->clue = MAX(reader->clue, clue);
-  }
-  return read_line(line, data, error);
-}
-
 static gboolean read_all(Reader *reader, TmInput *input, GError **error)
 {
-  if (!tm_unwrap_lines(input, look_for_clues, reader, error))
+  g_autoptr(GString) rest = g_string_new(NULL);
+  TmRejoiner rejoiner = {read_line, reader, .rest = rest};
+  if (!tm_unwrap_lines(input, tm_rejoin_line, &rejoiner, error) ||
+      !tm_rejoin_finish(&rejoiner, error))
     return FALSE;
   reader->notes->ends_early |= input->cut;
   for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++)
@@ -73,7 +68,6 @@ TmSession *tm_gc_text_read(TmInput *input, GError **error)
     return NULL;
 
   TmSession *session = tm_gc_import_finish(import);
-  if (reader.clue == TM_CLUE_BLANK && reader.has_text)
-    reader.clue = TM_CLUE_NONE;
+
   return session ? session : tm_explain_no_records(reader.clue, reader.notes, error);
 }

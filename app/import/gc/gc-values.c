@@ -1,6 +1,6 @@
 #include "import/gc/gc-values.h"
 
-#include "import/gc/explain.h"
+#include "import/gc/clues.h"
 
 #include <string.h>
 
@@ -95,7 +95,7 @@ static gboolean walk(Reader *reader, const TmValue *value, TmGcBatch *batch, GEr
 TmSession *tm_gc_values_read(const TmValue *dumps, GError **error)
 {
   g_autoptr(TmGcImport) import = tm_gc_import_new();
-  Reader reader = {import, tm_gc_import_notes(import)};
+  Reader reader = {import, tm_gc_import_notes(import), TM_CLUE_OTHER_TEXT};
   reader.notes->ends_early = dumps->cut || dumps->length == 0;
   if (!walk_items(&reader, dumps, error))
     return NULL;

@@ -42,6 +42,20 @@ gboolean tm_pair_read_key(const char **cursor, TmPairText *pair)
   return TRUE;
 }
 
+void tm_pair_lead_learn(TmPairLead *lead, const char *text, const TmPairText *pair)
+{
+  gsize length = pair->value - text;
+  if (*lead->text || length >= sizeof lead->text)
+    return;
+  memcpy(lead->text, text, length);
+  lead->text[length] = '\0';
+  /* The scanner has to see brackets and dots for itself. */
+  if (!strpbrk(lead->text, "{}[].\xe2")) {
+    lead->length = length;
+    lead->pair = *pair;
+  }
+}
+
 static const char *read_reference(const char *text, guint *hash)
 {
   const char *end = skip_word(text + 1);

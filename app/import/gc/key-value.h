@@ -3,6 +3,8 @@
 
 #include "import/gc/gc-record.h"
 
+#include <string.h>
+
 typedef struct {
   int key;
   const char *value; /* where it begins; at a NUL if the line ends first */
@@ -17,6 +19,28 @@ static inline gboolean tm_is_key_character(char c)
 
 /* Moves `cursor` past one word. Returns TRUE if that is a key with a value to follow. */
 gboolean tm_pair_read_key(const char **cursor, TmPairText *pair);
+
+/* Records repeat their layout, so the text between one value and the next is worth remembering. */
+typedef struct {
+  char text[48];
+  gsize length; /* 0 until learnt, and where `text` is of no use */
+  TmPairText pair;
+} TmPairLead;
+
+/* `text` follows a value, and `pair` is the next. */
+void tm_pair_lead_learn(TmPairLead *lead, const char *text, const TmPairText *pair);
+
+static inline gboolean tm_pair_lead_matches(const TmPairLead *lead, const char *text,
+                                            const char *end, TmPairText *pair)
+{
+  if (!lead->length || (gsize)(end - text) <= lead->length ||
+      memcmp(text, lead->text, lead->length) != 0 || text[lead->length] <= ' ' ||
+      text[lead->length] == '>')
+    return FALSE;
+  *pair = lead->pair;
+  pair->value = text + lead->length;
+  return TRUE;
+}
 
 /* Returns what follows the value. The keys within a GC_FLAGS are left to the caller. */
 const char *tm_pair_read_value(TmPairText *pair, TmGcRecord *record);

@@ -1,4 +1,6 @@
 import_sources += files(
+  'brackets.c',
+  'clues.c',
   'csv-cells.c',
   'csv.c',
   'explain.c',
@@ -7,7 +9,9 @@ import_sources += files(
   'gc-text.c',
   'gc-values.c',
   'key-value.c',
+  'processes.c',
   'raw-data.c',
+  'rejoin.c',
   'repeats.c',
   'report-detail.c',
   'report-jruby.c',

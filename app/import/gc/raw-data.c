@@ -2,6 +2,7 @@
 
 #include "import/bounds.h"
 #include "import/decode/number.h"
+#include "import/gc/brackets.h"
 #include "import/gc/key-value.h"
 
 #include <string.h>
@@ -29,12 +30,10 @@ typedef struct {
   int open_key;          /* whose value may be on the next line, or TM_NO_KEY */
   GHashTable *anchors;   /* TmGcRecord, for their flags */
 
-  gint64 depth;          /* of braces; other text can make it drift */
-  gint64 list_depth;     /* of square brackets that open lists of hashes */
-  gint64 records_list;   /* the list_depth of the last record, until that list closes */
-  gint64 line_nesting;   /* of all brackets opened on this line */
-  gint64 other_brackets; /* open on this line, such as a log prefix's */
+  TmBrackets brackets;
+  gint64 records_list; /* how many lists were open at the last record, until one closes */
   gboolean line_has_data;
+  TmPairLead leads[TM_N_KEYS]; /* by the key before */
 } Scanner;
 
 static gpointer start(TmGcImport *import)
@@ -100,7 +99,7 @@ static gboolean end_record(Scanner *scanner, gboolean closed, GError **error)
     return FALSE;
   scanner->previous_keys = keys;
   scanner->braceless = !closed;
-  scanner->records_list = closed ? scanner->list_depth : 0;
+  scanner->records_list = closed ? scanner->brackets.lists : 0;
   return tm_gc_import_add(scanner->import, pending->source, &scanner->batch, &scanner->record,
                           error);
 }
@@ -129,7 +128,7 @@ static inline gboolean has_own_keys(const Pending *pending)
 static gboolean check_boundary(Scanner *scanner, const TmPairText *pair, GError **error)
 {
   const Pending *pending = &scanner->pending;
-  gboolean deeper = scanner->depth > pending->depth;
+  gboolean deeper = scanner->brackets.braces > pending->depth;
   gboolean other_case = has_own_keys(pending) && pair->lower_case != pending->lower_case;
   /* A detail build gives this one both within GC_FLAGS and after it. */
   gboolean again = (pending->keys & TM_KEY_BIT(pair->key)) && pair->key != TM_KEY_HAVE_FINALIZER;
@@ -180,7 +179,7 @@ static const char *read_pair(Scanner *scanner, TmPairText *pair, const TmLine *l
   if (pending->keys && !check_boundary(scanner, pair, error))
     return NULL;
   if (!pending->keys) {
-    *pending = (Pending){.depth = scanner->depth, .line = line->number};
+    *pending = (Pending){.depth = scanner->brackets.braces, .line = line->number};
     scanner->record.known = 0;
     scanner->record.damaged = FALSE;
   }
@@ -199,29 +198,17 @@ static const char *read_pair(Scanner *scanner, TmPairText *pair, const TmLine *l
 
 static gboolean close_brace(Scanner *scanner, GError **error)
 {
-  scanner->line_nesting--;
-  scanner->depth--;
-  if (!scanner->pending.keys || scanner->depth >= scanner->pending.depth)
+  tm_brackets_close(&scanner->brackets, '}');
+  if (!scanner->pending.keys || scanner->brackets.braces >= scanner->pending.depth)
     return TRUE;
   scanner->line_has_data |= (scanner->pending.keys & TM_COST_KEYS) != 0;
   return end_record(scanner, TRUE, error);
 }
 
-static void open_bracket(Scanner *scanner, const char *next)
+static void close_list(Scanner *scanner)
 {
-  next += strspn(next, " \t");
-  if (!*next || *next == '{' || *next == '[')
-    scanner->list_depth++;
-  else
-    scanner->other_brackets++;
-}
-
-static void close_bracket(Scanner *scanner)
-{
-  scanner->line_nesting--;
-  if (scanner->other_brackets) {
-    scanner->other_brackets--;
-  } else if (scanner->list_depth && --scanner->list_depth < scanner->records_list) {
+  tm_brackets_close(&scanner->brackets, ']');
+  if (scanner->brackets.lists < scanner->records_list) {
     scanner->records_list = 0;
     scanner->batch = (TmGcBatch){0};
     scanner->line_has_data = TRUE;
@@ -243,27 +230,15 @@ static void check_elision(Scanner *scanner, const TmLine *line, const char *at)
 static gboolean read_punctuation(Scanner *scanner, const TmLine *line, const char *at,
                                  GError **error)
 {
-  switch (*at) {
-  case '{':
-    scanner->depth++;
-    break;
-  case '[':
-    open_bracket(scanner, at + 1);
-    break;
-  case '}':
+  if (*at == '{' || *at == '[')
+    return tm_brackets_open(&scanner->brackets, at, error);
+  if (*at == '}')
     return close_brace(scanner, error);
-  case ']':
-    close_bracket(scanner);
-    return TRUE;
-  case '.':
-  case '\xe2':
+  if (*at == ']')
+    close_list(scanner);
+  else if (*at == '.' || *at == "…"[0])
     check_elision(scanner, line, at);
-    return TRUE;
-  default:
-    return TRUE;
-  }
-  scanner->line_nesting = MAX(scanner->line_nesting, 0) + 1;
-  return scanner->line_nesting <= TM_MAX_NESTING || tm_refuse(TM_LIMIT_NESTING, error);
+  return TRUE;
 }
 
 /* A narrow `pp` puts a number, indented, on the line after its key. */
@@ -282,6 +257,30 @@ static void read_carried_value(Scanner *scanner, const TmLine *line)
   }
 }
 
+static gboolean scan(Scanner *scanner, const TmLine *line, GError **error)
+{
+  const char *end = line->text + line->length, *after_value = NULL;
+  TmPairLead *lead = NULL;
+  for (const char *at = line->text; *at;) {
+    TmPairText pair;
+    if (at != after_value || !tm_pair_lead_matches(lead, at, end, &pair)) {
+      if (!tm_is_key_character(*at)) {
+        if (!read_punctuation(scanner, line, at++, error))
+          return FALSE;
+        continue;
+      }
+      if (!tm_pair_read_key(&at, &pair))
+        continue;
+      if (lead)
+        tm_pair_lead_learn(lead, after_value, &pair);
+    }
+    if (!(at = after_value = read_pair(scanner, &pair, line, error)))
+      return FALSE;
+    lead = &scanner->leads[pair.key];
+  }
+  return TRUE;
+}
+
 static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
 {
   Scanner *scanner = data;
@@ -289,19 +288,12 @@ static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
   if (scanner->open_key != TM_NO_KEY)
     read_carried_value(scanner, line);
 
-  for (const char *at = line->text; *at;) {
-    TmPairText pair;
-    if (!tm_is_key_character(*at)) {
-      if (!read_punctuation(scanner, line, at++, error))
-        return TM_LINE_FAILED;
-    } else if (tm_pair_read_key(&at, &pair) && !(at = read_pair(scanner, &pair, line, error))) {
-      return TM_LINE_FAILED;
-    }
-  }
-  if (line->last && scanner->previous_keys && scanner->line_nesting > scanner->other_brackets)
+  if (!scan(scanner, line, error))
+    return TM_LINE_FAILED;
+  if (line->last && scanner->previous_keys && scanner->brackets.nesting > scanner->brackets.others)
     scanner->notes->ends_early = TRUE;
   if (!line->continues)
-    scanner->line_nesting = scanner->other_brackets = 0;
+    tm_brackets_end_line(&scanner->brackets, line->text, line->length);
   /* Text that has lost its line ends may hold a report as well. */
   if (scanner->line_has_data && line->length > 400 && strstr(line->text, "Time(ms)"))
     return TM_LINE_PASSED;

@@ -54,7 +54,8 @@ void tm_repeats_free(TmRepeats *repeats)
 
 gboolean tm_time_is_coarse(double seconds)
 {
-  return fabs(seconds * 1e3 - rint(seconds * 1e3)) < 1e-7;
+  double milliseconds = fabs(seconds) * 1e3 + 1e-7;
+  return milliseconds < 1e15 && milliseconds - (double)(gint64)milliseconds < 2e-7;
 }
 
 static double uncertainty(double time)
@@ -179,7 +180,8 @@ void tm_repeats_note(TmRepeats *repeats, const TmGcBatch *batch, guint32 row)
     g_array_index(repeats->places, Place, row).batch = batch->id;
 
   double time = print_of_row(repeats->gcs, row).time;
-  repeats->latest = fmax(repeats->latest, time + uncertainty(time));
+  if (time + uncertainty(time) > repeats->latest)
+    repeats->latest = time + uncertainty(time);
   if (repeats->newest_entries && is_new)
     index_row(repeats, row);
 }
