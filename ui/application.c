@@ -2,6 +2,7 @@
 
 #include "ui/application.h"
 
+#include "ui/session/recovery-offer.h"
 #include "ui/window.h"
 
 #include <glib/gi18n.h>
@@ -15,17 +16,22 @@ struct _TmApplication {
 
 G_DEFINE_FINAL_TYPE(TmApplication, tm_application, ADW_TYPE_APPLICATION)
 
+/* Each launch is a process of its own: the programs that it records must get the folder and the
+ * PATH (and so the Ruby) of the terminal that it was started from. */
 TmApplication *tm_application_new(void)
 {
   return g_object_new(TM_TYPE_APPLICATION, "application-id", TM_APP_ID, "flags",
-                      G_APPLICATION_HANDLES_OPEN, NULL);
+                      G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
 }
 
 static TmWindow *new_window(TmApplication *self)
 {
-  TmWindow *window = tm_window_new(GTK_APPLICATION(self), self->store);
-  gtk_window_present(GTK_WINDOW(window));
-  return window;
+  return tm_window_new(GTK_APPLICATION(self), self->store);
+}
+
+static void on_new_window(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  new_window(self);
 }
 
 static void quit(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -51,37 +57,50 @@ static void load_styles(void)
 
 static void tm_application_startup(GApplication *application)
 {
-  static const GActionEntry actions[] = {{"quit", quit}};
+  static const GActionEntry actions[] = {{"new-window", on_new_window}, {"quit", quit}};
   TmApplication *self = TM_APPLICATION(application);
   G_APPLICATION_CLASS(tm_application_parent_class)->startup(application);
   load_styles();
   self->store = tm_settings_store_new();
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
-  gtk_application_set_accels_for_action(GTK_APPLICATION(self), "app.quit",
-                                        (const char *[]){"<Control>q", NULL});
+  gtk_window_set_default_icon_name(TM_APP_ID);
 }
 
 static void tm_application_shutdown(GApplication *application)
 {
+  g_settings_sync();
   g_clear_object(&TM_APPLICATION(application)->store);
   G_APPLICATION_CLASS(tm_application_parent_class)->shutdown(application);
 }
 
 static void tm_application_activate(GApplication *application)
 {
-  new_window(TM_APPLICATION(application));
+  tm_offer_recovery(new_window(TM_APPLICATION(application)));
 }
 
 static void tm_application_open(GApplication *application, GFile **files, int n_files,
                                 const char *hint)
 {
-  for (int i = 0; i < n_files; i++)
-    tm_window_open(new_window(TM_APPLICATION(application)), g_file_peek_path(files[i]));
+  g_autoptr(GFile) dash = g_file_new_for_commandline_arg("-");
+  for (int i = 0; i < n_files; i++) {
+    g_autofree char *uri = g_file_get_uri(files[i]);
+    const char *path = g_file_equal(files[i], dash) ? "-" : g_file_peek_path(files[i]);
+    tm_window_open(new_window(TM_APPLICATION(application)), path ? path : uri);
+  }
+}
+
+static int tm_application_handle_local_options(GApplication *application, GVariantDict *options)
+{
+  if (!g_variant_dict_contains(options, "version"))
+    return -1;
+  g_print("tidemark %s\n", TM_VERSION);
+  return EXIT_SUCCESS;
 }
 
 static void tm_application_class_init(TmApplicationClass *class)
 {
   GApplicationClass *application_class = G_APPLICATION_CLASS(class);
+  application_class->handle_local_options = tm_application_handle_local_options;
   application_class->startup = tm_application_startup;
   application_class->shutdown = tm_application_shutdown;
   application_class->activate = tm_application_activate;
@@ -90,5 +109,12 @@ static void tm_application_class_init(TmApplicationClass *class)
 
 static void tm_application_init(TmApplication *self)
 {
+  GApplication *application = G_APPLICATION(self);
   g_set_application_name(_("Tidemark"));
+  g_application_set_option_context_parameter_string(application, _("[FILE…]"));
+  g_application_set_option_context_summary(
+      application,
+      _("Profile a Ruby program, or open sessions and GC data. “-” is standard input."));
+  g_application_add_main_option(application, "version", 0, 0, G_OPTION_ARG_NONE,
+                                _("Print the version"), NULL);
 }

@@ -35,11 +35,12 @@ static void free_copier(gpointer copier)
 }
 
 /* A spreadsheet would run a cell such as "==" or "+@" as a formula. */
-static void append_cell(GString *text, char *cell)
+void tm_copy_append_cell(GString *text, const char *cell)
 {
   if (*cell && strchr("=+-@\"", *cell) && !g_ascii_isdigit(cell[*cell == '+' || *cell == '-']))
     g_string_append_c(text, '\'');
-  g_string_append(text, g_strdelimit(cell, "\t\r\n", ' '));
+  for (; *cell; cell++)
+    g_string_append_c(text, strchr("\t\r\n", *cell) ? ' ' : *cell);
 }
 
 /* With no `item`, appends the titles. */
@@ -56,7 +57,7 @@ static void append_row(Copier *copier, gpointer item)
     g_string_append(copier->text, separator);
     separator = "\t";
     if (cell)
-      append_cell(copier->text, cell);
+      tm_copy_append_cell(copier->text, cell);
   }
   g_string_append_c(copier->text, '\n');
 }

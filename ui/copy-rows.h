@@ -9,6 +9,9 @@ typedef char *TmCellText(gpointer item, GtkColumnViewColumn *column, gpointer da
 /* Gives the view the action "rows.copy", on Ctrl+C. Only visible columns are copied. */
 void tm_copy_rows_attach(GtkColumnView *view, TmCellText *cell_text, gpointer data);
 
-/* Puts the same actions' "Copy" in a menu on right click, Menu and Shift+F10. A view with a menu of
+/* Puts that action in a menu on right click, Menu and Shift+F10. A view with a menu of
  * its own lists "rows.copy" there instead. */
 void tm_copy_rows_add_menu(GtkColumnView *view);
+
+/* Appends one cell so that a spreadsheet takes it as it is. */
+void tm_copy_append_cell(GString *text, const char *cell);

@@ -48,7 +48,7 @@ static void become_idle(TmJob *self)
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }
 
-static void cancel(TmJob *self)
+static void interrupt(TmJob *self)
 {
   if (self->run)
     g_cancellable_cancel(self->run->progress.cancellable);
@@ -56,8 +56,22 @@ static void cancel(TmJob *self)
 
 void tm_job_abandon(TmJob *self)
 {
-  cancel(self);
+  interrupt(self);
   become_idle(self);
+}
+
+/* Does not wait for the worker, which may be stuck reading a pipe. */
+static void cancel(TmJob *self)
+{
+  if (!self->run)
+    return;
+  TmJobSteps steps = self->run->steps;
+  g_autoptr(GObject) owner = g_weak_ref_get(&self->run->owner);
+  g_autoptr(GCancellable) cancellable = g_object_ref(self->run->progress.cancellable);
+  g_autoptr(GError) error = NULL;
+  tm_job_abandon(self);
+  if (owner && g_cancellable_set_error_if_cancelled(cancellable, &error))
+    steps.done(owner, NULL, error);
 }
 
 gboolean tm_job_is_running(TmJob *self)
@@ -107,7 +121,7 @@ static void on_work_finished(GObject *source, GAsyncResult *task, gpointer data)
 void tm_job_run(TmJob *self, const char *title, const TmJobSteps *steps, gpointer input,
                 gpointer owner)
 {
-  cancel(self);
+  interrupt(self);
   if (!title)
     become_idle(self);
   else if (!self->ticker)

@@ -11,22 +11,38 @@ ui_deps = [
 
 ui_sources = files(
   'application.c',
+  'banner.c',
   'copy-rows.c',
   'file-chooser.c',
+  'help.c',
   'job.c',
   'main.c',
   'message-dialog.c',
+  'sheet.c',
+  'shortcuts.c',
   'sidebar.c',
+  'window-actions.c',
+  'window-state.c',
+  'window-view.c',
   'window.c',
   'workspace.c',
 )
-ui_resources = gnome.compile_resources('shell-resources', 'shell.gresource.xml', c_name: 'tm_shell')
+ui_resources = gnome.compile_resources('shell-resources', 'shell.gresource.xml',
+  c_name: 'tm_shell',
+  source_dir: '../data',
+)
+
+if not import('fs').exists('../app/launch/recording.c')
+  ui_sources += files('pending-launch.c')
+endif
 
 subdir('collections')
 subdir('compare')
 subdir('export')
 subdir('findings')
 subdir('methods')
+subdir('session')
+subdir('setup')
 subdir('timeline')
 
 app = executable('tidemark', ui_sources, ui_resources,

@@ -1,7 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/tidemark/Tidemark">
+    <file>banner.ui</file>
     <file>job.ui</file>
+    <file>sheet.ui</file>
     <file>window.ui</file>
     <file alias="css/shell.css">shell.css</file>
   </gresource>
@@ -13,5 +15,8 @@
     <file alias="tm-findings-symbolic.svg">icons/tm-findings-symbolic.svg</file>
     <file alias="tm-methods-symbolic.svg">icons/tm-methods-symbolic.svg</file>
     <file alias="tm-timeline-symbolic.svg">icons/tm-timeline-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/org/tidemark/Tidemark/icons/scalable/apps">
+    <file alias="org.tidemark.Tidemark.svg">icons/org.tidemark.Tidemark.svg</file>
   </gresource>
 </gresources>

@@ -22,6 +22,11 @@ int tm_find_page(const char *name)
   return -1;
 }
 
+const char *tm_page_title(const TmPageInfo *page)
+{
+  return g_dpgettext2(NULL, "page", page->title);
+}
+
 static void update_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
 {
   const TmPageInfo *page = &TM_PAGES[gtk_list_box_row_get_index(row)];
@@ -36,7 +41,7 @@ static void update_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointer d
 
 static GtkWidget *new_row(const TmPageInfo *page)
 {
-  const char *title = g_dpgettext2(NULL, "page", page->title);
+  const char *title = tm_page_title(page);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
   gtk_box_append(GTK_BOX(box),
                  g_object_new(GTK_TYPE_IMAGE, "icon-name", page->icon, "accessible-role",

@@ -16,5 +16,7 @@ extern const TmPageInfo TM_PAGES[];
 /* The index of the page in TM_PAGES, or -1. */
 int tm_find_page(const char *name);
 
+const char *tm_page_title(const TmPageInfo *page);
+
 /* Adds a row per page. Selecting one runs the window's "page" action. */
 void tm_sidebar_fill(GtkListBox *list);

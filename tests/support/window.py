@@ -1,14 +1,16 @@
 """Drives the real window as a user would: by accessible name, with the pointer and the keyboard."""
 
 import itertools
+import os
 import re
 import subprocess
 import time
 
 from support.places import APP
 
-TIMEOUT = 40
-APP_ID = "org.tidemark.Tidemark"
+TIMEOUT = int(os.environ.get("TIDEMARK_TEST_TIMEOUT", 40))
+APP_PATH = "/org/tidemark/Tidemark"
+BUS_DAEMON = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")
 
 
 def wait_until(condition, what="the condition", timeout=TIMEOUT):
@@ -100,7 +102,8 @@ class Widget:
         actual = self.name
         if isinstance(name, re.Pattern):
             return bool(name.search(actual))
-        return actual in (name, f"{name} {name}")  # libadwaita 1.2 doubles some
+        # GTK 4.8 doubles some names, and leaves in the underscore of a mnemonic.
+        return actual == name or actual.replace("_", "", 1) in (name, f"{name} {name}")
 
     def _search(self, name, role):
         return (widget for widget in self.walk() if widget._matches(name, role))
@@ -132,6 +135,7 @@ class Widget:
         button = self.window.wait(pressable, f"button {name!r}")
         self.window.wait(lambda: button.has_state("sensitive"), f"{name!r} to be sensitive")
         button.call("Action", "DoAction", "i", 0)
+        time.sleep(0.3)  # GTK shows the button pressed for 250 ms before it acts
 
     def set_text(self, text):
         self.call("EditableText", "SetTextContents", "s", text)
@@ -163,6 +167,12 @@ class Widget:
         self.point((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
         self.point(*end)
         xdotool("mouseup", 1)
+
+    def choose(self, index):
+        """Picks an item of a drop-down."""
+        self.click()
+        self.window.wait(lambda: len(self.find_all(role="list item")) > index, "the choices")
+        xdotool("key", "--delay", 60, "Home", *["Down"] * index, "Return")
 
     def dump(self, depth=0):
         lines = [f"{'  ' * depth}{self.role} {self.name!r}"]
@@ -227,13 +237,18 @@ class Window(Widget):
     def send(self, path, interface, method, signature="", *arguments):
         return self._call(self._bus, self._name, path, interface, method, signature, *arguments)
 
-    def _find_on_bus(self):
-        daemon = (self._bus, "org.freedesktop.DBus", "/", "org.freedesktop.DBus")
-        registry = (self._bus, "org.a11y.atspi.Registry", self.path, "org.a11y.atspi.Accessible")
+    def _own_name(self, bus, names):
+        query = (bus, *BUS_DAEMON, "GetConnectionUnixProcessID", "s")
+        return next((name for name in names if self._call(*query, name) == self.process.pid), None)
+
+    def _find_on_buses(self):
         # GTK 4.8 cannot answer until the registry has accepted it.
-        for name, _ in self._call(*registry, "GetChildren"):
-            if self._call(*daemon, "GetConnectionUnixProcessID", "s", name) == self.process.pid:
-                return name
+        registry = (self._bus, "org.a11y.atspi.Registry", self.path, "org.a11y.atspi.Accessible")
+        accepted = [name for name, _ in self._call(*registry, "GetChildren")]
+        self._name = self._own_name(self._bus, accepted)
+        on_session_bus = self._call(self._session_bus, *BUS_DAEMON, "ListNames")
+        self._session_name = self._own_name(self._session_bus, on_session_bus)
+        return self._name and self._session_name
 
     def start(self, *arguments, dark=False, high_contrast=False, scale=1, size=None, env=None,
               stdin=subprocess.DEVNULL, wait_for_title=True):
@@ -250,7 +265,7 @@ class Window(Widget):
                 [APP, *map(str, arguments)], cwd=self.tidemark.folder, stdin=stdin, stdout=log,
                 stderr=log, env={**self.env, **look, **(env or {})}
             )
-        self._name = self.wait(self._find_on_bus, "the application")
+        self.wait(self._find_on_buses, "the application")
         self.focus()
         self.wait(lambda: self.children, "the window")
         if size:
@@ -303,10 +318,10 @@ class Window(Widget):
         from gi.repository import GLib
 
         group, name = name.split(".")
-        path = "/" + APP_ID.replace(".", "/") + (f"/window/{window}" if group == "win" else "")
+        path = APP_PATH + (f"/window/{window}" if group == "win" else "")
         arguments = [] if argument is None else [GLib.Variant("s", str(argument))]
-        self._call(self._session_bus, APP_ID, path, "org.gtk.Actions", "Activate", "sava{sv}",
-                   name, arguments, {})
+        self._call(self._session_bus, self._session_name, path, "org.gtk.Actions", "Activate",
+                   "sava{sv}", name, arguments, {})
 
     def show_page(self, name):
         self.action("win.page", name)
@@ -314,8 +329,8 @@ class Window(Widget):
 
     def choose_file(self, path):
         """Answers a file chooser that has been asked for."""
-        self.find("Places")
-        dialogs = len(self.x_windows())
+        self.wait(lambda: self.children[-1].find_all("Home", "label"), "a file chooser")
+        chooser = self.focus()
         self.key("ctrl+l", "ctrl+a")
         entry = self.wait(lambda: next(
             (text for text in self.children[-1].find_all(role="text") if text.has_state("focused")),
@@ -323,11 +338,11 @@ class Window(Widget):
         entry.set_text(str(path))
 
         def accepted():
-            self.key("Return")
-            time.sleep(0.4)
-            return len(self.x_windows()) < dialogs
+            if chooser in self.x_windows():
+                xdotool("windowfocus", chooser, "key", "Return", "sleep", 0.4, check=False)
+            return chooser not in self.x_windows()
 
-        self.wait(accepted, "the chooser to close")
+        wait_until(accepted, "the chooser to close")
 
     def clipboard(self):
         command = ["xclip", "-out", "-selection", "clipboard"]

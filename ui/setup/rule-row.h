@@ -1,0 +1,19 @@
+/* One collector or filter, edited in place. Its position in the list says which. */
+#pragma once
+
+#include "core/setup/rule.h"
+#include "ui/workspace.h"
+
+#define TM_TYPE_RULE_ROW (tm_rule_row_get_type())
+G_DECLARE_FINAL_TYPE(TmRuleRow, tm_rule_row, TM, RULE_ROW, GtkListBoxRow)
+
+/* Keep each column as wide as its title. */
+typedef struct {
+  GtkSizeGroup *enabled, *choice, *result;
+} TmRuleColumns;
+
+GtkWidget *tm_rule_row_new(TmWorkspace *workspace, TmSetupPages page, const TmRuleColumns *columns);
+
+/* Shows what the settings and the open session now say. */
+void tm_rule_row_refresh(TmRuleRow *self);
+void tm_rule_row_start_typing(TmRuleRow *self);

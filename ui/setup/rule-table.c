@@ -1,0 +1,212 @@
+#include "ui/setup/rule-table.h"
+
+#include "ui/copy-rows.h"
+#include "ui/setup/rule-row.h"
+
+#include <glib/gi18n.h>
+
+struct _TmRuleTable {
+  GtkBox parent_instance;
+  TmWorkspace *workspace;
+  TmSetupPages page;
+
+  GtkListBox *list;
+  GtkViewport *viewport;
+  GtkWidget *add_button;
+  GtkLabel *name_title, *choice_title, *result_title, *placeholder;
+  GtkSizeGroup *enabled_column, *choice_column, *result_column;
+  gboolean shows_last_row; /* once it has been laid out */
+};
+
+G_DEFINE_FINAL_TYPE(TmRuleTable, tm_rule_table, GTK_TYPE_BOX)
+
+static TmSettingsStore *get_store(TmRuleTable *self)
+{
+  return tm_workspace_get_store(self->workspace);
+}
+
+static TmSettings *copy_settings(TmRuleTable *self)
+{
+  return tm_settings_copy(tm_settings_store_get(get_store(self)));
+}
+
+static guint count_rules(TmRuleTable *self)
+{
+  return tm_rule_count(tm_settings_store_get(get_store(self)), self->page);
+}
+
+static gpointer row_at(TmRuleTable *self, guint index)
+{
+  return gtk_list_box_get_row_at_index(self->list, index);
+}
+
+static void update_actions(TmRuleTable *self)
+{
+  GtkWidget *widget = GTK_WIDGET(self);
+  g_autoptr(GList) selected = gtk_list_box_get_selected_rows(self->list);
+  gboolean any = count_rules(self) > 0;
+  gtk_widget_action_set_enabled(widget, "rules.remove", selected != NULL);
+  gtk_widget_action_set_enabled(widget, "rules.remove-all", any);
+  gtk_widget_action_set_enabled(widget, "rules.enable-all", any);
+  gtk_widget_action_set_enabled(widget, "rules.disable-all", any);
+}
+
+static void refresh(TmRuleTable *self)
+{
+  TmRuleColumns columns = {self->enabled_column, self->choice_column, self->result_column};
+  guint count = count_rules(self);
+  while (row_at(self, count))
+    gtk_list_box_remove(self->list, row_at(self, count));
+  for (guint i = 0; i < count; i++) {
+    if (!row_at(self, i))
+      gtk_list_box_append(self->list, tm_rule_row_new(self->workspace, self->page, &columns));
+    tm_rule_row_refresh(row_at(self, i));
+  }
+  TmSession *session = tm_workspace_get_session(self->workspace);
+  gtk_widget_set_visible(GTK_WIDGET(self->result_title),
+                         self->page == TM_SETUP_COLLECTORS && session && session->recorded);
+  update_actions(self);
+}
+
+static void on_settings_changed(TmRuleTable *self, guint pages)
+{
+  if (!(pages & self->page))
+    return;
+  /* Rows are reused, so a selection would now point at other rules. */
+  guint count = count_rules(self);
+  if (row_at(self, count) || (count > 0 && !row_at(self, count - 1)))
+    gtk_list_box_unselect_all(self->list);
+  refresh(self);
+}
+
+static void on_height_changed(TmRuleTable *self, GtkAdjustment *adjustment)
+{
+  if (self->shows_last_row)
+    gtk_adjustment_set_value(adjustment, gtk_adjustment_get_upper(adjustment));
+  self->shows_last_row = FALSE;
+}
+
+static void add(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TmRuleTable *self = TM_RULE_TABLE(widget);
+  g_autoptr(TmSettings) settings = copy_settings(self);
+  tm_rule_set(settings, self->page, count_rules(self), (TmRule){"", 0, TRUE});
+  tm_settings_store_set(get_store(self), settings);
+  self->shows_last_row = TRUE;
+  tm_rule_row_start_typing(row_at(self, count_rules(self) - 1));
+}
+
+static void store_removal(TmRuleTable *self, const TmSettings *settings)
+{
+  guint count = count_rules(self) - tm_rule_count(settings, self->page);
+  g_autofree char *text =
+      self->page == TM_SETUP_FILTERS
+          ? g_strdup_printf(ngettext("%u filter removed", "%u filters removed", count), count)
+          : g_strdup_printf(ngettext("%u collector removed", "%u collectors removed", count),
+                            count);
+  gtk_widget_grab_focus(self->add_button);
+  tm_workspace_remove_settings(self->workspace, settings, text);
+}
+
+static void remove_selected(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TmRuleTable *self = TM_RULE_TABLE(widget);
+  g_autoptr(TmSettings) settings = copy_settings(self);
+  for (guint i = count_rules(self); i-- > 0;)
+    if (gtk_list_box_row_is_selected(row_at(self, i)))
+      tm_rule_remove(settings, self->page, i);
+  store_removal(self, settings);
+}
+
+static void remove_all(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TmRuleTable *self = TM_RULE_TABLE(widget);
+  g_autoptr(TmSettings) settings = copy_settings(self);
+  tm_rule_remove_all(settings, self->page);
+  store_removal(self, settings);
+}
+
+static void enable_all(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TmRuleTable *self = TM_RULE_TABLE(widget);
+  g_autoptr(TmSettings) settings = copy_settings(self);
+  tm_rule_enable_all(settings, self->page, g_str_equal(action, "rules.enable-all"));
+  tm_settings_store_set(get_store(self), settings);
+}
+
+static void copy(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TmRuleTable *self = TM_RULE_TABLE(widget);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (guint i = 0; i < count_rules(self); i++) {
+    TmRule rule = tm_rule_get(tm_settings_store_get(get_store(self)), self->page, i);
+    if (!gtk_list_box_row_is_selected(row_at(self, i)))
+      continue;
+    g_string_append_printf(text, "%s\t", rule.enabled ? _("Enabled") : _("Disabled"));
+    tm_copy_append_cell(text, rule.text);
+    g_string_append_printf(text, "\t%s\n", tm_rule_choice_label(self->page, rule.choice));
+  }
+  if (text->len > 0)
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
+}
+
+void tm_rule_table_bind(TmRuleTable *self, TmWorkspace *workspace, TmSetupPages page)
+{
+  gboolean filters = page == TM_SETUP_FILTERS;
+  self->workspace = g_object_ref(workspace);
+  self->page = page;
+  gtk_label_set_text(self->name_title, filters ? _("Name or Path") : _("Class::Method"));
+  gtk_label_set_text(self->choice_title, filters ? _("Kind") : _("Status"));
+  gtk_label_set_text(self->placeholder,
+                     filters ? _("No filters. Add one to hide a class, method, file or gem.")
+                             : _("No collectors. Add one to name a method, such as Cart#total."));
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->list), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 filters ? _("Filter table") : _("Collector table"), -1);
+  g_signal_connect_object(get_store(self), "changed", G_CALLBACK(on_settings_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(refresh), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->list, "selected-rows-changed", G_CALLBACK(update_actions), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->viewport)), "changed",
+                          G_CALLBACK(on_height_changed), self, G_CONNECT_SWAPPED);
+  refresh(self);
+}
+
+static void tm_rule_table_finalize(GObject *object)
+{
+  g_object_unref(TM_RULE_TABLE(object)->workspace);
+  G_OBJECT_CLASS(tm_rule_table_parent_class)->finalize(object);
+}
+
+static void tm_rule_table_class_init(TmRuleTableClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->finalize = tm_rule_table_finalize;
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/tidemark/Tidemark/setup/rule-table.ui");
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, list);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, viewport);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, add_button);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, name_title);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, choice_title);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, result_title);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, placeholder);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, enabled_column);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, choice_column);
+  gtk_widget_class_bind_template_child(widget_class, TmRuleTable, result_column);
+  gtk_widget_class_install_action(widget_class, "rules.add", NULL, add);
+  gtk_widget_class_install_action(widget_class, "rules.remove", NULL, remove_selected);
+  gtk_widget_class_install_action(widget_class, "rules.remove-all", NULL, remove_all);
+  gtk_widget_class_install_action(widget_class, "rules.enable-all", NULL, enable_all);
+  gtk_widget_class_install_action(widget_class, "rules.disable-all", NULL, enable_all);
+  gtk_widget_class_install_action(widget_class, "rules.copy", NULL, copy);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Delete, 0, "rules.remove", NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "rules.copy",
+                                      NULL);
+}
+
+static void tm_rule_table_init(TmRuleTable *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
