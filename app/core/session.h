@@ -38,6 +38,7 @@ typedef struct {
   double start, end;  /* this and the figures below are NAN where unknown */
   double allocations; /* objects, from start to end, whether collected or not */
   double peak_rss;    /* bytes */
+  guint64 earlier_gcs; /* ran before its recording began: in Ruby's start-up, or in a parent */
   guint64 missed_gcs; /* ran unseen, as in other Ractors */
 } TmProcess;
 
@@ -84,7 +85,8 @@ typedef struct {
   double start, end;
   guint32 thread;
   guint16 collector; /* in settings->collectors */
-  bool unfinished;   /* still running at `end`, when the data stops */
+  bool unfinished;   /* its start or its end was not seen, so it is no latency */
+  bool nested; /* inside another call of the same collector, as in recursion */
 } TmCall;
 
 typedef struct {

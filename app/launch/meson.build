@@ -1,4 +1,11 @@
-launch_sources = files()
+launch_sources = files(
+  'folder.c',
+  'program.c',
+  'recording-run.c',
+  'recording.c',
+  'recovery.c',
+  'session-writer.c',
+)
 subdir('tune')
 
 launch_lib = static_library('tidemark-launch', launch_sources, dependencies: core_dep)

@@ -32,6 +32,8 @@ TmRecording *tm_recording_start(const TmLaunch *launch, GError **error);
 /* The session file. It can be opened at any time; TmSession.growing says if more will come. */
 const char *tm_recording_get_path(TmRecording *self);
 
+GPid tm_recording_get_pid(TmRecording *self);
+
 void tm_recording_set_paused(TmRecording *self, gboolean paused);
 
 /* Asks the program to end with SIGTERM; a second call kills it. */
@@ -40,7 +42,8 @@ void tm_recording_stop(TmRecording *self);
 /* After "finished": the exit status, 128 + N after signal N. */
 int tm_recording_get_exit_status(TmRecording *self);
 
-/* After "finished": why nothing was recorded (no Ruby started, an unsupported Ruby), or NULL. */
+/* After "finished": why nothing was recorded (no Ruby started, an unsupported Ruby) or the file
+ * could not be written, or NULL. With a problem, there may be no file. */
 const GError *tm_recording_get_problem(TmRecording *self);
 
 /* Runs a recording to its end on the calling thread; cancelling stops the program. Returns NULL

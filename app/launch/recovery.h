@@ -26,3 +26,8 @@ gboolean tm_session_file_save_as(const char *session_path, const char *target, T
 
 /* Deletes an unsaved session. Any other path is left alone. */
 void tm_unsaved_discard(const char *session_path);
+
+/* Names that no file has yet: `stem` with the extension and, if need be, a number; and one made
+ * from a Unix time in microseconds. */
+char *tm_session_file_free_name(const char *stem);
+char *tm_session_file_default_name(gint64 started_at);

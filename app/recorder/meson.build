@@ -1,0 +1,43 @@
+# It runs inside an uninstrumented Ruby, where a sanitizer's runtime cannot follow; undefined
+# behaviour can still be made to trap.
+recorder_checks = []
+if get_option('b_sanitize').contains('undefined')
+  recorder_checks = ['-fsanitize=undefined', '-fsanitize-undefined-trap-on-error']
+endif
+
+# Not linked to libruby: one build serves every supported Ruby.
+shared_module('tidemark_native',
+  'allocations.c',
+  'call-tree.c',
+  'definitions.c',
+  'exits.c',
+  'fibers.c',
+  'gc-events.c',
+  'lifecycle.c',
+  'matcher.c',
+  'methods.c',
+  'nearest.c',
+  'process-facts.c',
+  'regions.c',
+  'sampler.c',
+  'spool-writer.c',
+  'stack-walk.c',
+  'threads.c',
+  'ticker.c',
+  'tracer.c',
+  'vm.c',
+  'watch.c',
+  format_sources,
+  c_args: recorder_checks,
+  dependencies: [dependency('threads'), cc.find_library('dl', required: false)],
+  gnu_symbol_visibility: 'hidden',
+  include_directories: app_include,
+  name_prefix: '',
+  override_options: ['b_sanitize=none', 'b_lto=true', 'optimization=2'],
+  install: true,
+  install_dir: recorder_dir,
+)
+
+foreach script : ['tidemark_recorder.rb', 'tidemark_watcher.rb']
+  configure_file(input: script, output: script, copy: true, install_dir: recorder_dir)
+endforeach

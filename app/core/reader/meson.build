@@ -1,0 +1,8 @@
+core_sources += files(
+  'image-calls.c',
+  'image-gc.c',
+  'image-stacks.c',
+  'image.c',
+  'session-file.c',
+  'session-warnings.c',
+)

@@ -1,0 +1,152 @@
+#include "core/reader/session-warnings.h"
+
+#include "format/method-pattern.h"
+
+#include <glib/gi18n.h>
+
+void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text)
+{
+  switch (problem) {
+  case TM_PROBLEM_UNSUPPORTED_RUBY:
+    tm_session_warn(session, _("A process ran unrecorded on %s. Tidemark records CRuby 3.1 to 4.0."),
+                    text);
+    break;
+  case TM_PROBLEM_WRITE_FAILED:
+    session->complete = FALSE;
+    tm_session_warn(session, _("The session is incomplete: a process could not write its data (%s)."),
+                    text);
+    break;
+  case TM_PROBLEM_RECOVERED:
+    tm_session_warn(session, _("This session was recovered after Tidemark was cut off. The "
+                               "program’s exit status is unknown."));
+    break;
+  }
+}
+
+static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, const char *text)
+{
+  g_autofree char *count = tm_format_value((double)number, TM_UNIT_COUNT);
+  switch (notice) {
+  case TM_NOTICE_C_CALL_HOOK:
+    tm_session_warn(session,
+                    _("%s is a C method or an attribute, so its collector needed a hook on every C "
+                      "call. That can make a program two to three times slower; a collector on a "
+                      "Ruby method that calls it costs next to nothing."),
+                    text);
+    break;
+  case TM_NOTICE_TREE_FULL:
+    tm_session_warn(session,
+                    _("The call tree reached its size limit, so later new calls count as their "
+                      "callers. Frames affected: %s."),
+                    count);
+    break;
+  case TM_NOTICE_TARGETS_FULL:
+    tm_session_warn(session,
+                    _("The collectors match too many methods, and later ones were not watched. "
+                      "Use narrower wildcards. The limit is %s."),
+                    count);
+    break;
+  case TM_NOTICE_WATCH_FAILED:
+    tm_session_warn(session, _("A collector may have missed a method: %s"), text);
+    break;
+  case TM_NOTICE_RACTOR:
+    tm_session_warn(session, _("The program started a Ractor. Methods and collectors cover the "
+                               "main Ractor only, and allocations per method stop there."));
+    break;
+  case TM_NOTICE_FIBERS_FULL:
+    tm_session_warn(session,
+                    _("Too many fibers were suspended at once, so the open calls of the oldest "
+                      "were forgotten. Fibers affected: %s."),
+                    count);
+    break;
+  case TM_NOTICE_OUT_OF_MEMORY:
+    session->complete = FALSE;
+    tm_session_warn(session, _("The session is incomplete: the recorder ran out of memory."));
+    break;
+  case TM_NOTICE_NO_TIMER:
+    session->complete = FALSE;
+    tm_session_warn(session,
+                    _("The session is incomplete: the recorder could not start its thread."));
+    break;
+  case TM_N_NOTICES:
+    break;
+  }
+}
+
+static void warn_of_notices(TmSession *session, GPtrArray *images)
+{
+  for (int notice = 1; notice < TM_N_NOTICES; notice++) {
+    const char *text = NULL;
+    guint64 number = 0;
+    for (guint i = 0; i < images->len; i++) {
+      const TmImage *image = images->pdata[i];
+      text = text ? text : image->notice_texts[notice];
+      guint64 own = image->notice_numbers[notice];
+      number = notice == TM_NOTICE_TARGETS_FULL ? MAX(number, own) : number + own;
+    }
+    if (text)
+      warn_of_notice(session, (TmNotice)notice, number, text);
+  }
+}
+
+void tm_warn_of_images(TmSession *session, GPtrArray *images, gboolean file_is_whole)
+{
+  guint n_abrupt = 0;
+  guint n_outlasting = 0;
+  guint64 missed = 0;
+  for (guint i = 0; i < images->len; i++) {
+    const TmImage *image = images->pdata[i];
+    const TmProcess *process = tm_session_process(session, image->process);
+    n_abrupt += !image->signed_off;
+    n_outlasting += image->signed_off && isnan(process->allocations);
+    missed += process->missed_gcs;
+  }
+  warn_of_notices(session, images);
+
+  if (missed > 0)
+    tm_session_warn(session,
+                    ngettext("%'lu collection was missed, as Ruby does not announce those that "
+                             "other Ractors start.",
+                             "%'lu collections were missed, as Ruby does not announce those that "
+                             "other Ractors start.",
+                             missed),
+                    (unsigned long)missed);
+  if (!file_is_whole || !session->complete)
+    return;
+  if (n_outlasting > 0)
+    tm_session_warn(session,
+                    ngettext("%u process was still running when recording ended.",
+                             "%u processes were still running when recording ended.", n_outlasting),
+                    n_outlasting);
+  if (n_abrupt > 0) {
+    session->complete = FALSE;
+    tm_session_warn(session,
+                    ngettext("%u process was killed or crashed. All its finished collections are "
+                             "here; its last half second of method data may not be.",
+                             "%u processes were killed or crashed. All their finished collections "
+                             "are here; their last half second of method data may not be.",
+                             n_abrupt),
+                    n_abrupt);
+  }
+}
+
+void tm_warn_of_collectors(TmSession *session)
+{
+  for (guint row = 0; row < session->collector_results->len; row++) {
+    const TmCollector *collector = tm_settings_collector(session->settings, row);
+    const TmCollectorResult *result =
+        &g_array_index(session->collector_results, TmCollectorResult, row);
+    TmPattern pattern;
+    TmPatternFault fault = tm_pattern_parse(collector->name, &pattern);
+    if (!collector->enabled || result->matched || fault == TM_PATTERN_EMPTY)
+      continue;
+    if (fault != TM_PATTERN_OK)
+      tm_session_warn(session, _("The collector “%s” is not a valid name, and had no effect."),
+                      collector->name);
+    else if (result->nearest)
+      tm_session_warn(session, _("The collector “%s” never matched. The nearest name is %s."),
+                      collector->name, result->nearest);
+    else if (!session->growing)
+      tm_session_warn(session, _("The collector “%s” never matched."), collector->name);
+  }
+}

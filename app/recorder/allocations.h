@@ -1,0 +1,5 @@
+/* Objects allocated per method: all of them when tracing, a random share when sampling. */
+#pragma once
+
+void tm_allocations_start(void);
+void tm_allocations_stop(void);

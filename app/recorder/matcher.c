@@ -1,0 +1,156 @@
+#include "recorder/matcher.h"
+
+#include "recorder/recorder.h"
+#include "recorder/regions.h"
+
+enum {
+  ANSWER_SLOTS = 1 << 10,
+  NAME_SLOTS = 1 << 12,
+};
+
+static struct {
+  TmCallee call;
+  uint32_t epoch;
+  TmMatch match;
+} answers[ANSWER_SLOTS];
+
+/* A method's name is never collected, so these need no epoch. */
+static struct {
+  ID name;
+  bool wanted;
+} names[NAME_SLOTS];
+
+static uint32_t class_changes;
+
+static const TmPattern *pattern_at(uint32_t index)
+{
+  return &tm_recorder.control->collectors[index].pattern;
+}
+
+void tm_matcher_forget(void)
+{
+  class_changes++;
+}
+
+bool tm_matcher_wants_name(const char *name)
+{
+  for (uint32_t i = 0; name && i < tm_recorder.control->n_collectors; i++)
+    if (tm_glob_matches(pattern_at(i)->method, name))
+      return true;
+  return false;
+}
+
+bool tm_matcher_wants_id(ID name)
+{
+  size_t slot = tm_hash_words(name, 0) % NAME_SLOTS;
+  if (names[slot].name != name) {
+    names[slot].wanted = tm_matcher_wants_name(rb_id2name(name));
+    names[slot].name = name;
+  }
+  return names[slot].wanted;
+}
+
+bool tm_matcher_wants_name_anywhere(const char *name)
+{
+  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++) {
+    const TmPattern *pattern = pattern_at(i);
+    if ((!pattern->owner[0] || !tm_glob_has_wildcard(pattern->method)) &&
+        tm_glob_matches(pattern->method, name))
+      return true;
+  }
+  return false;
+}
+
+static bool names_holder(const TmPattern *pattern, VALUE holder)
+{
+  if (!pattern->owner[0])
+    return true;
+  VALUE module = holder;
+  bool singleton = tm_singleton_object(holder, &module);
+  if (pattern->kind == (singleton ? TM_PATTERN_INSTANCE : TM_PATTERN_SINGLETON))
+    return false;
+  const char *name = tm_module_name(module);
+  return tm_glob_matches(pattern->owner, name ? name : "");
+}
+
+bool tm_matcher_names_holder(VALUE holder)
+{
+  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++)
+    if (pattern_at(i)->owner[0] && names_holder(pattern_at(i), holder))
+      return true;
+  return false;
+}
+
+static VALUE next_link(VALUE link)
+{
+  VALUE next = rb_class_get_superclass(link);
+  return tm_is_true(next) ? next : 0;
+}
+
+bool tm_matcher_is_further_up(VALUE klass, VALUE module, VALUE other)
+{
+  /* A class with prepended modules is in the chain twice; its methods are at the second place. */
+  bool passed_other = false;
+  bool further = false;
+  for (VALUE link = klass; link && module != other; link = next_link(link)) {
+    if (tm_chain_module(link) == other) {
+      passed_other = true;
+      further = false;
+    } else if (tm_chain_module(link) == module) {
+      further = passed_other;
+    }
+  }
+  return further;
+}
+
+bool tm_matcher_is_universal(VALUE module)
+{
+  return rb_class_inherited_p(tm_class_of(rb_cObject), module) == tm_vm.yes;
+}
+
+static bool matches_by_inheritance(const TmPattern *pattern, const TmCallee *call)
+{
+  /* Log#* means the logger's methods, not `class` and `puts` as well. */
+  if (call->through_super ||
+      (tm_glob_has_wildcard(pattern->method) && tm_matcher_is_universal(call->owner)))
+    return false;
+  for (VALUE link = call->receiver_class; link; link = next_link(link)) {
+    VALUE holder = tm_chain_module(link);
+    if (holder == call->owner)
+      break;
+    if (names_holder(pattern, holder) && rb_class_inherited_p(holder, call->owner) == tm_vm.yes)
+      return true;
+  }
+  return false;
+}
+
+TmMatch tm_matcher_find_named(const TmCallee *call, const char *name)
+{
+  TmMatch match = {0};
+  for (uint32_t i = 0; name && i < tm_recorder.control->n_collectors; i++) {
+    const TmPattern *pattern = pattern_at(i);
+    if (!tm_glob_matches(pattern->method, name))
+      continue;
+    bool own = names_holder(pattern, call->owner);
+    if (own || matches_by_inheritance(pattern, call)) {
+      match = (TmMatch){.found = true, .inherited = !own, .collector = i};
+      tm_regions_note_match(i);
+    }
+  }
+  return match;
+}
+
+TmMatch tm_matcher_find(const TmCallee *call)
+{
+  size_t slot = tm_hash_words(call->receiver_class ^ call->owner << 1, call->name) % ANSWER_SLOTS;
+  const TmCallee *known = &answers[slot].call;
+  uint32_t epoch = tm_vm.epoch + class_changes;
+  if (answers[slot].epoch != epoch || known->receiver_class != call->receiver_class ||
+      known->owner != call->owner || known->name != call->name ||
+      known->through_super != call->through_super) {
+    answers[slot].match = tm_matcher_find_named(call, rb_id2name(call->name));
+    answers[slot].call = *call;
+    answers[slot].epoch = epoch;
+  }
+  return answers[slot].match;
+}

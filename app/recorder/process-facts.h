@@ -1,0 +1,13 @@
+/* What a session says about each process. */
+#pragma once
+
+#include "recorder/ruby-api.h"
+
+/* Keeps copies, for this process and for its forks. */
+void tm_facts_gather(VALUE program, VALUE library_dirs);
+
+/* Needs the lock. */
+void tm_facts_write(size_t gc_count);
+
+/* In bytes; 0 if unknown. */
+uint64_t tm_facts_peak_rss(void);

@@ -1,0 +1,123 @@
+/* The part of CRuby's C API that the recorder calls, declared here because Ruby's own headers
+ * inline constants and object layouts that differ between the supported versions. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uintptr_t VALUE;
+typedef uintptr_t ID;
+typedef struct TmEvent TmEvent;
+
+enum {
+  RUBY_EVENT_END = 0x4,
+  RUBY_EVENT_CALL = 0x8,
+  RUBY_EVENT_RETURN = 0x10,
+  RUBY_EVENT_C_CALL = 0x20,
+  RUBY_EVENT_C_RETURN = 0x40,
+  RUBY_EVENT_THREAD_BEGIN = 0x400,
+  RUBY_EVENT_THREAD_END = 0x800,
+  RUBY_EVENT_FIBER_SWITCH = 0x1000,
+  RUBY_EVENT_SCRIPT_COMPILED = 0x2000,
+  RUBY_EVENT_NEWOBJ = 0x100000,
+  RUBY_EVENT_GC_START = 0x400000,
+  RUBY_EVENT_GC_END_MARK = 0x800000,
+  RUBY_EVENT_GC_END_SWEEP = 0x1000000,
+  RUBY_EVENT_GC_ENTER = 0x2000000,
+  RUBY_EVENT_GC_EXIT = 0x4000000,
+};
+
+enum {
+  RUBY_HOOK_SAFE = 1,
+  RUBY_HOOK_RAW_ARG = 4,
+  RUBY_THREAD_EVENT_RESUMED = 4,
+};
+
+typedef struct {
+  const char *name;
+  void (*mark)(void *data);
+  void *unused[7];
+} RubyDataType;
+
+typedef void RubyHook(VALUE data, const TmEvent *event);
+typedef void RubyJob(void *data);
+
+extern VALUE rb_cBasicObject, rb_cClass, rb_cModule, rb_cObject, rb_cSymbol, rb_cThread;
+extern VALUE rb_mGC, rb_mKernel, rb_mProcess;
+extern const int ruby_api_version[3];
+extern const char ruby_version[];
+
+void rb_add_event_hook2(RubyHook *hook, uint32_t events, VALUE data, int flags);
+int rb_remove_event_hook(RubyHook *hook);
+VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*hook)(VALUE tracepoint, void *data),
+                        void *data);
+const TmEvent *rb_tracearg_from_tracepoint(VALUE tracepoint);
+VALUE rb_tracearg_self(const TmEvent *event);
+VALUE rb_profile_frame_absolute_path(VALUE frame);
+VALUE rb_profile_frame_first_lineno(VALUE frame);
+VALUE rb_profile_frame_label(VALUE frame);
+VALUE rb_profile_frame_path(VALUE frame);
+int rb_profile_frames(int start, int limit, VALUE *frames, int *lines);
+
+size_t rb_gc_count(void);
+VALUE rb_gc_latest_gc_info(VALUE key);
+size_t rb_gc_stat(VALUE key);
+void rb_gc_mark(VALUE object);
+void rb_gc_register_mark_object(VALUE object);
+VALUE rb_data_typed_object_wrap(VALUE klass, void *data, const RubyDataType *type);
+VALUE rb_define_finalizer(VALUE object, VALUE proc);
+
+VALUE rb_ary_entry(VALUE array, long index);
+VALUE rb_ary_new(void);
+VALUE rb_ary_push(VALUE array, VALUE item);
+VALUE rb_attr_get(VALUE object, ID name);
+VALUE rb_class_get_superclass(VALUE klass);
+VALUE rb_class_inherited_p(VALUE module, VALUE ancestor);
+VALUE rb_class_instance_methods(int argc, const VALUE *argv, VALUE module);
+VALUE rb_class_private_instance_methods(int argc, const VALUE *argv, VALUE module);
+VALUE rb_class_path_cached(VALUE klass);
+VALUE rb_class_real(VALUE klass);
+VALUE rb_const_get(VALUE module, ID name);
+VALUE rb_const_get_at(VALUE module, ID name);
+int rb_const_defined_at(VALUE module, ID name);
+VALUE rb_autoload_p(VALUE module, ID name);
+VALUE rb_define_module(const char *name);
+VALUE rb_define_module_under(VALUE outer, const char *name);
+void rb_define_private_method(VALUE klass, const char *name, void (*function)(void), int arity);
+void rb_define_singleton_method(VALUE object, const char *name, void (*function)(void), int arity);
+VALUE rb_ensure(VALUE (*body)(VALUE), VALUE argument, VALUE (*cleanup)(VALUE), VALUE data);
+VALUE rb_equal(VALUE a, VALUE b);
+void rb_error_arity(int argc, int min, int max);
+void rb_ext_ractor_safe(bool safe);
+VALUE rb_f_exec(int argc, const VALUE *argv);
+VALUE rb_fiber_current(void);
+VALUE rb_funcallv(VALUE receiver, ID name, int argc, const VALUE *argv);
+VALUE rb_hash_aref(VALUE hash, VALUE key);
+const char *rb_id2name(ID id);
+VALUE rb_id2sym(ID id);
+ID rb_intern(const char *name);
+int rb_method_boundp(VALUE klass, ID name, int exclude_private);
+long rb_num2int(VALUE number);
+long rb_num2long(VALUE number);
+VALUE rb_obj_alloc(VALUE klass);
+VALUE rb_obj_class(VALUE object);
+VALUE rb_proc_new(VALUE (*body)(VALUE, VALUE, int, const VALUE *, VALUE), VALUE data);
+char *rb_string_value_ptr(volatile VALUE *string);
+ID rb_sym2id(VALUE symbol);
+VALUE rb_sym2str(VALUE symbol);
+VALUE rb_thread_current(void);
+VALUE rb_thread_main(void);
+int rb_postponed_job_register_one(unsigned flags, RubyJob *job, void *data) __attribute__((weak));
+
+/* Null before the version named. */
+VALUE rb_class_attached_object(VALUE klass) __attribute__((weak)); /* 3.2 */
+void *rb_internal_thread_add_event_hook(void (*hook)(uint32_t, const void *, void *),
+                                        uint32_t events, void *data)
+    __attribute__((weak)); /* 3.2 */
+unsigned rb_postponed_job_preregister(unsigned flags, RubyJob *job, void *data)
+    __attribute__((weak));                                            /* 3.3 */
+void rb_postponed_job_trigger(unsigned handle) __attribute__((weak)); /* 3.3 */
+
+/* Ruby calls a method's function with as many arguments as its arity says. */
+#define RUBY_METHOD(function) ((void (*)(void))(function))

@@ -1,0 +1,72 @@
+#include "recorder/stack-walk.h"
+
+#include "recorder/regions.h"
+
+typedef struct {
+  const TmThread *thread;
+  TmLevel limit;
+  bool collected_only;
+  TmNodeId node;
+} Walk;
+
+static void add_frame(Walk *walk, const TmFrame *frame)
+{
+  TmFrameKind kind = tm_frame_kind(frame);
+  if (kind == TM_FRAME_KIND_INTERNAL)
+    return;
+  TmMethodId method = tm_method_of_frame(frame)->method;
+  const TmTreeNode *caller = &tm_nodes[walk->node];
+  bool same_code = kind != TM_FRAME_KIND_METHOD && caller->parent && caller->method == method;
+  if (!same_code)
+    walk->node = tm_tree_child(walk->node, method);
+}
+
+static void add_fiber(Walk *walk, const TmFiber *fiber)
+{
+  if (fiber->resumer)
+    add_fiber(walk, fiber->resumer);
+  const TmContext *context = fiber->context;
+  if (!context->stack || !context->frame)
+    return;
+
+  TmLevel top = (TmLevel)context->frame;
+  if (fiber == walk->thread->fiber) {
+    top = walk->thread->own_code > top ? walk->thread->own_code : top;
+    top = walk->limit >= top ? walk->limit + 1 : top;
+  }
+  bool on = tm_regions_inherited_state(fiber);
+  uint32_t next_region = 0;
+  for (TmLevel level = tm_context_bottom(context) - tm_vm.frame_size; level >= top;
+       level -= tm_vm.frame_size) {
+    while (next_region < fiber->n_regions && fiber->regions[next_region].level >= level)
+      on = fiber->regions[next_region++].collect;
+    if (on || !walk->collected_only)
+      add_frame(walk, (const TmFrame *)level);
+  }
+}
+
+TmNodeId tm_walk_whole_stack(const TmThread *thread, TmNodeId root)
+{
+  Walk walk = {.thread = thread, .node = root};
+  add_fiber(&walk, thread->fiber);
+  return walk.node;
+}
+
+static bool is_leaving_uncollected_method(const TmThread *thread)
+{
+  const TmFrame *frame = thread->context->frame;
+  if (thread->fiber->leaving_level != (TmLevel)frame)
+    return false;
+  const TmMethodEntry *method = tm_frame_method(frame);
+  return method && method->called_name == thread->fiber->leaving_name;
+}
+
+TmNodeId tm_walk_collected_stack(TmThread *thread, TmLevel limit)
+{
+  tm_regions_settle(thread);
+  if (!thread->on || !tm_thread_is_alive(thread) || is_leaving_uncollected_method(thread))
+    return 0;
+  Walk walk = {thread, limit, true, tm_thread_root(thread)};
+  add_fiber(&walk, thread->fiber);
+  return walk.node;
+}

@@ -1,0 +1,12 @@
+/* Turns a thread's stack into a node of the call tree. A fiber's frames hang beneath those of the
+ * fiber that resumed it. */
+#pragma once
+
+#include "recorder/threads.h"
+
+/* Every frame, under `root`. */
+TmNodeId tm_walk_whole_stack(const TmThread *thread, TmNodeId root);
+
+/* Only the frames entered while collection was ON, down to but not including `limit` (0 for no
+ * limit). Returns 0 if the thread is OFF. */
+TmNodeId tm_walk_collected_stack(TmThread *thread, TmLevel limit);

@@ -1,0 +1,292 @@
+#include "recorder/threads.h"
+
+#include "recorder/recorder.h"
+#include "recorder/regions.h"
+#include "recorder/sampler.h"
+#include "recorder/spool-writer.h"
+#include "recorder/tracer.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+  MAX_SYSTEM_NAMES = 64, /* read per flush */
+  MAX_CHAIN = 256,       /* of fibers waiting on one another */
+};
+
+static TmThread nobody;
+TmThread *tm_threads;
+TmThread *_Atomic tm_recent_thread = &nobody;
+
+static TmThread *spare_threads;
+static uint32_t n_numbered;
+static VALUE name_reader; /* Thread#name, whatever subclasses make of it */
+static ID transfer_name;
+
+static void write_name(const TmThread *thread, const char *name)
+{
+  tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(thread->number), name, NULL);
+}
+
+/* Needs the lock. */
+static void enrol(TmThread *thread)
+{
+  thread->number = ++n_numbered;
+  thread->root = 0;
+  thread->run = (TmRun){0};
+  thread->traced_node = 0;
+  thread->sampled_until = tm_now();
+  thread->system_id = gettid();
+  write_name(thread, thread->number == 1 ? "main" : "");
+}
+
+static TmThread *add_current(const TmContext *context)
+{
+  VALUE object = rb_thread_current();
+  tm_lock();
+  TmThread *thread = spare_threads ? spare_threads : tm_grow(NULL, 0, sizeof *thread);
+  TmFiber *fiber = thread ? tm_fiber_take(context) : NULL;
+  if (fiber) {
+    spare_threads = thread->next;
+    fiber->resumer = NULL;
+    fiber->object = 0;
+    *thread = (TmThread){.context = context, .fiber = fiber, .object = object, .next = tm_threads};
+    enrol(thread);
+    tm_threads = thread;
+  }
+  tm_unlock();
+  if (!fiber)
+    return NULL;
+  tm_regions_settle(thread);
+  return thread;
+}
+
+/* Needs the lock. */
+static void remove_thread(TmThread **link)
+{
+  TmThread *thread = *link;
+  *link = thread->next;
+  tm_sampler_flush_thread(thread);
+  while (thread->fiber) {
+    TmFiber *fiber = thread->fiber;
+    thread->fiber = fiber->resumer;
+    tm_fiber_discard(fiber);
+  }
+  *thread = (TmThread){.next = spare_threads};
+  spare_threads = thread;
+}
+
+static TmThread *find(const TmContext *context, VALUE object)
+{
+  tm_lock();
+  TmThread *thread = tm_threads;
+  while (thread && thread->context != context && thread->object != object)
+    thread = thread->next;
+  tm_unlock();
+  if (thread)
+    tm_recent_thread = thread;
+  return thread;
+}
+
+TmThread *tm_thread_find(const TmContext *context)
+{
+  return find(context, 0);
+}
+
+TmThread *tm_thread_current(void)
+{
+  TmThread *recent = tm_recent_thread;
+  VALUE object = rb_thread_current();
+  return recent->object == object ? recent : find(NULL, object);
+}
+
+TmNodeId tm_thread_root(TmThread *thread)
+{
+  if (!thread->root)
+    thread->root = tm_tree_add_root(thread->number);
+  return thread->root;
+}
+
+/* Other threads may run meanwhile, so it is given no pointer into the list. */
+static void take_name(VALUE object, uint32_t number)
+{
+  const char *name = tm_string_text(rb_funcallv(name_reader, rb_intern("bind_call"), 1, &object));
+  tm_lock();
+  if (name)
+    tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(number), name, NULL);
+  tm_unlock();
+}
+
+static void retire(const TmThread *thread)
+{
+  VALUE object = thread->object;
+  uint32_t number = thread->number;
+  tm_lock();
+  TmThread **link = &tm_threads;
+  while (*link != thread)
+    link = &(*link)->next;
+  remove_thread(link);
+  tm_unlock();
+  take_name(object, number);
+}
+
+/* Ruby announces no end for a thread that was killed or that raised. */
+static void retire_the_dead(void)
+{
+  for (const TmThread *thread = tm_threads; thread;) {
+    if (tm_thread_is_alive(thread)) {
+      thread = thread->next;
+    } else {
+      retire(thread);
+      thread = tm_threads;
+    }
+  }
+}
+
+void tm_threads_retire_all(void)
+{
+  while (tm_threads)
+    retire(tm_threads);
+}
+
+/* A fiber that hands over with transfer does not wait for the next, and so lends it no state. */
+static bool is_transferring(const TmFiber *fiber)
+{
+  const TmContext *context = fiber->context;
+  if (!context->stack || !context->frame)
+    return true;
+  const TmMethodEntry *method = tm_frame_method(context->frame);
+  return method && method->called_name == transfer_name;
+}
+
+static void leave_fiber(TmThread *thread)
+{
+  TmFiber *fiber = thread->fiber;
+  thread->fiber = fiber->resumer;
+  if (fiber->context->stack)
+    tm_fiber_suspend(fiber);
+  else
+    tm_fiber_discard(fiber);
+}
+
+static void switch_fiber(TmThread *thread, const TmContext *context)
+{
+  VALUE object = rb_fiber_current();
+  tm_tracer_charge(thread);
+  tm_lock();
+  uint32_t length = 0;
+  TmFiber *fiber = thread->fiber;
+  for (; fiber && fiber->context != context; fiber = fiber->resumer)
+    length++;
+
+  if (fiber) {
+    while (thread->fiber != fiber)
+      leave_fiber(thread);
+  } else if ((fiber = tm_fiber_take(context))) {
+    if (thread->fiber->resumer && (length >= MAX_CHAIN || is_transferring(thread->fiber)))
+      leave_fiber(thread);
+    fiber->resumer = thread->fiber;
+    fiber->object = object;
+    thread->fiber = fiber;
+  }
+  thread->context = thread->fiber->context;
+  tm_unlock();
+  tm_regions_settle(thread);
+}
+
+static void on_thread_event(VALUE data, const TmEvent *event)
+{
+  if (!tm_recording())
+    return;
+  TmThread *thread = tm_thread_current();
+  if (event->kind == RUBY_EVENT_FIBER_SWITCH) {
+    if (thread)
+      switch_fiber(thread, event->context);
+    return;
+  }
+
+  if (event->kind == RUBY_EVENT_THREAD_BEGIN && !thread) {
+    add_current(event->context);
+  } else if (event->kind == RUBY_EVENT_THREAD_END && thread) {
+    tm_sampler_catch_up(NULL, 0);
+    tm_tracer_charge(thread);
+    retire(thread);
+  }
+  retire_the_dead();
+}
+
+static void mark_threads(void *unused)
+{
+  for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
+    rb_gc_mark(thread->object);
+    for (const TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
+      rb_gc_mark(fiber->object);
+  }
+}
+
+bool tm_threads_start(void)
+{
+  static const RubyDataType marker = {.name = "tidemark", .mark = mark_threads};
+  rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &tm_threads, &marker));
+  VALUE name = tm_symbol("name");
+  name_reader = rb_funcallv(rb_cThread, rb_intern("instance_method"), 1, &name);
+  rb_gc_register_mark_object(name_reader);
+  transfer_name = rb_intern("transfer");
+
+  tm_vm_add_hook(on_thread_event,
+                 RUBY_EVENT_THREAD_BEGIN | RUBY_EVENT_THREAD_END | RUBY_EVENT_FIBER_SWITCH);
+  return add_current(tm_vm_first_context()) != NULL;
+}
+
+void tm_threads_stop(void)
+{
+  rb_remove_event_hook(on_thread_event);
+  tm_lock();
+  while (tm_threads)
+    remove_thread(&tm_threads);
+  tm_unlock();
+}
+
+void tm_threads_drop_others(VALUE survivor)
+{
+  for (TmThread **link = &tm_threads; *link;) {
+    if ((*link)->object == survivor)
+      link = &(*link)->next;
+    else
+      remove_thread(link);
+  }
+}
+
+void tm_threads_after_fork(void)
+{
+  n_numbered = 0;
+  if (tm_threads)
+    enrol(tm_threads);
+}
+
+static void take_system_name(TmThread *thread)
+{
+  char path[64];
+  char name[sizeof thread->system_name + 1] = {0};
+  snprintf(path, sizeof path, "/proc/self/task/%d/comm", thread->system_id);
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return;
+  ssize_t length = read(fd, name, sizeof name - 1);
+  close(fd);
+  if (length <= 1)
+    return;
+  name[length - 1] = '\0';
+  if (strcmp(name, thread->system_name) != 0)
+    write_name(thread, memcpy(thread->system_name, name, (size_t)length));
+}
+
+void tm_threads_flush(void)
+{
+  int budget = MAX_SYSTEM_NAMES;
+  for (TmThread *thread = tm_threads; thread && budget-- > 0; thread = thread->next)
+    if (thread->number != 1)
+      take_system_name(thread);
+}

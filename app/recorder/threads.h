@@ -1,0 +1,71 @@
+/* The threads of the main Ractor, and which fibers each is running. */
+#pragma once
+
+#include "recorder/fibers.h"
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+/* A stretch of time that one stack was seen for, not yet written. */
+typedef struct {
+  TmNodeId node;
+  uint64_t start, end;
+} TmRun;
+
+typedef struct TmThread {
+  const TmContext *context; /* of `fiber` */
+  TmFiber *fiber;           /* the running one; its `resumer`s lead to the thread's first */
+  VALUE object;
+  uint32_t number;
+  TmNodeId root;
+  bool on; /* the collection state, before the global pause */
+
+  /* While the recorder's own Ruby code runs: the program's innermost frame. Otherwise 0. */
+  TmLevel own_code;
+
+  uint64_t sampled_until;
+  TmRun run;
+
+  volatile TmNodeId traced_node; /* where time is going now */
+  volatile uint64_t traced_since;
+
+  pid_t system_id;
+  char system_name[16];
+  struct TmThread *next;
+} TmThread;
+
+extern TmThread *tm_threads;
+
+/* The last one that a hook ran on. Records are reused but never freed, so that another Ractor can
+ * safely look and find that it is not this one. */
+extern TmThread *_Atomic tm_recent_thread;
+
+bool tm_threads_start(void);
+void tm_threads_stop(void);
+
+/* In a forked child, with the lock: the first before it has a spool, the second after. */
+void tm_threads_drop_others(VALUE survivor);
+void tm_threads_after_fork(void);
+
+/* NULL for a thread of another Ractor. */
+TmThread *tm_thread_current(void);
+TmThread *tm_thread_find(const TmContext *context);
+
+static inline TmThread *tm_thread_of(const TmEvent *event)
+{
+  TmThread *thread = atomic_load_explicit(&tm_recent_thread, memory_order_relaxed);
+  return thread->context == event->context ? thread : tm_thread_find(event->context);
+}
+
+static inline bool tm_thread_is_alive(const TmThread *thread)
+{
+  return thread->context->stack && thread->context->frame;
+}
+
+TmNodeId tm_thread_root(TmThread *thread);
+
+/* At exit: asks Ruby for every thread's name, and forgets the threads. Runs Ruby code. */
+void tm_threads_retire_all(void);
+
+/* Notes names from the system's side, for runs that are killed or still going. Needs the lock. */
+void tm_threads_flush(void);

@@ -1,0 +1,118 @@
+#include "recorder/ticker.h"
+
+#include "recorder/gc-events.h"
+#include "recorder/recorder.h"
+#include "recorder/sampler.h"
+#include "recorder/tracer.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+
+enum {
+  CONTROL_PERIOD_NS = 20000000,
+  FLUSH_PERIOD_NS = 400000000,
+  STACK_SIZE = 256 << 10,
+};
+
+static unsigned job_handle;
+
+void tm_ticker_request_job(void)
+{
+  if (rb_postponed_job_preregister)
+    rb_postponed_job_trigger(job_handle);
+  else
+    rb_postponed_job_register_one(0, tm_recorder_job, NULL);
+}
+
+/* A request reaches only the thread that ran last. If another wakes first, it has to take the
+ * sample before it leaves the call that it waited in, or the wait is charged to the wrong code. */
+static void on_thread_resumed(uint32_t event, const void *thread, void *data)
+{
+  if (tm_sampler_is_due() && tm_recorder.phase == TM_PHASE_RECORDING)
+    tm_ticker_request_job();
+}
+
+/* Before 3.3 the same is done ahead of time, by making the request in each thread's name.
+ * `current_context` is this thread's own copy of the variable that Ruby takes the name from. */
+static void request_job_of_all(const TmContext **current_context)
+{
+  for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
+    *current_context = thread->context;
+    if (tm_thread_is_alive(thread))
+      tm_ticker_request_job();
+  }
+  *current_context = NULL;
+}
+
+void tm_ticker_init(void)
+{
+  if (!rb_postponed_job_preregister)
+    return;
+  job_handle = rb_postponed_job_preregister(0, tm_recorder_job, NULL);
+  if (tm_recorder.control->sample)
+    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
+}
+
+static void sleep_until(uint64_t time)
+{
+  uint64_t ns = time + tm_recorder.control->origin;
+  struct timespec until = {(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
+  clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+static uint64_t earlier(uint64_t a, uint64_t b)
+{
+  return a < b ? a : b;
+}
+
+static void *run(void *unused)
+{
+  const TmControl *control = tm_recorder.control;
+  const TmContext **current_context =
+      rb_postponed_job_preregister ? NULL : dlsym(RTLD_DEFAULT, "ruby_current_ec");
+  uint64_t next_flush = tm_now() + FLUSH_PERIOD_NS;
+  uint64_t next_sample = control->sample ? tm_now() + control->interval : UINT64_MAX;
+
+  for (bool recording = true; recording;) {
+    sleep_until(earlier(next_sample, tm_now() + CONTROL_PERIOD_NS));
+    tm_lock();
+    uint64_t now = tm_now();
+    /* A request touches the running fiber, which a collection could be freeing. */
+    bool may_request = tm_recorder.phase == TM_PHASE_RECORDING && !tm_gc_is_running();
+    if (now >= next_sample) {
+      next_sample += (1 + (now - next_sample) / control->interval) * control->interval;
+      if (may_request && tm_sampler_tick())
+        current_context ? request_job_of_all(current_context) : tm_ticker_request_job();
+    }
+    tm_tracer_tick();
+    if (now >= next_flush && tm_recorder.phase == TM_PHASE_RECORDING) {
+      next_flush = now + FLUSH_PERIOD_NS;
+      tm_recorder_flush();
+    }
+    if (may_request)
+      tm_recorder_end_if_asked();
+    recording = tm_recorder.phase == TM_PHASE_RECORDING;
+    tm_unlock();
+  }
+  return NULL;
+}
+
+bool tm_ticker_start(void)
+{
+  if (rb_postponed_job_preregister && job_handle == UINT32_MAX)
+    return false;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, STACK_SIZE);
+
+  /* The program's signals must never be delivered here. */
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_t thread;
+  bool started = pthread_create(&thread, &attributes, run, NULL) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_attr_destroy(&attributes);
+  return started;
+}
