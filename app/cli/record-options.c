@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "core/error.h"
+#include "core/setup/settings-edit.h"
 #include "core/setup/settings-faults.h"
 #include "core/setup/settings-file.h"
 
@@ -33,12 +34,12 @@ GOptionGroup *tm_record_options_group(TmRecordOptions *options)
        _("Switch collection on inside this method"), _("NAME")},
       {"dont-collect", 0, 0, G_OPTION_ARG_CALLBACK, add_collector,
        _("Switch collection off inside this method"), _("NAME")},
-      {"interval", 0, 0, G_OPTION_ARG_STRING, &options->interval,
-       _("Milliseconds between samples"), _("MS")},
+      {"interval", 0, 0, G_OPTION_ARG_STRING, &options->interval, _("Milliseconds between samples"),
+       _("MS")},
       {"allocations", 0, 0, G_OPTION_ARG_NONE, &options->allocations,
        _("Also record objects allocated per method"), NULL},
-      {"no-gc-data", 0, 0, G_OPTION_ARG_NONE, &options->no_gc_data,
-       _("Do not record collections"), NULL},
+      {"no-gc-data", 0, 0, G_OPTION_ARG_NONE, &options->no_gc_data, _("Do not record collections"),
+       NULL},
       {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings_file,
        _("Use this settings file instead of the saved one"), _("FILE")},
       {"no-settings", 0, 0, G_OPTION_ARG_NONE, &options->no_settings,
@@ -65,15 +66,6 @@ static gboolean apply_interval(const char *text, TmSettings *settings, GError **
   return TRUE;
 }
 
-/* An earlier row of the same name could never win, and would only show as never called. */
-static void put_last(TmSettings *settings, const TmCollector *collector)
-{
-  for (guint i = settings->collectors->len; i-- > 0;)
-    if (g_str_equal(tm_settings_collector(settings, i)->name, collector->name))
-      g_array_remove_index(settings->collectors, i);
-  tm_settings_add_collector(settings, collector->name, collector->status, TRUE);
-}
-
 static gboolean apply(const TmRecordOptions *options, TmSettings *settings, GError **error)
 {
   if (options->mode) {
@@ -83,7 +75,8 @@ static gboolean apply(const TmRecordOptions *options, TmSettings *settings, GErr
     settings->mode = (TmMode)mode;
   }
   if (options->initial) {
-    int on = tm_cli_choose("--initial", options->initial, (const char *[]){"off", "on", NULL}, error);
+    int on =
+        tm_cli_choose("--initial", options->initial, (const char *[]){"off", "on", NULL}, error);
     if (on < 0)
       return FALSE;
     settings->initially_on = on;
@@ -92,8 +85,10 @@ static gboolean apply(const TmRecordOptions *options, TmSettings *settings, GErr
     return FALSE;
   settings->allocations |= options->allocations;
   settings->gc_data &= !options->no_gc_data;
-  for (guint i = 0; i < options->named->collectors->len; i++)
-    put_last(settings, tm_settings_collector(options->named, i));
+  for (guint i = 0; i < options->named->collectors->len; i++) {
+    const TmCollector *collector = tm_settings_collector(options->named, i);
+    tm_settings_put_collector(settings, collector->name, collector->status);
+  }
   return TRUE;
 }
 

@@ -34,7 +34,8 @@ static gboolean recover(const TmAbandoned *abandoned, const char *output, GError
 
 static void print_entry(const TmAbandoned *abandoned)
 {
-  g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(abandoned->started_at / G_USEC_PER_SEC);
+  g_autoptr(GDateTime) time =
+      g_date_time_new_from_unix_local(abandoned->started_at / G_USEC_PER_SEC);
   g_autofree char *when = time ? g_date_time_format(time, "%F %T") : NULL;
   g_autofree char *command = tm_printable_text(abandoned->command);
   printf("%s  %s\n", when ? when : "", command);

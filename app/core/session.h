@@ -31,15 +31,15 @@ typedef enum {
 typedef struct {
   gint64 pid; /* 0 where unknown */
   gint64 parent_pid;
-  char *ruby;         /* "3.1.2", or NULL */
-  char *program;      /* or NULL */
-  GStrv tuning;       /* "RUBY_GC_…=value" items, or NULL */
-  GStrv library_dirs; /* where its standard library lives, or NULL */
-  double start, end;  /* this and the figures below are NAN where unknown */
-  double allocations; /* objects, from start to end, whether collected or not */
-  double peak_rss;    /* bytes */
+  char *ruby;          /* "3.1.2", or NULL */
+  char *program;       /* or NULL */
+  GStrv tuning;        /* "RUBY_GC_…=value" items, or NULL */
+  GStrv library_dirs;  /* where its standard library lives, or NULL */
+  double start, end;   /* this and the figures below are NAN where unknown */
+  double allocations;  /* objects, from start to end, whether collected or not */
+  double peak_rss;     /* bytes */
   guint64 earlier_gcs; /* ran before its recording began: in Ruby's start-up, or in a parent */
-  guint64 missed_gcs; /* ran unseen, as in other Ractors */
+  guint64 missed_gcs;  /* ran unseen, as in other Ractors */
 } TmProcess;
 
 /* A method's figures (caller is TM_NONE), or its figures when called by `caller`. */
@@ -86,7 +86,7 @@ typedef struct {
   guint32 thread;
   guint16 collector; /* in settings->collectors */
   bool unfinished;   /* its start or its end was not seen, so it is no latency */
-  bool nested; /* inside another call of the same collector, as in recursion */
+  bool nested;       /* inside another call of the same collector, as in recursion */
 } TmCall;
 
 typedef struct {

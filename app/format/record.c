@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-const char *const TM_CAUSES[TM_N_CAUSES] = {NULL,     "newobj", "malloc", "method",
-                                            "capi",   "stress", "nofree", "oldgen",
-                                            "shady",  "force",  "oldmalloc", "other"};
+const char *const TM_CAUSES[TM_N_CAUSES] = {NULL,    "newobj", "malloc",    "method",
+                                            "capi",  "stress", "nofree",    "oldgen",
+                                            "shady", "force",  "oldmalloc", "other"};
 
 uint8_t *tm_put_number(uint8_t *at, uint64_t number)
 {

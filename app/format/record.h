@@ -44,7 +44,7 @@ typedef enum {
   TM_CALL_FLAG_OPENED = 1,      /* closes an earlier CALL_OPEN */
   TM_CALL_FLAG_END_UNKNOWN = 2, /* it ended unseen, at or before this time */
   TM_CALL_FLAG_UNCOUNTED = 4,   /* entered before a fork, or while paused */
-  TM_CALL_FLAG_NESTED = 8, /* inside another call of the same collector */
+  TM_CALL_FLAG_NESTED = 8,      /* inside another call of the same collector */
 } TmCallFlags;
 
 typedef enum {

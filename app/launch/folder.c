@@ -59,7 +59,8 @@ static GByteArray *make_control(const TmSettings *settings)
       .gc_data = settings->gc_data,
       .allocations = settings->allocations,
       .initially_on = settings->initially_on,
-      .interval = (guint64)CLAMP(settings->interval_us, TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US) * 1000,
+      .interval =
+          (guint64)CLAMP(settings->interval_us, TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US) * 1000,
       .origin = tm_monotonic_ns(),
   };
   GByteArray *bytes = g_byte_array_new();

@@ -107,10 +107,11 @@ static void close_session(TmRecording *self, int exit_status)
   self->problem = tm_session_writer_explain_emptiness(writer);
   if (failure && !self->problem) {
     self->keep_folder = TRUE;
-    self->problem = g_error_new(TM_ERROR, TM_ERROR_LAUNCH,
-                                _("%s. The session is incomplete; once there is room, “tidemark-cli "
-                                  "recover” can save the rest."),
-                                failure->message);
+    self->problem =
+        g_error_new(TM_ERROR, TM_ERROR_LAUNCH,
+                    _("%s. The session is incomplete; once there is room, “tidemark-cli "
+                      "recover” can save the rest."),
+                    failure->message);
   }
 }
 

@@ -17,7 +17,8 @@ void tm_unsaved_keep(TmFolder *folder)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&unsaved_mutex);
   if (!unsaved)
-    unsaved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tm_folder_free);
+    unsaved =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tm_folder_free);
   g_hash_table_insert(unsaved, tm_folder_file(folder, TM_UNSAVED_NAME), folder);
 }
 

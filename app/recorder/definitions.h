@@ -5,4 +5,3 @@
 #include "recorder/ruby-api.h"
 
 void tm_definitions_define(VALUE native);
-

@@ -249,7 +249,8 @@ static void on_gc_event(VALUE data, const TmEvent *event)
 
 static uint64_t internal_constant(const char *name)
 {
-  VALUE value = rb_hash_aref(rb_const_get(rb_mGC, rb_intern("INTERNAL_CONSTANTS")), tm_symbol(name));
+  VALUE value =
+      rb_hash_aref(rb_const_get(rb_mGC, rb_intern("INTERNAL_CONSTANTS")), tm_symbol(name));
   return tm_is_true(value) ? (uint64_t)rb_num2long(value) : 0;
 }
 

@@ -143,8 +143,8 @@ static void push(TmFiber *fiber, TmRegion region)
   tm_lock();
   if (fiber->n_regions == fiber->regions_capacity) {
     uint32_t capacity = fiber->regions_capacity ? fiber->regions_capacity * 2 : 4;
-    TmRegion *regions = tm_grow(fiber->regions, fiber->n_regions * sizeof region,
-                                capacity * sizeof region);
+    TmRegion *regions =
+        tm_grow(fiber->regions, fiber->n_regions * sizeof region, capacity * sizeof region);
     if (regions) {
       fiber->regions = regions;
       fiber->regions_capacity = capacity;

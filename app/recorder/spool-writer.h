@@ -16,7 +16,7 @@ bool tm_spool_has_failed(void);
 void tm_spool_write(TmRecordType type, const uint64_t *numbers, size_t n_numbers, const char *text,
                     const char *second_text);
 
-#define TM_NUMBERS(...)                                                                            \
+#define TM_NUMBERS(...) \
   (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t)
 #define TM_WRITE(type, ...) tm_spool_write(type, TM_NUMBERS(__VA_ARGS__), NULL, NULL)
 

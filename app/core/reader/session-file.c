@@ -55,8 +55,8 @@ gboolean tm_session_file_is_growing(const char *path)
 static gboolean read_bytes(Reader *reader, guint8 *bytes, gsize length, GError **error)
 {
   gsize got = 0;
-  return length == 0 ||
-         (g_input_stream_read_all(reader->input, bytes, length, &got, NULL, error) && got == length);
+  return length == 0 || (g_input_stream_read_all(reader->input, bytes, length, &got, NULL, error) &&
+                         got == length);
 }
 
 static FrameState read_frame(Reader *reader, TmFrameHeader *frame, GError **error)
@@ -92,7 +92,8 @@ static gboolean read_session(TmSession *session, TmFields *fields, GError **erro
   session->started_at = (gint64)(tm_take_number(fields) & G_MAXINT64);
   session->working_folder = tm_take_string(fields);
   TmFields text = tm_take_text(fields);
-  session->settings = tm_settings_from_text((const char *)text.at, (gsize)(text.end - text.at), error);
+  session->settings =
+      tm_settings_from_text((const char *)text.at, (gsize)(text.end - text.at), error);
   if (!session->settings)
     return FALSE;
   apply_settings(session);
@@ -231,8 +232,9 @@ TmSession *tm_session_file_read(GInputStream *input, goffset size, gboolean grow
   guint8 signature[TM_SIGNATURE_SIZE];
   if (!read_bytes(&reader, signature, sizeof signature, NULL) ||
       memcmp(signature, TM_SIGNATURE, sizeof signature) != 0) {
-    g_set_error_literal(error, TM_ERROR, TM_ERROR_BAD_INPUT,
-                        _("This session file is cut short, or was changed by being copied as text"));
+    g_set_error_literal(
+        error, TM_ERROR, TM_ERROR_BAD_INPUT,
+        _("This session file is cut short, or was changed by being copied as text"));
     return NULL;
   }
   if (!read_frames(&reader, size, progress, error))

@@ -8,13 +8,13 @@ void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text)
 {
   switch (problem) {
   case TM_PROBLEM_UNSUPPORTED_RUBY:
-    tm_session_warn(session, _("A process ran unrecorded on %s. Tidemark records CRuby 3.1 to 4.0."),
-                    text);
+    tm_session_warn(session,
+                    _("A process ran unrecorded on %s. Tidemark records CRuby 3.1 to 4.0."), text);
     break;
   case TM_PROBLEM_WRITE_FAILED:
     session->complete = FALSE;
-    tm_session_warn(session, _("The session is incomplete: a process could not write its data (%s)."),
-                    text);
+    tm_session_warn(session,
+                    _("The session is incomplete: a process could not write its data (%s)."), text);
     break;
   case TM_PROBLEM_RECOVERED:
     tm_session_warn(session, _("This session was recovered after Tidemark was cut off. The "
