@@ -32,10 +32,6 @@ ui_resources = gnome.compile_resources('shell-resources', 'shell.gresource.xml',
   source_dir: '../data',
 )
 
-if not import('fs').exists('../app/launch/recording.c')
-  ui_sources += files('pending-launch.c')
-endif
-
 subdir('collections')
 subdir('compare')
 subdir('export')

@@ -2,6 +2,29 @@
 
 #include <glib/gi18n.h>
 
+typedef struct {
+  GtkWidget *owner;
+  TmReplied *replied;
+  char *reply;
+} Answer;
+
+static gboolean deliver(gpointer data)
+{
+  Answer *answer = data;
+  answer->replied(answer->owner, answer->reply);
+  g_object_unref(answer->owner);
+  g_free(answer->reply);
+  g_free(answer);
+  return G_SOURCE_REMOVE;
+}
+
+/* Waits until the dialog has finished closing, since the reply may destroy the window under it. */
+static void on_response(GtkWidget *owner, const char *reply, GObject *dialog)
+{
+  Answer answer = {g_object_ref(owner), g_object_get_data(dialog, "tm-replied"), g_strdup(reply)};
+  g_idle_add_full(G_PRIORITY_DEFAULT, deliver, g_memdup2(&answer, sizeof answer), NULL);
+}
+
 void tm_ask(GtkWidget *owner, const char *heading, const char *body, const TmReply *replies,
             TmReplied *replied)
 {
@@ -16,8 +39,9 @@ void tm_ask(GtkWidget *owner, const char *heading, const char *body, const TmRep
     if (reply->appearance == ADW_RESPONSE_SUGGESTED)
       adw_message_dialog_set_default_response(dialog, reply->id);
   }
+  g_object_set_data(G_OBJECT(dialog), "tm-replied", replied);
   if (replied)
-    g_signal_connect_object(dialog, "response", G_CALLBACK(replied), owner, G_CONNECT_SWAPPED);
+    g_signal_connect_object(dialog, "response", G_CALLBACK(on_response), owner, G_CONNECT_SWAPPED);
   gtk_window_present(GTK_WINDOW(dialog));
 }
 

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/tidemark/Tidemark">
     <file>banner.ui</file>
+    <file alias="example.tidemark" compressed="true">examples/example.tidemark</file>
     <file>job.ui</file>
     <file>sheet.ui</file>
     <file>window.ui</file>

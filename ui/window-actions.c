@@ -1,15 +1,10 @@
+#include "ui/export/export-dialog.h"
 #include "ui/help.h"
 #include "ui/message-dialog.h"
 #include "ui/session/details.h"
 #include "ui/session/inputs.h"
 #include "ui/shortcuts.h"
 #include "ui/window-private.h"
-
-#if __has_include("ui/export/export-dialog.h")
-#include "ui/export/export-dialog.h"
-#else
-#define tm_export_dialog_present(a, b)
-#endif
 
 #include <glib/gi18n.h>
 

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import time
+from pathlib import Path
 
 from support.places import APP
 
@@ -314,14 +315,21 @@ class Window(Widget):
         xdotool("type", "--delay", 4, "--", text)
 
     def action(self, name, argument=None, window=1):
-        """Runs "app.NAME" or "win.NAME", with a string argument if it takes one."""
+        """Runs "app.NAME" or "win.NAME", with its argument if it takes one: text or a Path."""
         from gi.repository import GLib
 
         group, name = name.split(".")
         path = APP_PATH + (f"/window/{window}" if group == "win" else "")
-        arguments = [] if argument is None else [GLib.Variant("s", str(argument))]
+        if isinstance(argument, Path):
+            arguments = [GLib.Variant.new_bytestring(bytes(argument))]
+        else:
+            arguments = [] if argument is None else [GLib.Variant("s", argument)]
         self._call(self._session_bus, self._session_name, path, "org.gtk.Actions", "Activate",
                    "sava{sv}", name, arguments, {})
+
+    def open(self, path):
+        """Returns at once."""
+        self.action("win.open-path", Path(path))
 
     def show_page(self, name):
         self.action("win.page", name)

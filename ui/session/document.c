@@ -192,9 +192,7 @@ static char *suggest_name(TmDocument *self)
   const TmSession *session = tm_workspace_get_session(self->workspace);
   if (!is_unsaved(get_path(self)))
     return name_of(get_path(self));
-  g_autoptr(GDateTime) start =
-      g_date_time_new_from_unix_local(session->started_at / G_USEC_PER_SEC);
-  return start ? g_date_time_format(start, "ruby-%Y-%m-%d-%H%M%S.tidemark") : NULL;
+  return tm_session_file_default_name(session->started_at);
 }
 
 void tm_document_save(TmDocument *self, TmContinue *then)

@@ -16,15 +16,7 @@ static void ask_about_next(gpointer window);
 
 static gpointer rebuild(gpointer folder, TmProgress *progress, GError **error)
 {
-  g_autoptr(GPtrArray) found = tm_recovery_list();
-  for (guint i = 0; i < found->len; i++) {
-    const TmAbandoned *abandoned = found->pdata[i];
-    if (g_str_equal(abandoned->folder, folder))
-      return tm_recovery_rebuild(abandoned, progress, error);
-  }
-  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                      _("Another Tidemark has recovered or discarded it."));
-  return NULL;
+  return tm_recovery_rebuild(&(TmAbandoned){.folder = folder}, progress, error);
 }
 
 static void on_rebuilt(gpointer window, gpointer result, const GError *error)
