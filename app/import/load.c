@@ -15,10 +15,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#pragma weak tm_session_file_recognise
-#pragma weak tm_session_file_is_growing
-#pragma weak tm_session_file_read
-
 /* How much of the input's beginning a format is recognised by. */
 #define HEAD_SIZE (64 << 10)
 
@@ -48,13 +44,12 @@ static TmSession *load_stream(GInputStream *stream, goffset size, const char *pa
                               TmProgress *progress, GError **error)
 {
   /* Asked first: a recording that ends during the read has then not been cut short. */
-  gboolean growing = path && tm_session_file_is_growing && tm_session_file_is_growing(path);
+  gboolean growing = path && tm_session_file_is_growing(path);
   g_autoptr(TmInput) input = tm_input_open(stream, size, progress, error);
   if (!input || !tm_input_fill(input, HEAD_SIZE, error))
     return NULL;
 
-  if (tm_session_file_recognise &&
-      tm_session_file_recognise((const guint8 *)input->data, input->length)) {
+  if (tm_session_file_recognise((const guint8 *)input->data, input->length)) {
     g_autoptr(GInputStream) decoded = tm_input_as_stream(input);
     return tm_session_file_read(decoded, 0, growing, NULL, error);
   }

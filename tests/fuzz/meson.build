@@ -1,0 +1,9 @@
+# The run script configures a build for these, with every source instrumented.
+if get_option('fuzzers')
+  foreach name : ['import', 'session', 'settings']
+    executable('fuzz-' + name, 'fuzz-@0@.c'.format(name), 'check.c',
+      dependencies: import_dep,
+      link_args: '-fsanitize=fuzzer',
+    )
+  endforeach
+endif

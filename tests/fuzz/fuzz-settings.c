@@ -1,0 +1,46 @@
+/* The settings file, and the shorter texts that users type: names, filters and commands. */
+#include "core/setup/program-text.h"
+#include "core/setup/rule.h"
+#include "core/setup/settings-text.h"
+#include "format/method-pattern.h"
+#include "fuzz.h"
+
+#include <string.h>
+
+/* Whatever was read must survive being saved and read again. */
+static void try_settings(const char *text, gsize length)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TmSettings) settings = tm_settings_from_text(text, length, &error);
+  g_assert_true(!settings != !error);
+  if (!settings)
+    return;
+  g_autofree char *saved = tm_settings_to_text(settings);
+  g_autoptr(TmSettings) again = tm_settings_from_text(saved, strlen(saved), &error);
+  g_assert_no_error(error);
+  g_assert_nonnull(again);
+}
+
+static void try_typed_text(const char *text)
+{
+  TmPattern pattern;
+  if (tm_pattern_parse(text, &pattern) == TM_PATTERN_OK) {
+    tm_glob_matches(pattern.owner, text);
+    tm_glob_matches(pattern.method, text);
+  }
+  for (guint kind = 0; tm_rule_choice_label(TM_SETUP_FILTERS, kind); kind++)
+    tm_rule_fault(TM_SETUP_FILTERS, (TmRule){text, kind, TRUE});
+  tm_filter_kind_of(text);
+  g_strfreev(tm_command_from_text(text, NULL));
+  g_strfreev(tm_environment_from_text(text, NULL));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+  try_settings((const char *)data, size);
+  g_autofree char *text = g_utf8_make_valid(size ? (const char *)data : "", (gssize)size);
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  for (char **line = lines; *line; line++)
+    try_typed_text(strchr(*line, '=') && size % 2 ? strchr(*line, '=') + 1 : *line);
+  return 0;
+}
