@@ -1,5 +1,6 @@
 #include "cli/analyse.h"
 
+#include "cli/filter-options.h"
 #include "core/analysis/common.h"
 #include "core/error.h"
 #include "import/load.h"
@@ -29,14 +30,16 @@ TmSession *tm_cli_load_for_analysis(char ***arguments, const char *summary, GOpt
 }
 
 int tm_cli_analyse(char ***arguments, const char *summary,
-                   void (*describe)(const TmAnalysis *, TmDocument *),
+                   void (*describe)(const TmAnalysis *, TmSheet *),
                    void (*write_json)(const TmAnalysis *, TmJson *), GError **error)
 {
   TmAnalysisOptions options;
-  g_autoptr(TmSession) session =
-      tm_cli_load_for_analysis(arguments, summary, NULL, &options, error);
+  g_auto(TmFilterOptions) filter_options = {0};
+  g_autoptr(TmSession) session = tm_cli_load_for_analysis(
+      arguments, summary, tm_cli_filter_options(&filter_options), &options, error);
+  g_autoptr(TmSettings) filters = session ? tm_cli_load_filters(&filter_options, error) : NULL;
   g_autoptr(TmAnalysis) analysis =
-      session ? tm_analysis_new(session, &options.scope, NULL, NULL, error) : NULL;
+      filters ? tm_analysis_new(session, &options.scope, filters, NULL, error) : NULL;
   if (!analysis)
     return TM_EXIT_UNUSABLE;
 
@@ -48,14 +51,14 @@ int tm_cli_analyse(char ***arguments, const char *summary,
     tm_json_strings(json, "warnings", session->warnings);
     tm_json_end_object(json);
   } else {
-    g_autoptr(TmDocument) document = tm_document_new();
-    describe(analysis, document);
+    g_autoptr(TmSheet) sheet = tm_sheet_new();
+    describe(analysis, sheet);
     if (session->warnings->len > 0)
-      tm_document_add(document, TM_BLOCK_HEADING, "%s", _("About This Data"));
-    tm_document_add_notes(document, session->warnings);
+      tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("About This Data"));
+    tm_sheet_add_notes(sheet, session->warnings);
     if (session->snippet)
-      tm_document_add(document, TM_BLOCK_CODE, "%s", session->snippet);
-    tm_document_print_text(document, stdout);
+      tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", session->snippet);
+    tm_sheet_print_text(sheet, stdout);
   }
   return TM_EXIT_OK;
 }

@@ -15,5 +15,5 @@ TmSession *tm_cli_load_for_analysis(char ***arguments, const char *summary, GOpt
 
 /* Does that, and prints the analysis with the session's warnings. Returns the exit status. */
 int tm_cli_analyse(char ***arguments, const char *summary,
-                   void (*describe)(const TmAnalysis *, TmDocument *),
+                   void (*describe)(const TmAnalysis *, TmSheet *),
                    void (*write_json)(const TmAnalysis *, TmJson *), GError **error);

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/filter-options.h"
 #include "core/analysis/gate.h"
 #include "core/error.h"
 #include "import/load.h"
@@ -11,6 +12,8 @@ typedef struct {
   GArray *limits; /* TmLimit */
   gboolean json, markdown;
   TmScope scope;
+  TmFilterOptions filter_options;
+  TmSettings *filters;
 } Options;
 
 static void clear_options(Options *options)
@@ -19,6 +22,8 @@ static void clear_options(Options *options)
     g_strfreev(options->paths[side]);
   g_strfreev(options->limit_texts);
   g_array_unref(options->limits);
+  tm_filter_options_clear(&options->filter_options);
+  tm_settings_free(options->filters);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
@@ -73,7 +78,9 @@ static gboolean parse_options(char ***arguments, Options *options, GError **erro
   };
   spell_out_sides(arguments);
   if (!tm_cli_parse(arguments, "", summary, entries,
-                    (GOptionGroup *[]){tm_cli_scope_options(&options->scope), NULL}, error) ||
+                    (GOptionGroup *[]){tm_cli_scope_options(&options->scope),
+                                       tm_cli_filter_options(&options->filter_options), NULL},
+                    error) ||
       !check_usage(*arguments + 1, options, error))
     return FALSE;
   for (char **text = options->limit_texts; text && *text; text++) {
@@ -82,32 +89,26 @@ static gboolean parse_options(char ***arguments, Options *options, GError **erro
       return FALSE;
     g_array_append_val(options->limits, limit);
   }
-  return TRUE;
+  options->filters = tm_cli_load_filters(&options->filter_options, error);
+  return options->filters != NULL;
 }
 
-static TmRun *load_run(const char *path, const TmScope *scope, GError **error)
+static TmRun *load_run(const char *path, const Options *options, GError **error)
 {
   g_autofree char *name = g_filename_display_name(path);
   g_autoptr(TmSession) session = tm_load_file(path, NULL, error);
-  if (session && !session->recorded && !session->has_gc_data &&
-      session->profile == TM_PROFILE_NONE) {
-    g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
-                        session->warnings->len ? session->warnings->pdata[0]
-                                               : _("This session has no GC data."));
-    g_clear_pointer(&session, tm_session_unref);
-  }
-  if (session)
-    return tm_run_new(session, name, scope, NULL, NULL, error);
+  if (session && tm_run_check_session(session, error))
+    return tm_run_new(session, name, &options->scope, options->filters, NULL, error);
   if (!strstr((*error)->message, name) || g_str_equal(name, "-"))
     g_prefix_error(error, "%s: ", name);
   return NULL;
 }
 
-static GPtrArray *load_runs(char *const *paths, const TmScope *scope, GError **error)
+static GPtrArray *load_runs(char *const *paths, const Options *options, GError **error)
 {
   g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)tm_run_free);
   for (; *paths; paths++) {
-    TmRun *run = load_run(*paths, scope, error);
+    TmRun *run = load_run(*paths, options, error);
     if (!run)
       return NULL;
     g_ptr_array_add(runs, run);
@@ -127,11 +128,11 @@ static void print_comparison(const TmComparison *comparison, const GArray *check
     tm_json_end_object(json);
     return;
   }
-  g_autoptr(TmDocument) document = tm_document_new();
-  tm_gate_describe(checks, document);
-  tm_comparison_describe_metrics(comparison, document);
-  tm_comparison_describe_methods(comparison, document);
-  (options->markdown ? tm_document_print_markdown : tm_document_print_text)(document, stdout);
+  g_autoptr(TmSheet) sheet = tm_sheet_new();
+  tm_gate_describe(checks, sheet);
+  tm_comparison_describe_metrics(comparison, sheet);
+  tm_comparison_describe_methods(comparison, sheet);
+  (options->markdown ? tm_sheet_print_markdown : tm_sheet_print_text)(sheet, stdout);
 }
 
 int tm_command_compare(char ***arguments, GError **error)
@@ -140,9 +141,8 @@ int tm_command_compare(char ***arguments, GError **error)
       options = {.limits = g_array_new(FALSE, FALSE, sizeof(TmLimit)), .scope = TM_SCOPE_WHOLE};
   if (!parse_options(arguments, &options, error))
     return TM_EXIT_UNUSABLE;
-  g_autoptr(GPtrArray) base = load_runs(options.paths[TM_SIDE_BASE], &options.scope, error);
-  g_autoptr(GPtrArray) new =
-      base ? load_runs(options.paths[TM_SIDE_NEW], &options.scope, error) : NULL;
+  g_autoptr(GPtrArray) base = load_runs(options.paths[TM_SIDE_BASE], &options, error);
+  g_autoptr(GPtrArray) new = base ? load_runs(options.paths[TM_SIDE_NEW], &options, error) : NULL;
   if (!new)
     return TM_EXIT_UNUSABLE;
 

@@ -3,10 +3,10 @@
 
 #include <glib/gi18n.h>
 
-static void describe(const TmAnalysis *analysis, TmDocument *document)
+static void describe(const TmAnalysis *analysis, TmSheet *sheet)
 {
   for (TmEvidence part = 0; part < TM_N_EVIDENCE; part++)
-    tm_analysis_describe_evidence(analysis, part, document);
+    tm_analysis_describe_evidence(analysis, part, sheet);
 }
 
 int tm_command_stats(char ***arguments, GError **error)

@@ -18,9 +18,9 @@ int tm_command_summary(char ***arguments, GError **error)
     g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
     tm_summary_write_json(summary, json);
   } else {
-    g_autoptr(TmDocument) document = tm_document_new();
-    tm_summary_describe(summary, document);
-    tm_document_print_text(document, stdout);
+    g_autoptr(TmSheet) sheet = tm_sheet_new();
+    tm_summary_describe(summary, sheet);
+    tm_sheet_print_text(sheet, stdout);
   }
   return TM_EXIT_OK;
 }

@@ -1,0 +1,5 @@
+chart_sources += files(
+  'frame.c',
+  'histogram-chart.c',
+  'overlay-chart.c',
+)

@@ -69,15 +69,14 @@ const TmVerdict *tm_analysis_verdict(const TmAnalysis *analysis)
   return has_calls ? first : &analysis->run_verdict;
 }
 
-void tm_analysis_describe_evidence(const TmAnalysis *analysis, TmEvidence evidence,
-                                   TmDocument *document)
+void tm_analysis_describe_evidence(const TmAnalysis *analysis, TmEvidence evidence, TmSheet *sheet)
 {
   if (evidence == TM_EVIDENCE_STATISTICS)
-    tm_statistics_describe(analysis->statistics, document);
+    tm_statistics_describe(analysis->statistics, sheet);
   else if (evidence == TM_EVIDENCE_SLOW_CALLS)
-    tm_slow_calls_describe(analysis, document);
+    tm_slow_calls_describe(analysis, sheet);
   else
-    tm_triggers_describe(analysis->triggers, document);
+    tm_triggers_describe(analysis->triggers, sheet);
 }
 
 void tm_analysis_write_evidence(const TmAnalysis *analysis, TmJson *json)

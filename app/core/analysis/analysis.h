@@ -53,9 +53,8 @@ gboolean tm_analysis_is_healthy(const TmAnalysis *analysis);
 void tm_analysis_explain_no_findings(const TmAnalysis *analysis, const char **title,
                                      const char **text);
 
-void tm_analysis_describe_findings(const TmAnalysis *analysis, TmDocument *document);
-void tm_analysis_describe_evidence(const TmAnalysis *analysis, TmEvidence evidence,
-                                   TmDocument *document);
+void tm_analysis_describe_findings(const TmAnalysis *analysis, TmSheet *sheet);
+void tm_analysis_describe_evidence(const TmAnalysis *analysis, TmEvidence evidence, TmSheet *sheet);
 
 /* Each writes members of the open object. */
 void tm_analysis_write_findings(const TmAnalysis *analysis, TmJson *json);

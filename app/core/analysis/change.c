@@ -77,9 +77,13 @@ char *tm_spread_format(const TmSpread *spread, TmUnit unit)
   const char *min = tm_words_value(words, spread->min, unit);
   const char *max = tm_words_value(words, spread->max, unit);
   const char *median = tm_words_value(words, spread->median, unit);
+  /* A unit that the two share is written once. */
+  const char *suffix = strrchr(max, ' ');
+  gboolean same = g_str_equal(min, max);
+  if (suffix && g_str_has_suffix(min, suffix))
+    min = tm_words_take(words, g_strndup(min, strlen(min) - strlen(suffix)));
   /* Translators: a median, then the least and the greatest of several runs. */
-  return g_str_equal(min, max) ? g_strdup(median)
-                               : g_strdup_printf(_("%s (%s–%s)"), median, min, max);
+  return same ? g_strdup(median) : g_strdup_printf(_("%s (%s–%s)"), median, min, max);
 }
 
 char *tm_change_format(double relative)

@@ -79,3 +79,13 @@ void tm_json_instant(TmJson *json, const char *key, double seconds)
 {
   tm_json_number(json, key, round(seconds * 1e9) / 1e9);
 }
+
+void tm_say(GString *paragraph, const char *format, ...)
+{
+  if (paragraph->len > 0)
+    g_string_append_c(paragraph, ' ');
+  va_list arguments;
+  va_start(arguments, format);
+  g_string_append_vprintf(paragraph, format, arguments);
+  va_end(arguments);
+}

@@ -64,3 +64,6 @@ static inline int tm_compare_falling(double a, double b)
 {
   return isnan(a) || isnan(b) ? !!isnan(a) - !!isnan(b) : (a < b) - (a > b);
 }
+
+/* Adds a sentence to a paragraph. */
+void tm_say(GString *paragraph, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,4 +1,5 @@
 /* Answers "did my change help?" from a comparison's main metrics. */
+#include "core/analysis/common.h"
 #include "core/analysis/comparison.h"
 
 #include <glib/gi18n.h>
@@ -37,16 +38,6 @@ static void count_row(const TmMetricChange *row, Tally *tally)
   g_autofree char *label = tm_metric_change_label(row);
   g_autofree char *change = tm_change_format(row->change.relative);
   g_string_append_printf(list, "%s%s %s", list->len ? "; " : "", label, change);
-}
-
-static void G_GNUC_PRINTF(2, 3) say(TmComparison *comparison, const char *format, ...)
-{
-  if (comparison->text->len > 0)
-    g_string_append_c(comparison->text, ' ');
-  va_list arguments;
-  va_start(arguments, format);
-  g_string_append_vprintf(comparison->text, format, arguments);
-  va_end(arguments);
 }
 
 static void answer(TmComparison *comparison, const char *id, const char *title)
@@ -91,13 +82,13 @@ void tm_comparison_conclude(TmComparison *comparison)
   choose_answer(comparison, &tally);
 
   if (better->len)
-    say(comparison, _("Better: %s."), better->str);
+    tm_say(comparison->text, _("Better: %s."), better->str);
   if (worse->len)
-    say(comparison, _("Worse: %s."), worse->str);
+    tm_say(comparison->text, _("Worse: %s."), worse->str);
   if (tally.gc_time_fell && tally.latency_stayed)
-    say(comparison, "%s", _("GC time fell, but p99 latency did not."));
+    tm_say(comparison->text, "%s", _("GC time fell, but p99 latency did not."));
   if (tally.unconfirmed)
-    say(comparison, "%s",
-        _("Times and memory vary between identical runs, so it takes three runs on each side to "
-          "confirm a change in them."));
+    tm_say(comparison->text, "%s",
+           _("Times and memory vary between identical runs, so it takes three runs on each side to "
+             "confirm a change in them."));
 }

@@ -13,7 +13,7 @@ static void add_change(TmBlock *table, const TmChange *change, TmUnit unit)
   tm_table_add_text(table, tm_outcome_label(change->outcome));
 }
 
-void tm_comparison_describe_metrics(const TmComparison *comparison, TmDocument *document)
+void tm_comparison_describe_metrics(const TmComparison *comparison, TmSheet *sheet)
 {
   g_autoptr(TmWords) words = tm_words_new();
   guint n_base = comparison->runs[TM_SIDE_BASE]->len;
@@ -25,13 +25,13 @@ void tm_comparison_describe_metrics(const TmComparison *comparison, TmDocument *
       tm_words_take(words,
                     g_strdup_printf(ngettext("New, %'u Run", "New, %'u Runs", n_new), n_new)),
       _("Change"), _("Outcome")};
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", comparison->title);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", comparison->title);
   if (comparison->text->len > 0)
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", comparison->text->str);
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", comparison->text->str);
   for (guint i = 0; i < comparison->warnings->len; i++)
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", (const char *)comparison->warnings->pdata[i]);
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", (const char *)comparison->warnings->pdata[i]);
 
-  TmBlock *table = tm_document_add_table(document, "lrrrl", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, "lrrrl", titles);
   for (guint i = 0; i < comparison->metrics->len; i++) {
     const TmMetricChange *row = &g_array_index(comparison->metrics, TmMetricChange, i);
     if (isnan(row->change.base.median) && isnan(row->change.new.median))
@@ -40,14 +40,14 @@ void tm_comparison_describe_metrics(const TmComparison *comparison, TmDocument *
     add_change(table, &row->change, tm_metric_unit(row->metric));
   }
   if (n_base + n_new > 2)
-    tm_document_add(document, TM_BLOCK_NOTE, "%s",
-                    _("Figures are medians, with the least and greatest run in brackets. A change "
-                      "within that spread is noise."));
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("Figures are medians, with the least and greatest run in brackets. A change "
+                   "within that spread is noise."));
 }
 
 /* Of the collections if `collector` is NULL. */
 static void add_histogram(const TmComparison *comparison, const char *title, const char *collector,
-                          TmDocument *document)
+                          TmSheet *sheet)
 {
   TmHistogramChart chart = {title, TM_N_SIDES, {_("Base"), _("New")}};
   for (int side = 0; side < TM_N_SIDES; side++) {
@@ -60,21 +60,21 @@ static void add_histogram(const TmComparison *comparison, const char *title, con
         chart.series[side].counts[bin] += own->counts[bin] / runs->len;
     }
   }
-  tm_document_add_histogram(document, &chart);
+  tm_sheet_add_histogram(sheet, &chart);
 }
 
-void tm_comparison_describe_histograms(const TmComparison *comparison, TmDocument *document)
+void tm_comparison_describe_histograms(const TmComparison *comparison, TmSheet *sheet)
 {
   for (guint i = 0; i < comparison->metrics->len; i++) {
     const TmMetricChange *row = &g_array_index(comparison->metrics, TmMetricChange, i);
     if (row->change.outcome < TM_OUTCOME_SAME)
       continue;
     if (row->metric == TM_METRIC_GC_TIME && row->change.base.max + row->change.new.max > 0) {
-      tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Collections per Run"));
-      add_histogram(comparison, _("GC Time per Collection"), NULL, document);
+      tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Collections per Run"));
+      add_histogram(comparison, _("GC Time per Collection"), NULL, sheet);
     } else if (row->metric == TM_METRIC_LATENCY_P99) {
-      tm_document_add(document, TM_BLOCK_HEADING, _("Calls of %s per Run"), row->collector);
-      add_histogram(comparison, _("Latency"), row->collector, document);
+      tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Calls of %s per Run"), row->collector);
+      add_histogram(comparison, _("Latency"), row->collector, sheet);
     }
   }
 }
@@ -110,45 +110,44 @@ static GPtrArray *rank_methods(const TmComparison *comparison, TmMethodFigure fi
 }
 
 static void describe_figure(const TmComparison *comparison, TmMethodFigure figure,
-                            const char *heading, TmDocument *document)
+                            const char *heading, TmSheet *sheet)
 {
   g_autoptr(GPtrArray) changed = rank_methods(comparison, figure);
   if (!tm_comparison_run(comparison, 0)->has_figure[figure])
     return;
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", heading);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", heading);
   if (changed->len == 0) {
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", _("No method changed."));
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("No method changed."));
     return;
   }
   const char *titles[] = {_("Method"), _("Base"), _("New"), _("Change"), _("Outcome")};
-  TmBlock *table = tm_document_add_table(document, "lrrrl", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, "lrrrl", titles);
   for (guint i = 0; i < MIN(changed->len, MAX_SHOWN); i++) {
     const TmMethodChange *method = changed->pdata[i];
     tm_table_add_text(table, method->name);
     add_change(table, &method->figures[figure], unit_of(comparison, figure));
   }
   if (changed->len > MAX_SHOWN)
-    tm_document_add(document, TM_BLOCK_NOTE,
-                    ngettext("%'u more method changed less.", "%'u more methods changed less.",
-                             changed->len - MAX_SHOWN),
-                    changed->len - MAX_SHOWN);
+    tm_sheet_add(sheet, TM_BLOCK_NOTE,
+                 ngettext("%'u more method changed less.", "%'u more methods changed less.",
+                          changed->len - MAX_SHOWN),
+                 changed->len - MAX_SHOWN);
 }
 
-void tm_comparison_describe_methods(const TmComparison *comparison, TmDocument *document)
+void tm_comparison_describe_methods(const TmComparison *comparison, TmSheet *sheet)
 {
   if (!comparison->methods) {
-    tm_document_add(document, TM_BLOCK_NOTE, "%s",
-                    _("Methods are compared when all runs have the same kind of method profile."));
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("Methods are compared when all runs have the same kind of method profile."));
     return;
   }
   gboolean timed = unit_of(comparison, TM_METHOD_FIGURE_SELF) == TM_UNIT_DURATION;
-  describe_figure(comparison, TM_METHOD_FIGURE_CALLS, _("Methods by Change in Calls"), document);
+  describe_figure(comparison, TM_METHOD_FIGURE_CALLS, _("Methods by Change in Calls"), sheet);
   describe_figure(comparison, TM_METHOD_FIGURE_ALLOCATIONS, _("Methods by Change in Allocations"),
-                  document);
-  describe_figure(comparison, TM_METHOD_FIGURE_SELF,
-                  timed ? _("Methods by Change in Self Time")
-                        : _("Methods by Change in Self Samples"),
-                  document);
+                  sheet);
+  describe_figure(
+      comparison, TM_METHOD_FIGURE_SELF,
+      timed ? _("Methods by Change in Self Time") : _("Methods by Change in Self Samples"), sheet);
 }
 
 static void write_methods(const TmComparison *comparison, TmJson *json)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/change.h"
-#include "core/analysis/document.h"
+#include "core/analysis/sheet.h"
 
 typedef enum {
   TM_SIDE_BASE,
@@ -46,9 +46,9 @@ char *tm_metric_change_label(const TmMetricChange *row);
 void tm_comparison_conclude(TmComparison *comparison);
 
 /* These three make up the whole report. Histograms count per run. */
-void tm_comparison_describe_metrics(const TmComparison *comparison, TmDocument *document);
-void tm_comparison_describe_histograms(const TmComparison *comparison, TmDocument *document);
-void tm_comparison_describe_methods(const TmComparison *comparison, TmDocument *document);
+void tm_comparison_describe_metrics(const TmComparison *comparison, TmSheet *sheet);
+void tm_comparison_describe_histograms(const TmComparison *comparison, TmSheet *sheet);
+void tm_comparison_describe_methods(const TmComparison *comparison, TmSheet *sheet);
 
 /* Writes members of the open object. */
 void tm_comparison_write_json(const TmComparison *comparison, TmJson *json);

@@ -21,8 +21,8 @@ static void name_trigger(const TmAnalysis *analysis, const GArray *rows, TmFindi
   if (top.count == 0 || top.count * 4 < rows->len)
     return;
   g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top.method));
-  tm_finding_say(finding, ngettext("%s started %'u of them.", "%s started %'u of them.", top.count),
-                 name, top.count);
+  tm_say(finding->text, ngettext("%s started %'u of them.", "%s started %'u of them.", top.count),
+         name, top.count);
   finding->evidence = TM_EVIDENCE_TRIGGERS;
 }
 
@@ -34,7 +34,7 @@ static void name_allocator(const TmAnalysis *analysis, TmFinding *finding)
   const TmCulprit *top = &g_array_index(triggers->by_allocations, TmCulprit, 0);
   g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top->method));
   g_autofree char *share = tm_format_value(top->allocations / triggers->allocations, TM_UNIT_SHARE);
-  tm_finding_say(finding, _("%s allocates most: %s of the objects."), name, share);
+  tm_say(finding->text, _("%s allocates most: %s of the objects."), name, share);
   finding->evidence = TM_EVIDENCE_TRIGGERS;
 }
 
@@ -46,16 +46,16 @@ static void find_explicit(TmAnalysis *analysis, const GArray *rows, const TmWeig
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding =
       tm_finding_add(analysis, "explicit-gc", _("The program calls GC.start itself"), weight);
-  tm_finding_say(finding,
-                 ngettext("%'u collection was asked for, by GC.start, GC.compact or a C extension, "
-                          "and took %s.",
-                          "%'u collections were asked for, by GC.start, GC.compact or a C "
-                          "extension, and took %s.",
-                          weight->count),
-                 weight->count, cost);
+  tm_say(finding->text,
+         ngettext("%'u collection was asked for, by GC.start, GC.compact or a C extension, "
+                  "and took %s.",
+                  "%'u collections were asked for, by GC.start, GC.compact or a C "
+                  "extension, and took %s.",
+                  weight->count),
+         weight->count, cost);
   name_trigger(analysis, rows, finding);
-  tm_finding_say(finding, "%s",
-                 _("Remove the call unless it is deliberate: no setting prevents these."));
+  tm_say(finding->text, "%s",
+         _("Remove the call unless it is deliberate: no setting prevents these."));
 }
 
 static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
@@ -68,16 +68,16 @@ static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding =
       tm_finding_add(analysis, "malloc-driven", _("Collections are driven by malloc"), weight);
-  tm_finding_say(finding,
-                 ngettext("%'u collection ran because large strings, arrays or other buffers "
-                          "passed Ruby’s malloc limit, and took %s.",
-                          "%'u collections ran because large strings, arrays or other buffers "
-                          "passed Ruby’s malloc limit, and took %s.",
-                          weight->count),
-                 weight->count, cost);
+  tm_say(finding->text,
+         ngettext("%'u collection ran because large strings, arrays or other buffers "
+                  "passed Ruby’s malloc limit, and took %s.",
+                  "%'u collections ran because large strings, arrays or other buffers "
+                  "passed Ruby’s malloc limit, and took %s.",
+                  weight->count),
+         weight->count, cost);
   name_trigger(analysis, rows, finding);
-  tm_finding_say(finding, "%s",
-                 _("Reuse or stream the buffers, or raise the limits, which costs memory."));
+  tm_say(finding->text, "%s",
+         _("Reuse or stream the buffers, or raise the limits, which costs memory."));
   tm_suggest_malloc_limits(statistics, tm_statistics_busiest(statistics), finding->settings);
 }
 
@@ -89,17 +89,17 @@ static void find_old_growth(TmAnalysis *analysis, const GArray *rows, const TmWe
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding = tm_finding_add(analysis, "old-object-growth",
                                       _("Growth in old objects forces major collections"), weight);
-  tm_finding_say(finding,
-                 ngettext("%'u major collection ran because old objects had passed their limit, "
-                          "and took %s.",
-                          "%'u major collections ran because old objects had passed their limit, "
-                          "and took %s.",
-                          weight->count),
-                 weight->count, cost);
-  tm_finding_say(finding, "%s",
-                 _("An object that survives three collections turns old, and only a major can free "
-                   "it. Look for caches and queues that hold objects for a while, or raise the "
-                   "limit, which costs memory."));
+  tm_say(finding->text,
+         ngettext("%'u major collection ran because old objects had passed their limit, "
+                  "and took %s.",
+                  "%'u major collections ran because old objects had passed their limit, "
+                  "and took %s.",
+                  weight->count),
+         weight->count, cost);
+  tm_say(finding->text, "%s",
+         _("An object that survives three collections turns old, and only a major can free "
+           "it. Look for caches and queues that hold objects for a while, or raise the "
+           "limit, which costs memory."));
   tm_suggest_old_object_limit(analysis->statistics, tm_statistics_busiest(analysis->statistics),
                               finding->settings);
 }
@@ -123,18 +123,16 @@ static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWei
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding = tm_finding_add(analysis, "frequent-collections",
                                       _("New objects keep filling the heap"), weight);
-  tm_finding_say(
-      finding,
-      ngettext("%'u collection ran because no slot was free for a new object, and took %s.",
-               "%'u collections ran because no slot was free for a new object, and took %s.",
-               weight->count),
-      weight->count, cost);
+  tm_say(finding->text,
+         ngettext("%'u collection ran because no slot was free for a new object, and took %s.",
+                  "%'u collections ran because no slot was free for a new object, and took %s.",
+                  weight->count),
+         weight->count, cost);
   name_trigger(analysis, rows, finding);
   name_allocator(analysis, finding);
-  tm_finding_say(
-      finding, "%s",
-      _("Allocating less, or a larger heap at a cost in memory, makes them rarer but not "
-        "shorter."));
+  tm_say(finding->text, "%s",
+         _("Allocating less, or a larger heap at a cost in memory, makes them rarer but not "
+           "shorter."));
   tm_suggest_initial_heap(analysis->statistics, tm_statistics_busiest(analysis->statistics), 8,
                           finding->settings);
 }

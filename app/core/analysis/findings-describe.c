@@ -27,49 +27,48 @@ void tm_analysis_explain_no_findings(const TmAnalysis *analysis, const char **ti
   }
 }
 
-static void describe_evidence(const TmFinding *finding, TmDocument *document)
+static void describe_evidence(const TmFinding *finding, TmSheet *sheet)
 {
   if (isnan(finding->range.start))
     return;
   g_autofree char *from = tm_format_value(finding->range.start, TM_UNIT_INSTANT);
   g_autofree char *to = tm_format_value(finding->range.end, TM_UNIT_INSTANT);
-  tm_document_add(
-      document, TM_BLOCK_NOTE,
-      finding->evidence == TM_EVIDENCE_TRIGGERS
-          ? _("Evidence: the triggers in “tidemark-cli stats”, from %s to %s.")
-          : _("Evidence: the causes and memory in “tidemark-cli stats”, from %s to %s."),
-      from, to);
+  tm_sheet_add(sheet, TM_BLOCK_NOTE,
+               finding->evidence == TM_EVIDENCE_TRIGGERS
+                   ? _("Evidence: the triggers in “tidemark-cli stats”, from %s to %s.")
+                   : _("Evidence: the causes and memory in “tidemark-cli stats”, from %s to %s."),
+               from, to);
 }
 
-void tm_analysis_describe_findings(const TmAnalysis *analysis, TmDocument *document)
+void tm_analysis_describe_findings(const TmAnalysis *analysis, TmSheet *sheet)
 {
   const TmVerdict *verdict = tm_analysis_verdict(analysis);
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", verdict->title);
-  tm_document_add(document, TM_BLOCK_TEXT, "%s", verdict->text);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", verdict->title);
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", verdict->text);
   for (guint i = 0; i < analysis->call_verdicts->len; i++) {
     const TmVerdict *other = &g_array_index(analysis->call_verdicts, TmVerdict, i);
     if (other == verdict)
       continue;
-    tm_document_add(document, TM_BLOCK_HEADING, "%s", other->title);
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", other->text);
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", other->title);
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", other->text);
   }
 
   for (guint i = 0; i < analysis->findings->len; i++) {
     const TmFinding *finding = &g_array_index(analysis->findings, TmFinding, i);
     g_autofree char *lines = tm_export_lines(finding->settings);
-    tm_document_add(document, TM_BLOCK_HEADING, "%u. %s", i + 1, finding->title);
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", finding->text->str);
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%u. %s", i + 1, finding->title);
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", finding->text->str);
     if (*lines)
-      tm_document_add(document, TM_BLOCK_CODE, "%s", lines);
-    describe_evidence(finding, document);
+      tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", lines);
+    describe_evidence(finding, sheet);
   }
   if (analysis->findings->len == 0) {
     const char *title, *text;
     tm_analysis_explain_no_findings(analysis, &title, &text);
-    tm_document_add(document, TM_BLOCK_HEADING, "%s", title);
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", text);
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", title);
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", text);
   }
-  tm_document_add_notes(document, analysis->notes);
+  tm_sheet_add_notes(sheet, analysis->notes);
 }
 
 static void write_finding(const TmFinding *finding, TmJson *json)

@@ -93,18 +93,17 @@ static void find_warm_up(TmAnalysis *analysis, const TmProcessStatistics *proces
   TmFinding *finding = tm_finding_add(
       analysis, "heap-warming-up",
       settled ? _("The heap took a while to warm up") : _("The heap is still warming up"), &weight);
-  tm_finding_say(
-      finding,
-      ngettext("It grew from %s to %s in steps, and the %'u collection on the way took %s.",
-               "It grew from %s to %s in steps, and the %'u collections on the way took %s.",
-               weight.count),
-      tm_words_value(words, point_at(sizes, 0)->bytes, TM_UNIT_BYTES),
-      tm_words_value(words, grown->bytes, TM_UNIT_BYTES), weight.count,
-      tm_words_time(words, weight.cost));
-  tm_finding_say(finding, "%s",
-                 settled ? _("Starting it at that size avoids most of them.")
-                         : _("Starting it at that size avoids most of them. It had not settled by "
-                             "the end, so a longer run may behave differently."));
+  tm_say(finding->text,
+         ngettext("It grew from %s to %s in steps, and the %'u collection on the way took %s.",
+                  "It grew from %s to %s in steps, and the %'u collections on the way took %s.",
+                  weight.count),
+         tm_words_value(words, point_at(sizes, 0)->bytes, TM_UNIT_BYTES),
+         tm_words_value(words, grown->bytes, TM_UNIT_BYTES), weight.count,
+         tm_words_time(words, weight.cost));
+  tm_say(finding->text, "%s",
+         settled ? _("Starting it at that size avoids most of them.")
+                 : _("Starting it at that size avoids most of them. It had not settled by "
+                     "the end, so a longer run may behave differently."));
   tm_suggest_initial_heap(analysis->statistics, process, 0, finding->settings);
 }
 
@@ -176,22 +175,20 @@ static void find_growing_live_heap(TmAnalysis *analysis)
       tm_finding_add(analysis, "live-heap-growing", _("The live heap keeps growing"), &weight);
   /* No setting can make up for a leak. */
   finding->rank = INFINITY;
-  tm_finding_say(finding,
-                 ngettext("What survives a major collection rose from %s to %s over the last %'u "
-                          "major, and was still rising at the end.",
-                          "What survives a major collection rose from %s to %s over the last %'u "
-                          "majors, and was still rising at the end.",
-                          worst.n_majors),
-                 tm_words_value(words, worst.from.bytes, TM_UNIT_BYTES),
-                 tm_words_value(words, worst.to.bytes, TM_UNIT_BYTES), worst.n_majors);
+  tm_say(finding->text,
+         ngettext("What survives a major collection rose from %s to %s over the last %'u "
+                  "major, and was still rising at the end.",
+                  "What survives a major collection rose from %s to %s over the last %'u "
+                  "majors, and was still rising at the end.",
+                  worst.n_majors),
+         tm_words_value(words, worst.from.bytes, TM_UNIT_BYTES),
+         tm_words_value(words, worst.to.bytes, TM_UNIT_BYTES), worst.n_majors);
   if (processes->len > 1)
-    tm_finding_say(
-        finding, _("This is in process %s."),
-        tm_words_take(words, tm_name_process(analysis->session, worst.process->process)));
-  tm_finding_say(
-      finding, "%s",
-      _("That is a leak, unless the program is meant to be building something up; a "
-        "longer recording tells which. Look for arrays, hashes and caches with no bound."));
+    tm_say(finding->text, _("This is in process %s."),
+           tm_words_take(words, tm_name_process(analysis->session, worst.process->process)));
+  tm_say(finding->text, "%s",
+         _("That is a leak, unless the program is meant to be building something up; a "
+           "longer recording tells which. Look for arrays, hashes and caches with no bound."));
 }
 
 void tm_find_in_heap(TmAnalysis *analysis)

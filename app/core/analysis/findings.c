@@ -81,16 +81,6 @@ TmFinding *tm_finding_add(TmAnalysis *analysis, const char *id, const char *titl
   return &g_array_index(analysis->findings, TmFinding, analysis->findings->len - 1);
 }
 
-void tm_finding_say(TmFinding *finding, const char *format, ...)
-{
-  if (finding->text->len > 0)
-    g_string_append_c(finding->text, ' ');
-  va_list arguments;
-  va_start(arguments, format);
-  g_string_append_vprintf(finding->text, format, arguments);
-  va_end(arguments);
-}
-
 static void find_ignored_settings(TmAnalysis *analysis)
 {
   const TmProcessStatistics *busiest = tm_statistics_busiest(analysis->statistics);
@@ -103,7 +93,7 @@ static void find_ignored_settings(TmAnalysis *analysis)
     if (!finding)
       finding = tm_finding_add(analysis, "ignored-setting", _("A GC setting has no effect"),
                                &(TmWeight){.cost = NAN, .range = {NAN, NAN}});
-    tm_finding_say(finding, _("Ruby %s ignores %s."), process->ruby, name);
+    tm_say(finding->text, _("Ruby %s ignores %s."), process->ruby, name);
     if (g_str_has_suffix(name, "_INIT_SLOTS") && finding->settings->len == 0)
       tm_suggest_initial_heap(analysis->statistics, busiest, 0, finding->settings);
   }
@@ -118,14 +108,13 @@ static void find_unexplained_cost(TmAnalysis *analysis)
   g_autoptr(TmWords) words = tm_words_new();
   TmFinding *finding =
       tm_finding_add(analysis, "gc-cost", _("GC is costly, for no single reason"), &weight);
-  tm_finding_say(finding,
-                 ngettext("%'u collection took %s, at most %s each.",
-                          "%'u collections took %s, at most %s each.", weight.count),
-                 weight.count, tm_words_time(words, weight.cost),
-                 tm_words_time(words, analysis->statistics->kinds[TM_KIND_ALL].collections.max));
-  tm_finding_say(
-      finding, "%s",
-      _("Fewer new objects make collections rarer, and fewer live ones make them shorter."));
+  tm_say(finding->text,
+         ngettext("%'u collection took %s, at most %s each.",
+                  "%'u collections took %s, at most %s each.", weight.count),
+         weight.count, tm_words_time(words, weight.cost),
+         tm_words_time(words, analysis->statistics->kinds[TM_KIND_ALL].collections.max));
+  tm_say(finding->text, "%s",
+         _("Fewer new objects make collections rarer, and fewer live ones make them shorter."));
 }
 
 static void note_what_is_unchecked(TmAnalysis *analysis)

@@ -23,7 +23,6 @@ TmWeight tm_weigh(const TmAnalysis *analysis, const GArray *rows);
 /* Valid until the next is added. */
 TmFinding *tm_finding_add(TmAnalysis *analysis, const char *id, const char *title,
                           const TmWeight *weight);
-void tm_finding_say(TmFinding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void tm_find_by_cause(TmAnalysis *analysis);
 void tm_find_in_heap(TmAnalysis *analysis);

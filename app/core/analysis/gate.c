@@ -96,16 +96,16 @@ gboolean tm_gate_passed(const GArray *checks)
   return TRUE;
 }
 
-void tm_gate_describe(const GArray *checks, TmDocument *document)
+void tm_gate_describe(const GArray *checks, TmSheet *sheet)
 {
   if (checks->len == 0)
     return;
   const char *titles[] = {_("Metric"), _("Change"), _("Limit"), _("Result")};
   const char *results[] = {_("passed"), _("passed: over the limit, but within the noise"),
                            _("FAILED")};
-  tm_document_add(document, TM_BLOCK_HEADING, "%s",
-                  tm_gate_passed(checks) ? _("All limits are met") : _("A limit was exceeded"));
-  TmBlock *table = tm_document_add_table(document, "lrrl", titles);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s",
+               tm_gate_passed(checks) ? _("All limits are met") : _("A limit was exceeded"));
+  TmBlock *table = tm_sheet_add_table(sheet, "lrrl", titles);
   for (guint i = 0; i < checks->len; i++) {
     const TmCheck *check = &g_array_index(checks, TmCheck, i);
     const char *collector = check->row->collector;

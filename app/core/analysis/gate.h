@@ -28,5 +28,5 @@ typedef struct {
 GArray *tm_gate_check(const TmComparison *comparison, const GArray *limits, GError **error);
 
 gboolean tm_gate_passed(const GArray *checks);
-void tm_gate_describe(const GArray *checks, TmDocument *document);
+void tm_gate_describe(const GArray *checks, TmSheet *sheet);
 void tm_gate_write_json(const GArray *checks, const char *key, TmJson *json);

@@ -28,19 +28,13 @@ static GArray *select_requests(const TmSession *session, const TmScope *scope, g
                                double *n_calls)
 {
   GArray *selected = g_array_new(FALSE, FALSE, sizeof(guint32));
-  g_autofree const TmCall **outer = g_new0(const TmCall *, session->threads->len);
   *n_calls = 0;
   for (guint32 i = 0; i < session->calls->len; i++) {
     const TmCall *call = &g_array_index(session->calls, TmCall, i);
-    if (call->collector != collector)
-      continue;
-    gboolean nested = outer[call->thread] && call->end <= outer[call->thread]->end;
-    if (!nested)
-      outer[call->thread] = call;
-    if (!starts_in_scope(session, scope, call))
+    if (call->collector != collector || !starts_in_scope(session, scope, call))
       continue;
     ++*n_calls;
-    if (!nested && !call->unfinished)
+    if (!call->nested && !call->unfinished)
       g_array_append_val(selected, i);
   }
   return selected;

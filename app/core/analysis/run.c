@@ -2,6 +2,7 @@
 
 #include "core/analysis/common.h"
 #include "core/analysis/verdict.h"
+#include "core/error.h"
 #include "core/profile/profile.h"
 #include "core/setup/settings-edit.h"
 
@@ -217,12 +218,23 @@ static TmRun *describe_run(const TmSession *session, const char *name)
   return run;
 }
 
+gboolean tm_run_check_session(const TmSession *session, GError **error)
+{
+  if (session->recorded || session->has_gc_data || session->profile != TM_PROFILE_NONE)
+    return TRUE;
+  g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
+                      session->warnings->len ? session->warnings->pdata[0]
+                                             : _("This session has no GC data."));
+  return FALSE;
+}
+
 TmRun *tm_run_new(TmSession *session, const char *name, const TmScope *scope,
                   const TmSettings *filters, TmProgress *progress, GError **error)
 {
   TmScope range = {scope->from, scope->to, scope->all_collections, TM_NONE, TM_NONE};
   g_autoptr(GArray) rows = tm_scope_select(&range, session);
   g_autoptr(TmRun) run = describe_run(session, name);
+  run->left_out = tm_count_left_out(session, &range, rows);
   measure_gc(run, session, rows);
   if (tm_scope_has_range(&range))
     measure_range(run, session, range);

@@ -58,6 +58,7 @@ typedef struct {
   char *ruby;       /* or NULL */
   char *collectors; /* the initial state and the enabled collectors; NULL if imported */
   const char *flaw; /* why its figures are too low, or NULL */
+  guint left_out;   /* uncollected collections that the figures omit */
   int exit_status;
   TmClock clock;
   TmGcField cost;
@@ -71,6 +72,9 @@ typedef struct {
   TmProfileKind profile;
   TmWeightUnit weight_unit;
 } TmRun;
+
+/* Fails, with the reason, for input that holds nothing to compare. */
+gboolean tm_run_check_session(const TmSession *session, GError **error);
 
 /* The scope's process and thread are ignored. `filters` may be NULL. Fails only when cancelled. */
 TmRun *tm_run_new(TmSession *session, const char *name, const TmScope *scope,

@@ -13,11 +13,10 @@ static const char *name_of(const TmAnalysis *analysis, const TmRequests *request
   return tm_settings_collector(analysis->session->settings, requests->collector)->name;
 }
 
-static void describe_slowest(const TmSession *session, const TmRequests *requests,
-                             TmDocument *document)
+static void describe_slowest(const TmSession *session, const TmRequests *requests, TmSheet *sheet)
 {
   const char *titles[] = {_("Start"), _("Latency"), _("Stalled by GC"), _("Share"), _("Thread")};
-  TmBlock *table = tm_document_add_table(document, "rrrrl", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, "rrrrl", titles);
   for (guint i = 0; i < MIN(requests->slowest->len, MAX_SHOWN); i++) {
     const TmRequest *call = &g_array_index(requests->slowest, TmRequest, i);
     tm_table_add_value(table, call->start, TM_UNIT_INSTANT);
@@ -29,34 +28,31 @@ static void describe_slowest(const TmSession *session, const TmRequests *request
   }
 }
 
-static void describe_collector(const TmAnalysis *analysis, const TmVerdict *verdict,
-                               TmDocument *document)
+static void describe_collector(const TmAnalysis *analysis, const TmVerdict *verdict, TmSheet *sheet)
 {
   const TmRequests *requests = verdict->requests;
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", verdict->title);
-  tm_document_add(document, TM_BLOCK_TEXT, "%s", verdict->text);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", verdict->title);
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", verdict->text);
   if (requests->latency.count == 0)
     return;
-  TmBlock *table = tm_document_add_times_table(document, name_of(analysis, requests));
+  TmBlock *table = tm_sheet_add_times_table(sheet, name_of(analysis, requests));
   tm_table_add_times(table, _("Latency"), &requests->latency);
   if (requests->without_gc.count > 0)
     tm_table_add_times(table, _("Without GC stalls"), &requests->without_gc);
-  tm_document_add(document, TM_BLOCK_HEADING, _("Slowest Calls of %s"),
-                  name_of(analysis, requests));
-  describe_slowest(analysis->session, requests, document);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Slowest Calls of %s"), name_of(analysis, requests));
+  describe_slowest(analysis->session, requests, sheet);
 }
 
-void tm_slow_calls_describe(const TmAnalysis *analysis, TmDocument *document)
+void tm_slow_calls_describe(const TmAnalysis *analysis, TmSheet *sheet)
 {
   for (guint i = 0; i < analysis->call_verdicts->len; i++)
-    describe_collector(analysis, &g_array_index(analysis->call_verdicts, TmVerdict, i), document);
+    describe_collector(analysis, &g_array_index(analysis->call_verdicts, TmVerdict, i), sheet);
   if (analysis->call_verdicts->len > 0)
     return;
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Slow Calls"));
-  tm_document_add(
-      document, TM_BLOCK_TEXT, "%s",
-      _("Record with a Collect collector on the method that handles one request or job. "
-        "Each of its calls is then timed, with the part of it that GC stalled."));
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Slow Calls"));
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
+               _("Record with a Collect collector on the method that handles one request or job. "
+                 "Each of its calls is then timed, with the part of it that GC stalled."));
 }
 
 static void write_slowest(const TmSession *session, const TmRequests *requests, TmJson *json)

@@ -3,5 +3,5 @@
 
 #include "core/analysis/analysis.h"
 
-void tm_slow_calls_describe(const TmAnalysis *analysis, TmDocument *document);
+void tm_slow_calls_describe(const TmAnalysis *analysis, TmSheet *sheet);
 void tm_slow_calls_write_json(const TmAnalysis *analysis, const char *key, TmJson *json);

@@ -30,13 +30,13 @@ static const char *explain_run_time(const TmStatistics *statistics)
       "Run time is from the first collection to the last. Stalls and windows need a recording.");
 }
 
-static void describe_cost(const TmStatistics *statistics, TmDocument *document)
+static void describe_cost(const TmStatistics *statistics, TmSheet *sheet)
 {
   const char *titles[] = {_("Kind"),        _("Count"),        _("Share of Run Time"),
                           _("Worst 10 ms"), _("Worst 100 ms"), _("Worst 1 s")};
   gboolean has_windows = statistics->has_stalls;
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Cost"));
-  TmBlock *table = tm_document_add_table(document, has_windows ? "lrrrrr" : "lrr", titles);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Cost"));
+  TmBlock *table = tm_sheet_add_table(sheet, has_windows ? "lrrrrr" : "lrr", titles);
   for (guint i = 0; i < statistics->n_kinds; i++) {
     const TmKindStatistics *kind = &statistics->kinds[i];
     tm_table_add_text(table, name_kind(i));
@@ -45,18 +45,18 @@ static void describe_cost(const TmStatistics *statistics, TmDocument *document)
     for (guint w = 0; has_windows && w < TM_N_WINDOWS; w++)
       tm_table_add_value(table, kind->windows[w].share, TM_UNIT_SHARE);
   }
-  tm_document_add(document, TM_BLOCK_NOTE, "%s", explain_run_time(statistics));
+  tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", explain_run_time(statistics));
   if (statistics->n_kinds == 1)
-    tm_document_add(document, TM_BLOCK_NOTE, "%s",
-                    _("This data does not say which collections were major."));
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("This data does not say which collections were major."));
 }
 
 /* `offset` is of a TmDistribution in TmKindStatistics. */
 static void describe_times(const TmStatistics *statistics, const char *heading, gsize offset,
-                           TmDocument *document)
+                           TmSheet *sheet)
 {
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", heading);
-  TmBlock *table = tm_document_add_times_table(document, _("Kind"));
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", heading);
+  TmBlock *table = tm_sheet_add_times_table(sheet, _("Kind"));
   for (guint i = 0; i < statistics->n_kinds; i++) {
     const TmDistribution *times = G_STRUCT_MEMBER_P(&statistics->kinds[i], offset);
     if (times->count > 0)
@@ -65,7 +65,7 @@ static void describe_times(const TmStatistics *statistics, const char *heading, 
 }
 
 static void describe_histogram(const TmStatistics *statistics, const char *title, gsize offset,
-                               TmDocument *document)
+                               TmSheet *sheet)
 {
   gboolean split = statistics->n_kinds > 1;
   TmHistogramChart chart = {title, split ? 2 : 1};
@@ -74,28 +74,28 @@ static void describe_histogram(const TmStatistics *statistics, const char *title
     chart.labels[i] = name_kind(kind);
     chart.series[i] = G_STRUCT_MEMBER(TmHistogram, &statistics->kinds[kind], offset);
   }
-  tm_document_add_histogram(document, &chart);
+  tm_sheet_add_histogram(sheet, &chart);
 }
 
-static void describe_distributions(const TmStatistics *statistics, TmDocument *document)
+static void describe_distributions(const TmStatistics *statistics, TmSheet *sheet)
 {
   const TmKindStatistics *all = &statistics->kinds[TM_KIND_ALL];
   if (all->collections.count > 0) {
     const char *heading = statistics->cost == TM_GC_PAUSE  ? _("Pause per Collection")
                           : statistics->cost == TM_GC_WALL ? _("Wall Time per Collection")
                                                            : _("CPU Time per Collection");
-    describe_times(statistics, heading, offsetof(TmKindStatistics, collections), document);
+    describe_times(statistics, heading, offsetof(TmKindStatistics, collections), sheet);
     describe_histogram(statistics, heading, offsetof(TmKindStatistics, collection_histogram),
-                       document);
+                       sheet);
   }
   if (all->stalls.count > 0) {
-    describe_times(statistics, _("Single Stalls"), offsetof(TmKindStatistics, stalls), document);
+    describe_times(statistics, _("Single Stalls"), offsetof(TmKindStatistics, stalls), sheet);
     describe_histogram(statistics, _("Length of a Stall"),
-                       offsetof(TmKindStatistics, stall_histogram), document);
+                       offsetof(TmKindStatistics, stall_histogram), sheet);
   }
   if (all->intervals.count > 0)
     describe_times(statistics, _("Intervals Between Collections"),
-                   offsetof(TmKindStatistics, intervals), document);
+                   offsetof(TmKindStatistics, intervals), sheet);
 }
 
 static void add_cause(const TmGcTable *gcs, const TmCause *cause, TmBlock *table)
@@ -113,19 +113,19 @@ static void add_cause(const TmGcTable *gcs, const TmCause *cause, TmBlock *table
   tm_table_add_value(table, cause->cost, TM_UNIT_DURATION);
 }
 
-static void describe_causes(const TmStatistics *statistics, TmDocument *document)
+static void describe_causes(const TmStatistics *statistics, TmSheet *sheet)
 {
   const char *titles[] = {_("Kind"), _("Cause"), _("Ruby’s Words"), _("Count"), _("Total")};
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Causes"));
-  TmBlock *table = tm_document_add_table(document, "lllrr", titles);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Causes"));
+  TmBlock *table = tm_sheet_add_table(sheet, "lllrr", titles);
   for (guint i = 0; i < MIN(statistics->causes->len, MAX_CAUSES); i++)
     add_cause(&statistics->session->gcs, &g_array_index(statistics->causes, TmCause, i), table);
 }
 
-static void describe_rates(const TmStatistics *statistics, TmDocument *document)
+static void describe_rates(const TmStatistics *statistics, TmSheet *sheet)
 {
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Allocation"));
-  TmBlock *table = tm_document_add_table(document, "lr", NULL);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Allocation"));
+  TmBlock *table = tm_sheet_add_table(sheet, "lr", NULL);
   tm_table_add_text(table, _("Objects allocated per second"));
   tm_table_add_value(table, statistics->allocation_rate, TM_UNIT_COUNT);
   tm_table_add_text(table, _("Objects promoted per second"));
@@ -133,7 +133,7 @@ static void describe_rates(const TmStatistics *statistics, TmDocument *document)
   tm_table_add_text(table, _("Share of objects promoted"));
   tm_table_add_value(table, statistics->promoted_share, TM_UNIT_SHARE);
   if (statistics->processes->len > 1 && !isnan(statistics->allocation_rate))
-    tm_document_add(document, TM_BLOCK_NOTE, "%s", _("Rates are averages for one process."));
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", _("Rates are averages for one process."));
 }
 
 static void add_trend(TmBlock *table, const char *label, const TmTrend *trend, TmUnit unit)
@@ -144,27 +144,27 @@ static void add_trend(TmBlock *table, const char *label, const TmTrend *trend, T
   tm_table_add_value(table, trend->max, unit);
 }
 
-static void describe_memory(const TmStatistics *statistics, TmDocument *document)
+static void describe_memory(const TmStatistics *statistics, TmSheet *sheet)
 {
   const TmProcessStatistics *process = tm_statistics_busiest(statistics);
   g_autofree char *name = tm_name_process(statistics->session, process->process);
   if (statistics->processes->len > 1)
-    tm_document_add(document, TM_BLOCK_HEADING, _("Memory of Process %s"), name);
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Memory of Process %s"), name);
   else
-    tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Memory"));
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Memory"));
   const char *titles[] = {_("Figure"), _("First"), _("Last"), _("Max")};
-  TmBlock *table = tm_document_add_table(document, "lrrr", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, "lrrr", titles);
   add_trend(table, _("Live objects after majors"), &process->live_slots, TM_UNIT_COUNT);
   add_trend(table, _("Live heap after majors"), &process->live_bytes, TM_UNIT_BYTES);
   add_trend(table, _("RSS at collections"), &process->rss, TM_UNIT_BYTES);
 }
 
-static void describe_processes(const TmStatistics *statistics, TmDocument *document)
+static void describe_processes(const TmStatistics *statistics, TmSheet *sheet)
 {
   const char *titles[] = {_("Process"),           _("Collections"),    _("GC Time"),
                           _("Share of Run Time"), _("Last Live Heap"), _("Max RSS")};
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Processes"));
-  TmBlock *table = tm_document_add_table(document, "lrrrrr", titles);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Processes"));
+  TmBlock *table = tm_sheet_add_table(sheet, "lrrrrr", titles);
   guint n_shown = MIN(statistics->processes->len, MAX_PROCESSES);
   for (guint i = 0; i < n_shown; i++) {
     const TmProcessStatistics *process =
@@ -178,31 +178,31 @@ static void describe_processes(const TmStatistics *statistics, TmDocument *docum
   }
   guint n_more = statistics->processes->len - n_shown;
   if (n_more > 0)
-    tm_document_add(document, TM_BLOCK_NOTE,
-                    ngettext("%'u more process spent less time in GC.",
-                             "%'u more processes spent less time in GC.", n_more),
-                    n_more);
+    tm_sheet_add(sheet, TM_BLOCK_NOTE,
+                 ngettext("%'u more process spent less time in GC.",
+                          "%'u more processes spent less time in GC.", n_more),
+                 n_more);
 }
 
-void tm_statistics_describe(const TmStatistics *statistics, TmDocument *document)
+void tm_statistics_describe(const TmStatistics *statistics, TmSheet *sheet)
 {
   if (statistics->rows->len == 0) {
-    tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Statistics"));
-    tm_document_add(document, TM_BLOCK_TEXT, "%s",
-                    statistics->session->has_gc_data ? _("There is no collection to count here.")
-                                                     : _("This session has no GC data."));
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Statistics"));
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
+                 statistics->session->has_gc_data ? _("There is no collection to count here.")
+                                                  : _("This session has no GC data."));
   } else {
-    describe_cost(statistics, document);
-    describe_distributions(statistics, document);
+    describe_cost(statistics, sheet);
+    describe_distributions(statistics, sheet);
     if (statistics->session->gcs.causes->len > 1)
-      describe_causes(statistics, document);
-    describe_rates(statistics, document);
-    describe_memory(statistics, document);
+      describe_causes(statistics, sheet);
+    describe_rates(statistics, sheet);
+    describe_memory(statistics, sheet);
     if (statistics->processes->len > 1)
-      describe_processes(statistics, document);
+      describe_processes(statistics, sheet);
   }
   if (statistics->left_out > 0) {
     g_autofree char *left_out = tm_explain_left_out(statistics->left_out);
-    tm_document_add(document, TM_BLOCK_NOTE, "%s", left_out);
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", left_out);
   }
 }

@@ -1,7 +1,7 @@
 /* What GC cost in a scope, by kind of collection and by process. NAN is unavailable. */
 #pragma once
 
-#include "core/analysis/document.h"
+#include "core/analysis/sheet.h"
 #include "core/analysis/stops.h"
 
 typedef enum {
@@ -79,5 +79,5 @@ const TmProcessStatistics *tm_statistics_busiest(const TmStatistics *statistics)
 /* The share of a process's run time that GC took. */
 double tm_process_run_share(const TmProcessStatistics *process);
 
-void tm_statistics_describe(const TmStatistics *statistics, TmDocument *document);
+void tm_statistics_describe(const TmStatistics *statistics, TmSheet *sheet);
 void tm_statistics_write_json(const TmStatistics *statistics, const char *key, TmJson *json);

@@ -1,25 +1,27 @@
 #include "core/analysis/common.h"
 #include "core/analysis/summary.h"
+#include "core/setup/program-text.h"
 
 #include <glib/gi18n.h>
 
-static void describe_source(const TmSummary *summary, TmDocument *document)
+static void describe_source(const TmSummary *summary, TmSheet *sheet)
 {
   const TmSession *session = summary->session;
-  TmBlock *table = tm_document_add_table(document, "ll", NULL);
+  TmBlock *table = tm_sheet_add_table(sheet, "ll", NULL);
   tm_table_add_text(table, _("Recognised as"));
   tm_table_add_text(table, session->format ? session->format : _("unavailable"));
   if (session->command) {
     tm_table_add_text(table, _("Command"));
-    tm_table_take_text(table, g_strjoinv(" ", session->command));
+    tm_table_take_text(table, tm_command_to_text((const char **)session->command));
   }
   if (session->exit_status >= 0) {
     tm_table_add_text(table, _("Exit status"));
     tm_table_add_value(table, session->exit_status, TM_UNIT_COUNT);
   }
-  if (!session->complete) {
+  if (!session->complete || session->growing) {
     tm_table_add_text(table, _("Complete"));
-    tm_table_add_text(table, _("No: the data was cut short"));
+    tm_table_add_text(table, session->growing ? _("No: it is still being recorded")
+                                              : _("No: the data was cut short"));
   }
   tm_table_add_text(table, _("Collections"));
   tm_table_add_value(table, session->has_gc_data ? summary->count : NAN, TM_UNIT_COUNT);
@@ -27,9 +29,9 @@ static void describe_source(const TmSummary *summary, TmDocument *document)
   tm_table_add_value(table, summary->major_count, TM_UNIT_COUNT);
 }
 
-static void describe_times(const TmSummary *summary, TmDocument *document)
+static void describe_times(const TmSummary *summary, TmSheet *sheet)
 {
-  TmBlock *table = tm_document_add_times_table(document, _("Per collection"));
+  TmBlock *table = tm_sheet_add_times_table(sheet, _("Per collection"));
   g_autoptr(GString) missing = g_string_new(NULL);
   for (guint i = 0; i < TM_SUMMARY_N_TIMES; i++) {
     const char *label = _(tm_gc_field_info(tm_summary_time_field(i))->label);
@@ -39,17 +41,16 @@ static void describe_times(const TmSummary *summary, TmDocument *document)
       g_string_append_printf(missing, "%s%s", missing->len ? ", " : "", label);
   }
   if (missing->len)
-    tm_document_add(document, TM_BLOCK_TEXT, _("Times unavailable in this data: %s."),
-                    missing->str);
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, _("Times unavailable in this data: %s."), missing->str);
   if (summary->session->phases_are_cpu)
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", _("Mark and sweep are CPU time in this data."));
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("Mark and sweep are CPU time in this data."));
 }
 
-static void describe_processes(const TmSummary *summary, TmDocument *document)
+static void describe_processes(const TmSummary *summary, TmSheet *sheet)
 {
   const char *titles[] = {_("Process"), "Ruby",           _("All Collections"),
                           _("Missed"),  _("Allocations"), _("Peak RSS")};
-  TmBlock *table = tm_document_add_table(document, "llrrrr", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, "llrrrr", titles);
   for (guint i = 0; i < summary->session->processes->len; i++) {
     const TmProcess *process = tm_session_process(summary->session, i);
     tm_table_take_text(table, tm_name_process(summary->session, i));
@@ -74,12 +75,12 @@ static char *describe_state(const TmCollector *collector, const TmCollectorResul
   return g_strdup(collector->status == TM_STATUS_COLLECT ? _("Collect") : _("Don’t Collect"));
 }
 
-static void describe_collectors(const TmSummary *summary, TmDocument *document)
+static void describe_collectors(const TmSummary *summary, TmSheet *sheet)
 {
   const TmSession *session = summary->session;
   const char *titles[] = {_("Collector"), _("Calls"),         "p50",      "p99",
                           _("Max"),       _("GC in Slowest"), _("Status")};
-  TmBlock *table = tm_document_add_table(document, "lrrrrrl", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, "lrrrrrl", titles);
   for (guint i = 0; i < summary->requests->len; i++) {
     const TmRequests *requests = &g_array_index(summary->requests, TmRequests, i);
     const TmCollector *collector = tm_settings_collector(session->settings, i);
@@ -94,21 +95,21 @@ static void describe_collectors(const TmSummary *summary, TmDocument *document)
   }
 }
 
-void tm_summary_describe(const TmSummary *summary, TmDocument *document)
+void tm_summary_describe(const TmSummary *summary, TmSheet *sheet)
 {
   const TmSession *session = summary->session;
-  describe_source(summary, document);
+  describe_source(summary, sheet);
   if (summary->count > 0)
-    describe_times(summary, document);
+    describe_times(summary, sheet);
   if (summary->left_out > 0) {
     g_autofree char *left_out = tm_explain_left_out(summary->left_out);
-    tm_document_add(document, TM_BLOCK_TEXT, "%s %s", left_out, _("Add --all to include them."));
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s %s", left_out, _("Add --all to include them."));
   }
   if (session->processes->len > (session->recorded ? 0 : 1))
-    describe_processes(summary, document);
+    describe_processes(summary, sheet);
   if (summary->requests->len > 0)
-    describe_collectors(summary, document);
-  tm_document_add_notes(document, summary->warnings);
+    describe_collectors(summary, sheet);
+  tm_sheet_add_notes(sheet, summary->warnings);
   if (session->snippet)
-    tm_document_add(document, TM_BLOCK_CODE, "%s", session->snippet);
+    tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", session->snippet);
 }

@@ -68,6 +68,7 @@ static void write_processes(const TmSummary *summary, TmJson *json)
     tm_json_string(json, "ruby", process->ruby);
     tm_json_string(json, "program", process->program);
     tm_json_integer(json, "gc_count", summary->process_counts[i]);
+    tm_json_integer(json, "earlier_gc_count", (gint64)process->earlier_gcs);
     tm_json_integer(json, "missed_gc_count", (gint64)process->missed_gcs);
     tm_json_number(json, "allocations", process->allocations);
     tm_json_number(json, "peak_rss_bytes", process->peak_rss);
@@ -117,6 +118,7 @@ void tm_summary_write_json(const TmSummary *summary, TmJson *json)
   const TmSession *session = summary->session;
   tm_json_begin_object(json, NULL);
   tm_json_boolean(json, "complete", session->complete);
+  tm_json_boolean(json, "growing", session->growing);
   tm_json_string(json, "recognised_as", session->format);
   tm_json_boolean(json, "has_gc_data", session->has_gc_data);
   write_processes(summary, json);

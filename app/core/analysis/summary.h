@@ -1,8 +1,8 @@
 /* A session's headline figures. */
 #pragma once
 
-#include "core/analysis/document.h"
 #include "core/analysis/requests.h"
+#include "core/analysis/sheet.h"
 #include "core/json-writer.h"
 
 #define TM_SUMMARY_N_TIMES 6
@@ -22,7 +22,7 @@ TmSummary *tm_summary_new(const TmSession *session, const TmScope *scope);
 void tm_summary_free(TmSummary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSummary, tm_summary_free)
 
-void tm_summary_describe(const TmSummary *summary, TmDocument *document);
+void tm_summary_describe(const TmSummary *summary, TmSheet *sheet);
 void tm_summary_write_json(const TmSummary *summary, TmJson *json);
 
 /* The field behind TmSummary.times[index]. */

@@ -36,24 +36,24 @@ static void add_row(const TmTriggers *triggers, const TmCulprit *culprit, TmBloc
 }
 
 static void describe_ranking(const TmTriggers *triggers, const GArray *culprits,
-                             const char *heading, TmDocument *document)
+                             const char *heading, TmSheet *sheet)
 {
   const char *titles[] = {_("Method"), _("Collections"), _("GC Time"), _("Of Triggers"),
                           _("Of Allocations")};
-  tm_document_add(document, TM_BLOCK_HEADING, "%s", heading);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", heading);
   if (culprits->len == 0)
     return;
-  TmBlock *table = tm_document_add_table(document, "lrrrr", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, "lrrrr", titles);
   for (guint i = 0; i < MIN(culprits->len, MAX_SHOWN); i++)
     add_row(triggers, culprit_at(culprits, i), table);
   if (culprits->len > MAX_SHOWN)
-    tm_document_add(document, TM_BLOCK_NOTE,
-                    ngettext("%'u more method ranks lower.", "%'u more methods rank lower.",
-                             culprits->len - MAX_SHOWN),
-                    culprits->len - MAX_SHOWN);
+    tm_sheet_add(sheet, TM_BLOCK_NOTE,
+                 ngettext("%'u more method ranks lower.", "%'u more methods rank lower.",
+                          culprits->len - MAX_SHOWN),
+                 culprits->len - MAX_SHOWN);
 }
 
-static void describe_stack(const TmSession *session, const TmCulprit *culprit, TmDocument *document)
+static void describe_stack(const TmSession *session, const TmCulprit *culprit, TmSheet *sheet)
 {
   g_autoptr(GString) lines = g_string_new(NULL);
   const TmNode *node = tm_stack_table_node(&session->triggers, culprit->stack);
@@ -66,43 +66,42 @@ static void describe_stack(const TmSession *session, const TmCulprit *culprit, T
     g_string_append(lines, "\n…");
   if (lines->len == 0)
     return;
-  tm_document_add(document, TM_BLOCK_TEXT,
-                  ngettext("%s started %'u collection from this stack, innermost frame first:",
-                           "%s started %'u collections from this stack, innermost frame first:",
-                           culprit->stack_count),
-                  tm_session_method(session, culprit->method)->name, culprit->stack_count);
-  tm_document_add(document, TM_BLOCK_CODE, "%s", lines->str);
+  tm_sheet_add(sheet, TM_BLOCK_TEXT,
+               ngettext("%s started %'u collection from this stack, innermost frame first:",
+                        "%s started %'u collections from this stack, innermost frame first:",
+                        culprit->stack_count),
+               tm_session_method(session, culprit->method)->name, culprit->stack_count);
+  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", lines->str);
 }
 
-void tm_triggers_describe(const TmTriggers *triggers, TmDocument *document)
+void tm_triggers_describe(const TmTriggers *triggers, TmSheet *sheet)
 {
   const TmSession *session = triggers->statistics->session;
-  describe_ranking(triggers, triggers->by_collections, _("Top Triggers"), document);
+  describe_ranking(triggers, triggers->by_collections, _("Top Triggers"), sheet);
   if (triggers->n_known > 0)
-    tm_document_add(
-        document, TM_BLOCK_NOTE, "%s",
-        _("A trigger asked for memory just as it ran out, and may be innocent: other "
-          "code may have used it up. Methods written in C count towards their caller."));
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("A trigger asked for memory just as it ran out, and may be innocent: other "
+                   "code may have used it up. Methods written in C count towards their caller."));
   else
-    tm_document_add(document, TM_BLOCK_TEXT, "%s",
-                    session->recorded ? _("No collection here has a stack.")
-                                      : _("Only a recording holds the stack that started each "
-                                          "collection."));
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
+                 session->recorded ? _("No collection here has a stack.")
+                                   : _("Only a recording holds the stack that started each "
+                                       "collection."));
 
-  describe_ranking(triggers, triggers->by_allocations, _("Top Allocators"), document);
+  describe_ranking(triggers, triggers->by_allocations, _("Top Allocators"), sheet);
   if (isnan(triggers->allocations))
-    tm_document_add(document, TM_BLOCK_TEXT, "%s",
-                    session->has_allocations
-                        ? _("This session has allocations only for the whole run, not for a range.")
-                        : _("To see which methods allocate, record in sample or trace mode with "
-                            "allocations on."));
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
+                 session->has_allocations
+                     ? _("This session has allocations only for the whole run, not for a range.")
+                     : _("To see which methods allocate, record in sample or trace mode with "
+                         "allocations on."));
   else if (triggers->by_allocations->len == 0)
-    tm_document_add(document, TM_BLOCK_TEXT, "%s", _("No allocation was sampled here."));
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("No allocation was sampled here."));
 
   if (triggers->n_known > 0)
-    tm_document_add(document, TM_BLOCK_HEADING, "%s", _("Commonest Stacks"));
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Commonest Stacks"));
   for (guint i = 0; i < MIN(triggers->by_collections->len, MAX_STACKS); i++)
-    describe_stack(session, culprit_at(triggers->by_collections, i), document);
+    describe_stack(session, culprit_at(triggers->by_collections, i), sheet);
 }
 
 static void write_culprit(const TmTriggers *triggers, const TmCulprit *culprit, TmJson *json)

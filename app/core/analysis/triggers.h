@@ -36,5 +36,5 @@ TmCulprit tm_triggers_top_of(const TmTriggers *triggers, const GArray *rows);
 /* "Server#parse (app.rb:5)" */
 char *tm_name_with_place(const TmMethod *method);
 
-void tm_triggers_describe(const TmTriggers *triggers, TmDocument *document);
+void tm_triggers_describe(const TmTriggers *triggers, TmSheet *sheet);
 void tm_triggers_write_json(const TmTriggers *triggers, TmJson *json);

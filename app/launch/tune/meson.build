@@ -1,0 +1,7 @@
+launch_sources += files(
+  'conclude.c',
+  'describe.c',
+  'plan.c',
+  'trial.c',
+  'tune.c',
+)

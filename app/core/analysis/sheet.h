@@ -29,20 +29,18 @@ typedef struct {
 
 typedef struct {
   GPtrArray *blocks; /* TmBlock */
-} TmDocument;
+} TmSheet;
 
-TmDocument *tm_document_new(void);
-void tm_document_free(TmDocument *document);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmDocument, tm_document_free)
+TmSheet *tm_sheet_new(void);
+void tm_sheet_free(TmSheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSheet, tm_sheet_free)
 
-void tm_document_add(TmDocument *document, TmBlockKind kind, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+void tm_sheet_add(TmSheet *sheet, TmBlockKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-void tm_document_add_notes(TmDocument *document, const GPtrArray *sentences);
+void tm_sheet_add_notes(TmSheet *sheet, const GPtrArray *sentences);
 
 /* `columns` must be a literal. `titles` has one string per column, or is NULL. */
-TmBlock *tm_document_add_table(TmDocument *document, const char *columns,
-                               const char *const *titles);
+TmBlock *tm_sheet_add_table(TmSheet *sheet, const char *columns, const char *const *titles);
 
 void tm_table_add_text(TmBlock *table, const char *text);
 void tm_table_take_text(TmBlock *table, char *text);
@@ -52,11 +50,11 @@ void tm_table_add_value(TmBlock *table, double value, TmUnit unit);
 void tm_table_link_row(TmBlock *table, double start, double end);
 
 /* Copies `chart`. */
-void tm_document_add_histogram(TmDocument *document, const TmHistogramChart *chart);
+void tm_sheet_add_histogram(TmSheet *sheet, const TmHistogramChart *chart);
 
 /* A table whose rows come from tm_table_add_times(). */
-TmBlock *tm_document_add_times_table(TmDocument *document, const char *first_title);
+TmBlock *tm_sheet_add_times_table(TmSheet *sheet, const char *first_title);
 void tm_table_add_times(TmBlock *table, const char *label, const TmDistribution *seconds);
 
-void tm_document_print_text(const TmDocument *document, FILE *stream);
-void tm_document_print_markdown(const TmDocument *document, FILE *stream);
+void tm_sheet_print_text(const TmSheet *sheet, FILE *stream);
+void tm_sheet_print_markdown(const TmSheet *sheet, FILE *stream);

@@ -1,4 +1,4 @@
-#include "core/analysis/document.h"
+#include "core/analysis/sheet.h"
 
 #include <string.h>
 
@@ -94,11 +94,11 @@ static void print_text_block(const TmBlock *block, FILE *stream)
   }
 }
 
-void tm_document_print_text(const TmDocument *document, FILE *stream)
+void tm_sheet_print_text(const TmSheet *sheet, FILE *stream)
 {
   const TmBlock *previous = NULL;
-  for (guint i = 0; i < document->blocks->len; i++) {
-    const TmBlock *block = document->blocks->pdata[i];
+  for (guint i = 0; i < sheet->blocks->len; i++) {
+    const TmBlock *block = sheet->blocks->pdata[i];
     if (previous && (previous->kind != TM_BLOCK_HEADING || block->kind == TM_BLOCK_HEADING))
       fputc('\n', stream);
     print_text_block(block, stream);
@@ -138,10 +138,10 @@ static void print_markdown_table(const TmBlock *table, FILE *stream)
     print_markdown_row(table, cells + i, stream);
 }
 
-void tm_document_print_markdown(const TmDocument *document, FILE *stream)
+void tm_sheet_print_markdown(const TmSheet *sheet, FILE *stream)
 {
-  for (guint i = 0; i < document->blocks->len; i++) {
-    const TmBlock *block = document->blocks->pdata[i];
+  for (guint i = 0; i < sheet->blocks->len; i++) {
+    const TmBlock *block = sheet->blocks->pdata[i];
     if (i > 0)
       fputc('\n', stream);
     if (block->cells) {

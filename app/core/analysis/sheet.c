@@ -1,4 +1,4 @@
-#include "core/analysis/document.h"
+#include "core/analysis/sheet.h"
 
 #include <glib/gi18n.h>
 
@@ -12,45 +12,45 @@ static void free_block(gpointer data)
   g_free(block);
 }
 
-TmDocument *tm_document_new(void)
+TmSheet *tm_sheet_new(void)
 {
-  TmDocument *document = g_new(TmDocument, 1);
-  document->blocks = g_ptr_array_new_with_free_func(free_block);
-  return document;
+  TmSheet *sheet = g_new(TmSheet, 1);
+  sheet->blocks = g_ptr_array_new_with_free_func(free_block);
+  return sheet;
 }
 
-void tm_document_free(TmDocument *document)
+void tm_sheet_free(TmSheet *sheet)
 {
-  g_ptr_array_unref(document->blocks);
-  g_free(document);
+  g_ptr_array_unref(sheet->blocks);
+  g_free(sheet);
 }
 
-static TmBlock *add_block(TmDocument *document, TmBlockKind kind)
+static TmBlock *add_block(TmSheet *sheet, TmBlockKind kind)
 {
   TmBlock *block = g_new0(TmBlock, 1);
   block->kind = kind;
-  g_ptr_array_add(document->blocks, block);
+  g_ptr_array_add(sheet->blocks, block);
   return block;
 }
 
-void tm_document_add(TmDocument *document, TmBlockKind kind, const char *format, ...)
+void tm_sheet_add(TmSheet *sheet, TmBlockKind kind, const char *format, ...)
 {
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  add_block(document, kind)->text = g_utf8_make_valid(text, -1);
+  add_block(sheet, kind)->text = g_utf8_make_valid(text, -1);
 }
 
-void tm_document_add_notes(TmDocument *document, const GPtrArray *sentences)
+void tm_sheet_add_notes(TmSheet *sheet, const GPtrArray *sentences)
 {
   for (guint i = 0; i < sentences->len; i++)
-    tm_document_add(document, TM_BLOCK_NOTE, "%s", (const char *)sentences->pdata[i]);
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", (const char *)sentences->pdata[i]);
 }
 
-TmBlock *tm_document_add_table(TmDocument *document, const char *columns, const char *const *titles)
+TmBlock *tm_sheet_add_table(TmSheet *sheet, const char *columns, const char *const *titles)
 {
-  TmBlock *table = add_block(document, TM_BLOCK_TABLE);
+  TmBlock *table = add_block(sheet, TM_BLOCK_TABLE);
   table->columns = columns;
   table->has_titles = titles != NULL;
   table->cells = g_ptr_array_new_with_free_func(g_free);
@@ -74,10 +74,10 @@ void tm_table_add_value(TmBlock *table, double value, TmUnit unit)
   tm_table_take_text(table, tm_format_value(value, unit));
 }
 
-TmBlock *tm_document_add_times_table(TmDocument *document, const char *first_title)
+TmBlock *tm_sheet_add_times_table(TmSheet *sheet, const char *first_title)
 {
   const char *titles[] = {first_title, _("Count"), _("Total"), "p50", "p95", "p99", _("Max")};
-  return tm_document_add_table(document, "lrrrrrr", titles);
+  return tm_sheet_add_table(sheet, "lrrrrrr", titles);
 }
 
 void tm_table_add_times(TmBlock *table, const char *label, const TmDistribution *seconds)
@@ -105,11 +105,11 @@ static char *draw_bar(double fraction)
   return g_string_free(bar, FALSE);
 }
 
-void tm_document_add_histogram(TmDocument *document, const TmHistogramChart *chart)
+void tm_sheet_add_histogram(TmSheet *sheet, const TmHistogramChart *chart)
 {
   gboolean two = chart->n_series == 2;
   const char *titles[] = {chart->title, chart->labels[0], two ? chart->labels[1] : "", ""};
-  TmBlock *table = tm_document_add_table(document, two ? "lrrl" : "lrl", titles);
+  TmBlock *table = tm_sheet_add_table(sheet, two ? "lrrl" : "lrl", titles);
   table->kind = TM_BLOCK_HISTOGRAM;
   table->chart = g_memdup2(chart, sizeof *chart);
 

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "chart/painter.h"
+#include "core/analysis/histogram.h"
+
+void tm_histogram_chart_draw(TmPainter *painter, TmRect area, const TmHistogramChart *chart);
+
+/* Every bin in use with its counts, for a screen reader. */
+char *tm_histogram_chart_describe(const TmHistogramChart *chart);

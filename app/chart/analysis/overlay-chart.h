@@ -1,0 +1,13 @@
+/* The collections of all compared runs on one timeline, each from its own start. */
+#pragma once
+
+#include "chart/painter.h"
+#include "core/analysis/comparison.h"
+
+/* Whether the runs have collections, and share a clock and a way of timing them. */
+gboolean tm_overlay_chart_is_possible(const TmComparison *comparison);
+
+void tm_overlay_chart_draw(TmPainter *painter, TmRect area, const TmComparison *comparison);
+
+/* For a screen reader. */
+char *tm_overlay_chart_describe(const TmComparison *comparison);

@@ -1,0 +1,96 @@
+#include "launch/tune/tune.h"
+
+#include "launch/tune/trial.h"
+
+#include <glib/gi18n.h>
+
+guint tm_tune_max_runs(guint runs_each)
+{
+  return 1 + runs_each * (1 + TM_TUNE_MAX_CANDIDATES);
+}
+
+char *tm_tune_describe_run(guint number, guint total, const char *label)
+{
+  return g_strdup_printf(number == 1 ? _("Run %'u of at most %'u: %s") : _("Run %'u of %'u: %s"),
+                         number, total, label);
+}
+
+static void report(const TmTuneRequest *request, guint number, guint total, const char *label)
+{
+  if (request->report)
+    request->report(number, total, label, request->report_data);
+}
+
+static TmRun *measure(const TmTuneRequest *request, const TmCandidate *candidate,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autoptr(TmSession) session =
+      tm_trial_run(&request->launch, candidate->settings, cancellable, error);
+  TmScope scope = TM_SCOPE_WHOLE;
+  scope.all_collections = request->all_collections;
+  return session ? tm_run_new(session, candidate->label, &scope, NULL, &(TmProgress){cancellable},
+                              error)
+                 : NULL;
+}
+
+/* A candidate that breaks the program, as by running it out of memory, is a result too. */
+static gboolean try_once(const TmTuneRequest *request, TmTuning *tuning, TmCandidate *candidate,
+                         GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GError) failure = NULL;
+  TmRun *run = measure(request, candidate, cancellable, &failure);
+  tuning->runs_made++;
+  if (run) {
+    g_ptr_array_add(candidate->runs, run);
+  } else if (candidate->settings->len == 0 || g_cancellable_is_cancelled(cancellable)) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+  } else {
+    candidate->failure = g_strdup(failure->message);
+    g_ptr_array_set_size(candidate->runs, 0);
+  }
+  return TRUE;
+}
+
+/* Each round starts one further on, so that neither drift nor place favours a candidate. */
+static gboolean run_rounds(const TmTuneRequest *request, TmTuning *tuning, TmProgress *progress,
+                           GError **error)
+{
+  guint n_candidates = tuning->candidates->len;
+  guint total = 1 + tuning->runs_each * n_candidates;
+  for (guint i = 0; i < total - 1; i++) {
+    TmCandidate *candidate = tuning->candidates->pdata[(i + i / n_candidates) % n_candidates];
+    if (!tm_progress_update(progress, (i + 1.0) / total, error))
+      return FALSE;
+    if (candidate->failure)
+      continue;
+    report(request, i + 2, total, candidate->label);
+    if (!try_once(request, tuning, candidate, progress ? progress->cancellable : NULL, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+TmTuning *tm_tune(const TmTuneRequest *request, TmProgress *progress, GError **error)
+{
+  g_autoptr(TmSettings) settings = tm_settings_copy(request->launch.settings);
+  settings->gc_data = TRUE;
+  settings->paused = FALSE;
+  TmTuneRequest measuring = *request;
+  measuring.launch.settings = settings;
+
+  /* The first run warms the caches too, so it is not among the baseline's. */
+  report(request, 1, tm_tune_max_runs(request->runs_each), _("Choosing candidates"));
+  g_autoptr(TmSession) first =
+      tm_trial_run(&measuring.launch, NULL, progress ? progress->cancellable : NULL, error);
+  if (!first)
+    return NULL;
+  g_autoptr(TmTuning) tuning = tm_tuning_plan(first);
+  g_clear_pointer(&first, tm_session_unref);
+  tuning->runs_made = 1;
+  tuning->runs_each = tuning->candidates->len > 1 ? request->runs_each : 0;
+  if (!run_rounds(&measuring, tuning, progress, error))
+    return NULL;
+  tm_tuning_conclude(tuning);
+  return g_steal_pointer(&tuning);
+}
