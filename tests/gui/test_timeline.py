@@ -1,0 +1,133 @@
+"""The Timeline and Collections pages, on imported data whose figures the tests work out."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from support.places import FIXTURES
+from support.results import ResultsPages
+from support.window import xdotool
+
+MASTER = FIXTURES / "gc/constructed-master-json.json"
+RECORDS = json.loads(MASTER.read_text())
+PAUSES = [record["GC_PAUSE_TIME"] for record in RECORDS]
+LONGEST = PAUSES.index(max(PAUSES)) + 1
+
+
+def shown(seconds):
+    return f"{seconds * 1000:#.3g}".rstrip(".") + " ms"
+
+
+@pytest.fixture
+def pages(window):
+    pages = ResultsPages(window.start(MASTER, size=(1024, 600)))
+    pages.wait_for_chart("60 collections in view")
+    return pages
+
+
+def test_keyboard_chooses_selects_and_zooms(pages, window):
+    pages.focus_chart()
+    window.key("l")
+    pages.wait_for_chart(f"Chosen: GC {LONGEST}, Major")
+    pages.timeline.find(f"GC {LONGEST} · Major")
+
+    window.key("Home", "Right", "shift+Right", "shift+Right", "shift+Right")
+    pages.timeline.find("4 collections, 0 major")
+    pages.timeline.find(f"Pause Total: {shown(sum(PAUSES[1:5]))}")
+    pages.timeline.find(f"Pause p50: {shown(sorted(PAUSES[1:5])[1])}")
+    window.key("Return")
+    pages.wait_for_chart(" 4 collections in view")
+    window.key("End")
+    pages.wait_for_chart("Longest: GC 60")
+    window.key("0", "Escape")
+    pages.wait_for_chart("60 collections in view")
+    pages.timeline.find("Whole session")
+    pages.timeline.press("Close Details")
+    pages.timeline.wait_until_gone("GC 60 · Minor")
+
+
+def test_pointer_selects_zooms_and_pans(pages, window):
+    pages.chart.drag((0.3, 0.3), (0.68, 0.3))
+    start, end = map(float, re.findall(r"[\d.]+", pages.timeline.wait_for_text("Selected:")))
+    inside = sum(start <= record["GC_INVOKE_WALL_TIME"] <= end for record in RECORDS)
+    pages.timeline.find(re.compile(f"^{inside} collections"))
+    pages.timeline.press("Clear Selection")
+    pages.timeline.find("Whole session")
+
+    whole = pages.visible_range()
+    pages.chart.click(0.5, 0.3, button=4, count=3)
+    window.wait(lambda: pages.visible_range()[0] > whole[0] + 1.3)
+    zoomed = pages.visible_range()
+    pages.chart.drag((0.6, 0.95), (0.4, 0.95))
+    window.wait(lambda: pages.visible_range()[0] > zoomed[0] + 0.3)
+    panned = pages.visible_range()
+    assert panned[1] - panned[0] == pytest.approx(zoomed[1] - zoomed[0], abs=0.003)
+
+    pages.timeline.press("Show Everything")
+    window.wait(lambda: pages.visible_range() == whole)
+    pages.chart.click(0.98, 0.3)
+    pages.wait_for_chart("Chosen: GC 60")
+
+
+def test_legend_and_axes_change_the_picture(pages, window, tmp_path):
+    def mark_pixels():
+        window.screenshot(tmp_path / "shot.png")
+        counts = subprocess.check_output(
+            ["convert", tmp_path / "shot.png", "-format", "%c", "histogram:info:"], text=True)
+        return int(re.search(r"(\d+):.*#0072B2", counts + "0:#0072B2")[1])
+
+    xdotool("mousemove", 0, 0)
+    linear = mark_pixels()
+    pages.timeline.press("Log Scale")
+    window.wait(lambda: mark_pixels() > 1.5 * linear)
+    logarithmic = mark_pixels()
+    pages.timeline.press("GC Number")
+    window.wait(lambda: mark_pixels() > 1.5 * logarithmic)
+    pages.timeline.press("Mark")
+    window.wait(lambda: mark_pixels() == 0)
+
+
+def test_table_follows_the_chart_sorts_and_copies(pages, window):
+    pages.focus_chart()
+    window.key("Home", "shift+Right", "shift+Right")
+    pages.timeline.find(re.compile("^3 collections"))
+    table = pages.show_collections()
+    assert [row["GC Number"] for row in pages.copy_rows(1)] == ["3"]
+    table.press("Close Details")
+    rows = pages.copy_rows(3)
+    assert [row["Pause"] for row in rows] == [shown(pause) for pause in PAUSES[:3]]
+
+    table.press("Clear Selection")
+    table.find(f"Pause Max: {shown(max(PAUSES))}")
+    heading = table.find("Pause", "label")
+    heading.click()
+    window.wait(lambda: [row["Pause"] for row in pages.copy_rows(60)]
+                == [shown(pause) for pause in sorted(PAUSES)])
+    heading.click()
+    window.wait(lambda: pages.copy_rows(60)[0]["GC Number"] == str(LONGEST))
+
+    heading.click(y=2.2, count=2)
+    pages.wait_for_chart(f"Chosen: GC {LONGEST},")
+    window.wait(lambda: pages.visible_range()[0] > 1)
+
+
+def test_sorting_by_keyboard(pages, window):
+    table = pages.show_collections()
+    table.find("Sort").click()
+    window.find("Largest First")
+    xdotool("key", "Down", "Up", "Return")
+    window.wait(lambda: pages.copy_rows(60)[0]["GC Number"] == "60")
+
+
+def test_cpu_only_data_is_explained(window):
+    pages = ResultsPages(window.start(FIXTURES / "gc/r31-json-generate.json"))
+    assert "tidemark-cli record" in pages.timeline.wait_for_text("Only CPU time is shown")
+    pages.timeline.find(re.compile("^CPU Total: "))
+    assert not pages.timeline.find_all("Mark")
+
+
+def test_no_records(window):
+    pages = ResultsPages(window.start(FIXTURES / "gc/r34-json-null-after-disable.json"))
+    pages.timeline.find("No GC Data")
