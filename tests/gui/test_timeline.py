@@ -38,7 +38,8 @@ def test_keyboard_chooses_selects_and_zooms(pages, window):
     pages.timeline.find(f"Pause Total: {shown(sum(PAUSES[1:5]))}")
     pages.timeline.find(f"Pause p50: {shown(sorted(PAUSES[1:5])[1])}")
     window.key("Return")
-    pages.wait_for_chart(" 4 collections in view")
+    starts = [RECORDS[i]["GC_INVOKE_WALL_TIME"] for i in (1, 4)]
+    window.wait(lambda: pages.visible_range() == pytest.approx(starts, abs=0.02))
     window.key("End")
     pages.wait_for_chart("Longest: GC 60")
     window.key("0", "Escape")

@@ -79,14 +79,18 @@ static void scroll_to(TmCollectionTable *self, guint position)
     gtk_widget_activate_action(child, "list.scroll-to-item", "u", position);
 }
 
+/* Rows that the user has selected together stay so while a recording grows. */
 static void select_chosen(TmCollectionTable *self)
 {
+  g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
+  if (!self->reveal && gtk_bitset_get_size(selected) > 1)
+    return;
   guint position = chosen_position(self);
   gboolean listed = position < g_list_model_get_n_items(G_LIST_MODEL(self->positions));
   self->syncing = TRUE;
   if (!listed)
     gtk_selection_model_unselect_all(self->selection);
-  else if (self->reveal || !gtk_selection_model_is_selected(self->selection, position))
+  else
     gtk_selection_model_select_item(self->selection, position, TRUE);
   self->syncing = FALSE;
   if (listed && self->reveal)
@@ -119,8 +123,7 @@ static void choose(TmCollectionTable *self, guint position)
 static void on_selection_changed(TmCollectionTable *self)
 {
   g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
-  if (gtk_bitset_get_size(selected) == 1 ||
-      (!self->syncing && !gtk_bitset_contains(selected, chosen_position(self))))
+  if (gtk_bitset_get_size(selected) == 1)
     choose(self, gtk_bitset_get_minimum(selected));
 }
 

@@ -17,8 +17,13 @@ void tm_paint_selection(const TmTimelineFrame *frame, TmPainter *painter, TmInte
   double left = round(tm_axis_to_pixel(&frame->x, range.start));
   double right = MAX(round(tm_axis_to_pixel(&frame->x, range.end)), left + 1);
   tm_paint_clip(painter, all);
+  /* Shading what is left out keeps the selected bars in their own colours. */
+  TmColor veil = tm_color_with_alpha(theme->background, theme->high_contrast ? 0.35 : 0.55);
+  tm_paint_rect(painter, (TmRect){all.x, all.y, MAX(left - all.x, 0), all.height}, veil);
+  tm_paint_rect(painter, (TmRect){right, all.y, MAX(all.x + all.width - right, 0), all.height}, veil);
   tm_paint_rect(painter, (TmRect){left, all.y, right - left, all.height},
-                tm_color_with_alpha(theme->accent, theme->high_contrast ? 0.22 : 0.13));
+                tm_color_with_alpha(theme->accent, 0.06));
+  tm_paint_rect(painter, (TmRect){left, all.y, right - left, 3}, theme->accent);
   tm_paint_rect(painter, (TmRect){left, all.y, 1, all.height}, theme->accent);
   tm_paint_rect(painter, (TmRect){right - 1, all.y, 1, all.height}, theme->accent);
   cairo_restore(painter->cr);
