@@ -90,6 +90,9 @@ static char *format_tick(double value, double step, double size, TmUnit unit)
   if (size >= 1e6 && step >= 1e5)
     /* Translators: millions, on a chart's axis. */
     return g_strdup_printf(_("%'.*f M"), SCALED(1e-6));
+  if (size >= 1e4 && size < 1e6 && step >= 1e3)
+    /* Translators: thousands, on a chart's axis. */
+    return g_strdup_printf(_("%'.*f k"), SCALED(1e-3));
   return g_strdup_printf("%'.0f", value);
 #undef SCALED
 }

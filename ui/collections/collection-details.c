@@ -111,7 +111,7 @@ static void add_stack(TmCollectionDetails *self, const TmSession *session, guint
     g_autofree char *place = !file          ? g_strdup("")
                              : method->line ? g_strdup_printf("%s:%u", file, method->line)
                                             : g_strdup(file);
-    g_autofree char *line = g_markup_printf_escaped("%s%s  <span alpha='60%%'>%s</span>",
+    g_autofree char *line = g_markup_printf_escaped("%s%s  <small><i>%s</i></small>",
                                                     depth > 1 ? "\n" : "", method->name, place);
     g_string_append(markup, line);
   }

@@ -27,6 +27,18 @@ static double unless(guint32 missing, guint32 value)
   return value == missing ? NAN : (double)value;
 }
 
+/* The innermost method of the program's own: Class#new would tell nothing. */
+static guint32 starting_method(const TmSession *session, guint32 node)
+{
+  for (; node != TM_NONE; node = tm_stack_table_node(&session->triggers, node)->parent) {
+    guint32 method = tm_stack_table_node(&session->triggers, node)->method;
+    const char *file = tm_session_method(session, method)->file;
+    if (file && !g_str_has_prefix(file, "<internal:"))
+      return method;
+  }
+  return TM_NONE;
+}
+
 /* A figure, or for text the index of what it names; NAN where there is none. */
 static double cell_value(const TmSession *session, int column, guint32 row)
 {
@@ -45,10 +57,7 @@ static double cell_value(const TmSession *session, int column, guint32 row)
   case TM_COLUMN_THREAD:
     return unless(TM_NONE, gc->thread);
   case TM_COLUMN_TRIGGER:
-    return gc->trigger == TM_NONE
-               ? NAN
-               : unless(TM_METHOD_TOP,
-                        tm_stack_table_node(&session->triggers, gc->trigger)->method);
+    return unless(TM_NONE, starting_method(session, gc->trigger));
   case TM_COLUMN_COLLECTED:
     return gc->collected ? TM_YES : TM_NO;
   case TM_COLUMN_FINISHED:

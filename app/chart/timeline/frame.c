@@ -6,7 +6,7 @@
 #define LANE_LABEL_LINES 8 /* the width of a process's name, in line heights */
 #define MAX_BAR_WIDTH 12
 #define MAX_NUMBERED_BAR_WIDTH 32
-#define HEADROOM 16 /* above the tallest bar, for its marker */
+#define HEADROOM 8 /* above the tallest bar, for its marker */
 #define PIXELS_PER_OPENED 90
 #define MIN_OPENED_WIDTH 16
 #define POINTER_REACH 24
@@ -27,7 +27,7 @@ static void count_lanes(TmTimelineFrame *frame, double line_height)
     frame->lane_height = line_height + 4;
   } else {
     double room = frame->area.height * frame->view.lanes_share;
-    frame->lane_height = floor(CLAMP(room / total, line_height + 4, 2.25 * line_height));
+    frame->lane_height = floor(CLAMP(room / total, 1.5 * line_height, 2.25 * line_height));
     frame->n_lanes = (guint)CLAMP(room / frame->lane_height, 2, total);
   }
   frame->view.first_lane = MIN(frame->view.first_lane, total - MAX(frame->n_lanes, 1));
@@ -94,18 +94,16 @@ static void size_bars(TmTimelineFrame *frame)
   }
 }
 
-static void open_if_wide(TmTimelineFrame *frame, const TmTrack *track, guint32 position)
+static void open_if_wide(TmTimelineFrame *frame, guint32 row)
 {
   const TmGcTable *gcs = &frame->timeline->session->gcs;
-  guint32 row = track->rows[position];
   double start = frame->xs[row];
   double span = tm_gc_table_get(gcs, row, TM_GC_SPAN);
   if (gcs->rows[row].n_stalls == 0 || !(start + span > frame->x.min) ||
       span / (frame->x.max - frame->x.min) * frame->times.width < MIN_OPENED_WIDTH)
     return;
   g_array_append_val(frame->opened, row);
-  TmExtremes own = tm_track_extremes(track, position, position + 1);
-  tm_extremes_merge(&frame->extremes, &own);
+  
 }
 
 /* Zoomed in on a few collections, those few show their stalls. So does one that started earlier
@@ -125,24 +123,47 @@ static void open_collections(TmTimelineFrame *frame)
     guint32 first = tm_track_find(track, frame->xs, 0, frame->x.min);
     guint32 end = tm_track_find(track, frame->xs, first, after);
     for (guint32 position = first > 0 ? first - 1 : 0; position < end; position++)
-      open_if_wide(frame, track, position);
+      open_if_wide(frame, track->rows[position]);
   }
 }
 
-static void scale_times(TmTimelineFrame *frame)
+/* Widens `range` to a duration, if there is one. */
+static void cover(TmInterval *range, double seconds)
 {
-  const TmExtremes *extremes = &frame->extremes;
-  double low = frame->opened->len > 0 ? MIN(extremes->shortest, 2e-6) : extremes->shortest;
-  double high = extremes->height;
-  for (int i = TM_SERIES_WALL - TM_FIRST_TRACKED; i <= TM_SERIES_CPU - TM_FIRST_TRACKED; i++) {
-    low = extremes->low[i] > 0 ? MIN(low, extremes->low[i]) : low;
-    high = MAX(high, extremes->high[i]);
+  if (seconds > 0 && isfinite(seconds))
+    *range = (TmInterval){fmin(range->start, seconds), fmax(range->end, seconds)};
+}
+
+static void cover_stalls(TmInterval *range, const TmTimelineFrame *frame, guint32 row)
+{
+  const TmSession *session = frame->timeline->session;
+  const TmGc *gc = &session->gcs.rows[row];
+  for (guint32 i = 0; i < gc->n_stalls; i++) {
+    const TmStall *stall = &g_array_index(session->stalls, TmStall, gc->first_stall + i);
+    if (stall->start <= frame->x.max && stall->start + stall->duration >= frame->x.min)
+      cover(range, stall->duration);
+  }
+}
+
+static void scale_times(TmTimelineFrame *frame, double line_height)
+{
+  TmInterval range = {NAN, NAN};
+  for (guint i = 0; i < frame->opened->len; i++)
+    cover_stalls(&range, frame, g_array_index(frame->opened, guint32, i));
+  for (guint i = 0; i < frame->columns->len; i++) {
+    const TmExtremes *extremes = &g_array_index(frame->columns, TmColumn, i).extremes;
+    if (tm_timeline_frame_is_opened(frame, extremes->tallest))
+      continue;
+    cover(&range, extremes->height);
+    cover(&range, extremes->high[TM_SERIES_WALL - TM_FIRST_TRACKED]);
+    cover(&range, extremes->high[TM_SERIES_CPU - TM_FIRST_TRACKED]);
   }
   TmRect plot = frame->times;
-  double headroom = MIN(HEADROOM, plot.height / 2) / 2;
+  double headroom = frame->opened->len > 0 ? line_height + HEADROOM : HEADROOM;
+ headroom = MIN(headroom, plot.height / 3);
   plot.y += headroom;
   plot.height -= headroom;
-  frame->y = tm_axis_vertical(plot, low, high, TM_UNIT_DURATION, frame->view.logarithmic);
+  frame->y = tm_axis_vertical(plot, range.start, range.end, TM_UNIT_DURATION, frame->view.logarithmic);
 }
 
 /* One line through several heaps would mean nothing, so the panel shows a single process. */
@@ -177,7 +198,7 @@ TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineVie
   frame->columns = tm_track_columns(&timeline->track, frame->xs, &frame->x, TM_COLUMNS_FULL);
   size_bars(frame);
   open_collections(frame);
-  scale_times(frame);
+  scale_times(frame, painter->line_height);
   return frame;
 }
 

@@ -1,5 +1,6 @@
 #include "chart/timeline/overlay.h"
 
+#include "chart/table/columns.h"
 #include "chart/timeline/wording.h"
 #include "core/analysis/causes.h"
 
@@ -93,6 +94,9 @@ static void describe_collection(GArray *lines, const TmTimeline *timeline, const
   add_text(lines, g_strjoin(" · ", name, tm_collection_kind(gc), NULL));
   if (gc->gc_by)
     add_text(lines, g_strdup(tm_explain_cause(tm_gc_table_cause(&session->gcs, gc->gc_by))));
+  g_autofree char *method = tm_column_text(session, TM_COLUMN_TRIGGER, hit->row);
+  if (method)
+    add_text(lines, g_strdup_printf(_("Started in %s"), method));
   if (session->processes->len > 1)
     add_text(lines, tm_process_name(session, gc->process));
   if (session->clock != TM_CLOCK_ORDER)

@@ -92,7 +92,7 @@ static Bar bar_of_stall(const TmTimelineFrame *frame, const TmStall *stall)
   double left = floor(tm_axis_to_pixel(&frame->x, stall->start));
   double right = round(tm_axis_to_pixel(&frame->x, stall->start + stall->duration));
   return (Bar){left,
-               MAX(right - left, 2),
+               MAX(right - left - 1, 2),
                {plotted->values[TM_SERIES_MARK] ? stall->mark : NAN,
                 plotted->values[TM_SERIES_SWEEP] ? stall->sweep : NAN, NAN},
                plotted->bar ? stall->duration : NAN};
@@ -119,31 +119,59 @@ static void paint_stalls(const TmTimelineFrame *frame, TmPainter *painter, const
   paint_bars(frame, painter, (const Bar *)bars->data, bars->len);
 }
 
-/* A pale box as wide as the collection's span and as tall as its total, around its stalls. */
-static void paint_opened(const TmTimelineFrame *frame, TmPainter *painter, guint32 row)
+static void label_opened(const TmTimelineFrame *frame, TmPainter *painter, guint32 row, TmRect box)
 {
-  const TmTheme *theme = painter->theme;
   const TmSession *session = frame->timeline->session;
-  double height = tm_plotted_height(&frame->timeline->plotted, row);
-  if (isnan(height))
-    return;
+  const TmGc *gc = &session->gcs.rows[row];
+  double x = box.x + 6;
+  double y = box.y + 2 + painter->line_height / 2;
+  if (gc->major == TM_YES && tm_timeline_shows(frame->timeline, TM_SERIES_MAJOR)) {
+    tm_paint_marker(painter, TM_SERIES_MAJOR, x + 4, y);
+    x += 13;
+  }
+  g_autofree char *name = tm_collection_name(session, row);
+  g_autofree char *pause =
+      tm_format_value(tm_gc_table_get(&session->gcs, row, TM_GC_PAUSE), TM_UNIT_DURATION);
+  /* Translators: "GC 12: 3 ms in 5 stalls" */
+  const char *format = ngettext("%s: %s in %'u stall", "%s: %s in %'u stalls", gc->n_stalls);
+  g_autofree char *whole = g_strdup_printf(format, name, pause, gc->n_stalls);
+  double room = box.x + box.width - x - 4;
+  const char *label = tm_text_width(painter, whole, FALSE) <= room ? whole : name;
+  if (tm_text_width(painter, label, FALSE) <= room)
+    tm_paint_text(painter, x, y, label, (TmTextStyle){0});
+}
+
+static TmRect box_of(const TmTimelineFrame *frame, guint32 row)
+{
   TmInterval place = tm_timeline_frame_place(frame, row);
   double left = MAX(place.start, frame->x.min_px);
-  double top = to_y(frame, height);
-  TmRect box = {left, top, MIN(place.end, frame->x.max_px) - left, baseline(frame) - top};
-  tm_paint_rect(painter, box, tm_color_with_alpha(theme->hues[TM_HUE_GREY], 0.16));
-  tm_paint_rect(painter, (TmRect){box.x, box.y, box.width, 1}, theme->hues[TM_HUE_GREY]);
-  paint_stalls(frame, painter, &session->gcs.rows[row]);
+  double right = MIN(place.end, frame->x.max_px);
+  return (TmRect){left, frame->times.y, right - left, frame->times.height};
+}
 
-  guint32 n_stalls = session->gcs.rows[row].n_stalls;
-  g_autofree char *total = tm_format_value(height, TM_UNIT_DURATION);
-  g_autofree char *label =
-      g_strdup_printf(ngettext("%s in %'u stall", "%s in %'u stalls", n_stalls), total, n_stalls);
-  gboolean room_above = top - painter->line_height > frame->times.y;
-  if (frame->timeline->lanes->len == 1 && tm_text_width(painter, label, FALSE) + 16 < box.width)
-    tm_paint_text(painter, box.x + box.width - 4,
-                  top + (room_above ? -0.6 : 0.7) * painter->line_height, label,
-                  (TmTextStyle){TM_ALIGN_RIGHT, room_above ? &theme->dim_text : NULL});
+/* Those of different processes can overlap, and their labels then would too. */
+static gboolean has_room_for_label(const TmTimelineFrame *frame, guint index)
+{
+  TmRect box = box_of(frame, g_array_index(frame->opened, guint32, index));
+  for (guint i = 0; i < index; i++) {
+    TmRect other = box_of(frame, g_array_index(frame->opened, guint32, i));
+    if (other.x + 2 < box.x + box.width && box.x + 2 < other.x + other.width)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* A pale box as wide as the collection's span, around its stalls. */
+static void paint_opened(const TmTimelineFrame *frame, TmPainter *painter, guint index)
+{
+  TmColor grey = painter->theme->hues[TM_HUE_GREY];
+  guint32 row = g_array_index(frame->opened, guint32, index);
+  TmRect box = box_of(frame, row);
+  tm_paint_rect(painter, box, tm_color_with_alpha(grey, 0.12));
+  tm_paint_rect(painter, (TmRect){box.x, box.y, 1, box.height}, tm_color_with_alpha(grey, 0.6));
+  paint_stalls(frame, painter, &frame->timeline->session->gcs.rows[row]);
+  if (has_room_for_label(frame, index))
+    label_opened(frame, painter, row, box);
 }
 
 /* Crowded markers would hide the bars, so there they shrink to dashes. */
@@ -154,13 +182,11 @@ static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSe
   for (guint i = 0; i < frame->columns->len; i++) {
     const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
     double value = column->extremes.high[series - TM_FIRST_TRACKED];
-    if (!(value >= 0))
+    if (!(value >= 0) || tm_timeline_frame_is_opened(frame, column->extremes.tallest))
       continue;
     double y = to_y(frame, value);
     if (crowded)
       tm_paint_batch(painter, column->x, y - 1, column->width, 1);
-    else if (tm_timeline_frame_is_opened(frame, column->extremes.tallest))
-      tm_paint_marker(painter, series, column->x, y);
     else
       tm_paint_marker(painter, series, column->x + column->width / 2, y);
   }
@@ -169,8 +195,8 @@ static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSe
 
 static void paint_major(const TmTimelineFrame *frame, TmPainter *painter, const TmColumn *column)
 {
-  gboolean opened = tm_timeline_frame_is_opened(frame, column->extremes.tallest_major);
-  tm_paint_marker(painter, TM_SERIES_MAJOR, column->x + (opened ? 0 : column->width / 2),
+  if (!tm_timeline_frame_is_opened(frame, column->extremes.tallest_major))
+  tm_paint_marker(painter, TM_SERIES_MAJOR, column->x + column->width / 2,
                   to_y(frame, column->extremes.major_height) - MAJOR_LIFT);
 }
 
@@ -198,7 +224,7 @@ static char *describe_tallest(const TmTimelineFrame *frame)
 {
   const TmTimeline *timeline = frame->timeline;
   guint32 row = frame->extremes.tallest;
-  if (row == TM_NONE || !timeline->plotted.bar || isnan(timeline->plotted.bar[row]))
+  if (row == TM_NONE || frame->opened->len > 0 || !timeline->plotted.bar || isnan(timeline->plotted.bar[row]))
     return NULL;
   g_autofree char *length = tm_format_value(timeline->plotted.bar[row], TM_UNIT_DURATION);
   g_autofree char *name = tm_collection_name(timeline->session, row);
@@ -233,7 +259,7 @@ void tm_paint_times_panel(const TmTimelineFrame *frame, TmPainter *painter)
 
   tm_paint_clip(painter, frame->times);
   for (guint i = 0; i < frame->opened->len; i++)
-    paint_opened(frame, painter, g_array_index(frame->opened, guint32, i));
+    paint_opened(frame, painter, i);
   cairo_restore(painter->cr);
   paint_collections(frame, painter);
   paint_markers(frame, painter, TM_SERIES_CPU);

@@ -8,7 +8,7 @@
 typedef struct {
   guint32 tallest, tallest_major;              /* rows; TM_NONE where no bar has a height */
   float height, major_height;                  /* of those two */
-  float shortest;                              /* positive bar, or INFINITY */
+  
   float low[TM_N_TRACKED], high[TM_N_TRACKED]; /* low > high where there is no value */
 } TmExtremes;
 
