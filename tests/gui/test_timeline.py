@@ -109,7 +109,9 @@ def test_table_follows_the_chart_sorts_and_copies(pages, window):
     heading.click()
     window.wait(lambda: pages.copy_rows(60)[0]["GC Number"] == str(LONGEST))
 
-    heading.click(y=2.2, count=2)
+    table.find(str(LONGEST), "label").click()
+    table.find(f"GC {LONGEST} · Major")
+    window.key("Return")
     pages.wait_for_chart(f"Chosen: GC {LONGEST},")
     window.wait(lambda: pages.visible_range()[0] > 1)
 
@@ -129,6 +131,7 @@ def test_cpu_only_data_is_explained(window):
     assert not pages.timeline.find_all("Mark")
 
 
-def test_no_records(window):
-    pages = ResultsPages(window.start(FIXTURES / "gc/r34-json-null-after-disable.json"))
-    pages.timeline.find("No GC Data")
+def test_a_profile_without_gc_data(window, tmp_path):
+    (tmp_path / "stacks.folded").write_text("main;a 3\nmain;b 4\nmain;b;c 5\n")
+    window.start(tmp_path / "stacks.folded").show_page("timeline").find("No GC Data")
+    window.show_page("collections").find("Collections page").find("No GC Data")

@@ -103,7 +103,6 @@ static void open_if_wide(TmTimelineFrame *frame, guint32 row)
       span / (frame->x.max - frame->x.min) * frame->times.width < MIN_OPENED_WIDTH)
     return;
   g_array_append_val(frame->opened, row);
-  
 }
 
 /* Zoomed in on a few collections, those few show their stalls. So does one that started earlier
@@ -160,10 +159,11 @@ static void scale_times(TmTimelineFrame *frame, double line_height)
   }
   TmRect plot = frame->times;
   double headroom = frame->opened->len > 0 ? line_height + HEADROOM : HEADROOM;
- headroom = MIN(headroom, plot.height / 3);
+  headroom = MIN(headroom, plot.height / 3);
   plot.y += headroom;
   plot.height -= headroom;
-  frame->y = tm_axis_vertical(plot, range.start, range.end, TM_UNIT_DURATION, frame->view.logarithmic);
+  frame->y =
+      tm_axis_vertical(plot, range.start, range.end, TM_UNIT_DURATION, frame->view.logarithmic);
 }
 
 /* One line through several heaps would mean nothing, so the panel shows a single process. */

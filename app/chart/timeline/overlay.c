@@ -21,7 +21,8 @@ void tm_paint_selection(const TmTimelineFrame *frame, TmPainter *painter, TmInte
   /* Shading what is left out keeps the selected bars in their own colours. */
   TmColor veil = tm_color_with_alpha(theme->background, theme->high_contrast ? 0.35 : 0.55);
   tm_paint_rect(painter, (TmRect){all.x, all.y, MAX(left - all.x, 0), all.height}, veil);
-  tm_paint_rect(painter, (TmRect){right, all.y, MAX(all.x + all.width - right, 0), all.height}, veil);
+  tm_paint_rect(painter, (TmRect){right, all.y, MAX(all.x + all.width - right, 0), all.height},
+                veil);
   tm_paint_rect(painter, (TmRect){left, all.y, right - left, all.height},
                 tm_color_with_alpha(theme->accent, 0.06));
   tm_paint_rect(painter, (TmRect){left, all.y, right - left, 3}, theme->accent);

@@ -133,8 +133,9 @@ static void label_opened(const TmTimelineFrame *frame, TmPainter *painter, guint
   g_autofree char *pause =
       tm_format_value(tm_gc_table_get(&session->gcs, row, TM_GC_PAUSE), TM_UNIT_DURATION);
   /* Translators: "GC 12: 3 ms in 5 stalls" */
-  const char *format = ngettext("%s: %s in %'u stall", "%s: %s in %'u stalls", gc->n_stalls);
-  g_autofree char *whole = g_strdup_printf(format, name, pause, gc->n_stalls);
+  g_autofree char *whole =
+      g_strdup_printf(ngettext("%s: %s in %'u stall", "%s: %s in %'u stalls", gc->n_stalls), name,
+                      pause, gc->n_stalls);
   double room = box.x + box.width - x - 4;
   const char *label = tm_text_width(painter, whole, FALSE) <= room ? whole : name;
   if (tm_text_width(painter, label, FALSE) <= room)
@@ -196,8 +197,8 @@ static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSe
 static void paint_major(const TmTimelineFrame *frame, TmPainter *painter, const TmColumn *column)
 {
   if (!tm_timeline_frame_is_opened(frame, column->extremes.tallest_major))
-  tm_paint_marker(painter, TM_SERIES_MAJOR, column->x + column->width / 2,
-                  to_y(frame, column->extremes.major_height) - MAJOR_LIFT);
+    tm_paint_marker(painter, TM_SERIES_MAJOR, column->x + column->width / 2,
+                    to_y(frame, column->extremes.major_height) - MAJOR_LIFT);
 }
 
 /* Of majors whose markers would overlap, the tallest gets one. */
@@ -224,7 +225,8 @@ static char *describe_tallest(const TmTimelineFrame *frame)
 {
   const TmTimeline *timeline = frame->timeline;
   guint32 row = frame->extremes.tallest;
-  if (row == TM_NONE || frame->opened->len > 0 || !timeline->plotted.bar || isnan(timeline->plotted.bar[row]))
+  if (row == TM_NONE || frame->opened->len > 0 || !timeline->plotted.bar ||
+      isnan(timeline->plotted.bar[row]))
     return NULL;
   g_autofree char *length = tm_format_value(timeline->plotted.bar[row], TM_UNIT_DURATION);
   g_autofree char *name = tm_collection_name(timeline->session, row);

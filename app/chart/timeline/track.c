@@ -10,7 +10,7 @@ const TmExtremes TM_NO_EXTREMES = {
     .tallest_major = TM_NONE,
     .height = -INFINITY,
     .major_height = -INFINITY,
-    
+
     .low = {[0 ... TM_N_TRACKED - 1] = INFINITY},
     .high = {[0 ... TM_N_TRACKED - 1] = -INFINITY},
 };
@@ -38,7 +38,6 @@ static void add_bars(TmExtremes *extremes, const TmTrack *track, gsize first, gs
       extremes->major_height = height;
       extremes->tallest_major = track->rows[i];
     }
-    
   }
 }
 
@@ -68,7 +67,7 @@ void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other)
     extremes->major_height = other->major_height;
     extremes->tallest_major = other->tallest_major;
   }
-  
+
   for (int i = 0; i < TM_N_TRACKED; i++) {
     extremes->low[i] = MIN(extremes->low[i], other->low[i]);
     extremes->high[i] = MAX(extremes->high[i], other->high[i]);

@@ -6,9 +6,9 @@
 #include "chart/timeline/series.h"
 
 typedef struct {
-  guint32 tallest, tallest_major;              /* rows; TM_NONE where no bar has a height */
-  float height, major_height;                  /* of those two */
-  
+  guint32 tallest, tallest_major; /* rows; TM_NONE where no bar has a height */
+  float height, major_height;     /* of those two */
+
   float low[TM_N_TRACKED], high[TM_N_TRACKED]; /* low > high where there is no value */
 } TmExtremes;
 
