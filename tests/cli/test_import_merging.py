@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import textwrap
 
 import pytest
 
@@ -149,6 +151,28 @@ def test_a_line_that_the_terminal_wrapped(tidemark, width):
     line = json.dumps(records(40))
     wrapped = "\n".join(line[at:at + width] for at in range(0, len(line), width))
     check(tidemark, f"$ ruby job.rb\n{wrapped}\n$ \n", records(40))
+
+
+@pytest.mark.parametrize("wrap", [
+    lambda text: re.sub(r"(.{80})(?=.)", r"\1\n", text),
+    lambda text: re.sub(r"(.{85})(?=.)", r"\1\n", text),
+    lambda text: re.sub(r"(.{100})(?=.)", r"\1\n", text),
+    lambda text: textwrap.fill(" ".join(text.split()), 72),
+    lambda text: re.sub(r"(?m)^ +", "app[1]:", text),
+], ids=["80", "85", "100", "mail", "prefix-touches-index"])
+def test_a_report_that_lost_its_layout(tidemark, wrap):
+    check(tidemark, wrap(report(records(40))), records(40))
+
+
+@pytest.mark.parametrize("form", [
+    lambda found: json.dumps({"GC_TIME": 1.5, "records": found}),
+    lambda found: json.dumps({"records": found, "GC_TIME": 1.5, "runs": 3}),
+    lambda found: ":GC_TIME: 1.5\n:records:\n" + "".join(
+        "- :GC_INVOKE_TIME: {GC_INVOKE_TIME}\n  :GC_TIME: {GC_TIME}\n".format(**record)
+        for record in found),
+], ids=["before", "after", "yaml"])
+def test_a_total_is_not_a_record(tidemark, form):
+    check(tidemark, form(records(5)), records(5))
 
 
 def test_spreadsheet_habits(tidemark):

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from support import vernier
-from support.places import FIXTURES
+from support.places import FIXTURES, TESTS
 from support.wrappings import ENCODINGS, LAYERS
 
 SEED_BYTES = 2000
@@ -66,7 +66,7 @@ def settings_seeds():
 
 def session_seeds():
     yield b"TIDEMARK\r\n\x1a\n"
-    yield from (path.read_bytes() for path in sorted(FIXTURES.rglob("*.tidemark")))
+    yield from (path.read_bytes() for path in sorted((TESTS / "fuzz/sessions").iterdir()))
 
 
 def main(folder):

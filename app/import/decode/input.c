@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define READ_SIZE (64 << 10)
-#define SMALL_OUTPUT (32 << 20) /* may have any compression ratio */
+#define SMALL_OUTPUT (8 << 20) /* may have any compression ratio */
 #define MAX_GZIP_LAYERS 3
 
 /* Inputs form a chain: each but the first converts the bytes of its `source`. */

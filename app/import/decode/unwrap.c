@@ -8,7 +8,7 @@
 #define ESC '\033'
 
 /* The bytes that end a line or may begin something that unescape() replaces. */
-#define SPECIAL "\n\r\\\033&#^\xc2"
+#define SPECIAL "\n\r\\\033&#^\xc2\xe2"
 
 static const struct {
   const char *from;
@@ -16,6 +16,7 @@ static const struct {
 } SPELLINGS[] = {
     {"#012", '\n'}, {"#015", '\r'}, {"#011", '\t'},  {"#033", ESC},   {"^[", ESC},
     {"&gt;", '>'},  {"&amp;", '&'}, {"&quot;", '"'}, {"&nbsp;", ' '}, {"\xc2\xa0", ' '},
+    {"“", '"'},     {"”", '"'},     {"\\_", '_'},
 };
 
 static int read_hex(const char *text, int digits)

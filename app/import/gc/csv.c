@@ -103,9 +103,22 @@ static gboolean is_raw_data(const Header *header, const TmLine *line)
          !strpbrk(line->text, "[{(=") && (header->n_cells > 1 || !strchr(line->text, ' '));
 }
 
+/* A quick test, since every line of a log comes this way. */
+static gboolean may_be_header(const char *text)
+{
+  for (const char *at = text; (at = strpbrk(at, "Gg")); at++) {
+    const char *name = at[1] == 'C' || at[1] == 'c' ? at + 2 + strspn(at + 2, "_ -.") : "";
+    if (g_ascii_strncasecmp(name, "time", 4) == 0 && !strchr("=:", name[4] ? name[4] : ' '))
+      return TRUE;
+    if (g_ascii_strncasecmp(name, "wall", 4) == 0 || g_ascii_strncasecmp(name, "pause", 5) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static gboolean read_header(Reader *reader, const TmLine *line)
 {
-  if (!strstr(line->text, "ime") && !strstr(line->text, "IME"))
+  if (!may_be_header(line->text))
     return FALSE;
   Header best = {0};
   for (const char *separator = SEPARATORS; *separator; separator++) {
@@ -252,6 +265,10 @@ static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
 
   TmGcRecord record = {0};
   guint n_values = read_cells(reader, &record);
+  /* GC_FLAGS that was written without quotes has fallen into several cells. */
+  if (reader->cells->len > reader->header.n_cells &&
+      (reader->header.keys & TM_KEY_BIT(TM_KEY_FLAGS)))
+    tm_read_pairs(line->text + strcspn(line->text, "{"), &record);
   if (is_summary(reader, &record))
     return TM_LINE_PASSED;
   if (n_values > 1 && is_cut_late(reader, line, &record)) {

@@ -28,6 +28,8 @@ static gboolean has_words(const char *text)
 static gboolean read_line(const TmLine *line, gpointer data, GError **error)
 {
   Reader *reader = data;
+  if (line->length == 0)
+    return TRUE;
   if (!reader->notes->sources) {
     TmClue clue = tm_find_clue(line->text, line->number == 1);
     reader->clue = MAX(reader->clue, clue);

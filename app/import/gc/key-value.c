@@ -42,6 +42,14 @@ gboolean tm_pair_read_key(const char **cursor, TmPairText *pair)
   return TRUE;
 }
 
+gboolean tm_starts_yaml_item(const char *line, const char *key_end)
+{
+  const char *at = key_end;
+  while (at > line && (tm_is_key_character(at[-1]) || at[-1] == ':'))
+    at--;
+  return at - line >= 2 && at[-1] == ' ' && at[-2] == '-';
+}
+
 void tm_pair_lead_learn(TmPairLead *lead, const char *text, const TmPairText *pair)
 {
   gsize length = pair->value - text;

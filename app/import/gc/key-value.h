@@ -9,7 +9,8 @@ typedef struct {
   int key;
   const char *value; /* where it begins; at a NUL if the line ends first */
   gboolean lower_case, quoted, arrow;
-  guint anchor, alias; /* a hash of the name that YAML gives the value, or 0 */
+  gboolean starts_item; /* of a list in YAML */
+  guint anchor, alias;  /* a hash of the name that YAML gives the value, or 0 */
 } TmPairText;
 
 static inline gboolean tm_is_key_character(char c)
@@ -19,6 +20,9 @@ static inline gboolean tm_is_key_character(char c)
 
 /* Moves `cursor` past one word. Returns TRUE if that is a key with a value to follow. */
 gboolean tm_pair_read_key(const char **cursor, TmPairText *pair);
+
+/* Whether the key that ends at `key_end` follows a dash. */
+gboolean tm_starts_yaml_item(const char *line, const char *key_end);
 
 /* Records repeat their layout, so the text between one value and the next is worth remembering. */
 typedef struct {

@@ -4,6 +4,8 @@
 #define MAX_GUESSED_PROCESSES 256
 #define MIN_MEAN_RUN 3
 
+#define PID_LIMIT (1 << 22)
+
 /* A report rounds its times, which must not look like a clock that goes back. */
 #define ROUNDING 0.00051
 
@@ -53,7 +55,7 @@ static guint32 add_process(TmProcessFinder *finder)
 static guint32 find_named(TmProcessFinder *finder, const TmGcRecord *record)
 {
   double pid = fmax(tm_gc_record_get(record, TM_KEY_PID), 0);
-  double name = fmax(tm_gc_record_get(record, TM_KEY_PROCESS), 0) * (G_MAXINT32 + 1.0) + pid;
+  double name = fmax(tm_gc_record_get(record, TM_KEY_PROCESS), 0) * PID_LIMIT + pid;
   gpointer found = NULL;
   if (g_hash_table_lookup_extended(finder->named, &name, NULL, &found))
     return GPOINTER_TO_UINT(found);

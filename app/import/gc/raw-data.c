@@ -53,19 +53,22 @@ static void free_scanner(gpointer data)
   g_free(scanner);
 }
 
-static gboolean is_record(const Pending *pending, gboolean closed)
+/* A lone GC_TIME beside fuller records is their total. */
+static gboolean is_record(const Scanner *scanner, gboolean closed)
 {
+  const Pending *pending = &scanner->pending;
   guint64 others = pending->keys & ~TM_COST_KEYS;
+  if (!(pending->keys & TM_COST_KEYS))
+    return FALSE;
   if (pending->lower_case)
-    return (pending->keys & TM_COST_KEYS) && (others & TM_TELLING_KEYS);
-  return (pending->keys & TM_COST_KEYS) && (closed || others);
+    return (others & TM_TELLING_KEYS) != 0;
+  return others || (closed && !(scanner->previous_keys & ~TM_COST_KEYS));
 }
 
 static void drop_cut_record(Scanner *scanner)
 {
   Pending *pending = &scanner->pending;
-  if (is_record(pending, FALSE) || (pending->keys & TM_KEY_BIT(TM_KEY_FLAGS)) ||
-      (pending->cut && is_record(pending, TRUE)))
+  if (is_record(scanner, FALSE) || (pending->keys & TM_KEY_BIT(TM_KEY_FLAGS)))
     tm_tally(&scanner->notes->cut_records, pending->line);
   pending->keys = 0;
 }
@@ -86,7 +89,7 @@ static gboolean end_record(Scanner *scanner, gboolean closed, GError **error)
     drop_cut_record(scanner);
     return TRUE;
   }
-  gboolean wanted = is_record(pending, closed);
+  gboolean wanted = is_record(scanner, closed);
   guint64 keys = pending->keys;
   pending->keys = 0;
   if (!wanted)
@@ -132,6 +135,7 @@ static gboolean check_boundary(Scanner *scanner, const TmPairText *pair, GError 
   gboolean other_case = has_own_keys(pending) && pair->lower_case != pending->lower_case;
   /* A detail build gives this one both within GC_FLAGS and after it. */
   gboolean again = (pending->keys & TM_KEY_BIT(pair->key)) && pair->key != TM_KEY_HAVE_FINALIZER;
+  again |= !(pending->keys & ~TM_COST_KEYS) && pair->starts_item;
   if (!again && (is_flag(pair->key) || (!deeper && !other_case)))
     return TRUE;
   return deeper ? end_last_record(scanner, error) : end_record(scanner, FALSE, error);
@@ -271,6 +275,7 @@ static gboolean scan(Scanner *scanner, const TmLine *line, GError **error)
       }
       if (!tm_pair_read_key(&at, &pair))
         continue;
+      pair.starts_item = !lead && tm_starts_yaml_item(line->text, at);
       if (lead)
         tm_pair_lead_learn(lead, after_value, &pair);
     }
@@ -290,7 +295,8 @@ static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
 
   if (!scan(scanner, line, error))
     return TM_LINE_FAILED;
-  if (line->last && scanner->previous_keys && scanner->brackets.nesting > scanner->brackets.others)
+  if (line->last && (scanner->previous_keys || scanner->pending.keys & TM_COST_KEYS) &&
+      scanner->brackets.nesting > scanner->brackets.others)
     scanner->notes->ends_early = TRUE;
   if (!line->continues)
     tm_brackets_end_line(&scanner->brackets, line->text, line->length);

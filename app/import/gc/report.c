@@ -34,6 +34,9 @@ typedef struct {
   GQueue tables;   /* Table, the most recently used first */
   gboolean titled; /* a title line is waiting for its first row */
   TmDetailColumns detail;
+  GString *part;     /* of a row at the end of the last line, which the next may complete */
+  guint64 part_line; /* 0 if the part is too short to be sure of */
+  gboolean part_is_last;
 } Reader;
 
 /* A row of the main table. */
@@ -49,6 +52,7 @@ static gpointer start(TmGcImport *import)
   reader->import = import;
   reader->notes = tm_gc_import_notes(import);
   reader->words = g_array_new(FALSE, FALSE, sizeof(TmWord));
+  reader->part = g_string_new(NULL);
   return reader;
 }
 
@@ -64,6 +68,7 @@ static void free_reader(gpointer data)
   Reader *reader = data;
   g_queue_clear_full(&reader->tables, free_table);
   g_array_unref(reader->words);
+  g_string_free(reader->part, TRUE);
   g_free(reader);
 }
 
@@ -157,14 +162,25 @@ static gboolean is_tidied_row(const Reader *reader, const Table *table, const Ro
   gboolean plausible = row->words[3].number >= row->words[4].number * 20;
   if (!plausible || row->index != next_index(table))
     return FALSE;
-  return table ? table->tidied : reader->titled && !line->last;
+  if (table)
+    return table->tidied;
+  /* The rest of a first row's decimals may be on the next line. */
+  gboolean may_go_on = line->text != reader->part->str &&
+                       row->words[1].decimals == INVOKE_DECIMALS &&
+                       row->words + ROW_WORDS == (TmWord *)reader->words->data + reader->words->len;
+  return reader->titled && !line->last && !may_go_on;
 }
 
 static TmLineResult read_row(Reader *reader, const TmLine *line, guint first, GError **error)
 {
-  if (!tm_words_match(reader->words, first, ROW_SHAPE))
+  TmWord *words = &g_array_index(reader->words, TmWord, first);
+  if (!tm_words_match(reader->words, first + 1, &ROW_SHAPE[1]))
     return TM_LINE_PASSED;
-  Row row = describe_row(line, &g_array_index(reader->words, TmWord, first));
+  if (words[5].decimals == TIME_DECIMALS)
+    tm_word_drop_prefix(words);
+  if (words->decimals != 0)
+    return TM_LINE_PASSED;
+  Row row = describe_row(line, words);
   if (row.index < 1 || row.index > G_MAXUINT32 || !(row.words[5].number >= 0) ||
       row.words[5].number > 1e12)
     return TM_LINE_PASSED;
@@ -196,15 +212,15 @@ static gboolean read_detail_row(Reader *reader, guint mark)
 }
 
 /* Whether the words from `first` to the line's end are the beginning of the row that is due. */
-static gboolean is_cut_row(Reader *reader, const TmLine *line, guint first)
+static gboolean begins_row(const Reader *reader, guint first)
 {
-  const Table *table = reader->titled ? NULL : g_queue_peek_head(&reader->tables);
+  const Table *table = reader->titled || !reader->tables.head ? NULL : reader->tables.head->data;
   const TmWord *words = &g_array_index(reader->words, TmWord, first);
   guint count = reader->words->len - first;
   if ((!table && !reader->titled) || count > ROW_WORDS || words[0].number != next_index(table))
     return FALSE;
   if (count <= 2)
-    return line->last && (count == 1 || g_ascii_isdigit(*words[1].text));
+    return count == 1 || g_ascii_isdigit(*words[1].text);
   g_autofree char *shape = g_strndup(ROW_SHAPE, count - 1);
   return tm_words_match(reader->words, first, shape) && words[1].decimals == INVOKE_DECIMALS &&
          (count < 5 || words[2].number <= words[3].number);
@@ -212,29 +228,29 @@ static gboolean is_cut_row(Reader *reader, const TmLine *line, guint first)
 
 static gboolean read_titles(Reader *reader, const char *text)
 {
-  gboolean has_title = strstr(text, "Invoke Time") != NULL;
+  gboolean has_title = strstr(text, "Invoke Time") || strstr(text, " invokes.");
   reader->titled |= has_title;
-  return tm_detail_read_titles(text, &reader->detail) || has_title || strstr(text, " invokes.") ||
+  return tm_detail_read_titles(text, &reader->detail) || has_title ||
          strstr(text, "More detail.") || strstr(text, "Prepare Time =");
 }
 
-static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
+static TmLineResult read_rows(Reader *reader, const TmLine *line, GError **error)
 {
-  Reader *reader = data;
   gboolean taken = read_titles(reader, line->text);
   tm_split_words(line->text, reader->words);
   for (guint i = 0; i < reader->words->len; i++) {
-    if (g_array_index(reader->words, TmWord, i).decimals < 0)
-      continue;
+
     TmLineResult result = read_row(reader, line, i, error);
     if (result == TM_LINE_FAILED)
       return result;
     if (result == TM_LINE_TAKEN) {
       i += ROW_WORDS - 1;
       taken = TRUE;
-    } else if (is_cut_row(reader, line, i)) {
-      tm_tally(&reader->notes->cut_records, line->number);
-      return TM_LINE_TAKEN;
+    } else if (begins_row(reader, i)) {
+      g_string_assign(reader->part, g_array_index(reader->words, TmWord, i).text);
+      reader->part_is_last = line->last;
+      reader->part_line = line->last || i + 2 < reader->words->len ? line->number : 0;
+      return taken || reader->part_line ? TM_LINE_TAKEN : TM_LINE_PASSED;
     } else {
       taken |= read_detail_row(reader, i);
     }
@@ -242,4 +258,42 @@ static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
   return taken ? TM_LINE_TAKEN : TM_LINE_PASSED;
 }
 
-const TmLineParser tm_report_parser = {start, read_line, NULL, free_reader};
+static gboolean give_up_part(gpointer data, GError **error)
+{
+  Reader *reader = data;
+  TmLine part = {reader->part->str, reader->part->len, .last = reader->part_is_last};
+  tm_split_words(part.text, reader->words);
+  TmLineResult result = reader->part_line ? read_row(reader, &part, 0, error) : TM_LINE_TAKEN;
+  if (result == TM_LINE_PASSED)
+    tm_tally(&reader->notes->cut_records, reader->part_line);
+  g_string_truncate(reader->part, 0);
+  reader->part_line = 0;
+  return result != TM_LINE_FAILED;
+}
+
+/* A report is wider than many terminals, which break its rows within a number or between two. */
+static char *complete_part(Reader *reader, const TmLine *line)
+{
+  for (int spaces = 0; spaces <= 1; spaces++) {
+    g_autofree char *text = g_strconcat(reader->part->str, spaces ? " " : "", line->text, NULL);
+    tm_split_words(text, reader->words);
+    if (tm_words_match(reader->words, 0, ROW_SHAPE) &&
+        g_array_index(reader->words, TmWord, 1).decimals == INVOKE_DECIMALS &&
+        g_array_index(reader->words, TmWord, 5).decimals == TIME_DECIMALS) {
+      reader->part_line = 0;
+      return g_steal_pointer(&text);
+    }
+  }
+  return NULL;
+}
+
+static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
+{
+  Reader *reader = data;
+  g_autofree char *joined = reader->part->len ? complete_part(reader, line) : NULL;
+  TmLine whole = *line;
+  whole.text = joined ? joined : line->text;
+  return give_up_part(reader, error) ? read_rows(reader, &whole, error) : TM_LINE_FAILED;
+}
+
+const TmLineParser tm_report_parser = {start, read_line, give_up_part, free_reader};

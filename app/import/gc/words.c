@@ -41,9 +41,19 @@ void tm_split_words(const char *line, GArray *words)
   }
 }
 
+void tm_word_drop_prefix(TmWord *word)
+{
+  guint32 digits = 0;
+  while (digits < word->length && g_ascii_isdigit(word->text[word->length - digits - 1]))
+    digits++;
+  *word = (TmWord){word->text + word->length - digits, digits, -1, NAN};
+  if (digits)
+    classify(word);
+}
+
 gboolean tm_words_match(const GArray *words, gssize first, const char *shape)
 {
-  if (first < 0 || first + strlen(shape) > words->len)
+  if (first < 0 || (gsize)first + strlen(shape) > words->len)
     return FALSE;
   for (const TmWord *word = &g_array_index(words, TmWord, first); *shape; shape++, word++)
     if (*shape == 'i' ? word->decimals != 0 : word->decimals <= 0)

@@ -13,5 +13,8 @@ typedef struct {
 /* Replaces the contents of `words`. Quotes and the bars of a Markdown table count as spaces. */
 void tm_split_words(const char *line, GArray *words);
 
+/* Makes a whole number of a word that ends with one, as "web.1:10000" does. */
+void tm_word_drop_prefix(TmWord *word);
+
 /* `shape` has a letter per word: i for a whole number, d for a decimal one. */
 gboolean tm_words_match(const GArray *words, gssize first, const char *shape);
