@@ -34,6 +34,11 @@ static void on_new_window(GSimpleAction *action, GVariant *parameter, gpointer s
   new_window(self);
 }
 
+static void recover(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tm_offer_recovery(new_window(self));
+}
+
 static void quit(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(self));
@@ -57,7 +62,8 @@ static void load_styles(void)
 
 static void tm_application_startup(GApplication *application)
 {
-  static const GActionEntry actions[] = {{"new-window", on_new_window}, {"quit", quit}};
+  static const GActionEntry actions[] = {
+      {"new-window", on_new_window}, {"recover", recover}, {"quit", quit}};
   TmApplication *self = TM_APPLICATION(application);
   G_APPLICATION_CLASS(tm_application_parent_class)->startup(application);
   load_styles();
@@ -85,7 +91,10 @@ static void tm_application_open(GApplication *application, GFile **files, int n_
   for (int i = 0; i < n_files; i++) {
     g_autofree char *uri = g_file_get_uri(files[i]);
     const char *path = g_file_equal(files[i], dash) ? "-" : g_file_peek_path(files[i]);
-    tm_window_open(new_window(TM_APPLICATION(application)), path ? path : uri);
+    TmWindow *window = new_window(TM_APPLICATION(application));
+    tm_window_open(window, path ? path : uri);
+    if (i == 0)
+      tm_mention_recovery(window);
   }
 }
 

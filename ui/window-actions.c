@@ -54,6 +54,8 @@ static void undo(TmWindow *self)
 {
   if (!tm_workspace_undo(self->workspace))
     gtk_widget_error_bell(GTK_WIDGET(self));
+  else if (self->page->shows_results)
+    tm_workspace_toast(self->workspace, _("The last change to the set-up was undone"));
 }
 
 static void reset_pages(TmWindow *self, TmSetupPages pages, const char *done)

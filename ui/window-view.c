@@ -96,18 +96,18 @@ static void update_header(TmWindow *self)
   gtk_widget_set_visible(self->recording_controls, tm_runner_is_running(self->runner) &&
                                                        !g_str_equal(self->page->name, "record"));
   gtk_button_set_label(GTK_BUTTON(self->pause_button), paused ? _("Resume") : _("Pause"));
-  gtk_widget_set_visible(self->save_button, tm_document_is_unsaved(self->document) &&
-                                                tm_document_can_save(self->document));
+  gtk_widget_set_visible(self->save_button,
+                         tm_document_is_unsaved(self->document) &&
+                             g_action_group_get_action_enabled(G_ACTION_GROUP(self), "save"));
 }
 
 void tm_window_update_view(TmWindow *self)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  const char *child = choose_child(self, session);
-  show_only(self->pages, gtk_stack_get_child_by_name(self->pages, child) ? child : "empty");
+  show_only(self->pages, choose_child(self, session));
   update_titles(self, session);
   update_setup_banners(self);
   update_notes_banner(self, session);
-  update_header(self);
   tm_window_update_actions(self);
+  update_header(self);
 }

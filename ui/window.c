@@ -1,31 +1,15 @@
+#include "ui/collections/collections-page.h"
+#include "ui/compare/compare-page.h"
+#include "ui/findings/findings-page.h"
 #include "ui/message-dialog.h"
+#include "ui/methods/methods-page.h"
 #include "ui/session/inputs.h"
 #include "ui/setup/collectors-page.h"
 #include "ui/setup/filters-page.h"
 #include "ui/shortcuts.h"
+#include "ui/timeline/timeline-page.h"
 #include "ui/window-private.h"
 #include "ui/window-state.h"
-
-#if __has_include("ui/timeline/timeline-page.h")
-#include "ui/timeline/timeline-page.h"
-#define HAVE_TIMELINE
-#endif
-#if __has_include("ui/collections/collections-page.h")
-#include "ui/collections/collections-page.h"
-#define HAVE_COLLECTIONS
-#endif
-#if __has_include("ui/methods/methods-page.h")
-#include "ui/methods/methods-page.h"
-#define HAVE_METHODS
-#endif
-#if __has_include("ui/findings/findings-page.h")
-#include "ui/findings/findings-page.h"
-#define HAVE_FINDINGS
-#endif
-#if __has_include("ui/compare/compare-page.h")
-#include "ui/compare/compare-page.h"
-#define HAVE_COMPARE
-#endif
 
 #include <glib/gi18n.h>
 
@@ -169,21 +153,11 @@ static void add_pages(TmWindow *self)
   gtk_stack_add_named(self->pages, GTK_WIDGET(self->record_page), "record");
   gtk_stack_add_named(self->pages, tm_collectors_page_new(workspace), "collectors");
   gtk_stack_add_named(self->pages, tm_filters_page_new(workspace), "filters");
-#ifdef HAVE_TIMELINE
   gtk_stack_add_named(self->pages, tm_timeline_page_new(workspace), "timeline");
-#endif
-#ifdef HAVE_COLLECTIONS
   gtk_stack_add_named(self->pages, tm_collections_page_new(workspace), "collections");
-#endif
-#ifdef HAVE_METHODS
   gtk_stack_add_named(self->pages, tm_methods_page_new(workspace), "methods");
-#endif
-#ifdef HAVE_FINDINGS
   gtk_stack_add_named(self->pages, tm_findings_page_new(workspace), "findings");
-#endif
-#ifdef HAVE_COMPARE
   gtk_stack_add_named(self->pages, tm_compare_page_new(workspace), "compare");
-#endif
 }
 
 static void connect_signals(TmWindow *self)

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from support.places import CLI
+from support.places import CLI, FIXTURES
 from support.setup_pages import (add_row, program_output, save_session, saved_collectors,
                                  start_recording)
 
@@ -200,9 +200,13 @@ def test_a_recording_is_recovered_after_a_kill(window, tidemark, any_ruby):
     take_step(window, "go")
 
     window.start().wait_for_text(program.name)
+    window.press("Not Now")
+    window.quit()
+    window.start(FIXTURES / "gc/r27-p.txt").press("Recover…")
+    window.wait_for_text(program.name)
     window.wait((tidemark.folder / "done").exists, "the program to run on")
     window.press("Recover")
-    expect_collections(window, 3)
+    window.find("Unsaved Session", "frame").find("3 collections, 3 major")
     assert tidemark.summary(save_session(window))["gc"]["count"] == 3
 
 

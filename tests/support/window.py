@@ -11,6 +11,7 @@ from support.places import APP
 
 TIMEOUT = int(os.environ.get("TIDEMARK_TEST_TIMEOUT", 40))
 APP_PATH = "/org/tidemark/Tidemark"
+SWITCH_ROLE = 130  # newer than the libraries that these tests may run with
 BUS_DAEMON = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")
 
 
@@ -101,6 +102,8 @@ class Widget:
         if name is None:
             return True
         actual = self.name
+        if actual != name and self.role == "combo box":  # newer GTK names it after its value
+            actual = self.description or actual
         if isinstance(name, re.Pattern):
             return bool(name.search(actual))
         # GTK 4.8 doubles some names, and leaves in the underscore of a mnemonic.
@@ -151,7 +154,9 @@ class Widget:
         left, top, width, height = self.window.wait(settled, "a layout")
         scale, id = self.window.scale, self.window.focus()
         outer_width = int(xdotool("getwindowgeometry", id).split()[-1].split("x")[0]) / scale
-        border = (outer_width - self.toplevel.extents[2]) / 2
+        origin, _, inner_width, _ = self.toplevel.extents
+        # GTK 4.8 leaves the frame out; newer GTK starts at minus its width, and counts that too.
+        border = (outer_width - inner_width) / 2 - 2 * origin
         xdotool("mousemove", "--window", id,
                 int((border + left + width * x) * scale), int((border + top + height * y) * scale))
 
@@ -172,8 +177,9 @@ class Widget:
     def choose(self, index):
         """Picks an item of a drop-down."""
         self.click()
-        self.window.wait(lambda: len(self.find_all(role="list item")) > index, "the choices")
+        self.window.wait(lambda: self.window.x_windows(popups=True), "the choices")
         xdotool("key", "--delay", 60, "Home", *["Down"] * index, "Return")
+        self.window.wait(lambda: not self.window.x_windows(popups=True), "the choice")
 
     def dump(self, depth=0):
         lines = [f"{'  ' * depth}{self.role} {self.name!r}"]
@@ -197,6 +203,9 @@ class Window(Widget):
             "GIO_USE_VFS": "local",
             "G_DEBUG": "fatal-warnings",
         }
+        if prefix := os.environ.get("TIDEMARK_GTK_PREFIX"):  # another GTK and libadwaita to run on
+            self.env["LD_LIBRARY_PATH"] = f"{prefix}/lib"
+            self.env["XDG_DATA_DIRS"] = f"{prefix}/share:/usr/share"
         self._logs = (tidemark.folder / f"window{number}.log" for number in itertools.count(1))
         gtk_settings = tidemark.home / ".config/gtk-4.0/settings.ini"
         gtk_settings.parent.mkdir(parents=True, exist_ok=True)
@@ -220,6 +229,7 @@ class Window(Widget):
 
         self.role_names = nicks(Atspi.Role)
         self.role_names[int(Atspi.Role.PUSH_BUTTON)] = "push button"
+        self.role_names[SWITCH_ROLE] = "check box"
         self.state_bits = {name: bit for bit, name in nicks(Atspi.StateType).items()}
         self._session_bus = connect(address)
         self._bus = connect(
@@ -283,15 +293,14 @@ class Window(Widget):
 
         return wait_until(checked, what, timeout)
 
-    def x_windows(self):
-        """The X ids of windows and dialogs, oldest first."""
-        found = xdotool("search", "--onlyvisible", "--pid", self.process.pid, check=False)
-        return sorted((id for id in map(int, found.split()) if self._is_toplevel(id)))
+    def x_windows(self, popups=False):
+        """The X ids of windows and dialogs, or else of menus and popovers; oldest first."""
+        def details(id):
+            return subprocess.run(["xwininfo", "-id", id], capture_output=True, text=True).stdout
 
-    @staticmethod
-    def _is_toplevel(id):
-        details = subprocess.run(["xwininfo", "-id", str(id)], capture_output=True, text=True)
-        return "Override Redirect State: no" in details.stdout
+        found = xdotool("search", "--onlyvisible", "--pid", self.process.pid, check=False)
+        wanted = f"Override Redirect State: {'yes' if popups else 'no'}"
+        return sorted(int(id) for id in found.split() if wanted in details(id))
 
     def focus(self):
         """Gives the keyboard to the newest window or dialog, and returns its X id."""

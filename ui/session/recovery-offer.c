@@ -73,3 +73,17 @@ void tm_offer_recovery(TmWindow *window)
                          (GDestroyNotify)g_ptr_array_unref);
   ask_about_next(window);
 }
+
+void tm_mention_recovery(TmWindow *window)
+{
+  g_autoptr(GPtrArray) found = tm_recovery_list();
+  if (found->len == 0)
+    return;
+  g_autofree char *text = g_strdup_printf(
+      ngettext("%u recording was left unsaved", "%u recordings were left unsaved", found->len),
+      found->len);
+  g_autoptr(AdwToast) toast =
+      g_object_new(ADW_TYPE_TOAST, "title", text, "button-label", _("Recover…"), "action-name",
+                   "app.recover", "timeout", 0, NULL);
+  g_signal_emit_by_name(tm_window_get_workspace(window), "toast", toast);
+}

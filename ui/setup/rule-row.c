@@ -72,6 +72,8 @@ static GStrv suggest(gpointer data)
 static void set_accessible_name(gpointer widget, char *name)
 {
   gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  if (GTK_IS_DROP_DOWN(widget)) /* newer GTK names it after its value */
+    gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, name, -1);
   g_free(name);
 }
 

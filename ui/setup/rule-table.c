@@ -173,6 +173,14 @@ void tm_rule_table_bind(TmRuleTable *self, TmWorkspace *workspace, TmSetupPages 
   refresh(self);
 }
 
+static void tm_rule_table_dispose(GObject *object)
+{
+  TmRuleTable *self = TM_RULE_TABLE(object);
+  if (gtk_widget_get_first_child(GTK_WIDGET(self)))
+    g_signal_handlers_disconnect_by_data(self->list, self); /* it deselects as it empties */
+  G_OBJECT_CLASS(tm_rule_table_parent_class)->dispose(object);
+}
+
 static void tm_rule_table_finalize(GObject *object)
 {
   g_object_unref(TM_RULE_TABLE(object)->workspace);
@@ -182,6 +190,7 @@ static void tm_rule_table_finalize(GObject *object)
 static void tm_rule_table_class_init(TmRuleTableClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->dispose = tm_rule_table_dispose;
   G_OBJECT_CLASS(class)->finalize = tm_rule_table_finalize;
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/setup/rule-table.ui");
