@@ -1,6 +1,8 @@
+import subprocess
+
 import pytest
 
-from support.places import rubies
+from support.places import BUILD, rubies
 from support.tidemark import Tidemark
 
 
@@ -18,6 +20,16 @@ def ruby(request):
 @pytest.fixture
 def any_ruby():
     return rubies()[0]
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """A folder, with a space in its name, under which the whole build is installed."""
+    root = tmp_path_factory.mktemp("install") / "my programs"
+    subprocess.run(
+        ["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", root], check=True
+    )
+    return root
 
 
 class TapReporter:

@@ -1,11 +1,21 @@
 """Runs tidemark-cli as a user would, in a private home folder."""
 
+import contextlib
 import itertools
 import json
 import os
+import signal
 import subprocess
+import time
 
 from support.places import CLI
+
+
+def wait_until(condition, timeout=60):
+    deadline = time.monotonic() + timeout
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
 
 
 class Tidemark:
@@ -50,7 +60,31 @@ class Tidemark:
 
     def record(self, command, *flags, **options):
         """Returns the finished process, with the session's path as `.session`."""
-        session = self.folder / f"run{next(self._numbers)}.tidemark"
+        session = self._new_session()
         result = self.run("record", "-o", session, *flags, "--", *command, **options)
         result.session = session
         return result
+
+    @contextlib.contextmanager
+    def start_recording(self, command, *flags, **options):
+        """Yields the running tidemark-cli, with the session's path as `.session`."""
+        session = self._new_session()
+        with subprocess.Popen(
+            [CLI, "record", "-o", session, *flags, "--", *command],
+            cwd=self.folder,
+            env=self.env,
+            start_new_session=True,
+            stdout=subprocess.PIPE,
+            text=True,
+            **options,
+        ) as cli:
+            cli.session = session
+            try:
+                yield cli
+            except BaseException:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(cli.pid, signal.SIGKILL)
+                raise
+
+    def _new_session(self):
+        return self.folder / f"run{next(self._numbers)}.tidemark"

@@ -1,0 +1,53 @@
+"""Reads figures out of a session through the command line."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+MODES = ["gc", "sample", "trace"]
+
+
+@dataclass
+class Figures:
+    calls: int = 0
+    total: float = 0
+    self: float = 0
+    allocations: int = 0
+
+
+def collector_flags(*names):
+    """A leading "-" makes a name a Don't Collect."""
+    return [
+        flag
+        for name in names
+        for flag in (("--dont-collect", name[1:]) if name.startswith("-") else ("--collect", name))
+    ]
+
+
+def thread_profiles(tidemark, session):
+    return tidemark.json("report", session, "--format", "json")["thread_profiles"]
+
+
+def methods(tidemark, session, thread=None):
+    """Figures by method name, summed over threads."""
+    found = defaultdict(Figures)
+    for profile in thread_profiles(tidemark, session):
+        for method in profile["methods"] if thread in (None, profile["thread_name"]) else []:
+            figures = found[method["name"]]
+            figures.calls += method["total_calls"] or 0
+            figures.total += method["total_time"]
+            figures.self += method["self_time"]
+            figures.allocations += method.get("self_allocations") or 0
+    return dict(found)
+
+
+def stacks(tidemark, session):
+    folded = tidemark.run("export", session, "--format", "folded", "-o", "-").stdout
+    return [line.rsplit(" ", 1)[0] for line in folded.splitlines()]
+
+
+def collections(tidemark, session, *flags):
+    return tidemark.json("export", session, "--format", "raw-json", "-o", "-", *flags)
+
+
+def collector_calls(tidemark, session):
+    return {row["name"]: row["calls"] for row in tidemark.summary(session)["collectors"]}
