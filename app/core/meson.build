@@ -20,4 +20,4 @@ subdir('reader')
 subdir('setup')
 
 core_lib = static_library('tidemark-core', core_sources, dependencies: core_deps)
-core_dep = declare_dependency(link_with: core_lib, link_args: '-Wl,-u,tm_session_file_read', dependencies: core_deps)
+core_dep = declare_dependency(link_with: core_lib, dependencies: core_deps)

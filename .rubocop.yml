@@ -1,0 +1,27 @@
+AllCops:
+  TargetRubyVersion: 3.1
+  NewCops: disable
+  SuggestExtensions: false
+  Exclude: ["build*/**/*"]
+
+Layout/LineLength:
+  Max: 100
+
+Style/StringLiterals:
+  EnforcedStyle: double_quotes
+
+# The watcher asks about objects that may lack is_a?, or redefine it.
+Style/CaseEquality:
+  AllowOnConstant: true
+
+Metrics:
+  Enabled: false
+
+# Programs to be profiled are written for what they do to Ruby, and a change of style (freezing
+# their strings, say) would change that.
+Style:
+  Exclude: &workloads ["tests/workloads/**/*", "tests/fixtures/**/*", "data/examples/*"]
+Layout:
+  Exclude: *workloads
+Naming:
+  Exclude: *workloads

@@ -1,0 +1,88 @@
+"""What recording costs on stdlib.rb, beside plain Ruby, stackprof and ruby-prof."""
+
+import os
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Sequence
+
+from bench import measure
+from support.places import CLI, WORKLOADS, rubies
+
+ROUNDS = int(os.environ.get("TIDEMARK_BENCH_ROUNDS", 7))
+SCALE = 60
+TRACE_SCALE = 20
+PROGRAM = WORKLOADS / "stdlib.rb"
+ARMED = ["--initial", "off", "--collect", "Stdlib.markup", "--dont-collect", "Stdlib.options"]
+NOT_ENTERED = ["--initial", "off", "--collect", "OptionParser#help"]
+
+# The peers are started before the program loads, as Tidemark is, and write their results too.
+STACKPROF = """
+require "stackprof"
+StackProf.start(mode: :wall, interval: 1000, raw: true)
+at_exit { StackProf.stop; StackProf.results(File.join(__dir__, "stackprof.dump")) }
+"""
+RUBY_PROF = """
+require "ruby-prof"
+RubyProf.start
+at_exit { RubyProf.stop }
+"""
+
+Command = Sequence[object]
+
+
+def wall_ratios(commands: dict[str, Command], base: Command) -> dict[str, float]:
+    jobs = {name: partial(measure.run, command) for name, command in {"": base, **commands}.items()}
+    walls = {
+        name: [cost.wall for cost in costs]
+        for name, costs in measure.interleave(jobs, ROUNDS).items()
+    }
+    return {name: measure.median_ratio(walls[name], walls[""]) for name in commands}
+
+
+def recorded(folder: Path, mode: str, flags: list[str], command: Command) -> Command:
+    session = folder / "bench.tidemark"
+    return [CLI, "record", "--no-settings", "-o", session, "--mode", mode, *flags, "--", *command]
+
+
+def against_plain_ruby(folder: Path) -> None:
+    for ruby in rubies():
+        plain = [ruby, *ruby.yjit_flags, PROGRAM, SCALE]
+        commands = {"gc mode, collectors firing": recorded(folder, "gc", ARMED, plain)}
+        for mode in ("sample", "trace"):
+            commands[f"{mode} mode, no Collect entered"] = recorded(folder, mode, NOT_ENTERED, plain)
+        for name, ratio in wall_ratios(commands, plain).items():
+            label = " ".join([ruby.label, *ruby.yjit_flags])
+            measure.at_most(f"{label}: {name} / plain", ratio, 1.05)
+
+
+def against_peers(folder: Path) -> None:
+    ruby = "/usr/bin/ruby"
+    (folder / "with_stackprof.rb").write_text(STACKPROF)
+    (folder / "with_ruby_prof.rb").write_text(RUBY_PROF)
+
+    plain = [ruby, PROGRAM, SCALE]
+    ratios = wall_ratios(
+        {"ours": recorded(folder, "sample", [], plain), "plain": plain},
+        [ruby, "-r", folder / "with_stackprof.rb", *plain[1:]],
+    )
+    measure.at_most("sampling / stackprof", ratios["ours"], 1.05)
+    measure.report("sampling / plain", ratios["ours"] / ratios["plain"])
+
+    plain = [ruby, PROGRAM, TRACE_SCALE]
+    ratios = wall_ratios(
+        {"peer": [ruby, "-r", folder / "with_ruby_prof.rb", *plain[1:]], "plain": plain},
+        recorded(folder, "trace", [], plain),
+    )
+    measure.at_least("ruby-prof / tracing", ratios["peer"], 2)
+    measure.report("tracing / plain", 1 / ratios["plain"])
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        against_peers(Path(folder))
+        against_plain_ruby(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
