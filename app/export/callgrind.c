@@ -28,11 +28,9 @@ static void write_name(FILE *stream, const char *key, GHashTable *numbers, const
   fprintf(stream, "%s=(%u) %s\n", key, number, printable);
 }
 
-static void write_place(Writer *writer, const char *file_key, const char *function_key,
-                        const TmMethod *method)
+static const char *file_of(const TmMethod *method)
 {
-  write_name(writer->stream, file_key, writer->files, method->file ? method->file : "???");
-  write_name(writer->stream, function_key, writer->functions, method->name);
+  return method->file ? method->file : "???";
 }
 
 static void write_costs(Writer *writer, double weight, double allocations)
@@ -50,14 +48,17 @@ static void write_function(Writer *writer, guint32 index)
   const TmProfileRow *row = tm_profile_row(profile, index);
   const TmMethod *method = tm_profile_method(profile, index);
   fputc('\n', writer->stream);
-  write_place(writer, "fl", "fn", method);
+  write_name(writer->stream, "fl", writer->files, file_of(method));
+  write_name(writer->stream, "fn", writer->functions, method->name);
   fprintf(writer->stream, "%u", method->line);
   write_costs(writer, row->figures.self, row->figures.self_allocations);
 
   for (guint i = 0; i < row->n_callees; i++) {
     const TmEdge *edge = tm_profile_callee(profile, row, i);
     const TmMethod *callee = tm_profile_method(profile, edge->callee);
-    write_place(writer, "cfi", "cfn", callee);
+    if (!g_str_equal(file_of(callee), file_of(method)))
+      write_name(writer->stream, "cfi", writer->files, file_of(callee));
+    write_name(writer->stream, "cfn", writer->functions, callee->name);
     /* After a count of 0, callgrind_annotate would add the cost to the caller's own. */
     fprintf(writer->stream, "calls=%" G_GUINT64_FORMAT " %u\n%u", MAX(edge->figures.calls, 1),
             callee->line, method->line);

@@ -4,6 +4,7 @@
 #include "core/profile/wording.h"
 
 #include <adwaita.h>
+#include <glib/gi18n.h>
 
 enum {
   INDENT = 12,
@@ -64,6 +65,21 @@ static void read_line(TmMethodCell *self)
   }
 }
 
+/* Rows take the focus, so a row's name is what a screen reader says. */
+static void name_row(TmMethodCell *self)
+{
+  GtkWidget *holder = gtk_widget_get_parent(GTK_WIDGET(self));
+  GtkWidget *row = holder ? gtk_widget_get_parent(holder) : NULL;
+  TmListing *listing = tm_method_rows_get_listing(self->column.rows);
+  if (!row || !self->text || self->column.measure != TM_BY_NAME)
+    return;
+  const TmSession *session = tm_listing_get_profile(listing)->view->session;
+  g_autofree char *total = tm_format_weight(session, self->line.figures.total);
+  g_autofree char *own = tm_format_weight(session, self->line.figures.self);
+  g_autofree char *name = g_strdup_printf(_("%s, total %s, self %s"), self->text, total, own);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
 static void refresh(TmMethodCell *self)
 {
   g_clear_pointer(&self->text, g_free);
@@ -73,6 +89,7 @@ static void refresh(TmMethodCell *self)
   if (!tm_method_rows_get_line(self->column.rows, self->position, &self->line))
     return;
   read_line(self);
+  name_row(self);
 
   GtkAccessible *accessible = GTK_ACCESSIBLE(self);
   gtk_accessible_update_property(accessible, GTK_ACCESSIBLE_PROPERTY_LABEL, self->text,
@@ -91,7 +108,7 @@ static void refresh(TmMethodCell *self)
 /* Stacks can be far deeper than a column is wide, so the indent starts again, after a mark. */
 static guint count_wrapped_levels(TmMethodCell *self)
 {
-  guint levels = MAX((gtk_widget_get_width(GTK_WIDGET(self)) - ROOM_FOR_NAME) / INDENT, 10) / 5 * 5;
+  guint levels = MAX((gtk_widget_get_width(GTK_WIDGET(self)) - ROOM_FOR_NAME) / INDENT, 5) / 5 * 5;
   return self->line.depth / levels * levels;
 }
 
@@ -251,6 +268,7 @@ static void tm_method_cell_class_init(TmMethodCellClass *class)
 static void tm_method_cell_init(TmMethodCell *self)
 {
   self->position = GTK_INVALID_LIST_POSITION;
+  g_signal_connect(self, "map", G_CALLBACK(name_row), NULL);
 }
 
 static void set_up(GtkListItemFactory *factory, GtkListItem *item, const Column *column)

@@ -279,6 +279,8 @@ void tm_method_table_set_up(TmMethodTable *self, TmWorkspace *workspace, TmListK
   self->menu = tm_method_menu_attach(GTK_WIDGET(self), workspace);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                  -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(get_list(self)), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 title, -1);
   tm_method_columns_add(self->view, self->rows, kind);
   gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->rows));
   g_signal_connect_object(gtk_column_view_get_sorter(self->view), "changed", G_CALLBACK(list_again),

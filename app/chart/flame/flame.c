@@ -159,8 +159,20 @@ static TmColor fill_of(const Drawing *drawing, guint32 node)
   guint8 look = node == TM_NONE ? FADED : look_of(drawing->flame, node);
   if (look & FADED)
     return tm_theme_tint(theme, theme->hues[TM_HUE_GREY], 0.25);
-  double strength = (theme->dark ? 0.4 : 0.55) + 0.07 * ((look & SHADE_BITS) >> SHADE_SHIFT);
+  double strength = (theme->dark ? 0.3 : 0.55) + 0.05 * ((look & SHADE_BITS) >> SHADE_SHIFT);
   return tm_theme_tint(theme, theme->hues[(look & HUE_BITS) - 1], strength);
+}
+
+/* Where the whole name does not fit, its end says most: "B#m" or "m" for "A::B#m". */
+static const char *shorten(TmPainter *painter, const char *name, double width)
+{
+  if (tm_text_width(painter, name, FALSE) <= width)
+    return name;
+  g_auto(TmMethodName) parts = tm_method_name_split(name);
+  const char *scope = g_strrstr_len(name, parts.method - name, "::");
+  if (scope && tm_text_width(painter, scope + 2, FALSE) <= width)
+    return scope + 2;
+  return parts.owner ? parts.method : name;
 }
 
 static void draw_box(const Drawing *drawing, guint depth, const Box *box)
@@ -180,7 +192,8 @@ static void draw_box(const Drawing *drawing, guint depth, const Box *box)
   if (rect.width >= NARROWEST_LABELLED) {
     TmColor ink = tm_color_for_text_on(fill);
     g_autofree char *name = tm_printable_text(method_of(drawing->flame, box->node)->name);
-    tm_paint_text(painter, rect.x + TEXT_INSET, rect.y + rect.height / 2, name,
+    tm_paint_text(painter, rect.x + TEXT_INSET, rect.y + rect.height / 2,
+                  shorten(painter, name, rect.width - 2 * TEXT_INSET),
                   (TmTextStyle){.color = &ink,
                                 .bold = box->node == drawing->flame->zoom && depth > 0,
                                 .max_width = rect.width - 2 * TEXT_INSET});

@@ -230,6 +230,8 @@ static void describe(TmStackView *view, gboolean has_filters)
   if (session->profile == TM_PROFILE_TRACED)
     add_note(view, _("Call counts are exact, but tracing inflates the times of small methods and "
                      "turns YJIT’s gain off."));
+  if (session->profile == TM_PROFILE_SAMPLED && view->has_allocations)
+    add_note(view, _("Allocations are estimated from samples."));
   if (session->weight_unit == TM_WEIGHT_SAMPLES)
     add_note(view, _("The file does not say how long a sample is, so the figures count samples, "
                      "not seconds."));
