@@ -32,13 +32,14 @@ def status_bytes(window: Any, key: str) -> int:
 
 
 def wait_until_idle(window: Any) -> None:
-    def ticks() -> list[str]:
-        return Path(f"/proc/{window.process.pid}/stat").read_text().split()[13:15]
+    def ticks() -> int:
+        return sum(map(int, Path(f"/proc/{window.process.pid}/stat").read_text().split()[13:15]))
 
     def idle() -> bool:
+        """Answering the calls that look for blocks takes a little time too."""
         before = ticks()
-        time.sleep(0.3)
-        return before == ticks()
+        time.sleep(0.5)
+        return ticks() - before <= 3
 
     window.wait(idle, "the window to fall idle")
 

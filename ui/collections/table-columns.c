@@ -9,6 +9,7 @@
 #define CELL_PADDING 14
 #define SORT_ARROW_WIDTH 16
 #define MAX_COLUMN_WIDTH 240
+#define CELLS_PER_STEP 400
 #define ROWS_TO_MEASURE 24
 
 static int column_of(gpointer object)
@@ -35,25 +36,60 @@ static void fill_cell(TmTableColumns *columns, GtkListItem *cell)
   gtk_inscription_set_text(GTK_INSCRIPTION(gtk_list_item_get_child(cell)), text ? text : "—");
 }
 
-static void on_setup(GtkListItemFactory *factory, GtkListItem *cell)
+static void fill_some_later(gpointer data)
+{
+  TmTableColumns *columns = data;
+  GHashTableIter cells;
+  g_hash_table_iter_init(&cells, columns->outdated);
+  gpointer cell = NULL;
+  for (int i = 0; i < CELLS_PER_STEP && g_hash_table_iter_next(&cells, &cell, NULL); i++) {
+    fill_cell(columns, cell);
+    g_hash_table_iter_remove(&cells);
+  }
+  columns->idle = g_hash_table_size(columns->outdated) ? g_idle_add_once(fill_some_later, data) : 0;
+}
+
+/* The view keeps some 200 rows, most of them out of sight: those can wait a moment. */
+static void update_cell(TmTableColumns *columns, GtkListItem *cell)
+{
+  if (gtk_widget_get_mapped(gtk_list_item_get_child(cell))) {
+    fill_cell(columns, cell);
+    return;
+  }
+  g_hash_table_add(columns->outdated, cell);
+  if (!columns->idle)
+    columns->idle = g_idle_add_once(fill_some_later, columns);
+}
+
+static void on_cell_mapped(GtkWidget *text, TmTableColumns *columns)
+{
+  GtkListItem *cell = g_object_get_data(G_OBJECT(text), "cell");
+  if (g_hash_table_remove(columns->outdated, cell))
+    fill_cell(columns, cell);
+}
+
+static void on_setup(GtkListItemFactory *factory, GtkListItem *cell, TmTableColumns *columns)
 {
   int column = column_of(factory);
   GtkWidget *text = gtk_inscription_new(NULL);
   gtk_inscription_set_xalign(GTK_INSCRIPTION(text), tm_column_is_numeric(column));
   gtk_inscription_set_text_overflow(GTK_INSCRIPTION(text), GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
   g_object_set_data(G_OBJECT(cell), "column", GINT_TO_POINTER(column));
+  g_object_set_data(G_OBJECT(text), "cell", cell);
+  g_signal_connect(text, "map", G_CALLBACK(on_cell_mapped), columns);
   gtk_list_item_set_child(cell, text);
 }
 
 static void on_bind(TmTableColumns *columns, GtkListItem *cell)
 {
   g_hash_table_add(columns->cells, cell);
-  fill_cell(columns, cell);
+  update_cell(columns, cell);
 }
 
 static void on_unbind(TmTableColumns *columns, GtkListItem *cell)
 {
   g_hash_table_remove(columns->cells, cell);
+ g_hash_table_remove(columns->outdated, cell);
 }
 
 /* GTK 4.8 cannot say which column sorts the view, but it does ask that column to compare. */
@@ -141,7 +177,7 @@ static void add_column(TmTableColumns *columns, GMenu *menu, int id)
   const char *title = tm_column_title(columns->listing->session, id);
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
   g_object_set_data(G_OBJECT(factory), "column", GINT_TO_POINTER(id));
-  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), NULL);
+  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), columns);
   g_signal_connect_swapped(factory, "bind", G_CALLBACK(on_bind), columns);
   g_signal_connect_swapped(factory, "unbind", G_CALLBACK(on_unbind), columns);
 
@@ -205,10 +241,10 @@ void tm_table_columns_show(TmTableColumns *columns, const TmListing *listing)
   columns->listing = listing;
   if (listing && !tm_table_columns_fit(columns, listing))
     make_columns(columns);
-  GHashTableIter cells;
+ GHashTableIter cells;
   g_hash_table_iter_init(&cells, columns->cells);
   for (gpointer cell; g_hash_table_iter_next(&cells, &cell, NULL);)
-    fill_cell(columns, cell);
+    update_cell(columns, cell);
 }
 
 TmTableColumns *tm_table_columns_new(GtkColumnView *view)
@@ -220,7 +256,8 @@ TmTableColumns *tm_table_columns_new(GtkColumnView *view)
   TmTableColumns *columns = g_new(TmTableColumns, 1);
   *columns = (TmTableColumns){.view = view,
                               .cells = g_hash_table_new(NULL, NULL),
-                              .sort_menu = g_menu_new(),
+                              .outdated = g_hash_table_new(NULL, NULL),
+ .sort_menu = g_menu_new(),
                               .sort_actions = g_simple_action_group_new(),
                               .sort_column = -1};
   g_action_map_add_action_entries(G_ACTION_MAP(columns->sort_actions), actions,
@@ -237,7 +274,9 @@ void tm_table_columns_free(TmTableColumns *columns)
   g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(columns->view), columns);
   gtk_column_view_set_model(columns->view, NULL);
   remove_columns(columns);
-  g_hash_table_unref(columns->cells);
+  g_clear_handle_id(&columns->idle, g_source_remove);
+ g_hash_table_unref(columns->cells);
+ g_hash_table_unref(columns->outdated);
   g_object_unref(columns->sort_menu);
   g_object_unref(columns->sort_actions);
   g_free(columns);

@@ -11,24 +11,29 @@
 #define MAX_CARD_WIDTH 360
 #define SWATCH_ROOM (TM_SWATCH_SIZE + 6)
 
-void tm_paint_selection(const TmTimelineFrame *frame, TmPainter *painter, TmInterval range)
+/* Fading what is left out keeps the selected bars in their own colours. */
+static void paint_selection_on(TmPainter *painter, TmRect panel, double left, double right)
 {
   const TmTheme *theme = painter->theme;
-  TmRect all = frame->panels;
-  double left = round(tm_axis_to_pixel(&frame->x, range.start));
-  double right = MAX(round(tm_axis_to_pixel(&frame->x, range.end)), left + 1);
-  tm_paint_clip(painter, all);
-  /* Shading what is left out keeps the selected bars in their own colours. */
   TmColor veil = tm_color_with_alpha(theme->background, theme->high_contrast ? 0.35 : 0.55);
-  tm_paint_rect(painter, (TmRect){all.x, all.y, MAX(left - all.x, 0), all.height}, veil);
-  tm_paint_rect(painter, (TmRect){right, all.y, MAX(all.x + all.width - right, 0), all.height},
-                veil);
-  tm_paint_rect(painter, (TmRect){left, all.y, right - left, all.height},
+  double end = panel.x + panel.width;
+  tm_paint_clip(painter, panel);
+  tm_paint_rect(painter, (TmRect){panel.x, panel.y, MAX(left - panel.x, 0), panel.height}, veil);
+  tm_paint_rect(painter, (TmRect){right, panel.y, MAX(end - right, 0), panel.height}, veil);
+  tm_paint_rect(painter, (TmRect){left, panel.y, right - left, panel.height},
                 tm_color_with_alpha(theme->accent, 0.06));
-  tm_paint_rect(painter, (TmRect){left, all.y, right - left, 3}, theme->accent);
-  tm_paint_rect(painter, (TmRect){left, all.y, 1, all.height}, theme->accent);
-  tm_paint_rect(painter, (TmRect){right - 1, all.y, 1, all.height}, theme->accent);
+  tm_paint_rect(painter, (TmRect){left, panel.y, 1, panel.height}, theme->accent);
+  tm_paint_rect(painter, (TmRect){right - 1, panel.y, 1, panel.height}, theme->accent);
   cairo_restore(painter->cr);
+}
+
+void tm_paint_selection(const TmTimelineFrame *frame, TmPainter *painter, TmInterval range)
+{
+  const TmRect panels[] = {frame->times, frame->heap, frame->rss, frame->lanes};
+  double left = round(tm_axis_to_pixel(&frame->x, range.start));
+  double right = round(tm_axis_to_pixel(&frame->x, range.end));
+  for (gsize i = 0; i < G_N_ELEMENTS(panels); i++)
+    paint_selection_on(painter, panels[i], left, MAX(right, left + 1));
 }
 
 void tm_paint_highlight(const TmTimelineFrame *frame, TmPainter *painter, guint32 row,
@@ -110,8 +115,9 @@ static void describe_collection(GArray *lines, const TmTimeline *timeline, const
     TmUnit unit = series <= TM_SERIES_CPU   ? TM_UNIT_DURATION
                   : series == TM_SERIES_RSS ? TM_UNIT_BYTES
                                             : map->heap_unit;
-    add_figure(lines, tm_timeline_shows(timeline, series) ? (TmSeries)series : TM_N_SERIES,
-               tm_series_label(map, series), map->values[series][hit->row], unit);
+    const char *label = unit != TM_UNIT_COUNT ? tm_series_label(map, series)
+     : tm_field_label(session, series == TM_SERIES_HEAP_USED ? TM_GC_HEAP_LIVE_SLOTS : TM_GC_HEAP_TOTAL_SLOTS);
+    add_figure(lines, tm_timeline_shows(timeline, series) ? (TmSeries)series : TM_N_SERIES, label, map->values[series][hit->row], unit);
   }
   if (gc->n_stalls > 0)
     add_figure(lines, TM_N_SERIES, _("Stalls"), gc->n_stalls, TM_UNIT_COUNT);

@@ -245,14 +245,24 @@ static void paint_emptiness(const TmTimelineFrame *frame, TmPainter *painter)
                 (TmTextStyle){TM_ALIGN_CENTER, &painter->theme->dim_text, .max_width = plot.width});
 }
 
+/* Bars that each stand for many would otherwise pass for typical ones. */
+static const char *choose_title(const TmTimelineFrame *frame)
+{
+  const TmColumn *columns = (const TmColumn *)frame->columns->data;
+  guint n_columns = frame->columns->len;
+  gboolean crowded = n_columns > 0 && columns[n_columns - 1].end - columns[0].first > 1.5 * n_columns;
+  if (frame->opened->len > 0)
+    return _("Time per stall");
+  if (frame->timeline->map.bar == TM_SERIES_CPU)
+    return crowded ? _("CPU time of each pixel’s longest collection") : _("CPU time per collection");
+  return crowded ? _("Time of each pixel’s longest collection") : _("Time per collection");
+}
+
 void tm_paint_times_panel(const TmTimelineFrame *frame, TmPainter *painter)
 {
   const TmTimeline *timeline = frame->timeline;
   g_autofree char *remark = describe_tallest(frame);
-  const char *title = frame->opened->len > 0               ? _("Time per stall")
-                      : timeline->map.bar == TM_SERIES_CPU ? _("CPU time per collection")
-                                                           : _("Time per collection");
-  tm_paint_panel_title(frame, painter, frame->times, title, remark);
+  tm_paint_panel_title(frame, painter, frame->times, choose_title(frame), remark);
   if (frame->columns->len == 0 && frame->opened->len == 0) {
     paint_emptiness(frame, painter);
     return;
