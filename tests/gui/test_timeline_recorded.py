@@ -59,7 +59,7 @@ def test_one_process_can_be_shown_alone(window, tidemark, any_ruby):
     assert len(summary["processes"]) == 24
     pages = ResultsPages(window.start(session))
     pages.wait_for_chart(f"{summary['gc']['count']} collections in view")
-    pages.timeline.find(role="combo box").choose(3)
+    pages.timeline.find("Process", "combo box").choose(3)
     pages.wait_for_chart(f"{summary['processes'][2]['gc_count']} collections in view")
 
 

@@ -98,35 +98,47 @@ static void add_causes(TmCollectionDetails *self, const TmSession *session, cons
              "dim-label");
 }
 
+static void append_frame(GString *text, PangoAttrList *looks, const TmMethod *method)
+{
+  g_string_append(text, method->name);
+  if (!method->file)
+    return;
+  PangoAttribute *smaller = pango_attr_scale_new(PANGO_SCALE_SMALL);
+  g_autofree char *file = g_path_get_basename(method->file);
+  smaller->start_index = text->len;
+  g_string_append_printf(text, "  %s", file);
+  if (method->line)
+    g_string_append_printf(text, ":%u", method->line);
+  smaller->end_index = text->len;
+  pango_attr_list_insert(looks, smaller);
+}
+
 static void add_stack(TmCollectionDetails *self, const TmSession *session, guint32 node)
 {
-  g_autoptr(GString) markup = g_string_new(NULL);
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(PangoAttrList) looks = pango_attr_list_new();
   guint depth = 0;
   for (; node != TM_NONE; node = tm_stack_table_node(&session->triggers, node)->parent) {
     guint32 index = tm_stack_table_node(&session->triggers, node)->method;
     if (index == TM_METHOD_TOP || ++depth > MAX_FRAMES)
       continue;
     const TmMethod *method = tm_session_method(session, index);
-    g_autofree char *file = method->file ? g_path_get_basename(method->file) : NULL;
-    g_autofree char *place = !file          ? g_strdup("")
-                             : method->line ? g_strdup_printf("%s:%u", file, method->line)
-                                            : g_strdup(file);
-    g_autofree char *line = g_markup_printf_escaped("%s%s  <small><i>%s</i></small>",
-                                                    depth > 1 ? "\n" : "", method->name, place);
-    g_string_append(markup, line);
+    if (depth > 1)
+      g_string_append_c(text, '\n');
+    append_frame(text, looks, method);
   }
   if (depth == 0)
     return;
   add_text(self, _("Started In"), "heading");
-  GtkLabel *frames = add_text(self, NULL, NULL);
+  GtkLabel *frames = add_text(self, text->str, NULL);
   g_object_set(frames, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "selectable", TRUE,
                NULL);
-  gtk_label_set_markup(frames, markup->str);
+  gtk_label_set_attributes(frames, looks);
   if (depth > MAX_FRAMES) {
     guint rest = depth - MAX_FRAMES;
-    g_autofree char *text =
+    g_autofree char *more =
         g_strdup_printf(ngettext("and %'u outer frame", "and %'u outer frames", rest), rest);
-    add_text(self, text, "dim-label");
+    add_text(self, more, "dim-label");
   }
 }
 

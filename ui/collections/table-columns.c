@@ -89,7 +89,7 @@ static void on_bind(TmTableColumns *columns, GtkListItem *cell)
 static void on_unbind(TmTableColumns *columns, GtkListItem *cell)
 {
   g_hash_table_remove(columns->cells, cell);
- g_hash_table_remove(columns->outdated, cell);
+  g_hash_table_remove(columns->outdated, cell);
 }
 
 /* GTK 4.8 cannot say which column sorts the view, but it does ask that column to compare. */
@@ -168,8 +168,11 @@ static void align_last_heading(GtkColumnView *view)
   GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(view));
   GtkWidget *heading = header ? gtk_widget_get_last_child(header) : NULL;
   GtkWidget *content = heading ? gtk_widget_get_first_child(heading) : NULL;
-  if (GTK_IS_BOX(content))
-    gtk_widget_set_halign(content, GTK_ALIGN_END);
+  if (!GTK_IS_BOX(content))
+    return;
+  gtk_widget_set_halign(content, GTK_ALIGN_END);
+  /* The sort arrow goes first, so that the title ends where the figures do. */
+  gtk_box_reorder_child_after(GTK_BOX(content), gtk_widget_get_last_child(content), NULL);
 }
 
 static void add_column(TmTableColumns *columns, GMenu *menu, int id)
@@ -241,7 +244,7 @@ void tm_table_columns_show(TmTableColumns *columns, const TmListing *listing)
   columns->listing = listing;
   if (listing && !tm_table_columns_fit(columns, listing))
     make_columns(columns);
- GHashTableIter cells;
+  GHashTableIter cells;
   g_hash_table_iter_init(&cells, columns->cells);
   for (gpointer cell; g_hash_table_iter_next(&cells, &cell, NULL);)
     update_cell(columns, cell);
@@ -257,7 +260,7 @@ TmTableColumns *tm_table_columns_new(GtkColumnView *view)
   *columns = (TmTableColumns){.view = view,
                               .cells = g_hash_table_new(NULL, NULL),
                               .outdated = g_hash_table_new(NULL, NULL),
- .sort_menu = g_menu_new(),
+                              .sort_menu = g_menu_new(),
                               .sort_actions = g_simple_action_group_new(),
                               .sort_column = -1};
   g_action_map_add_action_entries(G_ACTION_MAP(columns->sort_actions), actions,
@@ -275,8 +278,8 @@ void tm_table_columns_free(TmTableColumns *columns)
   gtk_column_view_set_model(columns->view, NULL);
   remove_columns(columns);
   g_clear_handle_id(&columns->idle, g_source_remove);
- g_hash_table_unref(columns->cells);
- g_hash_table_unref(columns->outdated);
+  g_hash_table_unref(columns->cells);
+  g_hash_table_unref(columns->outdated);
   g_object_unref(columns->sort_menu);
   g_object_unref(columns->sort_actions);
   g_free(columns);

@@ -16,9 +16,9 @@ typedef struct {
   GtkColumnView *view;
   const TmListing *listing; /* borrowed; may be NULL */
   GHashTable *cells;        /* the GtkListItems that are bound */
-  GHashTable *outdated; /* those of them that `idle` has yet to fill */
- guint idle;
- GMenu *sort_menu;
+  GHashTable *outdated;     /* those of them that `idle` has yet to fill */
+  guint idle;
+  GMenu *sort_menu;
   GSimpleActionGroup *sort_actions;
   int sort_column; /* -1 for the order of time */
   gboolean descending;

@@ -115,9 +115,13 @@ static void describe_collection(GArray *lines, const TmTimeline *timeline, const
     TmUnit unit = series <= TM_SERIES_CPU   ? TM_UNIT_DURATION
                   : series == TM_SERIES_RSS ? TM_UNIT_BYTES
                                             : map->heap_unit;
-    const char *label = unit != TM_UNIT_COUNT ? tm_series_label(map, series)
-     : tm_field_label(session, series == TM_SERIES_HEAP_USED ? TM_GC_HEAP_LIVE_SLOTS : TM_GC_HEAP_TOTAL_SLOTS);
-    add_figure(lines, tm_timeline_shows(timeline, series) ? (TmSeries)series : TM_N_SERIES, label, map->values[series][hit->row], unit);
+    const char *label =
+        unit != TM_UNIT_COUNT
+            ? tm_series_label(map, series)
+            : tm_field_label(session, series == TM_SERIES_HEAP_USED ? TM_GC_HEAP_LIVE_SLOTS
+                                                                    : TM_GC_HEAP_TOTAL_SLOTS);
+    add_figure(lines, tm_timeline_shows(timeline, series) ? (TmSeries)series : TM_N_SERIES, label,
+               map->values[series][hit->row], unit);
   }
   if (gc->n_stalls > 0)
     add_figure(lines, TM_N_SERIES, _("Stalls"), gc->n_stalls, TM_UNIT_COUNT);

@@ -250,11 +250,13 @@ static const char *choose_title(const TmTimelineFrame *frame)
 {
   const TmColumn *columns = (const TmColumn *)frame->columns->data;
   guint n_columns = frame->columns->len;
-  gboolean crowded = n_columns > 0 && columns[n_columns - 1].end - columns[0].first > 1.5 * n_columns;
+  gboolean crowded =
+      n_columns > 0 && columns[n_columns - 1].end - columns[0].first > 1.5 * n_columns;
   if (frame->opened->len > 0)
     return _("Time per stall");
   if (frame->timeline->map.bar == TM_SERIES_CPU)
-    return crowded ? _("CPU time of each pixel’s longest collection") : _("CPU time per collection");
+    return crowded ? _("CPU time of each pixel’s longest collection")
+                   : _("CPU time per collection");
   return crowded ? _("Time of each pixel’s longest collection") : _("Time per collection");
 }
 
