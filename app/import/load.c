@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 /* How much of the input's beginning a format is recognised by. */
-#define HEAD_SIZE (64 << 10)
+#define HEAD_SIZE TM_BLOCK_SIZE
 
 static TmSession *read_marshal(TmInput *input, GError **error)
 {

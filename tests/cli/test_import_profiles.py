@@ -3,6 +3,7 @@
 import collections
 import gzip
 import json
+import re
 import subprocess
 
 import pytest
@@ -70,7 +71,8 @@ def test_jruby_invalid_names_are_mended(tidemark):
     gzip.compress,
     lambda data: data.replace(b"\n", b"\r\n").decode().encode("utf-16"),
     lambda data: b"Profiling enabled; ^C shutdown will now dump profile info\n{}\n" + data + b"bye",
-], ids=["gzip", "windows", "standard-error"])
+    lambda data: re.sub(rb'(_time":)([-.0-9]+)', rb'\1"\2"', data),
+], ids=["gzip", "windows", "standard-error", "numbers-as-text"])
 def test_jruby_however_saved(tidemark, name, wrap):
     data = (JRUBY / f"{name}.json").read_bytes()
     assert threads(tidemark, wrap(data)) == threads(tidemark, data)
@@ -135,6 +137,11 @@ def test_vernier(tidemark, layout):
     assert (gc["count"], gc["major_count"], gc["cpu_ms"]) == (3, None, None)
     totals = [gc[figure]["total"] for figure in ("pause_ms", "mark_ms", "sweep_ms")]
     assert totals == pytest.approx([5 + 4.5 + 5, 3 + 3 + 4, 2 + 1.5 + 1], abs=1e-4)
+
+
+def test_vernier_after_other_lines(tidemark):
+    data = json.dumps(vernier.profile("per-thread")).encode()
+    assert threads(tidemark, b"My profile:\n```\n" + data + b"\n```\n") == threads(tidemark, data)
 
 
 def test_vernier_retained_memory_is_not_taken_for_time(tidemark):

@@ -3,7 +3,7 @@
 # Collects garbage, then saves GC::Profiler's data into a folder in every way that people do.
 # Usage: ruby save_gc_data.rb FOLDER SEED. truth.json holds the records as they were in memory.
 require 'json'
-require 'pp'
+require 'pp' # rubocop:disable Lint/RedundantRequireStatement
 require 'yaml'
 
 def churn(random, rounds)

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#define READ_SIZE (64 << 10)
 #define SMALL_OUTPUT (8 << 20) /* may have any compression ratio */
 #define MAX_GZIP_LAYERS 3
 
@@ -59,7 +58,7 @@ static gboolean read_stream(Layer *layer, GError **error)
 {
   TmInput *input = &layer->input;
   GCancellable *cancellable = layer->progress ? layer->progress->cancellable : NULL;
-  gssize count = g_input_stream_read(layer->stream, input->data + input->length, READ_SIZE,
+  gssize count = g_input_stream_read(layer->stream, input->data + input->length, TM_BLOCK_SIZE,
                                      cancellable, error);
   if (count < 0)
     return FALSE;
@@ -103,7 +102,7 @@ static gboolean convert(Layer *layer, GError **error)
 
   gsize read = 0, written = 0;
   GConverterResult result = g_converter_convert(
-      layer->converter, source->data, source->length, input->data + input->length, READ_SIZE,
+      layer->converter, source->data, source->length, input->data + input->length, TM_BLOCK_SIZE,
       source->at_end ? G_CONVERTER_INPUT_AT_END : 0, &read, &written, NULL);
   if (result == G_CONVERTER_ERROR) {
     input->at_end = input->cut = TRUE;
@@ -122,8 +121,8 @@ static void make_room(Layer *layer)
   TmInput *input = &layer->input;
   if (input->data != layer->buffer)
     memmove(layer->buffer, input->data, input->length);
-  if (input->length + READ_SIZE > layer->capacity) {
-    layer->capacity = 2 * input->length + READ_SIZE;
+  if (input->length + TM_BLOCK_SIZE > layer->capacity) {
+    layer->capacity = 2 * input->length + TM_BLOCK_SIZE;
     layer->buffer = g_realloc(layer->buffer, layer->capacity + 1);
   }
   input->data = layer->buffer;

@@ -3,6 +3,13 @@
 
 #include "core/progress.h"
 
+/* Input is read, recognised and divided in multiples of this. The fuzzers' inputs are small. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define TM_BLOCK_SIZE 512
+#else
+#define TM_BLOCK_SIZE (64 << 10)
+#endif
+
 typedef struct {
   char *data; /* the unread bytes, followed by a NUL; a reader may change them in place */
   gsize length;

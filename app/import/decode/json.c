@@ -8,7 +8,7 @@
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
-#define CHUNK_SIZE (256 << 10)
+#define CHUNK_SIZE (4 * TM_BLOCK_SIZE)
 
 typedef struct {
   TmValueTree *document;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define PIECE_SIZE (128 << 10)
+#define PIECE_SIZE (2 * TM_BLOCK_SIZE)
 #define ESC '\033'
 
 /* The bytes that end a line or may begin something that unescape() replaces. */

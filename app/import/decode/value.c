@@ -38,19 +38,17 @@ const char *tm_value_text(const TmValue *value)
 
 double tm_value_number(const TmValue *value)
 {
-  return value && value->kind == TM_VALUE_NUMBER ? value->number : NAN;
+  if (value && value->kind == TM_VALUE_NUMBER)
+    return value->number;
+  double number = 0;
+  const char *text = tm_value_text(value);
+  const char *end = text ? tm_read_number(text, &number) : NULL;
+  return end && !*end ? number : NAN;
 }
 
 double tm_value_amount(const TmValue *value)
 {
   return fmin(fmax(tm_value_number(value), 0), MAX_AMOUNT);
-}
-
-double tm_value_id(const TmValue *value)
-{
-  double number = 0;
-  const char *text = tm_value_text(value);
-  return text && tm_read_number(text, &number) ? number : tm_value_number(value);
 }
 
 typedef struct {

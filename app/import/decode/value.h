@@ -29,13 +29,10 @@ const TmValue *tm_value_get(const TmValue *map, const char *key);
 const TmValue *tm_value_at(const TmValue *list, double index);
 guint32 tm_value_count(const TmValue *list);
 const char *tm_value_text(const TmValue *value); /* or NULL */
-double tm_value_number(const TmValue *value);    /* or NAN */
+double tm_value_number(const TmValue *value);    /* also if written as text; or NAN */
 
 /* A time, weight or count: never negative or huge, and 0 where absent. */
 double tm_value_amount(const TmValue *value);
-
-/* A key or id, whether it is written as a number or as text; NAN otherwise. */
-double tm_value_id(const TmValue *value);
 
 guint32 tm_value_count_members(const TmValue *map);
 

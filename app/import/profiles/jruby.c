@@ -21,7 +21,8 @@ static const char *find_start(const TmInput *input)
   if (!key && strstr(input->data, "\"thread_name\"") && strstr(input->data, "\"methods\""))
     key = strstr(input->data, "\"total_time\"");
   const char *brace = key ? memrchr(input->data, '{', key - input->data) : NULL;
-  gboolean is_whole_document = brace && !has_threads && tm_json_head_has(input, "");
+  gboolean is_whole_document =
+      brace && !has_threads && input->data[strspn(input->data, " \t\r\n")] == '{';
   return is_whole_document ? input->data : brace;
 }
 
@@ -33,7 +34,7 @@ gboolean tm_jruby_recognise(const TmInput *input)
 /* A redefined method has one name and two ids, and may call its old self: keep them apart. */
 static guint32 add_method(Reader *reader, const TmValue *method)
 {
-  double id = tm_value_id(tm_value_get(method, "id"));
+  double id = tm_value_number(tm_value_get(method, "id"));
   guint32 index = tm_id_table_find(reader->methods, id);
   if (index != TM_NONE)
     return index;
@@ -65,11 +66,11 @@ static void add_pair(GArray *pairs, guint32 caller, guint32 method, const TmValu
 
 static void add_children(Reader *reader, GArray *pairs, const TmValue *method)
 {
-  guint32 caller = tm_id_table_find(reader->methods, tm_value_id(tm_value_get(method, "id")));
+  guint32 caller = tm_id_table_find(reader->methods, tm_value_number(tm_value_get(method, "id")));
   const TmValue *children = tm_value_get(method, "children");
   for (guint32 i = 0; caller != TM_NONE && i < tm_value_count(children); i++) {
     const TmValue *edge = &children->items[i];
-    guint32 callee = tm_id_table_find(reader->methods, tm_value_id(tm_value_get(edge, "id")));
+    guint32 callee = tm_id_table_find(reader->methods, tm_value_number(tm_value_get(edge, "id")));
     if (callee != TM_NONE && callee != TM_METHOD_TOP)
       add_pair(pairs, caller, callee, edge);
   }

@@ -38,9 +38,22 @@ guint32 tm_id_table_find(GHashTable *table, double id)
   return GPOINTER_TO_UINT(g_hash_table_lookup(table, &id)) - 1;
 }
 
+static const char *find_object(const TmInput *input)
+{
+  const char *start = input->data + strspn(input->data, " \t\r\n");
+  return *start == '{' ? start : strstr(start, "\n{");
+}
+
 gboolean tm_json_head_has(const TmInput *input, const char *text)
 {
-  return input->data[strspn(input->data, " \t\r\n")] == '{' && strstr(input->data, text);
+  const char *start = find_object(input);
+  return start && strstr(start, text);
+}
+
+TmValueTree *tm_json_read_from_object(TmInput *input, GError **error)
+{
+  tm_input_skip(input, find_object(input) - input->data);
+  return tm_json_read(input, error);
 }
 
 TmSession *tm_reject_profile(const char *message, GError **error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/session.h"
-#include "import/decode/input.h"
+#include "import/decode/json.h"
 
 /* A session with one process. `format` is translated. */
 TmSession *tm_profile_session_new(const char *format, TmProfileKind kind, TmWeightUnit unit);
@@ -15,8 +15,11 @@ GHashTable *tm_id_table_new(void);
 void tm_id_table_add(GHashTable *table, double id, guint32 index);
 guint32 tm_id_table_find(GHashTable *table, double id); /* or TM_NONE */
 
-/* Whether the input begins a JSON object that holds `text` early on. */
+/* Whether an early line begins a JSON object, and `text` soon follows. */
 gboolean tm_json_head_has(const TmInput *input, const char *text);
+
+/* Reads from that object on. */
+TmValueTree *tm_json_read_from_object(TmInput *input, GError **error);
 
 /* Sets a TM_ERROR_BAD_INPUT with a translated message. Returns NULL. */
 TmSession *tm_reject_profile(const char *message, GError **error);

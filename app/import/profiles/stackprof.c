@@ -1,6 +1,5 @@
 #include "import/profiles/profiles.h"
 
-#include "import/decode/json.h"
 #include "import/profiles/profile-parts.h"
 
 #include <glib/gi18n.h>
@@ -36,13 +35,13 @@ static void add_methods(Reader *reader)
     guint32 method = tm_intern_frame(reader->session, tm_value_text(tm_value_get(frame, "name")),
                                      tm_value_text(tm_value_get(frame, "file")),
                                      tm_value_number(tm_value_get(frame, "line")));
-    tm_id_table_add(reader->methods, tm_value_id(frame - 1), method);
+    tm_id_table_add(reader->methods, tm_value_number(frame - 1), method);
   }
 }
 
 static guint32 find_method(const Reader *reader, const TmValue *id)
 {
-  guint32 method = tm_id_table_find(reader->methods, tm_value_id(id));
+  guint32 method = tm_id_table_find(reader->methods, tm_value_number(id));
   return method == TM_METHOD_TOP ? TM_NONE : method;
 }
 
@@ -178,7 +177,7 @@ TmSession *tm_stackprof_read_value(const TmValue *dump, GError **error)
 
 TmSession *tm_stackprof_read(TmInput *input, GError **error)
 {
-  g_autoptr(TmValueTree) document = tm_json_read(input, error);
+  g_autoptr(TmValueTree) document = tm_json_read_from_object(input, error);
   if (!document)
     return NULL;
   const TmValue *all = tm_value_tree_finish(document);

@@ -2,7 +2,6 @@
  * each thread to one shared place. */
 #include "import/profiles/profiles.h"
 
-#include "import/decode/json.h"
 #include "import/profiles/profile-parts.h"
 #include "import/profiles/vernier-gc.h"
 
@@ -126,14 +125,23 @@ static gboolean add_samples(Reader *reader, const TmValue *table, gboolean are_a
   return TRUE;
 }
 
+/* A process's threads are listed together. */
+static guint32 find_process(TmSession *session, const TmValue *thread)
+{
+  gint64 pid = (gint64)tm_value_amount(tm_value_get(thread, "pid"));
+  guint32 process = session->processes->len - 1;
+  if (session->threads->len && tm_session_process(session, process)->pid != pid)
+    process = tm_session_add_process(session);
+  tm_session_process(session, process)->pid = pid;
+  return process;
+}
+
 static gboolean add_thread(Reader *reader, const TmValue *thread)
 {
   TmSession *session = reader->session;
   const char *name = tm_value_text(tm_value_get(thread, "name"));
-  guint32 index = tm_session_add_thread(session, 0, name && *name ? name : "main");
-  double pid = tm_value_id(tm_value_get(thread, "pid"));
-  if (index == 0 && pid >= 1 && pid <= G_MAXINT32)
-    tm_session_process(session, 0)->pid = (gint64)pid;
+  guint32 index =
+      tm_session_add_thread(session, find_process(session, thread), name && *name ? name : "main");
 
   reader->root = tm_session_thread(session, index)->root;
   g_hash_table_remove_all(reader->nodes);
@@ -194,7 +202,7 @@ static TmSession *read_threads(TmSession *session, const TmValue *profile, GErro
 
 TmSession *tm_vernier_read(TmInput *input, GError **error)
 {
-  g_autoptr(TmValueTree) document = tm_json_read(input, error);
+  g_autoptr(TmValueTree) document = tm_json_read_from_object(input, error);
   if (!document)
     return NULL;
   const TmValue *profile = tm_value_at(tm_value_tree_finish(document), 0);
