@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "core/error.h"
 #include "core/output-file.h"
+#include "core/profile/method-name.h"
 #include "import/load.h"
 
 #include <glib/gi18n.h>
@@ -40,7 +41,7 @@ static gboolean parse(char ***arguments, Request *request, GError **error)
       {"log", 0, 0, G_OPTION_ARG_NONE, &image->logarithmic, _("Use a logarithmic scale for times")},
       {"x-axis", 0, 0, G_OPTION_ARG_STRING, &request->x, _("What the x axis shows"), "time|number"},
       {"series", 0, 0, G_OPTION_ARG_STRING, &request->series, series_help, _("NAME,…")},
-      {"pid", 0, 0, G_OPTION_ARG_INT64, &request->pid, _("Draw only this process"), _("PID")},
+      {"process", 0, 0, G_OPTION_ARG_INT64, &request->pid, _("Draw only this process"), _("PID")},
       {"title", 0, 0, G_OPTION_ARG_STRING, &request->title, _("The heading"), _("TEXT")},
       {NULL},
   };
@@ -138,8 +139,10 @@ int tm_command_chart(char ***arguments, GError **error)
   g_autoptr(TmSession) session = tm_load_file(*operands, NULL, error);
   if (!session)
     return TM_EXIT_UNUSABLE;
-  for (guint i = 0; i < session->warnings->len; i++)
-    tm_cli_tell("%s", (const char *)session->warnings->pdata[i]);
+  for (guint i = 0; i < session->warnings->len; i++) {
+    g_autofree char *warning = tm_printable_text(session->warnings->pdata[i]);
+    tm_cli_tell("%s", warning);
+  }
   if (!session->has_gc_data && session->snippet)
     fprintf(stderr, "%s\n", session->snippet);
   if (!check_series(&request, session, error) || !choose_process(&request, session, error))

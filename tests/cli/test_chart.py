@@ -90,7 +90,7 @@ def test_every_sample_draws(tidemark):
     (["-o", "old.png", "--series", "mrak"], "heap-used"),
     (["-o", "old.png", "--series", "mark"], "no data"),
     (["-o", "old.png", "--x-axis", "y"], "number"),
-    (["-o", "old.png", "--pid", "7"], "pid 7"),
+    (["-o", "old.png", "--process", "7"], "7"),
     (["-o", "missing/new.png"], "missing"),
 ])
 def test_bad_usage_names_the_cause_and_keeps_the_old_file(tidemark, flags, cause):

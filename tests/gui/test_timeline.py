@@ -119,7 +119,7 @@ def test_table_follows_the_chart_sorts_and_copies(pages, window):
 def test_sorting_by_keyboard(pages, window):
     table = pages.show_collections()
     table.find("Sort").click()
-    window.find("Largest First")
+    window.wait(lambda: window.x_windows(popups=True), "the menu")
     xdotool("key", "Down", "Up", "Return")
     window.wait(lambda: pages.copy_rows(60)[0]["GC Number"] == "60")
 

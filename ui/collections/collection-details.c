@@ -60,8 +60,7 @@ static gboolean is_told_elsewhere(const TmSession *session, int column)
          column == TM_COLUMN_MAJOR_CAUSE || column == TM_COLUMN_STALLS ||
          column == TM_COLUMN_TRIGGER || column == TM_COLUMN_COLLECTED ||
          column == TM_COLUMN_FINISHED ||
-         (column == TM_GC_START && session->clock == TM_CLOCK_ORDER) ||
-         (column == TM_COLUMN_PROCESS && !session->recorded && session->processes->len == 1);
+         (column == TM_GC_START && session->clock == TM_CLOCK_ORDER) || column == TM_COLUMN_PROCESS;
 }
 
 static void add_fields(TmCollectionDetails *self, const TmSession *session, guint32 row,
@@ -205,6 +204,10 @@ static void fill_if_stale(TmCollectionDetails *self)
   g_autofree char *name = tm_collection_name(session, row);
   g_autofree char *title = g_strjoin(" · ", name, tm_collection_kind(gc), NULL);
   gtk_label_set_text(self->title, title);
+  if (session->processes->len > 1) {
+    g_autofree char *process = tm_process_name(session, gc->process);
+    add_text(self, process, "dim-label");
+  }
   add_causes(self, session, gc);
   add_fields(self, session, row, TRUE);
   add_stack(self, session, gc->trigger);

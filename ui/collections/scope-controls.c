@@ -60,6 +60,18 @@ static void on_session_changed(TmScopeControls *self, gboolean reloaded)
   follow_scope(self);
 }
 
+/* A chosen collection that the new scope hides would be a puzzle beside the rest. */
+static void set_scope(TmScopeControls *self, const TmScope *scope)
+{
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  guint32 row = tm_workspace_get_focus(self->workspace);
+  const TmGc *gc = row == TM_NONE ? NULL : &session->gcs.rows[row];
+  if (gc && ((scope->process != TM_NONE && scope->process != gc->process) ||
+             (!gc->collected && !scope->all_collections)))
+    tm_workspace_set_focus(self->workspace, TM_NONE);
+  tm_workspace_set_scope(self->workspace, scope);
+}
+
 static void on_process_chosen(TmScopeControls *self)
 {
   if (self->following || !self->workspace)
@@ -68,14 +80,16 @@ static void on_process_chosen(TmScopeControls *self)
   TmScope scope = *tm_workspace_get_scope(self->workspace);
   scope.process = selected == 0 || selected > self->n_listed ? TM_NONE : selected - 1;
   scope.thread = TM_NONE;
-  tm_workspace_set_scope(self->workspace, &scope);
+  set_scope(self, &scope);
 }
 
 static void on_all_toggled(TmScopeControls *self)
 {
+  if (self->following)
+    return;
   TmScope scope = *tm_workspace_get_scope(self->workspace);
   scope.all_collections = gtk_check_button_get_active(self->all);
-  tm_workspace_set_scope(self->workspace, &scope);
+  set_scope(self, &scope);
 }
 
 void tm_scope_controls_set_workspace(TmScopeControls *self, TmWorkspace *workspace)
