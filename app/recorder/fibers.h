@@ -13,7 +13,8 @@ typedef struct {
   uint64_t start;
   uint32_t collector; /* in the control file */
   uint32_t thread_number;
-  uint8_t flags; /* TmCallFlags */
+  TmMethodId c_method; /* 0 for a Ruby method */
+  uint8_t flags;       /* TmCallFlags */
   bool collect;
   bool inherited; /* matched through the receiver's class, not the method's own */
 } TmRegion;

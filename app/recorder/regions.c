@@ -235,6 +235,7 @@ void tm_regions_enter(TmThread *thread, const TmEvent *event, const void *source
                   .start = tm_now(),
                   .collector = match.collector,
                   .thread_number = thread->number,
+                  .c_method = tm_level_is_c_call(level) ? tm_method_of_c_call(event)->method : 0,
                   .flags = entry_flags(fiber, match.collector),
                   .collect = tm_recorder.control->collectors[match.collector].collect,
                   .inherited = match.inherited,

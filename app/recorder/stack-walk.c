@@ -43,6 +43,9 @@ static void add_fiber(Walk *walk, const TmFiber *fiber)
     if (on || !walk->collected_only)
       add_frame(walk, (const TmFrame *)level);
   }
+  /* A C method's return is announced after its frame has gone. */
+  if (next_region < fiber->n_regions && fiber->regions[next_region].collect)
+    walk->node = tm_tree_child(walk->node, fiber->regions[next_region].c_method);
 }
 
 TmNodeId tm_walk_whole_stack(const TmThread *thread, TmNodeId root)

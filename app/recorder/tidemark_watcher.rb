@@ -138,9 +138,15 @@ module TidemarkRecorder
       if CODE.of(method)
         matches = Native.matches?(holder, owner, name)
         watch(:method, method) if matches || Native.wants_anywhere?(name) || Native.anonymous?(owner)
-      elsif (final || holder.equal?(owner)) && Native.matches?(holder, owner, name)
-        Native.watch_c_calls(owner, name)
+      elsif (final || holder.equal?(owner)) && !bystander?(holder, method)
+        Native.watch_c_calls(owner, name) if Native.matches?(holder, owner, name)
       end
+    end
+
+    # RubyGems is in every process, with attributes named request, source and the like. A bare
+    # name does not mean those, and should not pay for a hook on them.
+    def bystander?(holder, method)
+      !@definitions && method.source_location && !Native.names_holder?(holder)
     end
 
     def first_method(holder, name)
@@ -165,7 +171,7 @@ module TidemarkRecorder
     def aim(kind, target)
       aimed = @tracepoints[kind]
       return if aimed.key?(target)
-      return Native.report_limit(MAX_TARGETS) if aimed.size >= MAX_TARGETS
+      return @limit_reported ||= Native.report_limit(MAX_TARGETS) if aimed.size >= MAX_TARGETS
 
       aimed[target] = kind == :method ? Native.method_tracepoint : Native.callback_tracepoint
       aimed[target].enable(target:)

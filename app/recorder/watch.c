@@ -150,7 +150,7 @@ static VALUE report_failure(VALUE native, VALUE message)
 static VALUE report_limit(VALUE native, VALUE limit)
 {
   tm_spool_notice(TM_NOTICE_TARGETS_FULL, (uint64_t)rb_num2long(limit), NULL);
-  return tm_vm.nil;
+  return tm_boolean(true);
 }
 
 void tm_watch_define(VALUE native)

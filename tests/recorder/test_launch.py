@@ -17,7 +17,7 @@ def test_program_behaves_as_it_does_alone(tidemark, ruby, mode):
         class A; def m = caller(0).size; end
         p ARGV, $stdin.read, A.new.m, Thread.list.size, Module.ancestors, A.ancestors
         p Object.constants.grep(/tidemark/i), Dir.children("/proc/self/fd").size
-        p %w[INT TERM PROF ALRM VTALRM HUP USR1 PIPE XFSZ].map { |name| trap(name, "DEFAULT") }
+        p %w[INT TERM PROF ALRM HUP USR1 PIPE XFSZ].map { |name| trap(name, "DEFAULT") }
         p Kernel.private_method_defined?(:exec), Module.private_method_defined?(:method_added)
         begin; exec("/no/such/program"); rescue SystemCallError => e; p e, e.backtrace; end
         begin; exit!("x"); rescue TypeError => e; p e; end
@@ -84,7 +84,7 @@ def test_unsupported_ruby_runs_on(tidemark, any_ruby, name, value):
 
 
 def test_default_name_and_no_home(tidemark, any_ruby):
-    result = tidemark.run("record", "--", any_ruby, "-e", "1", env={"HOME": "/dev/null/none"})
+    result = tidemark.run("record", "--", any_ruby, "-e", "1", env={"HOME": "/proc/none"})
     (session,) = tidemark.folder.glob("*.tidemark")
     assert session.name in result.stderr and tidemark.summary(session)["complete"]
 

@@ -73,6 +73,18 @@ def test_long_c_call_gets_its_share(tidemark, ruby):
     assert found["Object#in_ruby"].self == pytest.approx(in_ruby, rel=0.25, abs=0.02)
 
 
+@METHOD_MODES
+def test_c_method_as_the_only_collect(tidemark, ruby, mode):
+    session, _ = record(tidemark, ruby, """
+        LIST = Array.new(20_000) { |i| i * 7919 % 20_011 }
+        def hot = LIST.sort
+        150.times { hot }
+    """, "--mode", mode, "--initial", "off", "--collect", "Array#sort")
+    found = methods(tidemark, session)
+    assert set(found) <= {"(top)", "Array#sort", "(garbage collection)"}
+    assert found["Array#sort"].total == pytest.approx(found["(top)"].total)
+
+
 def test_gc_is_a_frame_beneath_its_cause(tidemark, ruby):
     session, _ = record(tidemark, ruby, "def litter = 600_000.times { [1, 2] }; litter")
     assert any(

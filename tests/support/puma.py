@@ -8,12 +8,16 @@ import time
 
 from support.places import WORKLOADS
 
-# Each worker leaves a file with its GC.count and the requests that Puma says it served.
+# Each worker leaves a file with its GC.count and the requests that Rails says it served.
 CONFIG = """
+served = Queue.new
+on_worker_boot do
+  require "active_support"
+  ActiveSupport::Notifications.subscribe("process_action.action_controller") { served << 1 }
+end
 on_worker_shutdown do
-  served = ObjectSpace.each_object(Puma::Server).sum(&:requests_count)
   GC.disable
-  File.write("worker-#{Process.pid}", "#{GC.count} #{served}")
+  File.write("worker-#{Process.pid}", "#{GC.count} #{served.size}")
 end
 """
 
