@@ -14,6 +14,7 @@ gboolean tm_cli_parse(char ***arguments, const char *operands, const char *summa
   g_set_prgname(usage);
   g_autoptr(GOptionContext) context = g_option_context_new(operands);
   g_option_context_set_summary(context, summary);
+  g_option_context_set_help_enabled(context, FALSE);
   if (entries)
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
   for (; groups && *groups; groups++)
@@ -27,7 +28,6 @@ gboolean tm_cli_parse(char ***arguments, const char *operands, const char *summa
       exit(TM_EXIT_OK);
     }
   }
-  g_option_context_set_help_enabled(context, FALSE);
   return g_option_context_parse_strv(context, arguments, error);
 }
 
