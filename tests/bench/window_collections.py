@@ -4,7 +4,6 @@ Opening lasts until the chart tells a screen reader that all are in view. Memory
 the empty window's. A block is the longest wait for the main loop to answer a D-Bus call, asked
 over and over. Each figure is the median of five fresh windows.
 """
-# mypy: allow-untyped-calls
 
 import re
 import statistics

@@ -85,10 +85,11 @@ static void add_causes(TmCollectionDetails *self, const TmSession *session, cons
   const guint16 causes[] = {gc->gc_by, gc->major_by};
   for (gsize i = 0; i < G_N_ELEMENTS(causes); i++) {
     const char *cause = tm_gc_table_cause(&session->gcs, causes[i]);
+    if (!cause)
+      continue;
     const char *words = tm_explain_cause(cause);
-    g_autofree char *text = words != cause ? g_strdup_printf("%s (%s)", words, cause) : NULL;
-    if (cause)
-      add_text(self, text ? text : cause, NULL);
+    g_autofree char *text = g_strdup_printf("%s (%s)", words, cause);
+    add_text(self, words == cause ? cause : text, NULL);
   }
   if (!gc->collected)
     add_text(self, _("It started while collection was OFF."), "dim-label");

@@ -30,13 +30,8 @@ static void list_processes(TmScopeControls *self, const TmSession *session)
 {
   self->n_listed = session ? session->processes->len : 0;
   g_autoptr(GtkStringList) names = gtk_string_list_new((const char *[]){_("All Processes"), NULL});
-  for (guint i = 0; i < self->n_listed; i++) {
-    g_autofree char *name = tm_process_name(session, i);
-    gboolean too_long = g_utf8_strlen(name, -1) > MAX_NAME_LENGTH;
-    if (too_long)
-      *g_utf8_offset_to_pointer(name, MAX_NAME_LENGTH - 1) = '\0';
-    gtk_string_list_take(names, g_strconcat(name, too_long ? "…" : "", NULL));
-  }
+  for (guint i = 0; i < self->n_listed; i++)
+    gtk_string_list_take(names, tm_process_name(session, i));
   self->following = TRUE;
   gtk_drop_down_set_model(self->processes, G_LIST_MODEL(names));
   self->following = FALSE;
@@ -122,7 +117,26 @@ static void tm_scope_controls_class_init(TmScopeControlsClass *class)
   gtk_widget_class_bind_template_callback(widget_class, on_all_toggled);
 }
 
+static void on_setup(GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                                             PANGO_ELLIPSIZE_END, "width-chars", 6, "max-width-chars",
+                                             MAX_NAME_LENGTH, NULL));
+}
+
+static void on_bind(GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
+                     gtk_string_object_get_string(gtk_list_item_get_item(item)));
+}
+
 static void tm_scope_controls_init(TmScopeControls *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  /* The list keeps whole names; the button's gives way in a narrow window. */
+  g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
+  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), NULL);
+  g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
+  gtk_drop_down_set_list_factory(self->processes, gtk_drop_down_get_factory(self->processes));
+  gtk_drop_down_set_factory(self->processes, factory);
 }

@@ -90,8 +90,9 @@ static GtkRequisition flow(GtkWidget *legend, int width, gboolean allocate)
       x = 0;
       y = taken.height;
     }
-    if (allocate)
-      gtk_widget_size_allocate(button, &(GtkAllocation){x, y, size.width, size.height}, -1);
+    GtkAllocation place = {x, y, size.width, size.height};
+ if (allocate)
+ gtk_widget_size_allocate(button, &place, -1);
     x += size.width;
     taken = (GtkRequisition){MAX(taken.width, x), MAX(taken.height, y + size.height)};
   }
