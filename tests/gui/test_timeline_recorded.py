@@ -47,7 +47,7 @@ def test_hidden_collections_stalls_and_stack(window, tidemark, any_ruby):
     pages.wait_for_chart("1 collection in view")
     pages.timeline.press("Show Everything")
 
-    pages.timeline.find("Include OFF").click()
+    pages.timeline.find("Include OFF", "check box").click()
     pages.wait_for_chart(f"{everything} collections in view")
     pages.show_collections().press("Close Details")
     assert [row["Collected"] for row in pages.copy_rows(everything)].count("Yes") == 2

@@ -120,8 +120,8 @@ static void tm_scope_controls_class_init(TmScopeControlsClass *class)
 static void on_setup(GtkListItemFactory *factory, GtkListItem *item)
 {
   gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                             PANGO_ELLIPSIZE_END, "width-chars", 6, "max-width-chars",
-                                             MAX_NAME_LENGTH, NULL));
+                                             PANGO_ELLIPSIZE_END, "width-chars", 6,
+                                             "max-width-chars", MAX_NAME_LENGTH, NULL));
 }
 
 static void on_bind(GtkListItemFactory *factory, GtkListItem *item)

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #define CELL_PADDING 14
-#define SORT_ARROW_WIDTH 16
+#define SORT_ARROW_WIDTH 22
 #define MAX_COLUMN_WIDTH 240
 #define CELLS_PER_STEP 400
 #define ROWS_TO_MEASURE 24
@@ -152,7 +152,7 @@ static int choose_width(TmTableColumns *columns, int column)
   const TmListing *listing = columns->listing;
   const TmSession *session = listing->session;
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(columns->view), NULL);
-  int width = text_width(layout, tm_column_title(session, column)) * 0.9 + SORT_ARROW_WIDTH;
+  int width = text_width(layout, tm_column_title(session, column)) + SORT_ARROW_WIDTH;
   int spare = text_width(layout, tm_column_is_numeric(column) ? "00" : "0");
   for (guint64 i = 0; i <= ROWS_TO_MEASURE && session->gcs.length > 0; i++) {
     g_autofree char *text =
@@ -188,7 +188,7 @@ static void add_column(TmTableColumns *columns, GMenu *menu, int id)
   g_autoptr(GtkSorter) sorter =
       GTK_SORTER(gtk_custom_sorter_new(answer_probe, GINT_TO_POINTER(id), NULL));
   g_object_set_data(G_OBJECT(column), "column", GINT_TO_POINTER(id));
-  g_object_set(column, "sorter", sorter, "resizable", TRUE, "fixed-width",
+  g_object_set(column, "sorter", sorter, "resizable", TRUE, "expand", TRUE, "fixed-width",
                choose_width(columns, id), NULL);
   gtk_column_view_append_column(columns->view, column);
   if (tm_column_is_numeric(id))

@@ -91,8 +91,8 @@ static GtkRequisition flow(GtkWidget *legend, int width, gboolean allocate)
       y = taken.height;
     }
     GtkAllocation place = {x, y, size.width, size.height};
- if (allocate)
- gtk_widget_size_allocate(button, &place, -1);
+    if (allocate)
+      gtk_widget_size_allocate(button, &place, -1);
     x += size.width;
     taken = (GtkRequisition){MAX(taken.width, x), MAX(taken.height, y + size.height)};
   }
