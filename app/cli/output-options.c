@@ -83,16 +83,21 @@ static gboolean pick(const char *option, const char *value, GPtrArray *names, gu
   return FALSE;
 }
 
-static gboolean narrow_scope(TmScope *scope, const TmSession *session, const Options *options,
+gboolean tm_cli_pick_process(const char *text, const TmSession *session, guint32 *process,
                              GError **error)
 {
   g_autoptr(GPtrArray) pids = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < session->processes->len; i++)
     g_ptr_array_add(pids,
                     g_strdup_printf("%" G_GINT64_FORMAT, tm_session_process(session, i)->pid));
-  if (options->process && !pick("--process", options->process, pids, &scope->process, error))
-    return FALSE;
+  return !text || pick("--process", text, pids, process, error);
+}
 
+static gboolean narrow_scope(TmScope *scope, const TmSession *session, const Options *options,
+                             GError **error)
+{
+  if (!tm_cli_pick_process(options->process, session, &scope->process, error))
+    return FALSE;
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < session->threads->len; i++) {
     const TmThread *thread = tm_session_thread(session, i);

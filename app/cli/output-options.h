@@ -9,3 +9,7 @@
 int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFormat *formats,
                         const char *default_format, const GOptionEntry *entries, TmExport *request,
                         GError **error);
+
+/* Reads --process: PID, or PID:N for a pid that occurs more than once. NULL leaves `process`. */
+gboolean tm_cli_pick_process(const char *text, const TmSession *session, guint32 *process,
+                             GError **error);

@@ -112,11 +112,11 @@ static void write_frame(const Writer *writer, Track track, const char *phase, gu
   tm_json_end_object(writer->json);
 }
 
-/* Ends and begins frames until those that are `open` are `stack`; NULL ends them all. */
+/* Ends and begins frames until those that are `open` are `stack`. */
 static void change_stack(const Writer *writer, Track track, GArray *open, const GArray *stack,
                          double time)
 {
-  guint length = stack ? stack->len : 0;
+  guint length = stack->len;
   guint shared = 0;
   while (shared < MIN(open->len, length) &&
          g_array_index(open, guint32, shared) == g_array_index(stack, guint32, shared))
@@ -136,12 +136,13 @@ static gboolean write_thread(const Writer *writer, guint32 thread, const GArray 
   Track track = thread_track(writer, thread);
   g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(guint32));
   write_name(writer, track, "thread_name", tm_session_thread(writer->session, thread)->name);
   double end = -INFINITY;
   for (guint i = 0; i < samples->len; i++) {
     const TmSample *sample = &g_array_index(samples, TmSample, i);
     if (sample->start > end + TOUCHING)
-      change_stack(writer, track, open, NULL, end);
+      change_stack(writer, track, open, none, end);
     double start = MAX(sample->start, end);
     tm_stack_methods(writer->job->view, sample->node, stack);
     change_stack(writer, track, open, stack, start);
@@ -149,7 +150,7 @@ static gboolean write_thread(const Writer *writer, guint32 thread, const GArray 
     if (!tm_export_step(writer->job, i, samples->len, error))
       return FALSE;
   }
-  change_stack(writer, track, open, NULL, end);
+  change_stack(writer, track, open, none, end);
   return TRUE;
 }
 

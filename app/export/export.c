@@ -97,6 +97,22 @@ static gboolean uses_methods(const TmExportFormat *format, const TmSession *sess
   return format->needs != TM_NEEDS_COLLECTIONS;
 }
 
+static void note_left_out(GPtrArray *notes, const TmExport *request)
+{
+  TmScope everything = request->scope;
+  everything.all_collections = TRUE;
+  g_autoptr(GArray) all = tm_scope_select(&everything, request->session);
+  g_autoptr(GArray) kept = tm_scope_select(&request->scope, request->session);
+  guint count = all->len - kept->len;
+  if (count > 0)
+    g_ptr_array_add(
+        notes,
+        g_strdup_printf(
+            ngettext("%u collection that started while collection was OFF is left out.",
+                     "%u collections that started while collection was OFF are left out.", count),
+            count));
+}
+
 static GPtrArray *gather_notes(const TmSession *session, const TmStackView *view)
 {
   GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
@@ -138,6 +154,8 @@ GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request
       return NULL;
   }
   g_autoptr(GPtrArray) notes = gather_notes(request->session, view);
+  if (tm_export_has_collections(format))
+    note_left_out(notes, request);
   TmExportJob job = {format, request, output->stream, view, notes, progress};
   if (!format->write(&job, error) || !tm_progress_update(progress, 1, error) ||
       !tm_output_file_commit(output, error))

@@ -56,6 +56,11 @@ extern const TmExportFormat TM_EXPORT_FORMATS[];
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the session lacks what the format needs. */
 gboolean tm_export_check(const TmExportFormat *format, const TmSession *session, GError **error);
 
+static inline gboolean tm_export_has_collections(const TmExportFormat *format)
+{
+  return format->needs != TM_NEEDS_METHODS && format->needs != TM_NEEDS_STACKS;
+}
+
 /* Replaces `path` only once the output is whole; NULL or "-" is standard output.
  * Returns the notes, or NULL on failure. */
 GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request, const char *path,

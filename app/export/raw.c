@@ -259,9 +259,8 @@ static void write_csv_text(FILE *stream, const char *value)
 
 static void write_csv_value(FILE *stream, Value value)
 {
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
   if (value.kind == NUMBER)
-    fputs(tm_exact_number(digits, value.number), stream);
+    fputs(tm_exact_number((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, value.number), stream);
   else if (value.kind == BOOLEAN)
     fputs(value.number != 0 ? "true" : "false", stream);
   else if (value.text)

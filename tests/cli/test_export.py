@@ -17,6 +17,7 @@ from support.profiles import (NODE_PREFIX, PROGRAM, methods_by_name, need, need_
                               page_in_chromium)
 from support.tidemark import Tidemark
 from support.window import wait_until
+from test_import_samples import locale  # noqa: F401
 
 RAW = ("raw-json", "raw-csv")
 MODES = ("sample", "trace")
@@ -69,6 +70,7 @@ def test_imported_collections_read_back(tidemark, sample):
 @pytest.mark.parametrize("format", RAW)
 def test_recorded_collections_read_back(tidemark, sessions, format):
     session = sessions["sample"]
+    assert "left out" in tidemark.run("export", session, "--format", format).stderr
     everything = export(tidemark, session, format, "--all")
     for flags in ([], ["--all"], ["--from", 0.1]):
         assert figures(tidemark.summary(everything, *flags)) == figures(
@@ -85,6 +87,16 @@ def test_raw_json_has_rubys_own_keys_and_values(tidemark):
     ours = [{key: value for key, value in record.items() if not key.startswith("TIDEMARK_")}
             for record in records]
     assert ours[:-1] == json.loads(sample.read_text())[:-1]  # the last one is unfinished
+
+
+def test_no_output_follows_the_locale(tidemark, sessions, locale):  # noqa: F811
+    commands = {"report": "flat graph json",
+                "export": "raw-json raw-csv folded speedscope firefox chrome callgrind"}
+    for command, formats in commands.items():
+        for format in formats.split():
+            words = command, sessions["sample"], "--format", format
+            local = tidemark.run(*words, env={**locale, "LANGUAGE": "C"})
+            assert local.stdout == tidemark.run(*words).stdout
 
 
 def test_a_name_stays_text_in_a_spreadsheet(tidemark, sessions):

@@ -118,21 +118,23 @@ def test_menu_adds_collectors_and_filters_apply_at_once(window, tidemark):
         row = {"name": name, "status": status, "enabled": True}
         window.wait(lambda: row in tidemark.json("collectors", "list", "--json")["collectors"])
 
-    def choose(item):
-        window.find(item, "menu item").press()
-        window.wait_until_gone(item, "menu item")
+    def choose(index):
+        """By position, since GTK 4.22 gives menu items no name."""
+        window.find(role="menu").find_all(role="menu item")[index].press()
+        window.wait_until_gone(None, "menu")
 
+    collect, dont_collect, hide = range(3)
     open_methods(window)
     window.find("Flat table").find("App#slow", "label").click(button=3)
-    choose("Add as Collect")
+    choose(collect)
     expect_collector("App#slow", "collect")
     window.find("Flat table").find("Db#query", "label").click()
     window.key("Menu")
-    choose("Add as Don’t Collect")
+    choose(dont_collect)
     expect_collector("Db#query", "dont-collect")
 
     window.find("Method Menu").click()
-    choose("Hide with a Filter")
+    choose(hide)
     window.wait_for_text("Filters hide 1 method")
     window.wait(lambda: rows(window, "Flat table")[0] == ["App#slow", "85", "85"], "the fold")
     tidemark.run("filters", "remove", "Db#query")
@@ -179,7 +181,7 @@ def test_pairs_offer_no_trees(window):
     window.wait_for_text("only pairs")
     expect_rows(window, "Callers of the method",
                 [["Object#compute", "150 ms", "1"], ["Object#log", "110 ms", "1"]])
-    assert not window.find_all("Flame Graph") and not window.find_all("Call Tree")
+    assert not window.find("Methods page").find_all(role="page tab")
 
 
 def test_gc_data_alone_says_how_to_get_methods(window):

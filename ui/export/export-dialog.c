@@ -153,9 +153,7 @@ static void show_format(TmExportDialog *self, GtkListBoxRow *row)
 
   gboolean has_filters = get_settings(self)->hide_libraries || get_settings(self)->filters->len > 0;
   gboolean is_text = g_str_has_suffix(format->suffix, ".txt");
-  gboolean has_collections =
-      g_str_equal(format->id, "html") ||
-      (format->needs != TM_NEEDS_METHODS && format->needs != TM_NEEDS_STACKS);
+  gboolean has_collections = g_str_equal(format->id, "html") || tm_export_has_collections(format);
   gtk_widget_set_visible(self->all_collections, has_collections && self->session->recorded);
   gtk_widget_set_visible(self->filtered, has_filters && format->needs != TM_NEEDS_COLLECTIONS);
   gtk_widget_set_visible(self->merged, is_report(format) && self->session->threads->len > 1);

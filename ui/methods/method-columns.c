@@ -68,6 +68,15 @@ void tm_method_columns_sort_by(GtkColumnView *view, TmMeasure measure)
                                  reverse ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
 }
 
+/* GTK has no property for this. */
+static void align_figure_titles(GtkColumnView *view)
+{
+  GtkWidget *title = gtk_widget_get_first_child(gtk_widget_get_first_child(GTK_WIDGET(view)));
+  while (title && (title = gtk_widget_get_next_sibling(title)))
+    if (GTK_IS_BOX(gtk_widget_get_first_child(title)))
+      gtk_widget_set_halign(gtk_widget_get_first_child(title), GTK_ALIGN_END);
+}
+
 void tm_method_columns_add(GtkColumnView *view, TmMethodRows *rows, TmListKind kind)
 {
   for (int measure = 0; measure < TM_N_MEASURES; measure++) {
@@ -82,6 +91,7 @@ void tm_method_columns_add(GtkColumnView *view, TmMethodRows *rows, TmListKind k
     gtk_column_view_column_set_resizable(column, TRUE);
     gtk_column_view_append_column(view, column);
   }
+  align_figure_titles(view);
   tm_method_columns_sort_by(view, kind == TM_LIST_FLAT ? TM_BY_SELF : TM_BY_TOTAL);
   tm_copy_rows_attach(view, copy_cell, rows);
 }

@@ -120,7 +120,7 @@ static GtkDropDown *add_drop_down(TmThreadChooser *self, const char *name)
   GtkWidget *drop_down = g_object_new(GTK_TYPE_DROP_DOWN, "model", list, "factory", in_button,
                                       "list-factory", in_list, "tooltip-text", name, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(drop_down), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                 -1);
+                                 GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, name, -1);
   g_signal_connect(drop_down, "notify::selected", G_CALLBACK(on_chosen), self);
   gtk_widget_set_parent(drop_down, GTK_WIDGET(self));
   return GTK_DROP_DOWN(drop_down);

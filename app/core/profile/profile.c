@@ -58,9 +58,7 @@ static Frame enter(Builder *builder, const TmTreeNode *node, const Frame *caller
   gboolean outermost = presence->depth++ == 0;
   if (outermost)
     presence->entry = frame.edge;
-  TmProfileRow *row = tm_profile_row(profile, frame.row);
-  row->recursive |= !outermost;
-  add_visit(&row->figures, node->figures, outermost);
+  add_visit(&tm_profile_row(profile, frame.row)->figures, node->figures, outermost);
 
   TmFigures uncounted = node->figures;
   uncounted.calls = 0;
@@ -117,7 +115,6 @@ static void add_pairs(Builder *builder, const GArray *pairs)
     TmEdge *edge = tm_profile_edge(profile, index);
     tm_figures_add(&edge->figures, &figures);
     edge->on_stack = edge->figures;
-    tm_profile_row(profile, row)->recursive |= pair->caller == pair->method;
   }
 }
 

@@ -8,7 +8,6 @@
 typedef struct {
   guint32 method; /* in TmSession.methods */
   TmFigures figures;
-  gboolean recursive;
   guint32 first_caller, n_callers; /* in TmProfile.callers */
   guint32 first_callee, n_callees; /* in TmProfile.edges */
 } TmProfileRow;
