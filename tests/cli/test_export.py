@@ -12,12 +12,12 @@ import subprocess
 
 import pytest
 
+from cli.test_import_samples import locale  # noqa: F401
 from support.places import FIXTURES, rubies
 from support.profiles import (NODE_PREFIX, PROGRAM, methods_by_name, need, need_module, output_of,
                               page_in_chromium)
 from support.tidemark import Tidemark
 from support.window import wait_until
-from test_import_samples import locale  # noqa: F401
 
 RAW = ("raw-json", "raw-csv")
 MODES = ("sample", "trace")
