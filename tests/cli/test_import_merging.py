@@ -74,6 +74,14 @@ def test_alike_records_of_a_coarse_clock_all_count(tidemark, form):
     check(tidemark, form(alike[:3]) + "\n" + form(alike), alike)
 
 
+def test_cumulative_lines_with_round_times(tidemark):
+    found = [{**record, "GC_INVOKE_TIME": number // 2 / 10} for number, record in
+             enumerate(records(9))]
+    found[3] = found[2]
+    lines = found[:4] + [unfinished(found[4])] + found
+    check(tidemark, "".join(json.dumps(record) + "\n" for record in lines), found)
+
+
 def test_rows_quoted_again(tidemark):
     found = records(9)
     quoted = "".join(f"> {rows(found)[index]}Why?\n" for index in (2, 6, 0))

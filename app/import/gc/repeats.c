@@ -118,7 +118,8 @@ static gboolean is_copy(const TmRepeats *repeats, const TmGcBatch *batch, const 
   if (!(fabs(old.time - new->time) <= fmax(uncertainty(old.time), uncertainty(new->time))))
     return FALSE;
   /* On a coarse clock, neighbours in one dump can be alike in every figure. */
-  if (coarse && place->batch == batch->id)
+  if (coarse && place->batch == batch->id && row <= batch->last_row &&
+      print_of_row(repeats->gcs, batch->last_row).time == new->time)
     return FALSE;
 
   gboolean same_heap = old.heap == new->heap || isnan(old.heap) || isnan(new->heap);
@@ -151,10 +152,8 @@ static guint32 search(const TmRepeats *repeats, const TmGcBatch *batch, const Pr
 guint32 tm_repeats_find(TmRepeats *repeats, const TmGcBatch *batch, const TmGcRecord *record)
 {
   Print print = print_of_record(record);
-  gboolean continues_batch =
-      batch->length == repeats->gcs->length && batch->length && tm_time_is_coarse(print.time);
-  if (isnan(print.time) || print.time - uncertainty(print.time) > repeats->latest ||
-      continues_batch)
+
+  if (isnan(print.time) || print.time - uncertainty(print.time) > repeats->latest)
     return TM_NONE;
 
   guint32 successor = batch->length ? batch->last_row + 1 : 0;
