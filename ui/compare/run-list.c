@@ -187,8 +187,9 @@ static void on_session_changed(TmRunList *self)
   gtk_widget_set_sensitive(self->add_session, session && !session->growing);
 }
 
-static void name_button(GtkWidget *button, const char *name)
+static void set_up_button(GtkWidget *button, const char *name)
 {
+  gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))), PANGO_ELLIPSIZE_END);
   gtk_widget_set_tooltip_text(button, name);
   gtk_accessible_reset_relation(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
@@ -198,8 +199,8 @@ void tm_run_list_set_up(TmRunList *self, TmWorkspace *workspace, TmRunListWords 
 {
   self->workspace = workspace;
   gtk_label_set_text(self->title, words.title);
-  name_button(self->add_files, words.add_files);
-  name_button(self->add_session, words.add_session);
+  set_up_button(self->add_files, words.add_files);
+  set_up_button(self->add_session, words.add_session);
   g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
                           G_CONNECT_SWAPPED);
   on_session_changed(self);

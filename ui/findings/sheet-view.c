@@ -96,6 +96,8 @@ static GtkWidget *new_row(const TmBlock *table, guint index, const GPtrArray *co
   g_autoptr(GString) spoken = g_string_new(NULL);
   for (guint i = 0; i < columns->len; i++) {
     GtkWidget *cell = new_cell(cells[i], table->columns[i], is_title);
+    if (i > 0 && table->columns[i] == 'l')
+      gtk_widget_set_margin_start(cell, 10);
     gtk_size_group_add_widget(columns->pdata[i], cell);
     gtk_box_append(GTK_BOX(box), cell);
     gboolean titled = table->has_titles && !is_title && i > 0;

@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+/* Growth in old objects since the last major that explains a lack of free slots. */
+#define CROWDING 1.2
+
 const char *tm_explain_cause(const char *cause)
 {
   static const char *const CAUSES[][2] = {
@@ -49,5 +52,30 @@ GArray *tm_select_by_reason(const TmSession *session, const GArray *rows, TmReas
   for (guint i = 0; i < rows->len; i++)
     if (reason_for(&session->gcs, &session->gcs.rows[tm_row_at(rows, i)]) == reason)
       g_array_append_val(selected, g_array_index(rows, guint32, i));
+  return selected;
+}
+
+typedef struct {
+  double after_major, latest; /* 0 until known */
+} OldObjects;
+
+GArray *tm_select_old_growth(const TmSession *session, const GArray *rows)
+{
+  const TmGcTable *gcs = &session->gcs;
+  GArray *selected = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autofree OldObjects *processes = g_new0(OldObjects, session->processes->len + 1);
+  for (guint i = 0; i < rows->len; i++) {
+    guint32 row = tm_row_at(rows, i);
+    const TmGc *gc = &gcs->rows[row];
+    OldObjects *old = &processes[gc->process];
+    TmReason reason = reason_for(gcs, gc);
+    gboolean crowded_out = reason == TM_REASON_FULL_HEAP && gc->major == TM_YES &&
+                           old->after_major > 0 && old->latest >= CROWDING * old->after_major;
+    if (reason == TM_REASON_OLD_GROWTH || crowded_out)
+      g_array_append_val(selected, row);
+    old->latest = tm_gc_table_get(gcs, row, TM_GC_OLD_OBJECTS);
+    if (gc->major == TM_YES || old->after_major == 0)
+      old->after_major = old->latest;
+  }
   return selected;
 }

@@ -17,3 +17,7 @@ typedef enum {
 
 /* The rows (guint32) among `rows` that ran for `reason`. */
 GArray *tm_select_by_reason(const TmSession *session, const GArray *rows, TmReason reason);
+
+/* Those of TM_REASON_OLD_GROWTH, and the majors that ran for want of free slots after old objects
+ * had taken them, which Ruby does not tell apart from other such majors. */
+GArray *tm_select_old_growth(const TmSession *session, const GArray *rows);

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+#define NO_BREAK_SPACE "\u00a0"
+
 #define MIN_RUNS_FOR_TIMES 3
 /* Five runs a side fail to overlap by chance once in 126 times; three a side, once in 10. */
 #define RUNS_FOR_OVERLAP_ALONE 5
@@ -78,9 +80,10 @@ char *tm_spread_format(const TmSpread *spread, TmUnit unit)
   const char *max = tm_words_value(words, spread->max, unit);
   const char *median = tm_words_value(words, spread->median, unit);
   /* A unit that the two share is written once. */
-  const char *suffix = strrchr(max, ' ');
+  const char *suffix =
+      g_strrstr(max, NO_BREAK_SPACE) ? g_strrstr(max, NO_BREAK_SPACE) : strrchr(max, ' ');
   gboolean same = g_str_equal(min, max);
-  if (suffix && g_str_has_suffix(min, suffix))
+  if (unit != TM_UNIT_COUNT && suffix && g_str_has_suffix(min, suffix))
     min = tm_words_take(words, g_strndup(min, strlen(min) - strlen(suffix)));
   /* Translators: a median, then the least and the greatest of several runs. */
   return same ? g_strdup(median) : g_strdup_printf(_("%s (%s–%s)"), median, min, max);

@@ -6,7 +6,7 @@
 
 /* Smaller changes are in the table, but make no headline. */
 #define MIN_COUNT_CHANGE 0.01
-#define MIN_OTHER_CHANGE 0.05
+#define MIN_OTHER_CHANGE 0.1
 
 typedef struct {
   GString *better, *worse; /* lists of metrics */

@@ -7,12 +7,14 @@
 
 /* A cause that has a cheap remedy is worth naming from this share of the time, and this total. */
 #define MIN_SHARE 0.02
-#define MIN_TOTAL 0.01
+#define MIN_TOTAL 0.005
+/* Every long-running program has some majors. */
+#define MIN_MAJOR_SHARE 0.05
 
 /* Where the source gives no share, the total alone decides. */
-static gboolean is_worth_naming(const TmWeight *weight)
+static gboolean is_worth_naming(const TmWeight *weight, double min_share)
 {
-  return weight->spiky || (weight->cost >= MIN_TOTAL && !(weight->share < MIN_SHARE));
+  return weight->spiky || (weight->cost >= MIN_TOTAL && !(weight->share < min_share));
 }
 
 static void name_trigger(const TmAnalysis *analysis, const GArray *rows, TmFinding *finding)
@@ -26,7 +28,7 @@ static void name_trigger(const TmAnalysis *analysis, const GArray *rows, TmFindi
   finding->evidence = TM_EVIDENCE_TRIGGERS;
 }
 
-static void name_allocator(const TmAnalysis *analysis, TmFinding *finding)
+static void name_allocator(const TmAnalysis *analysis, const GArray *rows, TmFinding *finding)
 {
   const TmTriggers *triggers = analysis->triggers;
   if (triggers->by_allocations->len == 0)
@@ -34,14 +36,20 @@ static void name_allocator(const TmAnalysis *analysis, TmFinding *finding)
   const TmCulprit *top = &g_array_index(triggers->by_allocations, TmCulprit, 0);
   g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top->method));
   g_autofree char *share = tm_format_value(top->allocations / triggers->allocations, TM_UNIT_SHARE);
-  tm_say(finding->text, _("%s allocates most: %s of the objects."), name, share);
+  gboolean named_trigger = finding->evidence == TM_EVIDENCE_TRIGGERS;
+  if (!named_trigger)
+    tm_say(finding->text, _("%s allocates most: %s of the objects."), name, share);
+  else if (tm_triggers_top_of(triggers, rows).method == top->method)
+    tm_say(finding->text, _("It also allocates most: %s of the objects."), share);
+  else
+    tm_say(finding->text, _("But it is %s that allocates most: %s of the objects."), name, share);
   finding->evidence = TM_EVIDENCE_TRIGGERS;
 }
 
 static void find_explicit(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
 {
   /* A single cheap call, as before a fork, is usually deliberate. */
-  if (weight->count < 2 && !is_worth_naming(weight))
+  if (weight->count < 2 && !is_worth_naming(weight, MIN_SHARE))
     return;
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding =
@@ -63,7 +71,7 @@ static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight
   const TmStatistics *statistics = analysis->statistics;
   gboolean is_common = weight->count * 4 >= statistics->rows->len ||
                        weight->cost * 4 >= statistics->kinds[TM_KIND_ALL].collections.total;
-  if (weight->count < 5 || !is_common || !is_worth_naming(weight))
+  if (weight->count < 5 || !is_common || !is_worth_naming(weight, MIN_SHARE))
     return;
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding =
@@ -84,41 +92,34 @@ static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight
 static void find_old_growth(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
 {
   /* Loading a program's code alone makes one or two. */
-  if (weight->count < 3 || !is_worth_naming(weight))
+  if (weight->count < 3 || !is_worth_naming(weight, MIN_MAJOR_SHARE))
     return;
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding = tm_finding_add(analysis, "old-object-growth",
                                       _("Growth in old objects forces major collections"), weight);
   tm_say(finding->text,
-         ngettext("%'u major collection ran because old objects had passed their limit, "
+         ngettext("%'u major collection ran because old objects had piled up,  "
                   "and took %s.",
-                  "%'u major collections ran because old objects had passed their limit, "
+                  "%'u major collections ran because old objects had piled up,  "
                   "and took %s.",
                   weight->count),
          weight->count, cost);
   tm_say(finding->text, "%s",
-         _("An object that survives three collections turns old, and only a major can free "
-           "it. Look for caches and queues that hold objects for a while, or raise the "
-           "limit, which costs memory."));
-  tm_suggest_old_object_limit(analysis->statistics, tm_statistics_busiest(analysis->statistics),
-                              finding->settings);
-}
+         _("An object that survives three collections turns old, and only a major can free it. "
+           "Look for caches, queues and logs that hold on to objects."));
 
-/* The GC time that the warm-up finding accounts for already. */
-static double warm_up_cost(const TmAnalysis *analysis)
-{
-  for (guint i = 0; i < analysis->findings->len; i++)
-    if (g_str_equal(g_array_index(analysis->findings, TmFinding, i).id, "heap-warming-up"))
-      return g_array_index(analysis->findings, TmFinding, i).cost;
-  return 0;
+  /* The limit has no say in majors that ran because the heap was full. */
+  g_autoptr(GArray) over_limit = tm_select_by_reason(analysis->session, rows, TM_REASON_OLD_GROWTH);
+  if (2 * over_limit->len >= rows->len)
+    tm_suggest_old_object_limit(analysis->statistics, tm_statistics_busiest(analysis->statistics),
+                                finding->settings);
 }
 
 /* This is what collections are for, so it takes more to make it a finding. */
 static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
 {
   gboolean costly = weight->share >= TM_NOTABLE_SHARE && weight->cost >= TM_NOTABLE_TOTAL;
-  if (weight->count < 5 || !(costly || weight->spiky) ||
-      warm_up_cost(analysis) > 0.8 * weight->cost)
+  if (weight->count < 5 || !(costly || weight->spiky))
     return;
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding = tm_finding_add(analysis, "frequent-collections",
@@ -129,7 +130,7 @@ static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWei
                   weight->count),
          weight->count, cost);
   name_trigger(analysis, rows, finding);
-  name_allocator(analysis, finding);
+  name_allocator(analysis, rows, finding);
   tm_say(finding->text, "%s",
          _("Allocating less, or a larger heap at a cost in memory, makes them rarer but not "
            "shorter."));
@@ -137,19 +138,38 @@ static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWei
                           finding->settings);
 }
 
-void tm_find_by_cause(TmAnalysis *analysis)
+static void check(TmAnalysis *analysis, const GArray *rows,
+                  void (*find)(TmAnalysis *, const GArray *, const TmWeight *))
 {
-  static void (*const checks[])(TmAnalysis *, const GArray *, const TmWeight *) = {
-      [TM_REASON_EXPLICIT] = find_explicit,
-      [TM_REASON_MALLOC] = find_malloc,
-      [TM_REASON_OLD_GROWTH] = find_old_growth,
-      [TM_REASON_FULL_HEAP] = find_full_heap,
-  };
-  for (guint reason = TM_REASON_EXPLICIT; reason < G_N_ELEMENTS(checks); reason++) {
-    g_autoptr(GArray) rows =
-        tm_select_by_reason(analysis->session, analysis->statistics->rows, reason);
-    TmWeight weight = tm_weigh(analysis, rows);
-    if (weight.count > 0)
-      checks[reason](analysis, rows, &weight);
+  TmWeight weight = tm_weigh(analysis, rows);
+  if (weight.count > 0)
+    find(analysis, rows, &weight);
+}
+
+/* Both are in rising order. */
+static void remove_rows(GArray *rows, const GArray *unwanted)
+{
+  guint n_kept = 0;
+  for (guint i = 0, next = 0; i < rows->len; i++) {
+    while (next < unwanted->len && tm_row_at(unwanted, next) < tm_row_at(rows, i))
+      next++;
+    if (next == unwanted->len || tm_row_at(unwanted, next) != tm_row_at(rows, i))
+      g_array_index(rows, guint32, n_kept++) = tm_row_at(rows, i);
   }
+  g_array_set_size(rows, n_kept);
+}
+
+void tm_find_by_cause(TmAnalysis *analysis, const GArray *warm_up)
+{
+  const TmSession *session = analysis->session;
+  const GArray *all = analysis->statistics->rows;
+  g_autoptr(GArray) explicit = tm_select_by_reason(session, all, TM_REASON_EXPLICIT);
+  g_autoptr(GArray) by_malloc = tm_select_by_reason(session, all, TM_REASON_MALLOC);
+  g_autoptr(GArray) old_growth = tm_select_old_growth(session, all);
+  g_autoptr(GArray) full_heap = tm_select_by_reason(session, all, TM_REASON_FULL_HEAP);
+  remove_rows(full_heap, warm_up);
+  check(analysis, explicit, find_explicit);
+  check(analysis, by_malloc, find_malloc);
+  check(analysis, old_growth, find_old_growth);
+  check(analysis, full_heap, find_full_heap);
 }

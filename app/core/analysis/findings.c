@@ -129,7 +129,7 @@ static void note_what_is_unchecked(TmAnalysis *analysis)
     g_ptr_array_add(analysis->notes,
                     g_strdup(_("This data does not say why collections ran, so it was not checked "
                                "for GC.start, malloc or old-object growth.")));
-  if (isnan(tm_statistics_busiest(statistics)->live_bytes.last) && !session->recorded)
+  if (!session->recorded && tm_statistics_busiest(statistics)->live_bytes.count == 0)
     g_ptr_array_add(
         analysis->notes,
         g_strdup(_("This data does not show the heap after a major collection, so it was "
@@ -157,8 +157,8 @@ void tm_find_all(TmAnalysis *analysis)
   analysis->findings = g_array_new(FALSE, FALSE, sizeof(TmFinding));
   g_array_set_clear_func(analysis->findings, clear_finding);
   if (analysis->statistics->rows->len > 0) {
-    tm_find_in_heap(analysis);
-    tm_find_by_cause(analysis);
+    g_autoptr(GArray) warm_up = tm_find_in_heap(analysis);
+    tm_find_by_cause(analysis, warm_up);
     if (analysis->findings->len == 0)
       find_unexplained_cost(analysis);
   }

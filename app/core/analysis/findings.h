@@ -24,5 +24,6 @@ TmWeight tm_weigh(const TmAnalysis *analysis, const GArray *rows);
 TmFinding *tm_finding_add(TmAnalysis *analysis, const char *id, const char *title,
                           const TmWeight *weight);
 
-void tm_find_by_cause(TmAnalysis *analysis);
-void tm_find_in_heap(TmAnalysis *analysis);
+/* Returns the rows (guint32) that it puts down to warming up; they are not blamed again. */
+GArray *tm_find_in_heap(TmAnalysis *analysis);
+void tm_find_by_cause(TmAnalysis *analysis, const GArray *warm_up);

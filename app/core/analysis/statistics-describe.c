@@ -154,15 +154,22 @@ static void describe_memory(const TmStatistics *statistics, TmSheet *sheet)
     tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Memory"));
   const char *titles[] = {_("Figure"), _("First"), _("Last"), _("Max")};
   TmBlock *table = tm_sheet_add_table(sheet, "lrrr", titles);
-  add_trend(table, _("Live objects after majors"), &process->live_slots, TM_UNIT_COUNT);
-  add_trend(table, _("Live heap after majors"), &process->live_bytes, TM_UNIT_BYTES);
+  if (process->live_slots.count > 0)
+    add_trend(table, _("Live objects after majors"), &process->live_slots, TM_UNIT_COUNT);
+  if (process->live_bytes.count > 0 || process->live_slots.count == 0)
+    add_trend(table, _("Live heap after majors"), &process->live_bytes, TM_UNIT_BYTES);
   add_trend(table, _("RSS at collections"), &process->rss, TM_UNIT_BYTES);
 }
 
 static void describe_processes(const TmStatistics *statistics, TmSheet *sheet)
 {
-  const char *titles[] = {_("Process"),           _("Collections"),    _("GC Time"),
-                          _("Share of Run Time"), _("Last Live Heap"), _("Max RSS")};
+  gboolean in_slots = statistics->session->gcs.columns[TM_GC_HEAP_LIVE_SLOTS] != NULL;
+  const char *titles[] = {_("Process"),
+                          _("Collections"),
+                          _("GC Time"),
+                          _("Share of Run Time"),
+                          in_slots ? _("Live Objects") : _("Live Heap"),
+                          _("Max RSS")};
   tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Processes"));
   TmBlock *table = tm_sheet_add_table(sheet, "lrrrrr", titles);
   guint n_shown = MIN(statistics->processes->len, MAX_PROCESSES);
@@ -173,7 +180,8 @@ static void describe_processes(const TmStatistics *statistics, TmSheet *sheet)
     tm_table_add_value(table, process->rows->len, TM_UNIT_COUNT);
     tm_table_add_value(table, process->cost, TM_UNIT_DURATION);
     tm_table_add_value(table, tm_process_run_share(process), TM_UNIT_SHARE);
-    tm_table_add_value(table, process->live_bytes.last, TM_UNIT_BYTES);
+    tm_table_add_value(table, in_slots ? process->live_slots.last : process->live_bytes.last,
+                       in_slots ? TM_UNIT_COUNT : TM_UNIT_BYTES);
     tm_table_add_value(table, process->rss.max, TM_UNIT_BYTES);
   }
   guint n_more = statistics->processes->len - n_shown;

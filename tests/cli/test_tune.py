@@ -1,0 +1,87 @@
+"""What tune does whatever the timings are. Its gains are measured by bench/tune.py."""
+
+import json
+import signal
+import subprocess
+
+from support.places import CLI, FIXTURES, WORKLOADS, rubies
+
+
+def leftovers(tidemark):
+    return list(tidemark.home.rglob("*.tidemark"))
+
+
+def test_it_says_how_often_and_interleaves(tidemark, any_ruby):
+    program = tidemark.write("""
+        File.write("runs.log", "#{ENV.select { |name| name.start_with?("RUBY_GC") }}\\n", mode: "a")
+        puts "noise"
+        def handle = Array.new(500) { [] }
+        600.times { handle }
+    """)
+    run = tidemark.run("tune", "--runs", 3, "--json", "--collect", "handle", "--", any_ruby, program)
+    result = json.loads(run.stdout)
+    runs = (tidemark.folder / "runs.log").read_text().splitlines()
+    count = len(result["candidates"])
+    assert len(runs) == result["runs_made"] == 1 + 3 * count <= 19
+    assert "up to 19 times" in run.stderr.splitlines()[0]
+    assert f"Run {len(runs)} of {len(runs)}" in run.stderr
+    rounds = [runs[start:start + count] for start in range(1, len(runs), count)]
+    assert all(len(set(each)) == count for each in rounds)
+    assert rounds[0] != rounds[1]
+    assert (result["collector"], result["p99_of"]) == ("handle", "latency")
+    assert not leftovers(tidemark)
+
+
+def test_a_larger_heap_reaches_every_size_pool(tidemark):
+    program = tidemark.write("200_000.times { |i| i.even? ? [] : { i => i } }")
+    result = tidemark.json("tune", "--runs", 3, "--json", "--", rubies()[-1], program)
+    larger = next(each for each in result["candidates"] if each["id"] == "larger-heap")
+    assert larger["gc_count"]["change"] < -0.5
+    assert larger["peak_rss"]["change"] > 0
+    assert (result["p99_of"], larger["latency_gain"]) == ("pause", False)
+
+
+def test_waiting_gains_no_latency(tidemark, any_ruby):
+    result = tidemark.json("tune", "--runs", 3, "--json", "--collect", "Server#handle", "--",
+                           any_ruby, WORKLOADS / "spikes_io.rb")
+    assert result["verdict"]["answer"] != "latency"
+    assert not any(candidate["latency_gain"] for candidate in result["candidates"])
+
+
+def test_explicit_collections_leave_nothing_to_try(tidemark, any_ruby):
+    run = tidemark.run("tune", "--", any_ruby, FIXTURES / "findings/explicit.rb")
+    assert run.stdout.startswith("Nothing helps")
+    assert "Run 2" not in run.stderr
+
+
+def test_a_candidate_that_breaks_the_program_is_given_up(tidemark, any_ruby):
+    program = tidemark.write("""
+        abort "too large" if ENV.keys.any?(/INIT_SLOTS/)
+        200_000.times { [] }
+    """)
+    result = tidemark.json("tune", "--runs", 3, "--json", "--", any_ruby, program)
+    failures = {candidate["id"]: candidate["failure"] for candidate in result["candidates"]}
+    assert "too large" in failures["larger-heap"]
+    assert failures["more-free-slots"] is None
+    assert result["best"] in (None, "more-free-slots")
+
+
+def test_failures_are_explained(tidemark, any_ruby):
+    error = tidemark.run("tune", "--", any_ruby, "-e", "warn 'no database'; exit 3", status=2).stderr
+    assert "status 3" in error and "no database" in error
+    assert "Ruby" in tidemark.run("tune", "--", "true", status=2).stderr
+    assert "absent" in tidemark.run("tune", "--", "./absent", status=2).stderr
+    assert "--runs" in tidemark.run("tune", "--runs", 1, "--", any_ruby, status=2).stderr
+    assert not leftovers(tidemark)
+
+
+def test_a_signal_stops_the_program(tidemark, any_ruby):
+    fifo = tidemark.folder / "alive"
+    subprocess.run(["mkfifo", fifo], check=True)
+    command = [CLI, "tune", "--", any_ruby, "-e", "$alive = open(ARGV[0], 'w'); sleep 100", fifo]
+    with subprocess.Popen(command, env=tidemark.env, stderr=subprocess.PIPE) as tune:
+        with fifo.open() as alive:
+            tune.send_signal(signal.SIGTERM)
+            assert tune.wait(60) == 2
+            assert alive.read() == ""
+    assert not leftovers(tidemark)
