@@ -1,5 +1,6 @@
 #include "chart/timeline/timeline-image.h"
 #include "cli/commands.h"
+#include "cli/output-options.h"
 #include "core/error.h"
 #include "core/output-file.h"
 #include "core/profile/method-name.h"
@@ -8,8 +9,7 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-  char *output, *format, *x, *series, *title;
-  gint64 pid;
+  char *output, *format, *x, *series, *title, *process;
   TmTimelineImage image;
   TmScope scope;
 } Request;
@@ -21,6 +21,7 @@ static void clear_request(Request *request)
   g_free(request->x);
   g_free(request->series);
   g_free(request->title);
+ g_free(request->process);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, clear_request)
 
@@ -41,7 +42,7 @@ static gboolean parse(char ***arguments, Request *request, GError **error)
       {"log", 0, 0, G_OPTION_ARG_NONE, &image->logarithmic, _("Use a logarithmic scale for times")},
       {"x-axis", 0, 0, G_OPTION_ARG_STRING, &request->x, _("What the x axis shows"), "time|number"},
       {"series", 0, 0, G_OPTION_ARG_STRING, &request->series, series_help, _("NAME,…")},
-      {"process", 0, 0, G_OPTION_ARG_INT64, &request->pid, _("Draw only this process"), _("PID")},
+      {"process", 0, 0, G_OPTION_ARG_STRING, &request->process, _("Draw only this process"), _("PID")},
       {"title", 0, 0, G_OPTION_ARG_STRING, &request->title, _("The heading"), _("TEXT")},
       {NULL},
   };
@@ -100,25 +101,6 @@ static gboolean check_series(const Request *request, const TmSession *session, G
   return FALSE;
 }
 
-/* After an exec, one pid has several images: take the one with the most collections. */
-static gboolean choose_process(Request *request, const TmSession *session, GError **error)
-{
-  if (request->pid == 0)
-    return TRUE;
-  guint32 *chosen = &request->scope.process;
-  g_autofree guint32 *counts = g_new0(guint32, session->processes->len + 1);
-  for (guint32 row = 0; row < session->gcs.length; row++)
-    counts[session->gcs.rows[row].process]++;
-  for (guint32 i = 0; i < session->processes->len; i++)
-    if (tm_session_process(session, i)->pid == request->pid &&
-        (*chosen == TM_NONE || counts[i] > counts[*chosen]))
-      *chosen = i;
-  if (*chosen == TM_NONE)
-    g_set_error(error, TM_ERROR, TM_ERROR_UNAVAILABLE, _("This file has no process with pid %lld"),
-                (long long)request->pid);
-  return *chosen != TM_NONE;
-}
-
 int tm_command_chart(char ***arguments, GError **error)
 {
   g_auto(Request) request = {.scope = TM_SCOPE_WHOLE};
@@ -145,7 +127,7 @@ int tm_command_chart(char ***arguments, GError **error)
   }
   if (!session->has_gc_data && session->snippet)
     fprintf(stderr, "%s\n", session->snippet);
-  if (!check_series(&request, session, error) || !choose_process(&request, session, error))
+  if (!check_series(&request, session, error) || !tm_cli_pick_process(request.process, session, &request.scope.process, error))
     return TM_EXIT_UNUSABLE;
 
   g_autoptr(TmOutputFile) output = tm_output_file_open(request.output, 0666, error);
