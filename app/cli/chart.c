@@ -21,7 +21,7 @@ static void clear_request(Request *request)
   g_free(request->x);
   g_free(request->series);
   g_free(request->title);
- g_free(request->process);
+  g_free(request->process);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, clear_request)
 
@@ -42,7 +42,8 @@ static gboolean parse(char ***arguments, Request *request, GError **error)
       {"log", 0, 0, G_OPTION_ARG_NONE, &image->logarithmic, _("Use a logarithmic scale for times")},
       {"x-axis", 0, 0, G_OPTION_ARG_STRING, &request->x, _("What the x axis shows"), "time|number"},
       {"series", 0, 0, G_OPTION_ARG_STRING, &request->series, series_help, _("NAME,…")},
-      {"process", 0, 0, G_OPTION_ARG_STRING, &request->process, _("Draw only this process"), _("PID")},
+      {"process", 0, 0, G_OPTION_ARG_STRING, &request->process, _("Draw only this process"),
+       _("PID")},
       {"title", 0, 0, G_OPTION_ARG_STRING, &request->title, _("The heading"), _("TEXT")},
       {NULL},
   };
@@ -127,7 +128,8 @@ int tm_command_chart(char ***arguments, GError **error)
   }
   if (!session->has_gc_data && session->snippet)
     fprintf(stderr, "%s\n", session->snippet);
-  if (!check_series(&request, session, error) || !tm_cli_pick_process(request.process, session, &request.scope.process, error))
+  if (!check_series(&request, session, error) ||
+      !tm_cli_pick_process(request.process, session, &request.scope.process, error))
     return TM_EXIT_UNUSABLE;
 
   g_autoptr(TmOutputFile) output = tm_output_file_open(request.output, 0666, error);
