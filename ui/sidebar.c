@@ -68,3 +68,25 @@ void tm_sidebar_fill(GtkListBox *list)
   gtk_list_box_set_header_func(list, update_heading, NULL, NULL);
   g_signal_connect(list, "row-selected", G_CALLBACK(on_row_selected), NULL);
 }
+
+static gboolean focus_last_in(GtkWidget *list, GVariant *arguments, gpointer target)
+{
+  return gtk_widget_child_focus(target, GTK_DIR_TAB_BACKWARD);
+}
+
+static gboolean focus_first_in(GtkWidget *list, GVariant *arguments, gpointer target)
+{
+  return gtk_widget_child_focus(target, GTK_DIR_TAB_FORWARD);
+}
+
+void tm_sidebar_pass_focus(GtkListBox *list, GtkWidget *previous, GtkWidget *next)
+{
+  GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+  gtk_shortcut_controller_add_shortcut(
+      keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Tab, GDK_SHIFT_MASK),
+                             gtk_callback_action_new(focus_last_in, previous, NULL)));
+  gtk_shortcut_controller_add_shortcut(
+      keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Tab, 0),
+                             gtk_callback_action_new(focus_first_in, next, NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(list), GTK_EVENT_CONTROLLER(keys));
+}

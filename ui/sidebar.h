@@ -20,3 +20,7 @@ const char *tm_page_title(const TmPageInfo *page);
 
 /* Adds a row per page. Selecting one runs the window's "page" action. */
 void tm_sidebar_fill(GtkListBox *list);
+
+/* Tab would step through the rows, changing the page on the way. This sends it on to `next`, and
+ * Shift+Tab to `previous`. */
+void tm_sidebar_pass_focus(GtkListBox *list, GtkWidget *previous, GtkWidget *next);

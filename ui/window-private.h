@@ -16,7 +16,7 @@ struct _TmWindow {
   gboolean notes_dismissed;
   gboolean closing; /* as soon as the program has ended and its session has loaded */
 
-  GtkWidget *sidebar_pane;
+  GtkWidget *header, *sidebar_pane;
   GtkListBox *sidebar;
   AdwWindowTitle *title;
   GtkWidget *recent_button, *recording_controls, *pause_button, *save_button;

@@ -229,6 +229,7 @@ static void tm_window_class_init(TmWindowClass *class)
   g_type_ensure(TM_TYPE_BANNER);
   g_type_ensure(TM_TYPE_JOB);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tidemark/Tidemark/window.ui");
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, header);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, sidebar_pane);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, sidebar);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, title);
@@ -253,5 +254,7 @@ static void tm_window_init(TmWindow *self)
   tm_shortcuts_install(GTK_WIDGET(self));
   tm_inputs_accept_drops(self);
   tm_sidebar_fill(self->sidebar);
+  tm_sidebar_pass_focus(self->sidebar, self->header,
+                        gtk_widget_get_next_sibling(self->sidebar_pane));
   tm_banner_make_brief(self->notes_banner, "win.dismiss-notes");
 }

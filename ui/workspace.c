@@ -250,7 +250,7 @@ void tm_workspace_toast_undo(TmWorkspace *self, const char *text, TmUndo *undo, 
 
   self->undo_toast = new_toast(text);
   adw_toast_set_button_label(self->undo_toast, _("_Undo"));
-  adw_toast_set_timeout(self->undo_toast, 10);
+  adw_toast_set_timeout(self->undo_toast, 20);
   g_signal_connect_object(self->undo_toast, "button-clicked", G_CALLBACK(undo_latest), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->undo_toast, "dismissed", G_CALLBACK(forget_undo_toast), self,

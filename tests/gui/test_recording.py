@@ -31,8 +31,8 @@ def wait_for_output(window, text):
     window.wait(lambda: text in program_output(window), f"the output {text!r}")
 
 
-def expect_collections(window, count):
-    window.show_page("collections").find(f"{count} collections, {count} major", "label")
+def expect_collections(window, count, page="timeline"):
+    window.show_page(page).find(f"{count} collections, {count} major", "label")
 
 
 def test_set_up_restart_record_and_read(window, tidemark, any_ruby):
@@ -46,9 +46,10 @@ def test_set_up_restart_record_and_read(window, tidemark, any_ruby):
 
     program = tidemark.write(JOB + "GC.start; 2.times { Job.new.wanted; Job.new.unwanted }")
     start_recording(window.start(), any_ruby, "--disable-gems", program)
-    window.wait_for_text("ended with exit status 0")
     window.wait(lambda: window.find("Timeline", "list item").has_state("selected"))
+    window.show_page("record").find("The program ended with exit status 0.")
     expect_collections(window, 6)
+    expect_collections(window, 6, "collections")
     window.show_page("collectors").find("Row 1").find("Fired 2 times")
     window.find("Row 2").find("Not used")
 
@@ -93,7 +94,8 @@ def test_live_view_pause_resume_and_stop(window, tidemark, any_ruby):
     expect_collections(window, 6)
 
     window.press("Stop")
-    window.wait_for_text("stopped, with exit status 143")
+    window.find("Save…", "push button")
+    window.show_page("record").wait_for_text("stopped, with exit status 143")
     assert tidemark.summary(save_session(window))["gc"]["count"] == 6
 
 
@@ -242,3 +244,19 @@ def test_names_come_from_the_open_session(window, tidemark, any_ruby):
     assert window.find("Names in the open session").labels() == ["Job#wanted", "Job#unwanted"]
     window.key("Down", "Down", "Return")
     window.wait(lambda: saved_collectors(tidemark)[1][0] == "Job#unwanted")
+
+
+def test_by_keyboard_alone(window, tidemark, any_ruby):
+    def focused(name, role):
+        window.wait(lambda: window.find(name, role).has_state("focused"), f"the focus on {name}")
+
+    window.start().key("Up", "Up", "Tab")
+    focused("Help and Examples", "push button")
+    window.key("alt+f", "alt+a")
+    focused("Name, row 1", "text")
+    window.type("Job#wanted")
+    window.key("alt+1")
+    focused("Command", "text")
+    window.type(f"{any_ruby} {tidemark.write(JOB + 'Job.new.wanted; Job.new.unwanted').name}")
+    window.key("Return")
+    window.find("3 collections, 3 major")

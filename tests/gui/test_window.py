@@ -41,7 +41,7 @@ def test_open_dialog_and_recent_files(window, tidemark):
     window.quit()
 
     window.start().find("Recent Files").click()
-    window.wait_for_text(copy.name)
+    window.wait(lambda: window.x_windows(popups=True), "the menu")
     xdotool("key", "Return")
     expect_open(window, copy.name, DATA)
 

@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support.places import APP
+from support.places import APP, TESTS
 
 TIMEOUT = int(os.environ.get("TIDEMARK_TEST_TIMEOUT", 40))
 APP_PATH = "/org/tidemark/Tidemark"
@@ -61,7 +61,10 @@ class Widget:
     @property
     def role(self):
         """As "push button", "check box", "text", "label", "list item", "table cell", "image"."""
-        return self.window.role_names[self.call("Accessible", "GetRole")]
+        known = self.window.roles  # a role never changes, and a path is never used twice
+        if self.path not in known:
+            known[self.path] = self.window.role_names[self.call("Accessible", "GetRole")]
+        return known[self.path]
 
     @property
     def children(self):
@@ -194,6 +197,7 @@ class Window(Widget):
         self.tidemark = tidemark
         self.process = None
         self.scale = 1
+        self.roles = {}
         self.env = {
             **tidemark.env,
             **desktop,
@@ -202,6 +206,11 @@ class Window(Widget):
             "GSK_RENDERER": "cairo",
             "GIO_USE_VFS": "local",
             "G_DEBUG": "fatal-warnings",
+            # OpenGL drivers are slow to load and leak. The switch has had two names.
+            "GDK_DEBUG": "gl-disable",
+            "GDK_DISABLE": "gl,vulkan",
+            "G_SLICE": "always-malloc",
+            "LSAN_OPTIONS": f"suppressions={TESTS}/support/leaks.supp:print_suppressions=0",
         }
         if prefix := os.environ.get("TIDEMARK_GTK_PREFIX"):  # another GTK and libadwaita to run on
             self.env["LD_LIBRARY_PATH"] = f"{prefix}/lib"

@@ -51,7 +51,8 @@ static void set_source(TmDocument *self, const char *path, const char *name)
 static void show_session(TmDocument *self, TmSession *session, const char *path, const char *name)
 {
   TmSession *old = tm_workspace_get_session(self->workspace);
-  gboolean reloaded = old && old->growing && path && g_strcmp0(path, get_path(self)) == 0;
+  gboolean reloaded =
+      old && path && g_strcmp0(path, get_path(self)) == 0 && (old->growing || is_unsaved(path));
   set_source(self, path, name);
   tm_workspace_set_session(self->workspace, session, reloaded);
   g_signal_emit(self, changed_signal, 0);
@@ -128,7 +129,8 @@ void tm_document_follow(TmDocument *self, const char *path)
 
 void tm_document_stop_following(TmDocument *self)
 {
-  tm_follower_set_path(self->follower, NULL);
+  TmSession *shown = tm_workspace_get_session(self->workspace);
+  tm_follower_set_path(self->follower, shown && shown->growing ? get_path(self) : NULL);
 }
 
 gboolean tm_document_is_unsaved(TmDocument *self)

@@ -20,7 +20,8 @@ void tm_document_open(TmDocument *self, const char *path);
 void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name);
 
 /* Shows a recording of this window's as soon as it holds a Ruby process. Call
- * tm_document_open() when it has finished, or tm_document_stop_following() if it failed. */
+ * tm_document_open() when it has finished, or tm_document_stop_following() to go back to what is
+ * shown. */
 void tm_document_follow(TmDocument *self, const char *path);
 void tm_document_stop_following(TmDocument *self);
 

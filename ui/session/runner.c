@@ -50,11 +50,13 @@ static void on_finished(TmRunner *self)
                      : g_strdup_printf(_("The program ended with exit status %d."), status);
   g_autofree char *text = g_strjoin(" ", ending, problem ? problem->message : NULL, NULL);
 
-  tm_document_stop_following(self->document);
-  if (problem && g_strcmp0(path, tm_workspace_get_path(self->workspace)) != 0)
+  if (problem && g_strcmp0(path, tm_workspace_get_path(self->workspace)) != 0) {
+    tm_document_stop_following(self->document);
     tm_unsaved_discard(path);
-  else
+  } else {
+    tm_document_follow(self->document, NULL);
     tm_document_open(self->document, path);
+  }
   self->running = self->paused = FALSE;
   set_status(self, text, problem || (status != 0 && !self->stopping));
   g_signal_emit(self, finished_signal, 0);
