@@ -84,7 +84,10 @@ int tm_command_tune(char ***arguments, GError **error)
   TmTuneRequest request = {.report = report};
   gboolean as_json = FALSE;
   int runs = TM_TUNE_DEFAULT_RUNS;
+  g_autofree char *output = NULL;
   const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+       _("Keep the first, untuned run in this file"), _("FILE")},
       {"runs", 0, 0, G_OPTION_ARG_INT, &runs, _("Runs of each setting (default: 5)"), "N"},
       {"all", 0, 0, G_OPTION_ARG_NONE, &request.all_collections,
        _("Include collections that started while collection was OFF"), NULL},
@@ -105,6 +108,7 @@ int tm_command_tune(char ***arguments, GError **error)
   if (!options.mode)
     settings->mode = TM_MODE_GC;
   request.launch.settings = settings;
+  request.launch.output = output;
   request.runs_each = (guint)runs;
   g_autoptr(TmTuning) tuning = tune_until_signalled(&request, error);
   if (!tuning)

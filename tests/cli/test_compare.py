@@ -111,7 +111,8 @@ def test_different_modes_and_clocks_are_not_compared(tidemark, record):
         assert result["by_id"]["gc_time"]["outcome"] == "incomparable"
         assert result["by_id"]["gc_time"]["change"] is None
         assert result["warnings"] and result["verdict"]["answer"] == "unknown"
-        tidemark.run("compare", "--base", base, "--new", new, "--fail-on", "gc_time:+900%", status=2)
+        tidemark.run("compare", "--base", base, "--new", new, "--fail-on", "gc_time:+900%",
+                     status=2)
 
 
 def test_a_cut_session_cannot_pass(tidemark, record):
@@ -127,7 +128,8 @@ def test_methods_are_compared_and_stay_text_in_markdown(tidemark, record):
     methods = {method["name"]: method for method in compare(tidemark, [base], [new])["methods"]}
     calls = methods["Object#handle"]["calls"]
     assert (calls["base"]["median"], calls["new"]["median"], calls["change"]) == (10, 15, 0.5)
-    text = tidemark.run("compare", "--base", base, "--new", new, "--markdown", *GATE, status=1).stdout
+    text = tidemark.run("compare", "--base", base, "--new", new, "--markdown", *GATE,
+                        status=1).stdout
     assert text.startswith("### A limit was exceeded\n")
     assert "| Object\\#a\\|\\<b\\> | 10000 | 15000 | +50.0% | worse |" in text
 

@@ -30,7 +30,8 @@ def test_imported_figures(tidemark, kind, name, start, cost):
     assert figures["count"] == len(records)
     assert figures["run_share"] == pytest.approx(sum(r[cost] for r in records) / run_time, abs=1e-6)
     assert figures["collection_ms"] == times(r[cost] for r in records)
-    assert figures["interval_ms"] == times(b[start] - a[start] for a, b in zip(records, records[1:]))
+    pairs = zip(records, records[1:])
+    assert figures["interval_ms"] == times(b[start] - a[start] for a, b in pairs)
     bins = figures["collection_histogram"]
     assert sum(bin["count"] for bin in bins) == len(records)
     for bin in bins:

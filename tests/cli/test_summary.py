@@ -68,7 +68,8 @@ def test_collectors_and_what_they_leave_out(tidemark, any_ruby):
     everything = tidemark.summary(session, "--all")["gc"]["count"]
     assert summary["gc"]["left_out_count"] == everything - summary["gc"]["count"] == 2
     assert summary["processes"][0]["gc_count"] == everything
-    assert "2 collections started while collection was OFF" in tidemark.run("summary", session).stdout
+    text = tidemark.run("summary", session).stdout
+    assert "2 collections started while collection was OFF" in text
 
 
 @pytest.mark.parametrize("command", ["summary", "stats", "findings"])

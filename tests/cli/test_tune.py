@@ -18,7 +18,8 @@ def test_it_says_how_often_and_interleaves(tidemark, any_ruby):
         def handle = Array.new(500) { [] }
         600.times { handle }
     """)
-    run = tidemark.run("tune", "--runs", 3, "--json", "--collect", "handle", "--", any_ruby, program)
+    run = tidemark.run("tune", "--runs", 3, "--json", "--collect", "handle", "-o", "first.tidemark",
+                       "--", any_ruby, program)
     result = json.loads(run.stdout)
     runs = (tidemark.folder / "runs.log").read_text().splitlines()
     count = len(result["candidates"])
@@ -29,6 +30,7 @@ def test_it_says_how_often_and_interleaves(tidemark, any_ruby):
     assert all(len(set(each)) == count for each in rounds)
     assert rounds[0] != rounds[1]
     assert (result["collector"], result["p99_of"]) == ("handle", "latency")
+    assert tidemark.summary("first.tidemark")["processes"][0]["tuning"] == []
     assert not leftovers(tidemark)
 
 
@@ -67,7 +69,8 @@ def test_a_candidate_that_breaks_the_program_is_given_up(tidemark, any_ruby):
 
 
 def test_failures_are_explained(tidemark, any_ruby):
-    error = tidemark.run("tune", "--", any_ruby, "-e", "warn 'no database'; exit 3", status=2).stderr
+    failing = [any_ruby, "-e", "warn 'no database'; exit 3"]
+    error = tidemark.run("tune", "--", *failing, status=2).stderr
     assert "status 3" in error and "no database" in error
     assert "Ruby" in tidemark.run("tune", "--", "true", status=2).stderr
     assert "absent" in tidemark.run("tune", "--", "./absent", status=2).stderr

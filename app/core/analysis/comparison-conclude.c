@@ -10,7 +10,7 @@
 
 typedef struct {
   GString *better, *worse; /* lists of metrics */
-  gboolean compared, unconfirmed, gc_time_fell, latency_stayed;
+  gboolean compared, unconfirmed, gc_time_fell, latency_stayed, worse_in_more_than_memory;
 } Tally;
 
 /* The others are parts of these, or too jumpy to lead with. */
@@ -34,6 +34,7 @@ static void count_row(const TmMetricChange *row, Tally *tally)
       !fell && outcome >= TM_OUTCOME_SAME && row->metric == TM_METRIC_LATENCY_P99;
   if (!sizable || outcome < TM_OUTCOME_BETTER)
     return;
+  tally->worse_in_more_than_memory |= !fell && row->metric != TM_METRIC_PEAK_RSS;
   GString *list = fell ? tally->better : tally->worse;
   g_autofree char *label = tm_metric_change_label(row);
   g_autofree char *change = tm_change_format(row->change.relative);
@@ -60,7 +61,10 @@ static void choose_answer(TmComparison *comparison, const Tally *tally)
   if (!tally->compared || comparison->mismatch || has_flawed_run(comparison))
     answer(comparison, "unknown", _("These runs cannot be compared fairly"));
   else if (tally->better->len && tally->worse->len)
-    answer(comparison, "mixed", _("The change is a trade-off"));
+    answer(comparison, "mixed",
+           tally->worse_in_more_than_memory || tally->latency_stayed
+               ? _("The change is a trade-off")
+               : _("The change helped, at a cost in memory"));
   else if (tally->better->len)
     answer(comparison, "better", _("The change helped"));
   else if (tally->worse->len)

@@ -146,6 +146,7 @@ TmSession *tm_trial_run(const TmLaunch *launch, const GPtrArray *settings,
                     .working_folder = launch->working_folder,
                     .environment = (const char *const *)environment,
                     .settings = launch->settings,
+                    .output = launch->output,
                     .io = TM_PROGRAM_IO_CAPTURE};
   g_autoptr(GMainContext) context = g_main_context_new();
   g_autoptr(GMainContextPusher) pusher G_GNUC_UNUSED = g_main_context_pusher_new(context);

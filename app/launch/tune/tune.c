@@ -87,6 +87,7 @@ TmTuning *tm_tune(const TmTuneRequest *request, TmProgress *progress, GError **e
     return NULL;
   g_autoptr(TmTuning) tuning = tm_tuning_plan(first);
   g_clear_pointer(&first, tm_session_unref);
+  measuring.launch.output = NULL;
   tuning->runs_made = 1;
   tuning->runs_each = tuning->candidates->len > 1 ? request->runs_each : 0;
   if (!run_rounds(&measuring, tuning, progress, error))

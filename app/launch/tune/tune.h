@@ -41,7 +41,7 @@ typedef void TmTuneReport(guint number, guint total, const char *label, gpointer
 char *tm_tune_describe_run(guint number, guint total, const char *label);
 
 typedef struct {
-  TmLaunch launch; /* its output, duration and io are ignored */
+  TmLaunch launch; /* its output gets the first run; its duration and io are ignored */
   guint runs_each;
   gboolean all_collections;
   TmTuneReport *report; /* may be NULL */
