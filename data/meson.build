@@ -38,3 +38,6 @@ if get_option('gui')
     endif
   endforeach
 endif
+
+subdir('completion')
+subdir('man')
