@@ -20,8 +20,8 @@ Metrics:
 # Programs to be profiled are written for what they do to Ruby, and a change of style (freezing
 # their strings, say) would change that.
 Style:
-  Exclude: &workloads ["tests/workloads/**/*", "tests/fixtures/**/*", "data/examples/*"]
+  Exclude: ["tests/workloads/**/*", "tests/fixtures/**/*", "data/examples/*"]
 Layout:
-  Exclude: *workloads
+  Exclude: ["tests/workloads/**/*", "tests/fixtures/**/*", "data/examples/*"]
 Naming:
-  Exclude: *workloads
+  Exclude: ["tests/workloads/**/*", "tests/fixtures/**/*", "data/examples/*"]

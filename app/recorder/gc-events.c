@@ -99,10 +99,10 @@ static void start_clocks(void)
   memset(stall.phase_time, 0, sizeof stall.phase_time);
   stall.start = tm_now();
   stall.cpu_start = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-  stall.last_event = tm_now();
+  stall.last_event = stall.start;
 }
 
-static void write_collection_end(void)
+static void write_collection_end(uint64_t rss)
 {
   uint64_t live = stat(STAT_MARKED_SLOTS);
   const uint64_t figures[] = {live,
@@ -110,7 +110,7 @@ static void write_collection_end(void)
                               ruby.slot_size ? live * ruby.slot_size + 1 : 0,
                               stat(STAT_PAGES) * ruby.page_size,
                               stat(STAT_OLD_OBJECTS),
-                              read_rss(),
+                              rss,
                               stat(STAT_COMPACTIONS) != collection.compactions_before};
   tm_lock();
   tm_spool_write(TM_RECORD_GC_END, figures, sizeof figures / sizeof *figures, NULL, NULL);
@@ -120,6 +120,7 @@ static void write_collection_end(void)
 static void write_stall(void)
 {
   end_phase(collection.phase);
+  uint64_t rss = collection.phase == PHASE_DONE ? read_rss() : 0;
   uint64_t cpu = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - stall.cpu_start;
   uint64_t end = tm_now();
   if (collection.phase != PHASE_NONE && tm_recorder.control->gc_data) {
@@ -128,7 +129,7 @@ static void write_stall(void)
              stall.phase_time[PHASE_MARK], stall.phase_time[PHASE_SWEEP], cpu);
     tm_unlock();
     if (collection.phase == PHASE_DONE)
-      write_collection_end();
+      write_collection_end(rss);
   }
   if (collection.phase == PHASE_DONE)
     collection.phase = PHASE_NONE;
@@ -174,11 +175,9 @@ static void begin_collection(void)
   }
   collection.start = stall.start;
   collection.compactions_before = stat(STAT_COMPACTIONS);
-  if (tm_recorder.control->gc_data) {
-    /* Reading the stack is the recorder's work: it is part of the pause, but not of the GC's. */
+  /* Reading the stack is the recorder's work: it is part of the stall, but of no phase. */
+  if (tm_recorder.control->gc_data)
     write_collection_start();
-    stall.cpu_start = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-  }
   collection.phase = PHASE_NONE;
   end_phase(PHASE_MARK);
 }
@@ -192,14 +191,15 @@ static void set_running(bool running)
 
 static void begin_stall(const TmEvent *event)
 {
+  start_clocks();
+  stall.entered = stall.start;
   set_running(true);
   stall.thread = tm_thread_of(event);
   if (stall.thread && tm_recorder.control->sample)
     tm_sampler_begin_stall(stall.thread);
   /* Ruby resets this before it announces a collection's start. */
   stall.malloc_increase = stat(STAT_MALLOC_INCREASE);
-  start_clocks();
-  stall.entered = stall.start;
+  stall.last_event = tm_now();
 }
 
 static void end_stall(void)
