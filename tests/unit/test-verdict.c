@@ -69,6 +69,14 @@ static void test_missed_collections_forbid_acquittal(void)
   g_assert_cmpint(tm_analysis_verdict(analysis)->blame, ==, TM_BLAME_UNKNOWN);
 }
 
+static void test_findings_promise_no_cure_for_waiting(void)
+{
+  g_autoptr(TmSession) session = build(&(Case){"", 600, 1, 1, 40, 30, 0});
+  g_autoptr(TmAnalysis) analysis = tm_analysis_new(session, &TM_SCOPE_WHOLE, NULL, NULL, NULL);
+  g_assert_cmpuint(analysis->findings->len, ==, 1);
+  g_assert_nonnull(strstr(g_array_index(analysis->findings, TmFinding, 0).text->str, "not cure"));
+}
+
 static void add_runs(TmTuning *tuning, const char *id, Case about, double peak_rss)
 {
   TmCandidate *candidate = tuning->candidates->pdata[0];
@@ -152,6 +160,7 @@ int main(int argc, char **argv)
     g_test_add_data_func(path, &CASES[i], test_blame);
   }
   g_test_add_func("/verdict/missed-collections", test_missed_collections_forbid_acquittal);
+  g_test_add_func("/verdict/no-cure-for-waiting", test_findings_promise_no_cure_for_waiting);
   g_test_add_func("/tune/prefers-less-memory", test_tuning_prefers_less_memory);
   g_test_add_func("/tune/claims-only-what-gc-explains", test_tuning_claims_only_what_gc_explains);
   g_test_add_func("/tune/rejects-worse-latency", test_tuning_rejects_worse_latency);

@@ -117,6 +117,22 @@ static void find_unexplained_cost(TmAnalysis *analysis)
          _("Fewer new objects make collections rarer, and fewer live ones make them shorter."));
 }
 
+/* Beside an acquittal, a finding could be taken for the cure of the slow calls. */
+static void qualify_findings(TmAnalysis *analysis)
+{
+  const TmVerdict *verdict = tm_analysis_verdict(analysis);
+  if (!verdict->about_tail || verdict->blame != TM_BLAME_NOT_GC)
+    return;
+  const char *name =
+      tm_settings_collector(analysis->session->settings, verdict->requests->collector)->name;
+  for (guint i = 0; i < analysis->findings->len; i++) {
+    TmFinding *finding = &g_array_index(analysis->findings, TmFinding, i);
+    if (finding->cost > 0)
+      tm_say(finding->text, _("That would save time overall, but not cure the slow calls of %s."),
+             name);
+  }
+}
+
 static void note_what_is_unchecked(TmAnalysis *analysis)
 {
   const TmSession *session = analysis->session;
@@ -164,6 +180,7 @@ void tm_find_all(TmAnalysis *analysis)
   }
   if (tm_statistics_busiest(analysis->statistics))
     find_ignored_settings(analysis);
+  qualify_findings(analysis);
   g_array_sort(analysis->findings, compare_findings);
   note_what_is_unchecked(analysis);
 }
