@@ -25,3 +25,7 @@ Layout:
   Exclude: ["tests/workloads/**/*", "tests/fixtures/**/*", "data/examples/*"]
 Naming:
   Exclude: ["tests/workloads/**/*", "tests/fixtures/**/*", "data/examples/*"]
+Style/Documentation:
+  Exclude: ["tests/**/*", "data/examples/*"]
+Style/NumericPredicate:
+  Exclude: ["tests/workloads/**/*", "tests/fixtures/**/*"]

@@ -5,8 +5,10 @@ test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
   'PYTHONDONTWRITEBYTECODE': '1',
   'TIDEMARK_BUILD': meson.project_build_root(),
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })
 
 subdir('unit')

@@ -3,15 +3,15 @@
 
 #include "cli/command.h"
 
-__attribute__((weak)) TmCommand tm_command_chart;
-__attribute__((weak)) TmCommand tm_command_collectors;
-__attribute__((weak)) TmCommand tm_command_compare;
-__attribute__((weak)) TmCommand tm_command_export;
-__attribute__((weak)) TmCommand tm_command_filters;
-__attribute__((weak)) TmCommand tm_command_findings;
-__attribute__((weak)) TmCommand tm_command_record;
-__attribute__((weak)) TmCommand tm_command_recover;
-__attribute__((weak)) TmCommand tm_command_report;
-__attribute__((weak)) TmCommand tm_command_stats;
-__attribute__((weak)) TmCommand tm_command_summary;
-__attribute__((weak)) TmCommand tm_command_tune;
+TmCommand tm_command_chart;
+TmCommand tm_command_collectors;
+TmCommand tm_command_compare;
+TmCommand tm_command_export;
+TmCommand tm_command_filters;
+TmCommand tm_command_findings;
+TmCommand tm_command_record;
+TmCommand tm_command_recover;
+TmCommand tm_command_report;
+TmCommand tm_command_stats;
+TmCommand tm_command_summary;
+TmCommand tm_command_tune;

@@ -73,7 +73,7 @@ int main(int argc, char **argv)
     return TM_EXIT_OK;
   }
   for (int i = 0; COMMANDS[i].name; i++)
-    if (COMMANDS[i].run && g_str_equal(argv[1], COMMANDS[i].name))
+    if (g_str_equal(argv[1], COMMANDS[i].name))
       return run(COMMANDS[i].run, argv + 1);
 
   tm_cli_tell(_("There is no command “%s”"), argv[1]);

@@ -3,7 +3,7 @@
 # Loaded through RUBYOPT into every Ruby that a recorded command starts. Any Ruby at all must be
 # able to parse this file, and whatever goes wrong here, the program runs on.
 module TidemarkRecorder
-  SUPPORTED = /\Aruby (3\.[1-4]|4\.0)\./.freeze
+  SUPPORTED = /\Aruby (3\.[1-4]|4\.0)\./
 
   class << self
     def load_into_process(folder)

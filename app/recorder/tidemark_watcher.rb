@@ -49,7 +49,11 @@ module TidemarkRecorder
       @tracepoints = { method: {}, callback: {} }
       @named_holders = {}.compare_by_identity
       CALLBACKS.each do |holder, names|
-        names.each { |name| Watcher.replace(holder, name) { Native.replace_callback(holder, name) } }
+        names.each do |name|
+          Watcher.replace(holder, name) do
+            Native.replace_callback(holder, name)
+          end
+        end
       end
       ObjectSpace.each_object(Module).to_a.each { |mod| scan_existing(mod) }
       @definitions = Native.definition_tracepoint
@@ -74,9 +78,8 @@ module TidemarkRecorder
     def method_defined(holder, name)
       method = own_method(holder, name)
       consider(holder, method, name, final: true) if method
-      @named_holders.keys.each do |named|
-        scan_method(named, name, final: false) if DESCENDS.bind_call(named, holder)
-      end
+      heirs = @named_holders.keys.select { |named| DESCENDS.bind_call(named, holder) }
+      heirs.each { |heir| scan_method(heir, name, final: false) }
     end
 
     # A class with a method_added of its own may never pass the news on.
@@ -137,7 +140,10 @@ module TidemarkRecorder
       owner = method.owner
       if CODE.of(method)
         matches = Native.matches?(holder, owner, name)
-        watch(:method, method) if matches || Native.wants_anywhere?(name) || Native.anonymous?(owner)
+        if matches || Native.wants_anywhere?(name) || Native.anonymous?(owner)
+          watch(:method,
+                method)
+        end
       elsif (final || holder.equal?(owner)) && !bystander?(holder, method)
         Native.watch_c_calls(owner, name) if Native.matches?(holder, owner, name)
       end

@@ -50,7 +50,7 @@ def against_plain_ruby(folder: Path) -> None:
         plain = [ruby, *ruby.yjit_flags, PROGRAM, SCALE]
         commands = {"gc mode, collectors firing": recorded(folder, "gc", ARMED, plain)}
         for mode in ("sample", "trace"):
-            commands[f"{mode} mode, no Collect entered"] = recorded(folder, mode, NOT_ENTERED, plain)
+            commands[f"{mode} mode, nothing entered"] = recorded(folder, mode, NOT_ENTERED, plain)
         for name, ratio in wall_ratios(commands, plain).items():
             label = " ".join([ruby.label, *ruby.yjit_flags])
             measure.at_most(f"{label}: {name} / plain", ratio, 1.05)

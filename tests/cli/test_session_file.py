@@ -54,8 +54,10 @@ def test_damage_is_found_and_located(tidemark, whole):
 
 def test_unknown_frames_records_and_fields_are_skipped(tidemark, whole):
     end = big_session.frame(big_session.END, big_session.encode(1))
-    records = big_session.record(200, 1, "text") + big_session.record(big_session.THREAD, 1, "main", 9)
-    extra = big_session.frame(999, b"later", 7) + big_session.frame(big_session.RECORDS, b"\0" + records)
+    records = big_session.record(200, 1, "text")
+    records += big_session.record(big_session.THREAD, 1, "main", 9)
+    extra = big_session.frame(999, b"later", 7)
+    extra += big_session.frame(big_session.RECORDS, b"\0" + records)
     assert summary_of(tidemark, whole[: -len(end)] + extra + end) == summary_of(tidemark, whole)
 
 

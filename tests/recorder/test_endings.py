@@ -18,9 +18,10 @@ $stdout.sync = true
 def work = (20_000.times { [] }; GC.start(full_mark: false); sleep 0.001)
 def work_for(seconds) = (stop = Time.now + seconds; work while Time.now < stop)
 """
+CRASH = "Process.setrlimit(:CORE, 0); Process.kill(:ABRT, $$); sleep"
 ENDINGS = {
     "sigkill": ("Process.kill(:KILL, $$); sleep", 128 + signal.SIGKILL, False),
-    "crash": ("Process.setrlimit(:CORE, 0); Process.kill(:ABRT, $$); sleep", 128 + signal.SIGABRT, False),
+    "crash": (CRASH, 128 + signal.SIGABRT, False),
     "exit!": ("exit!(4)", 4, True),
     "exec": ("exec('sh', '-c', 'exit 5')", 5, True),
     "exception": ("raise 'x'", 1, True),
@@ -41,7 +42,8 @@ def test_ending(tidemark, ending, mode):
     code, status, complete = ENDINGS[ending]
     ruby = rubies()[(list(ENDINGS).index(ending) + MODES.index(mode)) % len(rubies())]
     wait = 0 if complete or mode == "gc" else 1
-    program = tidemark.write(f"{WORK}def main = (work_for(0.05); sleep {wait}; p GC.count; {code})\nmain")
+    body = f"work_for(0.05); sleep {wait}; p GC.count; {code}"
+    program = tidemark.write(f"{WORK}def main = ({body})\nmain")
     result = tidemark.record([ruby, program], "--mode", mode, "--collect", "main", status=status)
 
     assert_has_all_through(numbers(tidemark, result.session), int(result.stdout))
@@ -87,7 +89,7 @@ def test_killed_tidemark_leaves_the_program_and_a_recoverable_session(tidemark, 
 
 @pytest.mark.parametrize("mode", MODES)
 def test_duration_ends_the_recording_but_not_the_program(tidemark, ruby, mode):
-    program = tidemark.write(f"{WORK}work until File.exist?('go'); work_for(0.05); p GC.count; exit 3")
+    program = tidemark.write(f"{WORK}work until File.exist?('go'); work; p GC.count; exit 3")
     flags = ["--mode", mode, "--duration", "0.7", "--collect", "work", "--allocations"]
     with tidemark.start_recording([ruby, "--disable-gems", program], *flags) as cli:
         wait_until(lambda: cli.session.exists() and tidemark.summary(cli.session)["complete"])
@@ -138,7 +140,7 @@ def test_full_disk(tidemark, any_ruby, mode):
     mount = "mount -t tmpfs -o size=192k none disk"
     if subprocess.run([*unshare, mount], cwd=tidemark.folder, capture_output=True).returncode:
         pytest.skip("cannot mount a small file system here")
-    script = f'{mount} && XDG_STATE_HOME=$PWD/disk "$@"; status=$?; cp disk/*.tidemark .; exit $status'
+    script = f'{mount} && XDG_STATE_HOME=$PWD/disk "$@" && cp disk/*.tidemark .'
     record = [CLI, "record", "--mode", mode, "-o", "disk/full.tidemark", "--"]
     result = subprocess.run(
         [*unshare, script, "sh", *record, any_ruby, "--disable-gems", "-e", FLOOD],

@@ -77,9 +77,9 @@ puts "done"
 @pytest.mark.parametrize(
     "body, rounds",
     [
-        ("GC.stress = 1; 2.times { |n| round(n) }; GC.stress = true; round(0); GC.stress = false", 3),
+        ("[1, 1, true].each { |how| GC.stress = how; round(0) }; GC.stress = false", 3),
         ("def moving = (GC.compact; round(0)); 8.times { moving }", 8),
-        ("GC.auto_compact = true; 30.times { |n| round(n); Array.new(5000) { +'x' }; GC.start }", 30),
+        ("GC.auto_compact = true; 30.times { round(0); 5000.times { [] }; GC.start }", 30),
     ],
     ids=["stress", "compact", "auto_compact"],
 )

@@ -112,7 +112,7 @@ def test_ignored_signals_stay_ignored(tidemark, any_ruby):
 
 
 def test_program_keeps_the_terminal_and_its_ctrl_c(tidemark, any_ruby):
-    script = 'n = 0; trap("INT") { n += 1 }; puts $stdin.tty?; sleep 0.01 until n > 0; sleep 0.3; exit n'
+    script = 'n = 0; trap(2) { n += 1 }; p $stdin.tty?; sleep 0.01 until n > 0; sleep 0.3; exit n'
     session = tidemark.folder / "tty.tidemark"
     pid, terminal = pty.fork()
     if pid == 0:
@@ -127,7 +127,7 @@ def test_program_keeps_the_terminal_and_its_ctrl_c(tidemark, any_ruby):
 
 def test_installed_under_a_prefix_with_a_space(tidemark, installed, ruby):
     (cli,) = installed.rglob("bin/tidemark-cli")
-    command = [cli, "record", "-o", "a.tidemark", "--", ruby, "-e", "GC.start; puts $LOADED_FEATURES"]
+    command = [cli, "record", "-o", "a.tidemark", "--", ruby, "-e", 'GC.start; puts $"']
     loaded = subprocess.check_output(command, cwd=tidemark.folder, env=tidemark.env, text=True)
     assert str(installed) in loaded and str(BUILD) not in loaded
     assert tidemark.summary("a.tidemark")["gc"]["count"] > 0

@@ -24,7 +24,8 @@ def test_sorts_traced(tidemark, ruby):
     found = methods(tidemark, session)
     calls = {name: row.calls for name, row in found.items() if name != "(top)"}
     assert calls == {**dict.fromkeys(SORT_METHODS, 2), "Kernel#sleep": 6}
-    sorting, logging = (row["latency_ms"]["total"] for row in tidemark.summary(session)["collectors"])
+    collectors = tidemark.summary(session)["collectors"]
+    sorting, logging = (row["latency_ms"]["total"] for row in collectors)
     assert found["(top)"].total >= 0.1
     assert found["(top)"].total == pytest.approx((sorting - logging) / 1000, rel=0.1)
 

@@ -48,7 +48,7 @@ def test_many_threads_and_interrupts(tidemark, ruby, mode):
         require "timeout"
         class A; end
         def job(n) = A.class_eval("def m#{n} = 1")
-        Array.new(300) { |n| Thread.new { job(n); sleep 0.001; raise if n.odd? rescue nil } }.each(&:join)
+        Array.new(300) { |n| Thread.new { job(n); Thread.exit if n.odd? } }.each(&:join)
         timeouts = 20.times.count do |round|
           Timeout.timeout(0.005) { (0..).each { |n| job("#{round}_#{n}") } }
         rescue Timeout::Error
@@ -86,8 +86,9 @@ def test_bundler_rake_and_a_test_suite(tidemark, mode):
         end
     """)
     flags = ["--mode", mode, "--initial", "off", "--collect", "CartTest#test_*"]
+    env = {"PATH": "/usr/bin:/bin"}
     for command in (["rake", "test"], [DEBIAN_RUBY, "test/test_cart.rb"]):
-        result = tidemark.record(["bundle", "exec", *command], *flags, env={"PATH": "/usr/bin:/bin"})
+        result = tidemark.record(["bundle", "exec", *command], *flags, env=env)
         summary = tidemark.summary(result.session)
         assert "5 runs, 5 assertions, 0 failures" in result.stdout
         assert summary["complete"] and len(summary["processes"]) >= 2

@@ -56,9 +56,11 @@ class Program:
             elif roll < 0.88:
                 index = self.random.randrange(first, min(N_METHODS, first + 4))
                 owner = self.owners[index]
-                steps.append(("call", index, self.random.choice(CLASSES) if owner == "Base" else owner))
+                receiver = self.random.choice(CLASSES) if owner == "Base" else owner
+                steps.append(("call", index, receiver))
             else:
-                steps.append((self.random.choice(["raise", "throw", "kill"] + ["return"] * may_return),))
+                exits = ["raise", "throw", "kill"] + ["return"] * may_return
+                steps.append((self.random.choice(exits),))
         return steps
 
     def text(self, steps):

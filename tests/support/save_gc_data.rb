@@ -2,9 +2,9 @@
 
 # Collects garbage, then saves GC::Profiler's data into a folder in every way that people do.
 # Usage: ruby save_gc_data.rb FOLDER SEED. truth.json holds the records as they were in memory.
-require 'json'
-require 'pp' # rubocop:disable Lint/RedundantRequireStatement
-require 'yaml'
+require "json"
+require "pp" # rubocop:disable Lint/RedundantRequireStatement
+require "yaml"
 
 def churn(random, rounds)
   kept = []
@@ -32,7 +32,7 @@ def csv_line(cells, separator)
   "#{quoted.join(separator)}\n"
 end
 
-def csv(rows, separator = ',')
+def csv(rows, separator = ",")
   [rows.first.keys, *rows.map(&:values)].map { |cells| csv_line(cells, separator) }.join
 end
 
@@ -41,7 +41,7 @@ def flat(records)
 end
 
 def german(rows)
-  rows.map { |row| row.transform_values { |v| v.is_a?(Float) ? v.to_s.tr('.', ',') : v } }
+  rows.map { |row| row.transform_values { |v| v.is_a?(Float) ? v.to_s.tr(".", ",") : v } }
 end
 
 def lower(rows)
@@ -49,7 +49,7 @@ def lower(rows)
 end
 
 def envelope(records)
-  { gc_time: 0.25, stat: GC.stat, last: GC.latest_gc_info, note: %(a "b" {\n), records: records,
+  { gc_time: 0.25, stat: GC.stat, last: GC.latest_gc_info, note: %(a "b" {\n), records:,
     slowest: records.max_by { |record| record[:GC_TIME] } }
 end
 
@@ -58,36 +58,36 @@ def plain(value)
 end
 
 FORMS = {
-  'json' => ->(r) { "#{JSON.generate(r)}\n" },
-  'json-pretty' => ->(r) { "#{JSON.pretty_generate(r)}\n" },
-  'json-lines' => ->(r) { r.map { |record| "#{JSON.generate(record)}\n" }.join },
-  'json-batches' => ->(r) { "#{JSON.generate(r.each_slice(4).to_a)}\n" },
-  'json-envelope' => ->(r) { "#{JSON.pretty_generate(envelope(r))}\n" },
-  'json-sorted' => ->(r) { "#{JSON.generate(r.map { |record| record.sort.to_h })}\n" },
-  'json-lower' => ->(r) { "#{JSON.generate(lower(r))}\n" },
-  'json-tagged' => ->(r) { "#{JSON.generate(r.map { |x| { job: {}, **x, tags: ['a'] } })}\n" },
-  'p' => ->(r) { "#{r.inspect}\n" },
-  'p-strings' => ->(r) { "#{plain(r).inspect}\n" },
-  'pp' => ->(r) { PP.pp(r, +'', 79) },
-  'pp-narrow' => ->(r) { PP.pp(r, +'', 30) },
-  'pp-envelope' => ->(r) { PP.pp(envelope(r), +'', 79) },
-  'puts' => ->(r) { r.map { |record| "#{record}\n" }.join },
-  'yaml' => ->(r) { YAML.dump(r) },
-  'yaml-strings' => ->(r) { YAML.dump(plain(r)) },
-  'yaml-envelope' => ->(r) { YAML.dump(envelope(r)) },
-  'yaml-documents' => ->(r) { YAML.dump_stream(*r) },
-  'yaml-shared-flags' => lambda { |r|
+  "json" => ->(r) { "#{JSON.generate(r)}\n" },
+  "json-pretty" => ->(r) { "#{JSON.pretty_generate(r)}\n" },
+  "json-lines" => ->(r) { r.map { |record| "#{JSON.generate(record)}\n" }.join },
+  "json-batches" => ->(r) { "#{JSON.generate(r.each_slice(4).to_a)}\n" },
+  "json-envelope" => ->(r) { "#{JSON.pretty_generate(envelope(r))}\n" },
+  "json-sorted" => ->(r) { "#{JSON.generate(r.map { |record| record.sort.to_h })}\n" },
+  "json-lower" => ->(r) { "#{JSON.generate(lower(r))}\n" },
+  "json-tagged" => ->(r) { "#{JSON.generate(r.map { |x| { job: {}, **x, tags: ['a'] } })}\n" },
+  "p" => ->(r) { "#{r.inspect}\n" },
+  "p-strings" => ->(r) { "#{plain(r).inspect}\n" },
+  "pp" => ->(r) { PP.pp(r, +"", 79) },
+  "pp-narrow" => ->(r) { PP.pp(r, +"", 30) },
+  "pp-envelope" => ->(r) { PP.pp(envelope(r), +"", 79) },
+  "puts" => ->(r) { r.map { |record| "#{record}\n" }.join },
+  "yaml" => ->(r) { YAML.dump(r) },
+  "yaml-strings" => ->(r) { YAML.dump(plain(r)) },
+  "yaml-envelope" => ->(r) { YAML.dump(envelope(r)) },
+  "yaml-documents" => ->(r) { YAML.dump_stream(*r) },
+  "yaml-shared-flags" => lambda { |r|
     seen = {}
     YAML.dump(r.map { |x| x.merge(GC_FLAGS: seen[x[:GC_FLAGS]] ||= x[:GC_FLAGS]) })
   },
-  'csv' => ->(r) { csv(r) },
-  'csv-flat' => ->(r) { csv(flat(r)) },
-  'csv-json-flags' => ->(r) { csv(r.map { |x| x.merge(GC_FLAGS: JSON.generate(x[:GC_FLAGS])) }) },
-  'csv-german' => ->(r) { "Messung;;\n\n#{csv(german(lower(flat(r))), ';')}" },
-  'csv-tabs' => ->(r) { csv(flat(r).map.with_index { |row, i| { n: i, **row } }, "\t") },
-  'csv-bars' => ->(r) { csv(flat(r).map { |row| row.to_a.reverse.to_h }, '|') },
-  'marshal' => ->(r) { Marshal.dump(r) },
-  'marshal-envelope' => lambda { |r|
+  "csv" => ->(r) { csv(r) },
+  "csv-flat" => ->(r) { csv(flat(r)) },
+  "csv-json-flags" => ->(r) { csv(r.map { |x| x.merge(GC_FLAGS: JSON.generate(x[:GC_FLAGS])) }) },
+  "csv-german" => ->(r) { "Messung;;\n\n#{csv(german(lower(flat(r))), ';')}" },
+  "csv-tabs" => ->(r) { csv(flat(r).map.with_index { |row, i| { n: i, **row } }, "\t") },
+  "csv-bars" => ->(r) { csv(flat(r).map { |row| row.to_a.reverse.to_h }, "|") },
+  "marshal" => ->(r) { Marshal.dump(r) },
+  "marshal-envelope" => lambda { |r|
     Marshal.dump({ at: Time.now, big: 2**70, range: 1..2, pattern: /a/, **envelope(r) })
   }
 }.freeze
@@ -104,7 +104,7 @@ churn(random, 4)
 cleared = snapshot
 GC::Profiler.disable
 
-{ 'early' => early, 'whole' => whole, 'cleared' => cleared }.each do |stage, (records, report)|
+{ "early" => early, "whole" => whole, "cleared" => cleared }.each do |stage, (records, report)|
   Dir.mkdir(path = File.join(folder, stage))
   File.write("#{path}/truth.json", JSON.generate(records))
   File.write("#{path}/report", report)
