@@ -3,8 +3,11 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from bench.big_session import write_collections
-from support.places import SOURCE
+from support.places import APP, FIXTURES, SOURCE, TESTS
+from support.setup_pages import start_recording
 
 COLLECTIONS = 100_000
 SESSION_MIB = 15  # at the least, once loaded
@@ -21,8 +24,7 @@ def anonymous_mib(window):
 def test_sessions_and_windows_are_freed(window, tidemark):
     big = tidemark.folder / "big.tidemark"
     write_collections(big, COLLECTIONS)
-    sanitizer = window.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
-    window.start(env={**ALLOCATOR, "ASAN_OPTIONS": sanitizer})
+    window.start(env={**ALLOCATOR, "ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=0"})
 
     def use_a_window(number):
         window.action("app.new-window")
@@ -41,3 +43,26 @@ def test_sessions_and_windows_are_freed(window, tidemark):
         use_a_window(number)
     half_of_a_leak = 3 * SESSION_MIB
     window.wait(lambda: anonymous_mib(window) < warm + half_of_a_leak, "the memory to come back")
+
+
+@pytest.mark.skipif(b"__asan_init" not in APP.read_bytes(), reason="needs a build with ASan")
+def test_nothing_is_lost_at_exit(window, tidemark, any_ruby, monkeypatch):
+    monkeypatch.setattr("support.window.TIMEOUT", 300)
+    tidemark.run("collectors", "add", "Kernel#puts", "Never#matches")
+    window.start(env={
+        "ASAN_OPTIONS": "fast_unwind_on_malloc=0:malloc_context_size=12",
+        "LSAN_OPTIONS": f"suppressions={TESTS}/support/leaks.supp",
+    })
+    window.open(FIXTURES / "gc/r31-report-in-log.log")
+    window.find("r31-report-in-log.log", "frame")
+    window.action("win.open-example")
+    window.find("Example", "frame")
+    for page in (*RESULTS, "filters", "collectors"):
+        window.show_page(page).find("Pages", "list")
+    window.action("win.reset")
+    window.action("win.undo")
+    start_recording(window, any_ruby, "-e", "puts 1; GC.start")
+    window.find("Save…", "push button")
+    window.action("win.details")
+    window.find("Session Details", "frame")
+    window.quit()

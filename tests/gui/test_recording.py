@@ -142,6 +142,8 @@ def test_flags_are_saved_and_reset(window, tidemark):
     window.press("Reset")
     window.wait(lambda: saved(
         "mode=sample", "interval-us=1000", "gc-data=true", "allocations=false", "paused=false"))
+    window.press("Edit")
+    window.find("Collector table")
 
 
 def test_what_cannot_be_recorded_is_explained(window):

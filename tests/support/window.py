@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support.places import APP, TESTS
+from support.places import APP
 
 TIMEOUT = int(os.environ.get("TIDEMARK_TEST_TIMEOUT", 40))
 APP_PATH = "/org/tidemark/Tidemark"
@@ -15,11 +15,11 @@ SWITCH_ROLE = 130  # newer than the libraries that these tests may run with
 BUS_DAEMON = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")
 
 
-def wait_until(condition, what="the condition", timeout=TIMEOUT):
+def wait_until(condition, what="the condition", timeout=None):
     """Returns the first true value of `condition`."""
     from gi.repository import GLib
 
-    deadline = time.monotonic() + timeout
+    deadline = time.monotonic() + (timeout or TIMEOUT)
     while True:
         try:
             if value := condition():
@@ -210,7 +210,8 @@ class Window(Widget):
             "GDK_DEBUG": "gl-disable",
             "GDK_DISABLE": "gl,vulkan",
             "G_SLICE": "always-malloc",
-            "LSAN_OPTIONS": f"suppressions={TESTS}/support/leaks.supp:print_suppressions=0",
+            # Telling GTK's leaks from ours takes whole stacks, which are slow: see test_leaks.py.
+            "ASAN_OPTIONS": "detect_leaks=0",
         }
         if prefix := os.environ.get("TIDEMARK_GTK_PREFIX"):  # another GTK and libadwaita to run on
             self.env["LD_LIBRARY_PATH"] = f"{prefix}/lib"
@@ -294,7 +295,7 @@ class Window(Widget):
             self.wait(lambda: self.children[0].name != "Tidemark", "the file to open")
         return self
 
-    def wait(self, condition, what="the condition", timeout=TIMEOUT):
+    def wait(self, condition, what="the condition", timeout=None):
         """Like `wait_until`, but fails at once if the application has died."""
         def checked():
             assert self.process.poll() is None, f"the application ended:\n{self.log.read_text()}"
