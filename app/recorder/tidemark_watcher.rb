@@ -48,13 +48,7 @@ module TidemarkRecorder
     def initialize
       @tracepoints = { method: {}, callback: {} }
       @named_holders = {}.compare_by_identity
-      CALLBACKS.each do |holder, names|
-        names.each do |name|
-          Watcher.replace(holder, name) do
-            Native.replace_callback(holder, name)
-          end
-        end
-      end
+      CALLBACKS.each { |holder, names| names.each { |name| replace_callback(holder, name) } }
       ObjectSpace.each_object(Module).to_a.each { |mod| scan_existing(mod) }
       @definitions = Native.definition_tracepoint
       @definitions.enable
@@ -70,6 +64,10 @@ module TidemarkRecorder
     end
 
     private
+
+    def replace_callback(holder, name)
+      Watcher.replace(holder, name) { Native.replace_callback(holder, name) }
+    end
 
     def script_compiled(tracepoint)
       watch_compiled(tracepoint.instruction_sequence)
@@ -139,11 +137,8 @@ module TidemarkRecorder
     def consider(holder, method, name, final:)
       owner = method.owner
       if CODE.of(method)
-        matches = Native.matches?(holder, owner, name)
-        if matches || Native.wants_anywhere?(name) || Native.anonymous?(owner)
-          watch(:method,
-                method)
-        end
+        wanted = Native.matches?(holder, owner, name) || Native.wants_anywhere?(name)
+        watch(:method, method) if wanted || Native.anonymous?(owner)
       elsif (final || holder.equal?(owner)) && !bystander?(holder, method)
         Native.watch_c_calls(owner, name) if Native.matches?(holder, owner, name)
       end
