@@ -12,6 +12,7 @@
 typedef struct {
   guint64 key;
   guint32 item; /* a row, edge or node, by the listing's kind */
+  guint32 depth : 30;
   guint32 open : 1;
   guint32
       under_found : 1; /* it or a line above it in the tree was found, so all beneath is shown */
@@ -106,6 +107,7 @@ static void sort_from(const TmListing *listing, GArray *entries, guint first)
 static void offer(const TmListing *listing, GArray *entries, const Entry *parent, guint32 item)
 {
   Entry entry = {.item = item,
+                 .depth = parent ? parent->depth + 1 : 0,
                  .under_found = (parent && parent->under_found) || is_found(listing, item)};
   if (listing->found && !entry.under_found &&
       !(listing->leads_to_found && listing->leads_to_found[item]))
@@ -253,10 +255,7 @@ guint tm_listing_length(const TmListing *listing)
 
 static guint32 depth_at(const TmListing *listing, guint position)
 {
-  if (!listing->tree)
-    return 0;
-  guint32 item = g_array_index(listing->entries, Entry, position).item;
-  return tm_call_tree_node(listing->tree, item)->depth - (listing->query.kind == TM_LIST_INVERTED);
+  return g_array_index(listing->entries, Entry, position).depth;
 }
 
 TmLine tm_listing_line(const TmListing *listing, guint position)
