@@ -1,12 +1,12 @@
-"""Prints one line that sums the last `meson test` runs of the given build folders."""
+"""Sums the last `meson test` runs of the given build folders."""
 
-import sys
+import argparse
 from pathlib import Path
 from xml.etree import ElementTree
 
 
-def tally(builds: list[str]) -> str:
-    passed = failed = skipped = 0
+def tally(builds: list[str], failed: int) -> str:
+    passed = skipped = 0
     for build in builds:
         log = Path(build) / "meson-logs/testlog.junit.xml"
         if not log.exists():
@@ -19,8 +19,12 @@ def tally(builds: list[str]) -> str:
                 skipped += 1
             else:
                 passed += 1
-    return f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else "")
+    return (f"{skipped} skipped\n" if skipped else "") + f"{passed} passed, {failed} failed"
 
 
 if __name__ == "__main__":
-    print(tally(sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("builds", nargs="+")
+    parser.add_argument("--failed", type=int, default=0, help="other checks that failed")
+    arguments = parser.parse_args()
+    print(tally(arguments.builds, arguments.failed))
