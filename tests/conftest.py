@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import pytest
 
@@ -44,8 +45,7 @@ class TapReporter:
         name = report.nodeid.replace("#", "_")
         print(f"{verdict} {self.count} {name}{' # SKIP' if report.skipped else ''}")
         if report.failed:
-            for line in report.longreprtext.splitlines():
-                print("#", line)
+            print(report.nodeid, report.longreprtext, sep="\n", file=sys.stderr)
 
     def pytest_collectreport(self, report):
         if not report.passed:

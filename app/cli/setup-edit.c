@@ -249,10 +249,9 @@ int tm_cli_edit_setup(TmSetupEdit *edit, char ***arguments, const char *summary,
        _("FILE")},
       {NULL},
   };
-  GOptionGroup *group = g_option_group_new("row", _("Row options:"), "", edit, NULL);
-  g_option_group_add_entries(group, options);
-  if (!tm_cli_parse(arguments, _("ACTION [NAME…]"), summary, common,
-                    (GOptionGroup *[]){group, NULL}, error))
+  GOptionGroup *groups[] = {g_option_group_new("row", _("Row options:"), "", edit, NULL), NULL};
+  g_option_group_add_entries(groups[0], options);
+  if (!tm_cli_parse(arguments, _("ACTION [NAME…]"), summary, common, groups, error))
     return TM_EXIT_UNUSABLE;
 
   const TmSetupVerb *verb = choose_verb(verbs, *arguments + 1, error);

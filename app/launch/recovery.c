@@ -59,11 +59,11 @@ static TmAbandoned *describe(const TmFolder *folder)
   g_autoptr(GKeyFile) about = g_key_file_new();
   g_key_file_load_from_file(about, path, G_KEY_FILE_NONE, NULL);
   g_autofree char *output = g_key_file_get_string(about, "Recording", "output", NULL);
-  char *command = g_key_file_get_string(about, "Recording", "command", NULL);
+  g_autofree char *command = g_key_file_get_string(about, "Recording", "command", NULL);
 
   TmAbandoned *abandoned = g_new(TmAbandoned, 1);
   abandoned->folder = g_strdup(folder->path);
-  abandoned->command = command ? command : g_strdup("");
+  abandoned->command = g_strdup(command ? command : "");
   abandoned->output = output ? g_filename_from_uri(output, NULL, NULL) : NULL;
   abandoned->started_at = g_key_file_get_int64(about, "Recording", "started", NULL);
   return abandoned;

@@ -27,9 +27,12 @@ static TmCounts *written_counts;
 /* Address space only: a page costs memory when it is first used. */
 static void *reserve(size_t size)
 {
-  void *memory =
-      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  // cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 for its file
+  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (memory == MAP_FAILED)
+    return NULL;
+  return memory;
 }
 
 bool tm_tree_init(void)

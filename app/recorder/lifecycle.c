@@ -214,7 +214,12 @@ static TmControl *map_control(const char *path)
     close(fd);
   if (folder_fd >= 0)
     close(folder_fd);
-  return control != MAP_FAILED && control->version == TM_CONTROL_VERSION ? control : NULL;
+  if (control == MAP_FAILED)
+    return NULL;
+  if (control->version == TM_CONTROL_VERSION)
+    return control;
+  munmap(control, (size_t)file.st_size);
+  return NULL;
 }
 
 /* Returns false if the session is over, or this process has nowhere to write. */

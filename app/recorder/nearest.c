@@ -91,7 +91,8 @@ static void try_module(Search *search, VALUE module)
   bool has_singleton = tm_singleton_object(tm_class_of(module), &attached);
 
   /* An inherited method is a likely meaning only of the right class, and less so than its own. */
-  for (unsigned inherited = 0; inherited <= (base == 0 && pattern->owner[0]); inherited++) {
+  unsigned passes = base == 0 && pattern->owner[0] ? 2 : 1;
+  for (unsigned inherited = 0; inherited < passes; inherited++) {
     try_holder(search, module, as_instance + inherited, inherited);
     if (has_singleton)
       try_holder(search, tm_class_of(module), as_singleton + inherited, inherited);

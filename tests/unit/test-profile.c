@@ -259,8 +259,9 @@ static void test_filters(void)
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_test_message("%s", cases[i].hidden);
-    g_assert_true(hides(cases[i].kind, cases[i].pattern, cases[i].hidden));
-    g_assert_false(hides(cases[i].kind, cases[i].pattern, cases[i].kept));
+    gboolean hidden = hides(cases[i].kind, cases[i].pattern, cases[i].hidden);
+    gboolean kept = !hides(cases[i].kind, cases[i].pattern, cases[i].kept);
+    g_assert_true(hidden && kept);
   }
 }
 

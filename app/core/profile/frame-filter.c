@@ -95,8 +95,8 @@ void tm_frame_filter_free(TmFrameFilter *filter)
 static char *first_group(GRegex **compiled, const char *expression, const char *text)
 {
   if (g_once_init_enter(compiled)) {
-    GRegex *regex = g_regex_new(expression, G_REGEX_RAW, 0, NULL);
-    g_once_init_leave(compiled, g_steal_pointer(&regex));
+    // cppcheck-suppress leakNoVarFunctionCall ; it is stored in `compiled`
+    g_once_init_leave(compiled, g_regex_new(expression, G_REGEX_RAW, 0, NULL));
   }
   g_autoptr(GMatchInfo) match = NULL;
   return g_regex_match(*compiled, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;

@@ -28,13 +28,14 @@ TmRule tm_rule_get(const TmSettings *settings, TmSetupPages page, guint index)
 void tm_rule_set(TmSettings *settings, TmSetupPages page, guint index, TmRule rule)
 {
   GArray *rows = rows_of(settings, page);
-  char *text = g_strdup(rule.text);
+  rule.text = g_strdup(rule.text); /* it may be the text of the row that is replaced */
   if (index < rows->len)
     g_array_remove_index(rows, index);
   if (page == TM_SETUP_COLLECTORS)
-    g_array_insert_vals(rows, index, &(TmCollector){text, rule.choice, rule.enabled}, 1);
+    g_array_insert_vals(rows, index, &(TmCollector){(char *)rule.text, rule.choice, rule.enabled},
+                        1);
   else
-    g_array_insert_vals(rows, index, &(TmFilter){text, rule.choice, rule.enabled}, 1);
+    g_array_insert_vals(rows, index, &(TmFilter){(char *)rule.text, rule.choice, rule.enabled}, 1);
 }
 
 void tm_rule_remove(TmSettings *settings, TmSetupPages page, guint index)

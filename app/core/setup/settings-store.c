@@ -68,7 +68,7 @@ TmSettingsStore *tm_settings_store_new(void)
 {
   TmSettingsStore *self = g_object_new(TM_TYPE_SETTINGS_STORE, NULL);
   /* Locking makes the folder, without which GIO would poll, seconds apart. */
-  g_autoptr(TmSettingsLock) lock = tm_settings_lock(NULL);
+  G_GNUC_UNUSED g_autoptr(TmSettingsLock) lock = tm_settings_lock(NULL);
   g_autofree char *path = tm_settings_default_path();
   g_autofree char *target = realpath(path, NULL);
   self->monitors[0] = watch(self, path);
