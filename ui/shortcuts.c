@@ -19,7 +19,7 @@ static const Shortcut SHORTCUTS[] = {
     {N_("Export"), "<Control>e", "win.export"},
     {N_("Session details"), "<Control>i", "win.details"},
     {N_("Recording")},
-    {N_("Start"), "<Control>r", "win.start"},
+    {N_("Start recording"), "<Control>r", "win.start"},
     {N_("Pause or resume"), "<Control><Shift>p", "win.pause"},
     {N_("Stop"), "<Control>period", "win.stop"},
     {N_("Timeline Chart")},

@@ -95,7 +95,8 @@ static void update_header(TmWindow *self)
   gboolean paused = tm_runner_is_paused(self->runner);
   gtk_widget_set_visible(self->recording_controls, tm_runner_is_running(self->runner) &&
                                                        !g_str_equal(self->page->name, "record"));
-  gtk_button_set_label(GTK_BUTTON(self->pause_button), paused ? _("Resume") : _("Pause"));
+  gtk_button_set_label(GTK_BUTTON(self->pause_button),
+                       paused ? _("Resume") : C_("action", "Pause"));
   gtk_widget_set_visible(self->save_button,
                          tm_document_is_unsaved(self->document) &&
                              g_action_group_get_action_enabled(G_ACTION_GROUP(self), "save"));

@@ -97,7 +97,7 @@ int tm_command_collectors(char ***arguments, GError **error)
         "  status NAME collect|dont-collect\n"
         "  initial on|off             the state outside all collectors\n"
         "  reset                      the collectors and the initial state\n"
-        "  reset-all                  the filters and recording flags too\n"
+        "  reset-all                  the filters and collection flags too\n"
         "  undo                       the last removal or reset");
   TmSetupEdit edit = {TM_SETUP_COLLECTORS, .choice = -1};
   return tm_cli_edit_setup(&edit, arguments, summary, options, verbs, error);

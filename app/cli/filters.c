@@ -91,7 +91,7 @@ int tm_command_filters(char ***arguments, GError **error)
         "  rename OLD NEW\n"
         "  libraries hide|show        the standard library and gems\n"
         "  reset                      the filters\n"
-        "  reset-all                  the collectors and recording flags too\n"
+        "  reset-all                  the collectors and collection flags too\n"
         "  undo                       the last removal or reset");
   TmSetupEdit edit = {TM_SETUP_FILTERS, .choice = -1};
   return tm_cli_edit_setup(&edit, arguments, summary, options, verbs, error);

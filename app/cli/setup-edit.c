@@ -188,7 +188,7 @@ static gboolean confirm_reset_all(GError **error)
   if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
     return TRUE;
   char reply[64];
-  fprintf(stderr, "%s ", _("Reset the collectors, filters and recording flags? [y/N]"));
+  fprintf(stderr, "%s ", _("Reset the collectors, filters and collection flags? [y/N]"));
   if (fgets(reply, sizeof reply, stdin) && rpmatch(reply) == 1)
     return TRUE;
   g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE, _("Nothing was reset"));

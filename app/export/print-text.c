@@ -82,7 +82,7 @@ static void print_notes(const TmExportJob *job)
 {
   if (job->view->has_allocations && !job->request->details)
     g_ptr_array_add(job->notes,
-                    g_strdup(_("This session has allocations, which the details option lists.")));
+                    g_strdup(_("This session has allocations, which “report --details” lists.")));
   for (guint i = 0; i < job->notes->len; i++) {
     g_autofree char *note = tm_printable_text(job->notes->pdata[i]);
     fprintf(job->stream, "%s# %s\n", i == 0 ? "\n" : "", note);

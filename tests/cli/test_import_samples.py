@@ -1,11 +1,11 @@
 """Every file in fixtures/gc gives its known answers."""
 
 import json
-import shutil
 import subprocess
 
 import pytest
 
+from support.locales import speaking
 from support.places import FIXTURES
 
 FOLDER = FIXTURES / "gc"
@@ -21,14 +21,8 @@ TIMES = {
 
 
 @pytest.fixture(scope="module", params=["C", "German"])
-def locale(request, tmp_path_factory):
-    if request.param == "C":
-        return {}
-    folder = tmp_path_factory.mktemp("locales")
-    build = ["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"]
-    if not shutil.which("localedef") or subprocess.run(build, capture_output=True).returncode > 1:
-        pytest.skip("the locales package is missing")
-    return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+def locale(request):
+    return {} if request.param == "C" else speaking("de")
 
 
 def test_the_locale_takes_effect(tidemark, locale):

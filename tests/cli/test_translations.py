@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from support.locales import LANGUAGES, speaking
 from support.places import FIXTURES, SOURCE
 
 PO = SOURCE / "po"
-LANGUAGES = (PO / "LINGUAS").read_text().split()
 VISIBLE_PROPERTIES = {
     "label", "title", "subtitle", "description", "tooltip-text", "placeholder-text", "heading",
     "body", "text",
@@ -51,6 +51,7 @@ def test_translation_is_complete_and_sound(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_text_is_translated_but_figures_in_json_are_not(tidemark, language):
     sample = FIXTURES / "gc/constructed-master-json.json"
-    env = {"LANGUAGE": language}
-    assert tidemark.run("summary", sample, env=env).stdout != tidemark.run("summary", sample).stdout
+    env = speaking(language)
+    assert "Recognised as" in tidemark.run("summary", sample).stdout
+    assert "Recognised as" not in tidemark.run("summary", sample, env=env).stdout
     assert tidemark.summary(sample, env=env)["gc"] == tidemark.summary(sample)["gc"]

@@ -57,7 +57,7 @@ def test_uncollected_collections_count_when_asked_for(window, tidemark, any_ruby
     window.start(session).show_page("findings")
     window.wait_for_text("8 collections started while collection was OFF")
     assert not window.find_all("The program calls GC.start itself")
-    window.find("Include Uncollected", "check box").click()
+    window.find("Include OFF", "check box").click()
     window.find("The program calls GC.start itself")
     window.press("Show on Timeline")
     window.find("GC timeline", "image")

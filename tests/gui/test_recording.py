@@ -59,6 +59,15 @@ def test_set_up_restart_record_and_read(window, tidemark, any_ruby):
     assert session.stat().st_mode & 0o077 == 0
 
 
+def test_installed_under_a_prefix_with_a_space(window, tidemark, installed, any_ruby):
+    (program,) = installed.rglob("bin/tidemark")
+    script = tidemark.write(JOB + 'Job.new.wanted; puts $".grep(/tidemark_recorder/)')
+    start_recording(window.start(program=program), any_ruby, "--disable-gems", script)
+    window.wait(lambda: window.find("Timeline", "list item").has_state("selected"))
+    expect_collections(window, 3)
+    wait_for_output(window, str(installed))
+
+
 def test_an_edit_applies_to_the_next_session_only(window, tidemark, any_ruby):
     tidemark.run("collectors", "add", "Job#wanted")
     tidemark.run("collectors", "initial", "off")

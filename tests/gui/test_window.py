@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
-from support.places import FIXTURES, TESTS
+from support.locales import LANGUAGES, speaking
+from support.places import FIXTURES, SOURCE, TESTS
 from support.window import xdotool
 
 DATA = FIXTURES / "gc/constructed-master-json.json"
@@ -172,4 +174,16 @@ def test_every_page_fits_a_small_screen(window, tidemark, look):
         controls = [widget for widget in frame.walk() if widget.role in ("text", "check box")]
         assert all(widget.name and not widget.name.startswith("Gtk") for widget in controls), page
         _, _, width, height = frame.extents
+        assert width <= 1024 and height <= 600, page
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_translated_page_fits_a_small_screen(window, tidemark, language):
+    tidemark.run("collectors", "add", "Shop::Log#info", "--dont-collect")
+    window.start(SOURCE / "data/examples/example.tidemark", size=(1024, 600), env=speaking(language))
+    assert not window.find_all("Timeline", "list item")
+    for page in PAGES:
+        window.show_page(page)
+        time.sleep(0.5)  # A window that is too small grows at its next frame.
+        _, _, width, height = window.children[0].extents
         assert width <= 1024 and height <= 600, page

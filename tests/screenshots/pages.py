@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from support.desktop import private_desktop
+from support.locales import speaking
 from support.places import SOURCE
 from support.tidemark import Tidemark
 from support.window import Window, xdotool
@@ -22,8 +23,8 @@ LOOKS = {
     "light": {"size": (1200, 720)},
     "dark": {"size": SMALL, "dark": True},
     "contrast-2x": {"size": SMALL, "high_contrast": True, "scale": 2},
-    "de": {"size": SMALL, "env": {"LANGUAGE": "de"}},
-    "ja": {"size": SMALL, "env": {"LANGUAGE": "ja"}},
+    "de": {"size": SMALL, "env": speaking("de")},
+    "ja": {"size": SMALL, "env": speaking("ja")},
 }
 
 

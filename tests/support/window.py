@@ -272,7 +272,7 @@ class Window(Widget):
         return self._name and self._session_name
 
     def start(self, *arguments, dark=False, high_contrast=False, scale=1, size=None, env=None,
-              stdin=subprocess.DEVNULL, wait_for_title=True):
+              stdin=subprocess.DEVNULL, wait_for_title=True, program=APP):
         """Waits for the window, and for the first file to be open in it."""
         self.scale = scale
         self.log = next(self._logs)
@@ -283,7 +283,7 @@ class Window(Widget):
         }
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [APP, *map(str, arguments)], cwd=self.tidemark.folder, stdin=stdin, stdout=log,
+                [program, *map(str, arguments)], cwd=self.tidemark.folder, stdin=stdin, stdout=log,
                 stderr=log, env={**self.env, **look, **(env or {})}
             )
         self.wait(self._find_on_buses, "the application")

@@ -31,7 +31,7 @@ static void add_collector(TmMethodMenu *menu, TmStatus status)
   tm_settings_store_set(tm_workspace_get_store(menu->workspace), settings);
   tm_workspace_toast(menu->workspace,
                      status == TM_STATUS_COLLECT ? _("%s is a Collect from the next session")
-                                                 : _("%s is a Don’t Collect from the next session"),
+                                                 : _("%s is a Don't Collect from the next session"),
                      name);
 }
 
@@ -116,7 +116,7 @@ GMenu *tm_method_menu_new_model(void)
 {
   g_autoptr(GMenu) setup = g_menu_new();
   g_menu_append(setup, _("Add as _Collect"), "method.collect");
-  g_menu_append(setup, _("Add as _Don’t Collect"), "method.dont-collect");
+  g_menu_append(setup, _("Add as _Don't Collect"), "method.dont-collect");
   g_menu_append(setup, _("_Hide with a Filter"), "method.hide");
   g_autoptr(GMenu) reading = g_menu_new();
   g_menu_append(reading, _("View _Source"), "method.source");

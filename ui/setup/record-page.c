@@ -37,7 +37,7 @@ static void on_runner_changed(TmRecordPage *self, TmRunner *runner)
 {
   show_status(self, tm_runner_get_status(runner), tm_runner_has_failed(runner));
   gtk_button_set_label(GTK_BUTTON(self->pause_button),
-                       tm_runner_is_paused(runner) ? _("Resume") : _("Pause"));
+                       tm_runner_is_paused(runner) ? _("Resume") : C_("action", "Pause"));
   gtk_widget_set_visible(self->live_button, tm_runner_is_running(runner));
 }
 

@@ -98,9 +98,9 @@ static void find_old_growth(TmAnalysis *analysis, const GArray *rows, const TmWe
   TmFinding *finding = tm_finding_add(analysis, "old-object-growth",
                                       _("Growth in old objects forces major collections"), weight);
   tm_say(finding->text,
-         ngettext("%'u major collection ran because old objects had piled up,  "
+         ngettext("%'u major collection ran because old objects had piled up, "
                   "and took %s.",
-                  "%'u major collections ran because old objects had piled up,  "
+                  "%'u major collections ran because old objects had piled up, "
                   "and took %s.",
                   weight->count),
          weight->count, cost);

@@ -28,19 +28,30 @@ static int width_of(const char *text)
   return width;
 }
 
+/* Lines break before a space, and after a wide comma or full stop: Japanese has no spaces. */
+static const char *next_break(const char *text)
+{
+  gunichar character;
+  do {
+    character = g_utf8_get_char(text);
+    text = g_utf8_next_char(text);
+  } while (*text && *text != ' ' && character != 0x3001 && character != 0x3002);
+  return text;
+}
+
 static void print_wrapped(const char *text, FILE *stream)
 {
-  g_auto(GStrv) words = g_strsplit(text, " ", -1);
-  int used = 0;
-  for (char **word = words; *word; word++) {
-    int width = width_of(*word);
-    if (word != words) {
-      gboolean fits = used + 1 + width <= LINE_WIDTH;
-      fputc(fits ? ' ' : '\n', stream);
-      used = fits ? used + 1 : 0;
+  for (int used = 0; *text;) {
+    const char *end = next_break(text);
+    g_autofree char *piece = g_strndup(text, end - text);
+    if (used && used + width_of(piece) > LINE_WIDTH) {
+      fputc('\n', stream);
+      used = 0;
+      g_strchug(piece);
     }
-    fputs(*word, stream);
-    used += width;
+    fputs(piece, stream);
+    used += width_of(piece);
+    text = end;
   }
   fputc('\n', stream);
 }

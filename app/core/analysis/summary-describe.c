@@ -72,7 +72,7 @@ static char *describe_state(const TmCollector *collector, const TmCollectorResul
     return g_strdup_printf(_("Never matched; the nearest name is %s"), result->nearest);
   if (!result->matched)
     return g_strdup(_("Never matched"));
-  return g_strdup(collector->status == TM_STATUS_COLLECT ? _("Collect") : _("Don’t Collect"));
+  return g_strdup(collector->status == TM_STATUS_COLLECT ? _("Collect") : _("Don't Collect"));
 }
 
 static void describe_collectors(const TmSummary *summary, TmSheet *sheet)
