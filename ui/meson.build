@@ -18,6 +18,7 @@ ui_sources = files(
   'job.c',
   'main.c',
   'message-dialog.c',
+  'position-model.c',
   'sheet.c',
   'shortcuts.c',
   'sidebar.c',

@@ -169,7 +169,6 @@ static void connect_signals(TmWindow *self)
   } links[] = {
       {self->workspace, "show-page", G_CALLBACK(show_page)},
       {self->workspace, "toast", G_CALLBACK(show_toast)},
-      {self->workspace, "open", G_CALLBACK(tm_window_open)},
       {self->workspace, "session-changed", G_CALLBACK(on_session_changed)},
       {self->document, "opened", G_CALLBACK(on_opened)},
       {self->document, "changed", G_CALLBACK(tm_window_update_view)},

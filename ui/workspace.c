@@ -31,7 +31,6 @@ enum {
   FOCUS_CHANGED,
   SHOW_PAGE,
   TOAST,
-  OPEN,
   N_SIGNALS
 };
 static guint signals[N_SIGNALS];
@@ -180,11 +179,6 @@ void tm_workspace_show_page(TmWorkspace *self, const char *name)
   g_signal_emit(self, signals[SHOW_PAGE], 0, name);
 }
 
-void tm_workspace_open(TmWorkspace *self, const char *path)
-{
-  g_signal_emit(self, signals[OPEN], 0, path);
-}
-
 static AdwToast *new_toast(const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -303,7 +297,6 @@ static void tm_workspace_class_init(TmWorkspaceClass *class)
   signals[FOCUS_CHANGED] = new_signal("focus-changed", G_TYPE_NONE);
   signals[SHOW_PAGE] = new_signal("show-page", G_TYPE_STRING);
   signals[TOAST] = new_signal("toast", ADW_TYPE_TOAST);
-  signals[OPEN] = new_signal("open", G_TYPE_STRING);
 }
 
 static void tm_workspace_init(TmWorkspace *self)

@@ -6,12 +6,11 @@
 
 #include <adwaita.h>
 
-/* Signals for pages:
- *   "session-changed" (gboolean reloaded)  `reloaded` is TRUE for more of the same recording, with
- *                      ranges and focus kept; rows and indexes may have moved. Otherwise the scope,
- *                      visible range and focus are new too. The three below are not emitted as
- * well. "scope-changed" () "visible-changed" () "focus-changed" () Signals for the window:
- *   "show-page" (const char *name), "toast" (AdwToast *toast), "open" (const char *path) */
+/* Signals for pages: "scope-changed", "visible-changed", "focus-changed", and "session-changed"
+ * (gboolean reloaded), which comes instead of those three. `reloaded` is TRUE for more of the same
+ * recording: ranges and focus are kept, but rows and indexes may have moved.
+ *
+ * Signals for the window: "show-page" (const char *name), "toast" (AdwToast *toast). */
 #define TM_TYPE_WORKSPACE (tm_workspace_get_type())
 G_DECLARE_FINAL_TYPE(TmWorkspace, tm_workspace, TM, WORKSPACE, GObject)
 
@@ -58,7 +57,6 @@ void tm_workspace_take_program(TmWorkspace *self, TmProgram program);
 
 /* "record", "collectors", "filters", "timeline", "collections", "methods", "findings", "compare" */
 void tm_workspace_show_page(TmWorkspace *self, const char *name);
-void tm_workspace_open(TmWorkspace *self, const char *path);
 
 /* The text is plain, not markup. */
 void tm_workspace_toast(TmWorkspace *self, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -59,8 +59,3 @@ void tm_paint_stroke(TmPainter *painter, TmColor color, double width);
 /* Saves the cairo state: end with cairo_restore(). */
 void tm_paint_clip(TmPainter *painter, TmRect rect);
 void tm_path_rounded_rect(cairo_t *cr, TmRect rect, double radius);
-
-static inline gboolean tm_rect_contains(TmRect rect, double x, double y)
-{
-  return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
-}

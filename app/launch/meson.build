@@ -1,7 +1,6 @@
 launch_sources = files(
   'folder.c',
   'program.c',
-  'recording-run.c',
   'recording.c',
   'recovery.c',
   'session-writer.c',

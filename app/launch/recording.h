@@ -45,7 +45,3 @@ int tm_recording_get_exit_status(TmRecording *self);
 /* After "finished": why nothing was recorded (no Ruby started, an unsupported Ruby) or the file
  * could not be written, or NULL. With a problem, there may be no file. */
 const GError *tm_recording_get_problem(TmRecording *self);
-
-/* Runs a recording to its end on the calling thread; cancelling stops the program. Returns NULL
- * only if it could not start. */
-TmRecording *tm_recording_run(const TmLaunch *launch, GCancellable *cancellable, GError **error);

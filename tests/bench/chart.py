@@ -25,6 +25,8 @@ def main() -> None:
         measure.at_most(f"{name}: slowest zoom at 1,000,000 (ms)", max(large), 16)
         measure.at_most(f"{name}: 1,000,000 / 10,000, whole session", large[0] / small[0], 2)
         measure.at_most(f"{name}: 1,000,000 / 10,000, slowest zooms", max(large) / max(small), 2)
+        measure.report(f"{name}: 1,000,000 / 10,000, worst at one zoom factor",
+                       max(a / b for a, b in zip(large, small)))
 
 
 if __name__ == "__main__":

@@ -10,11 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from support.places import CLI, SOURCE
+from support.places import CLI, EXAMPLE, SOURCE
 
 GUIDE = (SOURCE / "docs/command-line.md").read_text()
 MANUAL = (SOURCE / "data/man/tidemark-cli.1").read_text().replace("\\-", "-")
-EXAMPLE = SOURCE / "data/examples/example.tidemark"
 BASH_COMPLETION = Path("/usr/share/bash-completion/bash_completion")
 OPTION = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bench.big_session import write_collections
-from support.places import APP, FIXTURES, SOURCE, TESTS
+from support.places import APP, EXAMPLE, FIXTURES, TESTS
 from support.setup_pages import start_recording
 
 COLLECTIONS = 100_000
@@ -28,7 +28,7 @@ def test_sessions_and_windows_are_freed(window, tidemark):
 
     def use_a_window(number):
         window.action("app.new-window")
-        for file in (big, SOURCE / "data/examples/example.tidemark", big):
+        for file in (big, EXAMPLE, big):
             window.action("win.open-path", file, window=number)
             window.wait(lambda: window.children[-1].name == file.name, file.name)
             for page in RESULTS:

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from support.locales import LANGUAGES, speaking
-from support.places import FIXTURES, SOURCE, TESTS
+from support.places import EXAMPLE, FIXTURES, TESTS
 from support.window import xdotool
 
 DATA = FIXTURES / "gc/constructed-master-json.json"
@@ -180,7 +180,7 @@ def test_every_page_fits_a_small_screen(window, tidemark, look):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_translated_page_fits_a_small_screen(window, tidemark, language):
     tidemark.run("collectors", "add", "Shop::Log#info", "--dont-collect")
-    window.start(SOURCE / "data/examples/example.tidemark", size=(1024, 600), env=speaking(language))
+    window.start(EXAMPLE, size=(1024, 600), env=speaking(language))
     assert not window.find_all("Timeline", "list item")
     for page in PAGES:
         window.show_page(page)

@@ -11,11 +11,10 @@ from pathlib import Path
 
 from support.desktop import private_desktop
 from support.locales import speaking
-from support.places import SOURCE
+from support.places import EXAMPLE, SOURCE
 from support.tidemark import Tidemark
 from support.window import Window, xdotool
 
-EXAMPLE = SOURCE / "data/examples/example.tidemark"
 PAGES = ["record", "collectors", "filters", "timeline", "collections", "methods", "findings",
          "compare"]
 SMALL = (1024, 600)

@@ -1,9 +1,9 @@
 #include "ui/collections/collection-table.h"
 
 #include "chart/table/columns.h"
-#include "ui/collections/position-model.h"
 #include "ui/collections/table-columns.h"
 #include "ui/job.h"
+#include "ui/position-model.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,6 @@ ui_sources += files(
   'collection-details.c',
   'collection-table.c',
   'collections-page.c',
-  'position-model.c',
   'range-figures.c',
   'scope-controls.c',
   'table-columns.c',

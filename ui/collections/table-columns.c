@@ -1,8 +1,8 @@
 #include "ui/collections/table-columns.h"
 
 #include "chart/table/columns.h"
-#include "ui/collections/position-model.h"
 #include "ui/copy-rows.h"
+#include "ui/position-model.h"
 
 #include <glib/gi18n.h>
 

@@ -283,7 +283,7 @@ static void set_up(GtkListItemFactory *factory, GtkListItem *item, const Column 
 static void bind_cell(GtkListItemFactory *factory, GtkListItem *item)
 {
   TmMethodCell *cell = TM_METHOD_CELL(gtk_list_item_get_child(item));
-  cell->position = tm_method_rows_item_position(gtk_list_item_get_item(item));
+  cell->position = tm_position_of(gtk_list_item_get_item(item));
   refresh(cell);
 }
 

@@ -36,7 +36,7 @@ static int get_number(gpointer object, const char *key)
 static char *copy_cell(gpointer item, GtkColumnViewColumn *column, gpointer rows)
 {
   TmLine line;
-  if (!tm_method_rows_get_line(rows, tm_method_rows_item_position(item), &line))
+  if (!tm_method_rows_get_line(rows, tm_position_of(item), &line))
     return NULL;
   return tm_method_cell_text(tm_listing_get_profile(tm_method_rows_get_listing(rows)), &line,
                              get_number(column, "kind"), get_number(column, "measure"));

@@ -124,7 +124,7 @@ static void restore_selection(TmMethodTable *self)
     gtk_selection_model_unselect_all(selection);
   self->restoring = FALSE;
 
-  if (listing && self->should_reveal && tm_method_rows_is_grown(self->rows)) {
+  if (listing && self->should_reveal && tm_position_model_is_grown(TM_POSITION_MODEL(self->rows))) {
     self->should_reveal = FALSE;
     scroll_to(self, position);
   }

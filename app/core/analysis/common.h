@@ -43,11 +43,6 @@ static inline const char *tm_words_share(TmWords *words, double share)
   return tm_words_value(words, share, TM_UNIT_SHARE);
 }
 
-static inline const char *tm_words_count(TmWords *words, double count)
-{
-  return tm_words_value(words, count, TM_UNIT_COUNT);
-}
-
 static inline guint32 tm_row_at(const GArray *rows, guint index)
 {
   return g_array_index(rows, guint32, index);
