@@ -39,5 +39,5 @@ shared_module('tidemark_native',
 )
 
 foreach script : ['tidemark_recorder.rb', 'tidemark_watcher.rb']
-  configure_file(input: script, output: script, copy: true, install_dir: recorder_dir)
+  import('fs').copyfile(script, install: true, install_dir: recorder_dir)
 endforeach

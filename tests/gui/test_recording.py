@@ -254,7 +254,7 @@ def test_names_come_from_the_open_session(window, tidemark, any_ruby):
     add_row(window, "WANTED")
     assert window.find("Names in the open session").labels() == ["Job#wanted", "Job#unwanted"]
     window.key("Down", "Down", "Return")
-    window.wait(lambda: saved_collectors(tidemark)[1][0] == "Job#unwanted")
+    window.wait(lambda: saved_collectors(tidemark)[-1][0] == "Job#unwanted")
 
 
 def test_by_keyboard_alone(window, tidemark, any_ruby):
