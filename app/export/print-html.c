@@ -30,7 +30,8 @@ static const char STYLE[] =
     "td[data-details]::after { content: attr(data-details); display: block; opacity: 0.75;"
     " font-size: 0.9em; font-weight: normal; }\n"
     "td a[name] { scroll-margin-top: 40vh; }\n"
-    "a[href] { text-decoration: none; }\n"
+    "a[href] { color: #1a5fb4; text-decoration: none; }\n"
+    "@media (prefers-color-scheme: dark) { a[href] { color: #99c1f1; } }\n"
     "a[href]:hover { text-decoration: underline; }\n";
 
 static void print_text(FILE *stream, const char *before, const char *text, const char *after)
@@ -89,6 +90,14 @@ static gboolean print_header(const TmExportJob *job, GError **error)
     print_text(stream, "<p>", job->notes->pdata[i], "</p>\n");
   if (!print_chart(job, error))
     return FALSE;
+  if (job->view->threads->len > 0) {
+    print_text(stream, "<p>",
+               _("Each bold row is a method, with its callers above it and its callees below."),
+               "");
+    if (job->view->session->weight_unit == TM_WEIGHT_SECONDS)
+      print_text(stream, " ", _("Times are in seconds."), "");
+    fputs("</p>\n", stream);
+  }
   print_contents(job);
   fputs("</header>\n", stream);
   return TRUE;

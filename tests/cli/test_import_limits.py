@@ -57,6 +57,8 @@ def test_aliases_are_never_expanded(tidemark):
     (b"\x04\x08[\x06@\x0a", "damaged"),
     (b'{"frames":{"1":{"total_samples":1}} oops', "The JSON is not valid"),
     (b"\x1f\x8b\x08 not gzip at all", "cut short"),
+    (b'{"GC_TIME": [0.1, 0.2], "GC_INVOKE_TIME": [1, 2]}', "one list for each key"),
+    (b'{"GC_TIME":{"0":0.1,"1":0.2},"GC_INVOKE_TIME":{"0":1,"1":2}}', "one list for each key"),
     (b"PK\x03\x04 a spreadsheet", "ZIP"),
     (b"\nmain profile results:\nTotal time: 0.89\n", "--profile.json"),
 ], ids=lambda value: value if isinstance(value, str) else "")
@@ -106,3 +108,10 @@ def test_a_cut_gzip_keeps_its_beginning(tidemark):
     data = gzip.compress("\n".join(map(json.dumps, records)).encode())
     summary = tidemark.summary("-", input=data[:len(data) // 2], text=False)
     assert 800 < summary["gc"]["count"] < 1100 and not summary["complete"]
+
+
+@pytest.mark.parametrize("rest, complete", [(b"\0" * 512, True), (b"\n", True), (b"more", False)])
+def test_what_follows_a_gzip_stream(tidemark, rest, complete):
+    data = gzip.compress(json.dumps([RECORD]).encode()) + rest
+    summary = tidemark.summary("-", input=data, text=False)
+    assert (summary["gc"]["count"], summary["complete"]) == (1, complete)

@@ -68,6 +68,7 @@ QUOTINGS = {
     "json-field": lambda text, random: json.dumps({"at": 1, "gc": text.rstrip("\n"), "n": 2}),
     "docker": each_line(docker),
     "json-log": each_line(lambda line, n: json.dumps({"level": "info", "message": line, "n": n})),
+    "cloud-log": each_line(lambda line, n: json.dumps({"insertId": n, "textPayload": line})),
     "syslog": lambda text, random: "Mar  9 14:02:11 host app: " + text.replace("\n", "#012") + "\n",
     "html": lambda text, random: f"<pre>\n{html.escape(text)}</pre>",
 }
@@ -82,6 +83,8 @@ ENCODINGS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "utf-16-no-bom": lambda text: text.encode("utf-16-le"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "utf-32-be-no-bom": lambda text: text.encode("utf-32-be"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "gzip-members": lambda text: b"".join(map(gzip.compress, (text[:99].encode(),
                                                               text[99:].encode()))),

@@ -90,6 +90,8 @@ static gboolean start_next_member(Layer *layer, GError **error)
     return FALSE;
   g_converter_reset(layer->converter);
   layer->input.at_end = !is_gzip(source);
+  /* Anything but padding after the last member is data that is not read. */
+  layer->input.cut |= layer->input.at_end && source->data[strspn(source->data, " \r\n\x1a")];
   return TRUE;
 }
 
@@ -151,19 +153,27 @@ static TmInput *add_layer(TmInput *source, gpointer converter)
   return &layer->input;
 }
 
-/* Without a byte-order mark, UTF-16 shows as ASCII in which every other byte is zero. */
-static const char *find_utf16(const TmInput *input)
+/* Without a byte-order mark, a wide encoding shows by the zero bytes around ASCII's. */
+static const char *find_wide_encoding(const TmInput *input)
 {
-  const char *head = input->data;
-  if (starts_with(input, "\xff\xfe"))
-    return "UTF-16LE";
-  if (starts_with(input, "\xfe\xff"))
-    return "UTF-16BE";
-  if (input->length < 6)
-    return NULL;
-  if (head[0] && head[2] && head[4] && !(head[1] | head[3] | head[5]))
-    return "UTF-16LE";
-  return head[1] && head[3] && head[5] && !(head[0] | head[2] | head[4]) ? "UTF-16BE" : NULL;
+  static const struct {
+    const char *name, *mark, *ascii;
+    gsize width;
+  } ENCODINGS[] = {
+      {"UTF-32LE", "\xff\xfe\0\0", "x000x000", 4},
+      {"UTF-32BE", "\0\0\xfe\xff", "000x000x", 4},
+      {"UTF-16LE", "\xff\xfe", "x0x0x0", 2},
+      {"UTF-16BE", "\xfe\xff", "0x0x0x", 2},
+  };
+  char shape[9] = "";
+  for (gsize i = 0; i < MIN(input->length, sizeof shape - 1); i++)
+    shape[i] = input->data[i] ? 'x' : '0';
+  for (gsize i = 0; i < G_N_ELEMENTS(ENCODINGS); i++)
+    if (g_str_has_prefix(shape, ENCODINGS[i].ascii) ||
+        (input->length >= ENCODINGS[i].width &&
+         memcmp(input->data, ENCODINGS[i].mark, ENCODINGS[i].width) == 0))
+      return ENCODINGS[i].name;
+  return NULL;
 }
 
 TmInput *tm_input_open(GInputStream *stream, goffset size, TmProgress *progress, GError **error)
@@ -182,7 +192,7 @@ TmInput *tm_input_open(GInputStream *stream, goffset size, TmProgress *progress,
     input = add_layer(input, g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP));
   }
 
-  const char *encoding = find_utf16(input);
+  const char *encoding = find_wide_encoding(input);
   if (encoding) {
     GCharsetConverter *converter = g_charset_converter_new("UTF-8", encoding, error);
     if (!converter)

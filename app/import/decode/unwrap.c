@@ -127,7 +127,8 @@ static gboolean mentions_gc_data(const char *text, gsize length)
 /* Narrows a JSON log entry to its message, so that its braces are not taken for a record's. */
 static gboolean narrow_to_message(char **text, char **end)
 {
-  static const char *const KEYS[] = {"\"log\":", "\"message\":", "\"msg\":", "\"MESSAGE\":"};
+  static const char *const KEYS[] = {
+      "\"log\":", "\"message\":", "\"msg\":", "\"MESSAGE\":", "\"textPayload\":", "\"body\":"};
   if (!g_str_has_prefix(*text, "{\"") || strstr(*text, "GC_TIME\":"))
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++) {
@@ -150,10 +151,26 @@ typedef struct {
   gboolean within_line; /* its first piece has been delivered */
 } Consumer;
 
+/* PowerShell's >> appends UTF-16 to a file in any encoding. Returns the new end. */
+static char *narrow_utf16(char *text, char *end)
+{
+  char *first = text + (!*text && text < end), *out = text;
+  if (g_str_has_prefix(first, "\xff\xfe"))
+    first += 2;
+  if (end - first < 2 || !first[0] || first[1] || (end - first > 3 && (!first[2] || first[3])))
+    return end;
+  for (const char *in = first; in < end; in += 2)
+    *out++ = in[1] ? ' ' : in[0];
+  *out = '\0';
+  return out;
+}
+
 /* `whole` describes the text between `text` and `end`, which may unfold into several lines. */
 static gboolean deliver(const Consumer *consumer, char *text, char *end, gboolean escaped,
                         TmLine whole, GError **error)
 {
+  if (escaped)
+    end = narrow_utf16(text, end);
   gboolean quoted = narrow_to_message(&text, &end) || consumer->within_line;
   if (escaped) {
     end = unescape(text, end, quoted || has_string_escapes(text));

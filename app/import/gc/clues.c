@@ -54,6 +54,15 @@ static gboolean has_in_place_of_records(const char *line, const char *value)
   return FALSE;
 }
 
+/* As a data frame is saved: GC_TIME holds the times of all collections. */
+static gboolean has_column(const char *line)
+{
+  const char *key = strstr(line, "GC_TIME");
+  const char *after = key ? key + strlen("GC_TIME") : "";
+  gsize gap = strspn(after, "\" :=>");
+  return strcspn(after, ":=") < gap && (after[gap] == '[' || after[gap] == '{');
+}
+
 /* YAML writes nil as a document with nothing in it. */
 static gboolean is_blank(const char *line)
 {
@@ -67,6 +76,8 @@ TmClue tm_find_clue(const char *line, gboolean is_first)
   for (gsize i = 0; is_first && i < G_N_ELEMENTS(ARCHIVES); i++)
     if (g_str_has_prefix(line, ARCHIVES[i]))
       return TM_CLUE_ARCHIVE;
+  if (has_column(line))
+    return TM_CLUE_COLUMNS;
   for (gsize i = 0; i < G_N_ELEMENTS(SIGNS); i++)
     if (strstr(line, SIGNS[i].text))
       return SIGNS[i].clue;
@@ -89,8 +100,9 @@ static const char *describe_clue(TmClue clue)
              "profiler is disabled, so call GC::Profiler.enable first, and save the data before "
              "GC::Profiler.disable.");
   case TM_CLUE_TITLES:
-    return _("The input names GC::Profiler’s figures but has no record. Call "
-             "GC::Profiler.enable at the start and save GC::Profiler.raw_data at the end.");
+    return _("The input names GC::Profiler’s figures but has no record in a layout that Tidemark "
+             "reads. Call GC::Profiler.enable at the start and save GC::Profiler.raw_data at the "
+             "end.");
   case TM_CLUE_GC_STAT:
     return _("The input holds GC.stat’s running totals but no record of single collections. Call "
              "GC::Profiler.enable at the start and save GC::Profiler.raw_data at the end.");
@@ -107,6 +119,9 @@ static const char *describe_fault(TmClue clue, const TmGcNotes *notes)
   if (clue == TM_CLUE_ARCHIVE)
     return _("This is a ZIP file, a spreadsheet or compressed with something other than gzip. "
              "Unpack it first, or save the sheet as CSV.");
+  if (clue == TM_CLUE_COLUMNS)
+    return _("The input has one list for each key, but Tidemark needs one record for each "
+             "collection. Save GC::Profiler.raw_data as it is, or save the table as CSV.");
   if (notes->damaged_records.count)
     return _("The record has an unreadable value, and the input holds no whole record.");
   if (notes->cut_records.count || notes->ends_early)

@@ -100,8 +100,20 @@ static const struct {
   const char *name;
   double scale;
 } UNITS[] = {
-    {"_s", 1},     {"_sec", 1},  {"_seconds", 1}, {"_ms", 1e-3},  {"_us", 1e-6},
-    {"_ns", 1e-9}, {"_byte", 1}, {"_bytes", 1},   {"_kib", 1024},
+    {"s", 1},
+    {"sec", 1},
+    {"seconds", 1},
+    {"ms", 1e-3},
+    {"msec", 1e-3},
+    {"milliseconds", 1e-3},
+    {"us", 1e-6},
+    {"usec", 1e-6},
+    {"microseconds", 1e-6},
+    {"ns", 1e-9},
+    {"nanoseconds", 1e-9},
+    {"byte", 1},
+    {"bytes", 1},
+    {"kib", 1024},
 };
 
 static int find_key(const char *name)
@@ -118,6 +130,13 @@ static int find_key(const char *name)
 /* "GC Time (ms)" becomes "gc_time_ms". */
 static char *simplify(const char *title)
 {
+  /* The micro sign, the Greek letter, and the sign in Windows-1252. */
+  static const char *const MICROS[] = {"\u00b5s", "\u03bcs", "\xb5s"};
+  g_autoptr(GString) ascii = g_string_new(title);
+  for (gsize i = 0; i < G_N_ELEMENTS(MICROS); i++)
+    g_string_replace(ascii, MICROS[i], "us", 1);
+  title = ascii->str;
+
   GString *name = g_string_new(NULL);
   for (const char *at = title; *at; at++) {
     if (!g_ascii_isalnum(*at))
@@ -131,19 +150,33 @@ static char *simplify(const char *title)
   return g_string_free(name, FALSE);
 }
 
+double tm_csv_read_unit(const char *text)
+{
+  g_autofree char *name = simplify(text);
+  for (gsize i = 0; i < G_N_ELEMENTS(UNITS); i++)
+    if (g_str_equal(name, UNITS[i].name))
+      return UNITS[i].scale;
+  return 0;
+}
+
+TmCsvColumn tm_csv_column(int key, double scale)
+{
+  TmCsvColumn column = {key, scale};
+  if (key != TM_NO_KEY && key < TM_GC_N_FIELDS) {
+    TmUnit kind = tm_gc_field_info(key)->unit;
+    column.whole = (kind == TM_UNIT_COUNT || kind == TM_UNIT_BYTES) && scale == 1;
+  }
+  return column;
+}
+
 TmCsvColumn tm_csv_read_title(const char *title)
 {
   g_autofree char *name = simplify(title);
-  TmCsvColumn column = {find_key(name), 1};
-  char *unit = strrchr(name, '_');
-  for (gsize i = 0; column.key == TM_NO_KEY && unit && i < G_N_ELEMENTS(UNITS); i++)
-    if (g_str_equal(unit, UNITS[i].name)) {
-      *unit = '\0';
-      column = (TmCsvColumn){find_key(name), UNITS[i].scale};
-    }
-  if (column.key != TM_NO_KEY && column.key < TM_GC_N_FIELDS) {
-    TmUnit kind = tm_gc_field_info(column.key)->unit;
-    column.whole = (kind == TM_UNIT_COUNT || kind == TM_UNIT_BYTES) && column.scale == 1;
-  }
-  return column;
+  int key = find_key(name);
+  char *unit = key == TM_NO_KEY ? strrchr(name, '_') : NULL;
+  double scale = unit ? tm_csv_read_unit(unit) : 0;
+  if (scale <= 0)
+    return tm_csv_column(key, 1);
+  *unit = '\0';
+  return tm_csv_column(find_key(name), scale);
 }

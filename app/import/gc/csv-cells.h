@@ -16,5 +16,10 @@ typedef struct {
   gboolean whole;
 } TmCsvColumn;
 
+TmCsvColumn tm_csv_column(int key, double scale);
+
+/* The factor from a unit such as "ms" to Ruby's, or 0 if `text` is no unit. */
+double tm_csv_read_unit(const char *text);
+
 /* Takes Ruby's keys and the report's titles, in any case, with a unit in brackets or none. */
 TmCsvColumn tm_csv_read_title(const char *title);

@@ -14,14 +14,16 @@ typedef struct {
   GArray *columns; /* TmCsvColumn, from the first that is known to the line's last */
   guint n_cells;
   guint64 keys;
+  gboolean prefixed; /* the first title shares its cell with a line prefix */
 } Header;
 
 typedef struct {
   TmGcImport *import;
   TmGcNotes *notes;
   TmGcBatch batch;
-  Header header;     /* `columns` is NULL until there is one */
-  guint64 last_keys; /* of the last row */
+  Header header;      /* `columns` is NULL until there is one */
+  guint64 last_keys;  /* of the last row */
+  gsize shortest_end; /* the length of the shortest last cell so far */
   GString *copy;
   GPtrArray *cells;
 } Reader;
@@ -80,6 +82,8 @@ static Header read_titles(Reader *reader, const TmLine *line, char separator)
   for (guint i = 0; i < reader->cells->len; i++) {
     const char *cell = reader->cells->pdata[i];
     TmCsvColumn column = header.keys ? tm_csv_read_title(cell) : read_first_title(cell);
+    if (!header.keys)
+      header.prefixed = column.key != tm_csv_read_title(cell).key;
     if (column.key != TM_NO_KEY && (header.keys & TM_KEY_BIT(column.key)))
       column.key = TM_NO_KEY;
     if (column.key != TM_NO_KEY)
@@ -137,6 +141,7 @@ static gboolean read_header(Reader *reader, const TmLine *line)
     return FALSE;
   clear_header(&reader->header);
   reader->header = best;
+  reader->shortest_end = G_MAXSIZE;
   reader->batch = (TmGcBatch){0};
   return TRUE;
 }
@@ -159,10 +164,24 @@ static void read_cell(const Header *header, const TmCsvColumn *column, const cha
   }
 }
 
+/* A minor collection has no reason, and a prefix's last word must not pass for one. */
+static const char *find_major_reason(const char *cell)
+{
+  static const char *const REASONS[] = {"nofree",    "oldgen", "shady", "force",
+                                        "oldmalloc", "rescan", "stress"};
+  g_autofree char *lower = g_ascii_strdown(cell, -1);
+  for (gsize i = 0; i < G_N_ELEMENTS(REASONS); i++)
+    if (g_str_has_suffix(lower, REASONS[i]))
+      return REASONS[i];
+  return "";
+}
+
 /* What is left of a cell without the line prefix that it may share. */
-static const char *drop_prefix(const TmCsvColumn *column, const char *cell)
+static const char *drop_prefix(const Header *header, const TmCsvColumn *column, const char *cell)
 {
   double number = 0;
+  if (column->key == TM_KEY_MAJOR_BY && header->prefixed)
+    return find_major_reason(cell);
   if (column->key == TM_KEY_FLAGS || tm_csv_read_number(cell, column->whole, &number))
     return cell;
   const char *value = cell + strlen(cell);
@@ -179,7 +198,8 @@ static guint read_cells(const Reader *reader, TmGcRecord *record)
   char **cells = (char **)reader->cells->pdata + reader->cells->len - columns->len;
   for (guint i = 0; i < columns->len; i++) {
     const TmCsvColumn *column = &g_array_index(columns, TmCsvColumn, i);
-    read_cell(&reader->header, column, i ? cells[i] : drop_prefix(column, cells[i]), record);
+    read_cell(&reader->header, column,
+              i ? cells[i] : drop_prefix(&reader->header, column, cells[i]), record);
   }
   return __builtin_popcountll(record->known);
 }
@@ -193,14 +213,24 @@ static guint count_numbers(const GPtrArray *cells)
   return count;
 }
 
+/* By its whole first word, so that a host named "max-1" or "summit" keeps its rows. */
+static gboolean is_summary_label(const char *cell)
+{
+  static const char *const LABELS[] = {"total", "totals", "sum", "summe",   "average", "avg",
+                                       "mean",  "median", "max", "maximum", "min",     "minimum"};
+  gsize length = strcspn(cell, " :(");
+  for (gsize i = 0; i < G_N_ELEMENTS(LABELS); i++)
+    if (length == strlen(LABELS[i]) && g_ascii_strncasecmp(cell, LABELS[i], length) == 0)
+      return TRUE;
+  return FALSE;
+}
+
 /* A spreadsheet's row of totals has a label, or lacks the time at which it ran. */
 static gboolean is_summary(const Reader *reader, const TmGcRecord *record)
 {
-  static const char *const LABELS[] = {"total", "sum", "average", "mean"};
   guint64 times = TM_KEY_BIT(TM_GC_INVOKE_CPU) | TM_KEY_BIT(TM_GC_INVOKE_WALL);
-  for (gsize i = 0; i < G_N_ELEMENTS(LABELS); i++)
-    if (g_ascii_strncasecmp(reader->cells->pdata[0], LABELS[i], strlen(LABELS[i])) == 0)
-      return TRUE;
+  if (!reader->header.prefixed && is_summary_label(reader->cells->pdata[0]))
+    return TRUE;
   return (reader->header.keys & times) && !(record->known & times) && !record->damaged &&
          !tm_gc_record_has(record, TM_KEY_PROCESS);
 }
@@ -251,6 +281,36 @@ static gboolean is_cut_late(const Reader *reader, const TmLine *line, const TmGc
          (reader->last_keys & ~record->known & TM_KEY_BIT(key));
 }
 
+/* A file may lack its last line end and be whole, so a short last value only raises a doubt. */
+static void check_last_cell(Reader *reader, const TmLine *line)
+{
+  const GArray *columns = reader->header.columns;
+  int key = g_array_index(columns, TmCsvColumn, columns->len - 1).key;
+  gsize length = strlen(reader->cells->pdata[reader->cells->len - 1]);
+  if (line->last && key != TM_NO_KEY && key != TM_KEY_IS_MARKED && reader->batch.length > 0 &&
+      length < reader->shortest_end)
+    reader->notes->doubtful_line = line->number;
+  reader->shortest_end = MIN(reader->shortest_end, length);
+}
+
+/* Spreadsheets may give the units in a row of their own, under the titles. */
+static gboolean read_units(Reader *reader)
+{
+  GArray *columns = reader->header.columns;
+  if (reader->batch.length > 0 || reader->cells->len != reader->header.n_cells)
+    return FALSE;
+  char **cells = (char **)reader->cells->pdata + reader->cells->len - columns->len;
+  gboolean found = FALSE;
+  for (guint i = 0; i < columns->len; i++) {
+    TmCsvColumn *column = &g_array_index(columns, TmCsvColumn, i);
+    double scale = column->key == TM_NO_KEY ? 0 : tm_csv_read_unit(cells[i]);
+    if (scale > 0)
+      *column = tm_csv_column(column->key, scale);
+    found |= scale > 0;
+  }
+  return found;
+}
+
 static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
 {
   split(reader, line, reader->header.separator);
@@ -262,6 +322,9 @@ static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
       tm_tally(&reader->notes->cut_records, line->number);
     return is_part ? TM_LINE_TAKEN : TM_LINE_PASSED;
   }
+
+  if (read_units(reader))
+    return TM_LINE_TAKEN;
 
   TmGcRecord record = {0};
   guint n_values = read_cells(reader, &record);
@@ -284,6 +347,7 @@ static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
              line->number);
     return TM_LINE_TAKEN;
   }
+  check_last_cell(reader, line);
   reader->last_keys = record.known;
   return tm_gc_import_add(reader->import, TM_SOURCE_CSV, &reader->batch, &record, error)
              ? TM_LINE_TAKEN

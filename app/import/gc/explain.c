@@ -39,6 +39,11 @@ static void explain_losses(TmSession *session, const TmGcNotes *notes)
   else if (notes->ends_early)
     tm_session_warn(session, _("The data is cut short: collections after the last whole record "
                                "are missing."));
+  if (notes->doubtful_line)
+    tm_session_warn(session,
+                    _("Line %lu may be cut short: it has no line end, and its last value "
+                      "is shorter than any above it. It was counted as it stands."),
+                    (gulong)notes->doubtful_line);
   if (damaged && notes->damaged_records.line)
     tm_session_warn(session,
                     ngettext("%lu record has an unreadable value and was skipped (line %lu).",

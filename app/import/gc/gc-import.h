@@ -36,6 +36,7 @@ typedef struct {
   TmTally elisions;     /* "..." in place of records */
   guint64 missing_rows; /* of reports, going by their indexes */
   gboolean ends_early;
+  guint64 doubtful_line; /* whose last value may be cut, or 0 */
   guint guessed_processes;
   gboolean unordered; /* so that processes cannot be told apart */
 } TmGcNotes;

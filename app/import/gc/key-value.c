@@ -1,6 +1,7 @@
 #include "import/gc/key-value.h"
 
 #include "import/decode/number.h"
+#include "import/gc/csv-cells.h"
 
 #include <string.h>
 
@@ -96,6 +97,33 @@ static inline gboolean ends_number(const char *end)
   return end && !tm_is_key_character(*end) && (*end != '.' || !g_ascii_isdigit(end[1]));
 }
 
+/* Reads on where a number has a decimal comma, thousands separators or a unit after a space. */
+static const char *read_formatted(int key, const char *text, const char *end, double *number)
+{
+  if (key >= TM_GC_N_FIELDS || (TM_KEY_BIT(key) & TM_FLAG_KEYS))
+    return end;
+  gboolean whole = tm_csv_column(key, 1).whole;
+  if (*end == ',') {
+    gsize length = end - text + strspn(end, "0123456789,Ee+-");
+    length -= text[length - 1] == ',';
+    g_autofree char *cell = g_strndup(text, length);
+    double value = 0;
+    if (!memchr(text, '.', end - text) && tm_csv_read_number(cell, whole, &value) &&
+        !(whole && value > floor(value))) {
+      *number = value;
+      end = text + length;
+    }
+  }
+  if (*end != ' ')
+    return end;
+  g_autofree char *unit = g_strndup(end + 1, strcspn(end + 1, " \t,;}]\""));
+  double scale = strpbrk(unit, ":=") ? 0 : tm_csv_read_unit(unit);
+  if (scale <= 0)
+    return end;
+  *number *= scale;
+  return end + 1 + strlen(unit);
+}
+
 const char *tm_pair_read_value(TmPairText *pair, TmGcRecord *record)
 {
   if (pair->key == TM_KEY_FLAGS)
@@ -107,11 +135,16 @@ const char *tm_pair_read_value(TmPairText *pair, TmGcRecord *record)
   double number = 0;
   const char *end = pair->key < TM_KEY_MAJOR_BY ? tm_read_number(text, &number) : NULL;
   if (ends_number(end)) {
+    if (G_UNLIKELY(*end == ' ' || (*end == ',' && g_ascii_isdigit(end[1]))))
+      end = read_formatted(pair->key, text, end, &number);
     tm_gc_record_set(record, pair->key, number);
   } else {
     end = skip_word(text);
     while (end[0] == '.' && g_ascii_isdigit(end[1]))
       end = skip_word(end + 1);
+    /* After an empty value, as in "major_by= gc_by=newobj", the word is the next key. */
+    if (G_UNLIKELY(*end == '=' || *end == ':'))
+      text = end = pair->value;
     tm_gc_record_set_word(record, pair->key, text, end - text);
   }
   while (is_quote(*end))
