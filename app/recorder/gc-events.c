@@ -1,5 +1,6 @@
 #include "recorder/gc-events.h"
 
+#include "recorder/allocation-path.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 #include "recorder/sampler.h"
@@ -224,6 +225,7 @@ static void handle(const TmEvent *event)
   case RUBY_EVENT_GC_END_MARK:
     /* From here objects are freed, and compaction moves them before this stall ends. */
     tm_vm.epoch++;
+    tm_allocation_path_keep_fast();
     if (collection.phase == PHASE_MARK)
       end_phase(PHASE_SWEEP);
     break;
@@ -274,9 +276,12 @@ void tm_gc_events_prepare(void)
 
 void tm_gc_events_start(void)
 {
+  const uint32_t events = RUBY_EVENT_GC_ENTER | RUBY_EVENT_GC_START | RUBY_EVENT_GC_END_MARK |
+                          RUBY_EVENT_GC_END_SWEEP | RUBY_EVENT_GC_EXIT;
   tm_gc_events_after_fork();
-  tm_vm_add_hook(on_gc_event, RUBY_EVENT_GC_ENTER | RUBY_EVENT_GC_START | RUBY_EVENT_GC_END_MARK |
-                                  RUBY_EVENT_GC_END_SWEEP | RUBY_EVENT_GC_EXIT);
+  tm_allocation_path_find();
+  tm_vm_add_hook(on_gc_event, events);
+  tm_allocation_path_confirm(events);
 }
 
 void tm_gc_events_stop(void)

@@ -7,6 +7,7 @@ endif
 
 # Not linked to libruby: one build serves every supported Ruby.
 shared_module('tidemark_native',
+  'allocation-path.c',
   'allocations.c',
   'call-tree.c',
   'definitions.c',

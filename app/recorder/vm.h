@@ -1,4 +1,4 @@
-/* All that the recorder knows of the interpreter's insides. It only ever reads them.
+/* What the recorder knows of the interpreter's stacks and objects. It only ever reads them.
  *
  * The public API cannot read another thread's stack before 3.3 or a waiting fiber's at all, and
  * cannot tell that a stack overflow has unwound a method. These leading fields are the same from

@@ -1,17 +1,21 @@
-"""What recording costs on stdlib.rb, beside plain Ruby, stackprof and ruby-prof."""
+"""What recording costs on stdlib.rb, beside plain Ruby, stackprof and ruby-prof.
+
+The commands of a comparison take turns, and a figure is the median of the rounds' ratios. On a heap
+this small a few objects more can double the number of collections, so each round starts all its
+commands with another number of them.
+"""
 
 import os
 import tempfile
-from functools import partial
 from pathlib import Path
-from typing import Sequence
 
 from bench import measure
+from bench.turns import Command, wall_times
 from support.places import CLI, WORKLOADS, rubies
 
-ROUNDS = int(os.environ.get("TIDEMARK_BENCH_ROUNDS", 7))
-SCALE = 60
-TRACE_SCALE = 20
+ROUNDS = int(os.environ.get("TIDEMARK_BENCH_ROUNDS", 5))
+SCALE = 30
+TRACE_SCALE = 10
 PROGRAM = WORKLOADS / "stdlib.rb"
 ARMED = ["--initial", "off", "--collect", "Stdlib.markup", "--dont-collect", "Stdlib.options"]
 NOT_ENTERED = ["--initial", "off", "--collect", "OptionParser#help"]
@@ -27,16 +31,15 @@ require "ruby-prof"
 RubyProf.start
 at_exit { RubyProf.stop }
 """
-
-Command = Sequence[object]
+BALLAST = "$ballast = Array.new(Integer(ENV['BALLAST'])) { Object.new }"
 
 
 def wall_ratios(commands: dict[str, Command], base: Command) -> dict[str, float]:
-    jobs = {name: partial(measure.run, command) for name, command in {"": base, **commands}.items()}
-    walls = {
-        name: [cost.wall for cost in costs]
-        for name, costs in measure.interleave(jobs, ROUNDS).items()
-    }
+    with tempfile.NamedTemporaryFile("w", suffix=".rb") as ballast:
+        print(BALLAST, file=ballast, flush=True)
+        rounds = [{"RUBYOPT": f"-r{ballast.name}", "BALLAST": str(2000 * number)}
+                  for number in range(ROUNDS)]
+        walls = wall_times({"": base, **commands}, rounds)
     return {name: measure.median_ratio(walls[name], walls[""]) for name in commands}
 
 

@@ -117,3 +117,15 @@ def test_gc_data_can_be_left_out(tidemark, any_ruby):
     session = tidemark.record([any_ruby, "-e", "GC.start"], "--no-gc-data").session
     summary = tidemark.summary(session)
     assert not summary["has_gc_data"] and summary["processes"][0]["missed_gc_count"] == 0
+
+
+def test_the_program_s_own_allocation_hook_sees_every_object(tidemark, ruby):
+    program = tidemark.write("""
+        require "objspace"
+        GC.start
+        ObjectSpace.trace_object_allocations do
+          objects = Array.new(50_000) { |i| GC.start if i % 10_000 == 0; Object.new }
+          puts objects.count { |object| ObjectSpace.allocation_sourceline(object) }
+        end
+    """)
+    assert tidemark.record([ruby, program], "--mode", "gc").stdout == "50000\n"
