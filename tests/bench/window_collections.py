@@ -35,10 +35,10 @@ def wait_until_idle(window: Any) -> None:
         return sum(map(int, Path(f"/proc/{window.process.pid}/stat").read_text().split()[13:15]))
 
     def idle() -> bool:
-        """Answering the calls that look for blocks takes a little time too."""
+        """Answering the calls that look for blocks can take a tenth of a slow core."""
         before = ticks()
         time.sleep(0.5)
-        return ticks() - before <= 3
+        return ticks() - before <= 8
 
     window.wait(idle, "the window to fall idle")
 
