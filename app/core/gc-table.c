@@ -61,6 +61,25 @@ const TmGcFieldInfo *tm_gc_field_info(TmGcField field)
   return &FIELDS[field];
 }
 
+/* Large blocks all start alike within a page, so a row's values would compete for one set of the
+ * processor's cache. Each column therefore starts one cache line later than the one before. */
+static gsize lead_of(TmGcField field)
+{
+  return field * (64 / sizeof(double));
+}
+
+static double *resize_column(double *column, TmGcField field, gsize capacity)
+{
+  gsize lead = lead_of(field);
+  return g_renew(double, column ? column - lead : NULL, lead + capacity) + lead;
+}
+
+static void free_column(double *column, TmGcField field)
+{
+  if (column)
+    g_free(column - lead_of(field));
+}
+
 void tm_gc_table_init(TmGcTable *table)
 {
   *table = (TmGcTable){.causes = g_ptr_array_new_with_free_func(g_free)};
@@ -70,7 +89,7 @@ void tm_gc_table_init(TmGcTable *table)
 void tm_gc_table_clear(TmGcTable *table)
 {
   for (int field = 0; field < TM_GC_N_FIELDS; field++)
-    g_free(table->columns[field]);
+    free_column(table->columns[field], field);
   g_free(table->rows);
   g_clear_pointer(&table->causes, g_ptr_array_unref);
   *table = (TmGcTable){0};
@@ -82,7 +101,7 @@ static void grow(TmGcTable *table)
   table->rows = g_renew(TmGc, table->rows, table->capacity);
   for (int field = 0; field < TM_GC_N_FIELDS; field++)
     if (table->columns[field])
-      table->columns[field] = g_renew(double, table->columns[field], table->capacity);
+      table->columns[field] = resize_column(table->columns[field], field, table->capacity);
 }
 
 guint32 tm_gc_table_append(TmGcTable *table)
@@ -102,7 +121,7 @@ void tm_gc_table_set(TmGcTable *table, guint32 row, TmGcField field, double valu
   if (!table->columns[field]) {
     if (isnan(value))
       return;
-    table->columns[field] = g_new(double, table->capacity);
+    table->columns[field] = resize_column(NULL, field, table->capacity);
     for (guint32 i = 0; i < table->length; i++)
       table->columns[field][i] = NAN;
   }
@@ -121,12 +140,13 @@ void tm_gc_table_reorder(TmGcTable *table, const guint32 *order, guint32 length)
   table->rows = rows;
 
   for (int field = 0; field < TM_GC_N_FIELDS; field++) {
-    g_autofree double *old = table->columns[field];
+    double *old = table->columns[field];
     if (!old)
       continue;
-    table->columns[field] = g_new(double, table->capacity);
+    table->columns[field] = resize_column(NULL, field, table->capacity);
     for (guint32 i = 0; i < length; i++)
       table->columns[field][i] = old[order[i]];
+    free_column(old, field);
   }
 }
 

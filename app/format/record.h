@@ -82,13 +82,19 @@ typedef struct {
 
 static inline uint64_t tm_take_number(TmFields *fields)
 {
+  const uint8_t *at = fields->at;
   uint64_t number = 0;
-  for (unsigned shift = 0; fields->at < fields->end && shift < 64; shift += 7) {
-    uint8_t byte = *fields->at++;
+  /* Unrolled, each field's length is predicted by branches of its own. */
+#pragma GCC unroll 10
+  for (unsigned shift = 0; shift < 64; shift += 7) {
+    if (at >= fields->end)
+      break;
+    uint8_t byte = *at++;
     number |= (uint64_t)(byte & 0x7f) << shift;
     if (byte < 0x80)
       break;
   }
+  fields->at = at;
   return number;
 }
 
