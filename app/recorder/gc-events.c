@@ -95,11 +95,13 @@ static void end_phase(Phase next)
   collection.phase = next;
 }
 
+/* Reading the CPU clock is where a busy system takes the processor away. That wait is no part of
+ * the stall, so the reading comes before its start and after its end. */
 static void start_clocks(void)
 {
   memset(stall.phase_time, 0, sizeof stall.phase_time);
-  stall.start = tm_now();
   stall.cpu_start = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+  stall.start = tm_now();
   stall.last_event = stall.start;
 }
 
@@ -122,8 +124,8 @@ static void write_stall(void)
 {
   end_phase(collection.phase);
   uint64_t rss = collection.phase == PHASE_DONE ? read_rss() : 0;
-  uint64_t cpu = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - stall.cpu_start;
   uint64_t end = tm_now();
+  uint64_t cpu = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - stall.cpu_start;
   if (collection.phase != PHASE_NONE && tm_recorder.control->gc_data) {
     tm_lock();
     TM_WRITE(TM_RECORD_GC_STALL, stall.start - collection.start, end - stall.start,

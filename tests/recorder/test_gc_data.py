@@ -1,8 +1,10 @@
 import json
+import os
+import subprocess
 
 import pytest
 
-from support.places import WORKLOADS
+from support.places import WORKLOADS, rubies
 from support.recorded import MODES, collections, collector_flags
 
 STATS = """
@@ -129,3 +131,17 @@ def test_the_program_s_own_allocation_hook_sees_every_object(tidemark, ruby):
         end
     """)
     assert tidemark.record([ruby, program], "--mode", "gc").stdout == "50000\n"
+
+
+def test_waiting_for_a_busy_processor_is_not_drawn_into_pauses(tidemark):
+    on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    program = tidemark.write('Array.new(3000) { |i| "x#{i}" * 20 } while GC.count < 400')
+    spin = ["timeout", "120", "sh", "-c", "while :; do :; done"]
+    with subprocess.Popen([*on_one_core, *spin]) as rival:
+        try:
+            result = tidemark.record([*on_one_core, rubies()[0], program], "--mode", "gc")
+        finally:
+            rival.terminate()
+    rows = collections(tidemark, result.session)
+    waited = [row for row in rows if row["GC_PAUSE_TIME"] - row["GC_WALL_TIME"] > 0.001]
+    assert len(waited) < len(rows) / 8
