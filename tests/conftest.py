@@ -65,4 +65,5 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("tap"):
+        config.option.verbose = 0  # failed assertions read it, and only the terminal defines it
         config.pluginmanager.register(TapReporter())

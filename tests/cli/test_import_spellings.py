@@ -60,3 +60,9 @@ def test_a_short_last_cell_raises_a_doubt(tidemark, end, doubted):
     text = "GC_TIME,GC_INVOKE_TIME\n0.0015,1.25\n0.0025,2.25\n0.003," + end
     warnings = " ".join(summarise(tidemark, text)["warnings"])
     assert ("Line 4 may be cut short" in warnings) == doubted
+
+
+@pytest.mark.parametrize("start", ['"', '"0', '"0.00', '"0.004","'])
+def test_the_start_of_a_quoted_row_is_a_cut(tidemark, start):
+    text = "GC_TIME,GC_INVOKE_TIME,HEAP_USE_SIZE\n" + lines('"{s}","{n}","4000"') + start
+    assert not summarise(tidemark, text)["complete"]

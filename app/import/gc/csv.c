@@ -269,7 +269,8 @@ static gboolean is_cut_early(const Reader *reader, const TmLine *line)
   const char *text = line->text;
   return line->last && reader->last_keys &&
          (strstr(text, "\"{") || count_numbers(reader->cells) > 0 ||
-          (!strchr(text, ' ') && (g_ascii_isalnum(*text) || *text == reader->header.separator)));
+          (!strchr(text, ' ') &&
+           (g_ascii_isalnum(*text) || *text == '"' || *text == reader->header.separator)));
 }
 
 /* Only a last cell that is true or false shows whether it is whole. */
