@@ -94,6 +94,10 @@ def test_rows_left_out_of_a_report(tidemark):
     assert "4 rows are missing" in check(tidemark, text, found[:2] + found[6:], complete=False)
 
 
+def test_a_report_cut_within_an_index(tidemark):
+    check(tidemark, report(records(11)) + "   1", records(11), complete=False)
+
+
 def test_a_report_without_its_titles(tidemark):
     check(tidemark, "".join(rows(records(5))), records(5))
 

@@ -211,14 +211,22 @@ static gboolean read_detail_row(Reader *reader, guint mark)
   return place != NULL;
 }
 
+static gboolean is_start_of(const char *digits, double index)
+{
+  g_autofree char *whole = g_strdup_printf("%.0f", index);
+  return g_str_has_prefix(whole, digits);
+}
+
 /* Whether the words from `first` to the line's end are the beginning of the row that is due. */
-static gboolean begins_row(const Reader *reader, guint first)
+static gboolean begins_row(const Reader *reader, const TmLine *line, guint first)
 {
   const Table *table = reader->titled || !reader->tables.head ? NULL : reader->tables.head->data;
   const TmWord *words = &g_array_index(reader->words, TmWord, first);
   guint count = reader->words->len - first;
-  if ((!table && !reader->titled) || count > ROW_WORDS || words[0].number != next_index(table))
+  if ((!table && !reader->titled) || count > ROW_WORDS)
     return FALSE;
+  if (words[0].number != next_index(table))
+    return line->last && reader->words->len == 1 && is_start_of(words->text, next_index(table));
   if (count <= 2)
     return count == 1 || g_ascii_isdigit(*words[1].text);
   g_autofree char *shape = g_strndup(ROW_SHAPE, count - 1);
@@ -239,14 +247,13 @@ static TmLineResult read_rows(Reader *reader, const TmLine *line, GError **error
   gboolean taken = read_titles(reader, line->text);
   tm_split_words(line->text, reader->words);
   for (guint i = 0; i < reader->words->len; i++) {
-
     TmLineResult result = read_row(reader, line, i, error);
     if (result == TM_LINE_FAILED)
       return result;
     if (result == TM_LINE_TAKEN) {
       i += ROW_WORDS - 1;
       taken = TRUE;
-    } else if (begins_row(reader, i)) {
+    } else if (begins_row(reader, line, i)) {
       g_string_assign(reader->part, g_array_index(reader->words, TmWord, i).text);
       reader->part_is_last = line->last;
       reader->part_line = line->last || i + 2 < reader->words->len ? line->number : 0;
