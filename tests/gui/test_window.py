@@ -151,7 +151,8 @@ def test_windows_share_the_settings(window):
 
 def test_shortcuts_and_about(window):
     window.start().key("ctrl+question")
-    assert window.find("Keyboard Shortcuts", "frame").find("Ctrl+R").description == "Start"
+    shortcut = window.find("Keyboard Shortcuts", "frame").find("Ctrl+R")
+    assert shortcut.description == "Start recording"
     window.key("Escape")
     window.wait_until_gone("Keyboard Shortcuts", "frame")
     window.key("F9")
