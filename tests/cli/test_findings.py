@@ -97,6 +97,18 @@ def test_imported_data_gets_findings_but_no_settings(tidemark, any_ruby):
         assert not any(finding["settings"] for finding in result["findings"])
 
 
+@pytest.mark.parametrize("work, costly", [
+    ("kept = Array.new(1_000_000, 0); 500_000.times { |i| kept[0] = [i] }", True),
+    ("60.times { Array.new(5000) { [] }; i = 0; i += 1 while i < 1_000_000 }", False),
+], ids=["allocating", "computing"])
+def test_a_report_without_causes_still_names_a_high_cost(tidemark, any_ruby, work, costly):
+    script = f"GC::Profiler.enable; {work}; GC::Profiler.report"
+    report = subprocess.check_output([any_ruby, "-e", script], text=True, env=tidemark.env)
+    result = tidemark.json("findings", "-", "--json", input=report)
+    assert result["verdict"]["answer"] != "unknown"
+    assert ("gc-cost" in [finding["id"] for finding in result["findings"]]) == costly
+
+
 def test_too_little_evidence_is_no_acquittal(tidemark, any_ruby):
     few = json.loads((FIXTURES / "gc/r31-json-generate.json").read_text())[:3]
     assert tidemark.json("findings", "-", "--json", input=json.dumps(few))["verdict"]["answer"] == (
