@@ -182,3 +182,11 @@ def test_filters(tidemark):
     tidemark.run("filters", "reset")
     assert tidemark.json("filters", "list", "--json") == {"hide_libraries": False, "filters": []}
     assert names(tidemark) == ["A#a"]
+
+
+@pytest.mark.parametrize("name", [r"Integer#\*\*", "A#\\*\\", "A#a\\"])
+def test_backslashes_typed_into_the_file_stay_as_they_are(tidemark, name):
+    file = tidemark.folder / "typed.ini"
+    file.write_text(f"[Tidemark]\nversion=1\n[Collector 1]\nname={name}\nstatus=collect\n")
+    result = tidemark.run("collectors", "list", "--settings", file)
+    assert name in result.stdout and "WARNING" not in result.stderr

@@ -130,13 +130,21 @@ static G_GNUC_PRINTF(2, 3) void reject(Group *group, const char *format, ...)
                              strrchr(group->name, ':') + 1, reason);
 }
 
+/* Such as the \* of Integer#\*, typed as it is everywhere else. GLib would warn of a second one. */
+static gboolean has_foreign_escape(const char *value)
+{
+  for (const char *at = strchr(value, '\\'); at; at = strchr(at + 2, '\\'))
+    if (!at[1] || !strchr("snrt\\", at[1]))
+      return TRUE;
+  return FALSE;
+}
+
 static char *take_text(Group *group, const char *key)
 {
-  g_autoptr(GError) bad_escape = NULL;
-  char *value = g_key_file_get_string(group->file, group->name, key, &bad_escape);
-  if (bad_escape) { /* such as the \* of Integer#\*, typed as it is everywhere else */
+  char *value = g_key_file_get_value(group->file, group->name, key, NULL);
+  if (value && !has_foreign_escape(value) && g_utf8_validate(value, -1, NULL)) {
     g_free(value);
-    value = g_key_file_get_value(group->file, group->name, key, NULL);
+    value = g_key_file_get_string(group->file, group->name, key, NULL);
   }
   g_key_file_remove_key(group->file, group->name, key, NULL);
   return value;
