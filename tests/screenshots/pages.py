@@ -43,6 +43,7 @@ def for_the_docs(window):
 
 
 def every_page(window, folder, looks):
+    folder.mkdir(parents=True, exist_ok=True)
     for name in looks:
         window.start(EXAMPLE, **LOOKS[name])
         for page in PAGES:
