@@ -39,11 +39,26 @@ static void recover(GSimpleAction *action, GVariant *parameter, gpointer self)
   tm_offer_recovery(new_window(self));
 }
 
+/* From libadwaita 1.5 a dialog lies inside its window, and would be closed in the window's place.
+ */
+static void close_with_dialog(GtkWindow *window)
+{
+#if ADW_CHECK_VERSION(1, 5, 0)
+  AdwDialog *dialog =
+      ADW_IS_APPLICATION_WINDOW(window)
+          ? adw_application_window_get_visible_dialog(ADW_APPLICATION_WINDOW(window))
+          : NULL;
+  if (dialog)
+    adw_dialog_close(dialog);
+#endif
+  gtk_window_close(window);
+}
+
 static void quit(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(self));
   for (GList *item = windows; item; item = item->next)
-    gtk_window_close(item->data);
+    close_with_dialog(item->data);
 }
 
 /* Each page brings its own style sheet. */
