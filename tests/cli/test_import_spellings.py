@@ -29,6 +29,7 @@ SPELLINGS = {
     "decimal-comma": lines("GC_TIME={comma} GC_INVOKE_TIME={n},5"),
     "hosts-like-labels": "host,GC_TIME,GC_INVOKE_TIME\nmax-1,0.0015,1\nsummit,0.0025,2\n"
                          "meantime,0.003,3\n",
+    "column-twice": "n,GC_TIME,HEAP_USE_SIZE,HEAP_USE_SIZE\n" + lines("{s},4000,4000"),
     "utf-16-appended": b"started\r\n" + lines('{{"GC_TIME":{s},"GC_INVOKE_TIME":{n}}}\r')
                        .encode("utf-16"),
 }

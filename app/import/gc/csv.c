@@ -85,7 +85,7 @@ static Header read_titles(Reader *reader, const TmLine *line, char separator)
     if (!header.keys)
       header.prefixed = column.key != tm_csv_read_title(cell).key;
     if (column.key != TM_NO_KEY && (header.keys & TM_KEY_BIT(column.key)))
-      column.key = TM_NO_KEY;
+      column = tm_csv_column(TM_NO_KEY, 1);
     if (column.key != TM_NO_KEY)
       header.keys |= TM_KEY_BIT(column.key);
     if (header.keys)
