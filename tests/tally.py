@@ -1,8 +1,21 @@
 """Sums the last `meson test` runs of the given build folders."""
 
 import argparse
+import json
 from pathlib import Path
 from xml.etree import ElementTree
+
+LINES_PER_FAILURE = 40
+
+
+def repeat_failures(build: str) -> None:
+    log = Path(build) / "meson-logs/testlog.json"
+    for line in log.read_text().splitlines() if log.exists() else []:
+        test = json.loads(line)
+        if test["result"] not in ("OK", "SKIP"):
+            print(f"\n{build}: {test['name']}: {test['result']}")
+            failed = [text for text in test["stdout"].splitlines() if text.startswith("not ok")]
+            print(*failed, *test.get("stderr", "").splitlines()[-LINES_PER_FAILURE:], sep="\n")
 
 
 def tally(builds: list[str], failed: int) -> str:
@@ -26,5 +39,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("builds", nargs="+")
     parser.add_argument("--failed", type=int, default=0, help="other checks that failed")
+    parser.add_argument("--repeat", action="store_true", help="first repeat each test's failure")
     arguments = parser.parse_args()
+    for folder in arguments.builds if arguments.repeat else []:
+        repeat_failures(folder)
     print(tally(arguments.builds, arguments.failed))
