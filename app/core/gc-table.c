@@ -1,6 +1,9 @@
 #include "core/gc-table.h"
 
+#include "core/huge-pages.h"
+
 #include <glib/gi18n.h>
+#include <string.h>
 
 static const TmGcFieldInfo FIELDS[TM_GC_N_FIELDS] = {
     [TM_GC_NUMBER] = {"number", N_("GC Number"), NULL, TM_UNIT_COUNT},
@@ -95,58 +98,64 @@ void tm_gc_table_clear(TmGcTable *table)
   *table = (TmGcTable){0};
 }
 
-static void grow(TmGcTable *table)
+static void set_capacity(TmGcTable *table, guint32 capacity)
 {
-  table->capacity = MAX(64, table->capacity * 2);
-  table->rows = g_renew(TmGc, table->rows, table->capacity);
-  for (int field = 0; field < TM_GC_N_FIELDS; field++)
-    if (table->columns[field])
-      table->columns[field] = resize_column(table->columns[field], field, table->capacity);
+  table->capacity = capacity;
+  table->rows = g_renew(TmGc, table->rows, capacity);
+  for (guint i = 0; i < table->n_present; i++) {
+    TmGcField field = table->present[i];
+    table->columns[field] = resize_column(table->columns[field], field, capacity);
+  }
+}
+
+void tm_gc_table_expect(TmGcTable *table, guint32 length)
+{
+  if (length <= table->capacity)
+    return;
+  set_capacity(table, length + length / 8);
+  tm_expect_to_fill(table->rows, length * sizeof(TmGc));
+  for (guint i = 0; i < table->n_present; i++)
+    tm_expect_to_fill(table->columns[table->present[i]], length * sizeof(double));
 }
 
 guint32 tm_gc_table_append(TmGcTable *table)
 {
   if (table->length == table->capacity)
-    grow(table);
+    set_capacity(table, MAX(64, table->capacity * 2));
   guint32 row = table->length++;
   table->rows[row] = (TmGc){.thread = TM_NONE, .trigger = TM_NONE, .collected = true};
-  for (int field = 0; field < TM_GC_N_FIELDS; field++)
-    if (table->columns[field])
-      table->columns[field][row] = NAN;
+  for (guint i = 0; i < table->n_present; i++)
+    table->columns[table->present[i]][row] = NAN;
   return row;
 }
 
-void tm_gc_table_set(TmGcTable *table, guint32 row, TmGcField field, double value)
+void tm_gc_table_add_column(TmGcTable *table, TmGcField field)
 {
-  if (!table->columns[field]) {
-    if (isnan(value))
-      return;
-    table->columns[field] = resize_column(NULL, field, table->capacity);
-    for (guint32 i = 0; i < table->length; i++)
-      table->columns[field][i] = NAN;
-  }
-  table->columns[field][row] = value;
+  table->present[table->n_present++] = field;
+  table->columns[field] = resize_column(NULL, field, table->capacity);
+  for (guint32 i = 0; i < table->length; i++)
+    table->columns[field][i] = NAN;
 }
 
+/* Each array is copied back where it was: fresh memory is slower to touch than to copy. */
 void tm_gc_table_reorder(TmGcTable *table, const guint32 *order, guint32 length)
 {
   table->length = length;
-  table->capacity = MAX(length, 1);
-
-  TmGc *rows = g_new(TmGc, table->capacity);
+  if (length == 0)
+    return;
+  g_autofree gpointer scratch = g_new(TmGc, length);
+  tm_expect_to_fill(scratch, length * sizeof(TmGc));
+  TmGc *rows = scratch;
   for (guint32 i = 0; i < length; i++)
     rows[i] = table->rows[order[i]];
-  g_free(table->rows);
-  table->rows = rows;
+  memcpy(table->rows, rows, length * sizeof(TmGc));
 
-  for (int field = 0; field < TM_GC_N_FIELDS; field++) {
-    double *old = table->columns[field];
-    if (!old)
-      continue;
-    table->columns[field] = resize_column(NULL, field, table->capacity);
+  double *values = scratch;
+  for (guint present = 0; present < table->n_present; present++) {
+    double *column = table->columns[table->present[present]];
     for (guint32 i = 0; i < length; i++)
-      table->columns[field][i] = old[order[i]];
-    free_column(old, field);
+      values[i] = column[order[i]];
+    memcpy(column, values, length * sizeof(double));
   }
 }
 

@@ -91,6 +91,8 @@ typedef struct {
   guint32 capacity;
   TmGc *rows;
   double *columns[TM_GC_N_FIELDS]; /* NULL where no collection has the field */
+  guint8 present[TM_GC_N_FIELDS];  /* the fields that have a column */
+  guint n_present;
   GPtrArray *causes;
 } TmGcTable;
 
@@ -99,7 +101,20 @@ void tm_gc_table_clear(TmGcTable *table);
 
 /* Adds a collected row of process 0 with nothing else known, and returns its index. */
 guint32 tm_gc_table_append(TmGcTable *table);
-void tm_gc_table_set(TmGcTable *table, guint32 row, TmGcField field, double value);
+
+/* Makes room for a length that the table is likely to reach, which is quicker than growing. */
+void tm_gc_table_expect(TmGcTable *table, guint32 length);
+
+/* For tm_gc_table_set(). */
+void tm_gc_table_add_column(TmGcTable *table, TmGcField field);
+
+static inline void tm_gc_table_set(TmGcTable *table, guint32 row, TmGcField field, double value)
+{
+  if (!table->columns[field] && !isnan(value))
+    tm_gc_table_add_column(table, field);
+  if (table->columns[field])
+    table->columns[field][row] = value;
+}
 
 /* Keeps the rows that `order` names, in that order. */
 void tm_gc_table_reorder(TmGcTable *table, const guint32 *order, guint32 length);

@@ -4,6 +4,7 @@ core_sources = files(
   'distribution.c',
   'error.c',
   'gc-table.c',
+  'huge-pages.c',
   'json-writer.c',
   'output-file.c',
   'paths.c',

@@ -184,33 +184,34 @@ static void sort_collections(TmGcTable *gcs)
   tm_gc_table_reorder(gcs, (guint32 *)order->data, gcs->length);
 }
 
-/* fmin() and fmax() pass over NAN. */
-static void cover(TmSession *session, double start, double end)
+/* Every comparison with NAN is false, so an unknown time changes nothing. */
+static inline void cover(TmInterval *extent, double start, double end)
 {
-  session->start = fmin(session->start, start);
-  session->end = fmax(session->end, fmax(start, end));
+  extent->start = start < extent->start ? start : extent->start;
+  extent->end = start > extent->end ? start : extent->end;
+  extent->end = end > extent->end ? end : extent->end;
 }
 
 static void measure_extent(TmSession *session)
 {
-  session->start = session->end = NAN;
+  TmInterval extent = {INFINITY, -INFINITY};
   for (guint i = 0; i < session->processes->len; i++)
-    cover(session, tm_session_process(session, i)->start, tm_session_process(session, i)->end);
+    cover(&extent, tm_session_process(session, i)->start, tm_session_process(session, i)->end);
 
   const TmGcTable *gcs = &session->gcs;
   TmGcField length = gcs->columns[TM_GC_SPAN] ? TM_GC_SPAN : tm_session_cost_field(session);
   for (guint32 row = 0; row < gcs->length; row++) {
     double start = tm_gc_table_get(gcs, row, TM_GC_START);
-    cover(session, start,
+    cover(&extent, start,
           session->clock == TM_CLOCK_ORDER ? start : start + tm_gc_table_get(gcs, row, length));
   }
   for (guint i = 0; i < session->samples->len; i++) {
     const TmSample *sample = &g_array_index(session->samples, TmSample, i);
-    cover(session, sample->start,
+    cover(&extent, sample->start,
           session->weight_unit == TM_WEIGHT_SECONDS ? sample->start + sample->weight : NAN);
   }
-  if (isnan(session->start))
-    session->start = session->end = 0;
+  session->start = extent.start < INFINITY ? extent.start : 0;
+  session->end = extent.start < INFINITY ? extent.end : 0;
 }
 
 void tm_session_finish(TmSession *session)

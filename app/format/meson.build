@@ -1,14 +1,16 @@
-format_sources = files(
-  'frame.c',
+# The recorder compiles these itself, and links no library.
+record_sources = files(
   'method-pattern.c',
   'record.c',
 )
 
-format_lib = static_library('tidemark-format', format_sources,
+format_deps = [dependency('libdeflate'), dependency('threads')]
+format_lib = static_library('tidemark-format', 'frame.c', record_sources,
+  dependencies: format_deps,
   include_directories: app_include,
 )
 format_dep = declare_dependency(
   link_with: format_lib,
   include_directories: app_include,
-  dependencies: dependency('threads'),
+  dependencies: format_deps,
 )

@@ -5,15 +5,18 @@ static TmAnswer answer(gboolean yes)
   return yes ? TM_YES : TM_NO;
 }
 
-static guint16 take_cause(TmGcTable *gcs, TmFields *fields)
+static guint16 intern_cause(TmImage *image, guint64 number)
 {
-  guint64 cause = tm_take_number(fields);
-  return tm_gc_table_intern_cause(gcs, TM_CAUSES[MIN(cause, TM_CAUSE_OTHER)]);
+  guint64 cause = MIN(number, TM_CAUSE_OTHER);
+  if (cause != 0 && image->causes[cause] == 0)
+    image->causes[cause] = tm_gc_table_intern_cause(&image->session->gcs, TM_CAUSES[cause]);
+  return image->causes[cause];
 }
 
 static void begin(TmImage *image, TmFields *fields)
 {
-  tm_image_finish_gc(image);
+  if (image->gc_row != TM_NONE)
+    tm_image_finish_gc(image);
   TmGcTable *gcs = &image->session->gcs;
   guint32 row = image->gc_row = tm_gc_table_append(gcs);
   guint64 number = tm_take_number(fields);
@@ -31,8 +34,8 @@ static void begin(TmImage *image, TmFields *fields)
   guint64 flags = tm_take_number(fields);
   gc->collected = (flags & TM_GC_FLAG_COLLECTED) != 0;
   gc->immediate_sweep = answer((flags & TM_GC_FLAG_IMMEDIATE_SWEEP) != 0);
-  gc->gc_by = take_cause(gcs, fields);
-  gc->major_by = take_cause(gcs, fields);
+  gc->gc_by = intern_cause(image, tm_take_number(fields));
+  gc->major_by = intern_cause(image, tm_take_number(fields));
   gc->major = answer(gc->major_by != 0);
   gc->unfinished = true;
   tm_gc_table_set(gcs, row, TM_GC_ALLOCATIONS, (double)tm_take_number(fields));
@@ -57,7 +60,9 @@ static void add_stall(TmImage *image, TmFields *fields)
   double start = tm_gc_table_get(&image->session->gcs, image->gc_row, TM_GC_START);
   TmStall stall = {start + (double)offset / 1e9, (float)((double)duration / 1e9),
                    (float)((double)mark / 1e9), (float)((double)sweep / 1e9)};
-  g_array_append_val(image->stalls, stall);
+  if (image->n_stalls == image->stalls->len)
+    g_array_set_size(image->stalls, image->n_stalls + 1);
+  g_array_index(image->stalls, TmStall, image->n_stalls++) = stall;
   tm_image_reach(image, start + sums->span / 1e9);
 }
 
@@ -76,14 +81,14 @@ static void end(TmImage *image, TmFields *fields)
   tm_image_finish_gc(image);
 }
 
-void tm_image_read_gc(TmImage *image, TmRecordType type, TmFields *fields)
+void tm_image_read_gc(TmImage *image, TmRecordType type, TmFields fields)
 {
   if (type == TM_RECORD_GC_BEGIN)
-    begin(image, fields);
+    begin(image, &fields);
   else if (image->gc_row != TM_NONE && type == TM_RECORD_GC_STALL)
-    add_stall(image, fields);
+    add_stall(image, &fields);
   else if (image->gc_row != TM_NONE)
-    end(image, fields);
+    end(image, &fields);
 }
 
 void tm_image_finish_gc(TmImage *image)
@@ -91,7 +96,7 @@ void tm_image_finish_gc(TmImage *image)
   TmSession *session = image->session;
   TmGcTable *gcs = &session->gcs;
   guint32 row = image->gc_row;
-  if (row != TM_NONE && image->stalls->len > 0) {
+  if (row != TM_NONE && image->n_stalls > 0) {
     const TmGcSums *sums = &image->gc_sums;
     tm_gc_table_set(gcs, row, TM_GC_PAUSE, sums->pause / 1e9);
     tm_gc_table_set(gcs, row, TM_GC_WALL, (sums->mark + sums->sweep) / 1e9);
@@ -101,10 +106,10 @@ void tm_image_finish_gc(TmImage *image)
     tm_gc_table_set(gcs, row, TM_GC_SPAN, sums->span / 1e9);
     tm_gc_table_set(gcs, row, TM_GC_LONGEST_STALL, sums->longest / 1e9);
     gcs->rows[row].first_stall = session->stalls->len;
-    gcs->rows[row].n_stalls = image->stalls->len;
-    g_array_append_vals(session->stalls, image->stalls->data, image->stalls->len);
+    gcs->rows[row].n_stalls = image->n_stalls;
+    g_array_append_vals(session->stalls, image->stalls->data, image->n_stalls);
   }
-  g_array_set_size(image->stalls, 0);
+  image->n_stalls = 0;
   image->gc_sums = (TmGcSums){0};
   image->gc_row = TM_NONE;
 }

@@ -121,7 +121,7 @@ void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields)
   case TM_RECORD_GC_BEGIN:
   case TM_RECORD_GC_STALL:
   case TM_RECORD_GC_END:
-    tm_image_read_gc(image, type, fields);
+    tm_image_read_gc(image, type, *fields);
     break;
   case TM_RECORD_CALL_OPEN:
   case TM_RECORD_CALL:

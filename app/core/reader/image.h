@@ -24,7 +24,9 @@ typedef struct {
   /* image-gc.c */
   guint32 gc_row; /* the collection under way, or TM_NONE */
   TmGcSums gc_sums;
-  GArray *stalls;
+  GArray *stalls; /* room for that collection's, of which `n_stalls` is in use */
+  guint n_stalls;
+  guint16 causes[TM_N_CAUSES]; /* as the table numbers them, once met */
 
   /* image-stacks.c */
   GArray *methods, *nodes, *running;
@@ -39,7 +41,8 @@ void tm_image_free(TmImage *image);
 void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields);
 void tm_image_finish(TmImage *image);
 
-void tm_image_read_gc(TmImage *image, TmRecordType type, TmFields *fields);
+/* Takes the fields by value, so that they stay in registers. */
+void tm_image_read_gc(TmImage *image, TmRecordType type, TmFields fields);
 void tm_image_finish_gc(TmImage *image);
 
 void tm_image_init_stacks(TmImage *image);

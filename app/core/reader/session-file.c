@@ -1,6 +1,7 @@
 #include "core/reader/session-file.h"
 
 #include "core/error.h"
+#include "core/huge-pages.h"
 #include "core/reader/session-warnings.h"
 #include "core/setup/settings-text.h"
 
@@ -12,6 +13,8 @@
 enum {
   BUFFER_SIZE = 256 << 10,
   FRAMES_PER_UPDATE = 256,
+  COLLECTIONS_TO_FORECAST = 30000,
+  MAX_FORECAST = 100, /* times what has been read */
 };
 
 typedef enum {
@@ -27,7 +30,7 @@ typedef struct {
   TmSession *session;
   GPtrArray *images;
   double paused_since; /* NAN while collecting */
-  gboolean has_end;
+  gboolean has_end, has_forecast;
 } Reader;
 
 gboolean tm_session_file_recognise(const guint8 *head, gsize length)
@@ -162,6 +165,22 @@ static void report_bad_end(Reader *reader, FrameState state)
                     offset);
 }
 
+/* Supposes that the rest of a large file is like its start, and makes room for it. */
+static void forecast(Reader *reader, goffset size)
+{
+  TmGcTable *gcs = &reader->session->gcs;
+  GArray *stalls = reader->session->stalls;
+  if (reader->has_forecast || gcs->length < COLLECTIONS_TO_FORECAST || size <= reader->offset)
+    return;
+  reader->has_forecast = TRUE;
+  double growth = MIN((double)size / (double)reader->offset, MAX_FORECAST);
+  tm_gc_table_expect(gcs, (guint32)(gcs->length * growth));
+  guint n_stalls = stalls->len;
+  g_array_set_size(stalls, (guint)(MIN(n_stalls, 4.0 * gcs->length) * growth) + n_stalls);
+  tm_expect_to_fill(stalls->data, (stalls->len - n_stalls) * sizeof(TmStall));
+  g_array_set_size(stalls, n_stalls);
+}
+
 static gboolean read_frames(Reader *reader, goffset size, TmProgress *progress, GError **error)
 {
   TmSession *session = reader->session;
@@ -198,6 +217,7 @@ static gboolean read_frames(Reader *reader, goffset size, TmProgress *progress, 
     else if (!read_session(session, &fields, error))
       return FALSE;
     reader->offset += TM_FRAME_HEADER_SIZE + frame.length;
+    forecast(reader, size);
   }
   return TRUE;
 }
