@@ -8,7 +8,8 @@ enum {
 
 /* A million rows take seconds, so they are gathered between frames. */
 typedef struct {
-  GtkColumnView *view;
+  GtkWidget *view;
+  GtkColumnView *header;
   TmCellText *cell_text;
   gpointer data;
   GListModel *model;
@@ -46,7 +47,7 @@ void tm_copy_append_cell(GString *text, const char *cell)
 /* With no `item`, appends the titles. */
 static void append_row(Copier *copier, gpointer item)
 {
-  GListModel *columns = gtk_column_view_get_columns(copier->view);
+  GListModel *columns = gtk_column_view_get_columns(copier->header);
   const char *separator = "";
   for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
     g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
@@ -77,14 +78,15 @@ static void copy_slice(gpointer data)
     gtk_bitset_remove(copier->rows, row);
     append_row(copier, item);
   }
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(copier->view)), copier->text->str);
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(copier->view), copier->text->str);
   stop(copier);
 }
 
 static void copy(Copier *copier)
 {
   stop(copier);
-  GtkSelectionModel *model = gtk_column_view_get_model(copier->view);
+  g_autoptr(GtkSelectionModel) model = NULL;
+  g_object_get(copier->view, "model", &model, NULL);
   g_autoptr(GtkBitset) selected = model ? gtk_selection_model_get_selection(model) : NULL;
   if (!selected || gtk_bitset_is_empty(selected))
     return;
@@ -96,25 +98,26 @@ static void copy(Copier *copier)
   copy_slice(copier);
 }
 
-static void add_shortcut(GtkColumnView *view, const char *keys, GtkShortcutAction *action)
+static void add_shortcut(GtkWidget *view, const char *keys, GtkShortcutAction *action)
 {
   GtkEventController *controller = gtk_shortcut_controller_new();
   gtk_shortcut_controller_add_shortcut(
       GTK_SHORTCUT_CONTROLLER(controller),
       gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys), action));
-  gtk_widget_add_controller(GTK_WIDGET(view), controller);
+  gtk_widget_add_controller(view, controller);
 }
 
-void tm_copy_rows_attach(GtkColumnView *view, TmCellText *cell_text, gpointer data)
+void tm_copy_rows_attach(GtkWidget *view, GtkColumnView *header, TmCellText *cell_text,
+                         gpointer data)
 {
-  Copier *copier = g_memdup2(&(Copier){view, cell_text, data}, sizeof(Copier));
+  Copier *copier = g_memdup2(&(Copier){view, header, cell_text, data}, sizeof(Copier));
   g_object_set_data_full(G_OBJECT(view), "tm-copier", copier, free_copier);
 
   g_autoptr(GSimpleAction) action = g_simple_action_new("copy", NULL);
   g_signal_connect_swapped(action, "activate", G_CALLBACK(copy), copier);
   g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
   g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
-  gtk_widget_insert_action_group(GTK_WIDGET(view), "rows", G_ACTION_GROUP(group));
+  gtk_widget_insert_action_group(view, "rows", G_ACTION_GROUP(group));
   add_shortcut(view, "<Control>c", gtk_named_action_new("rows.copy"));
 }
 
@@ -135,19 +138,19 @@ static gboolean on_menu_key(GtkWidget *view, GVariant *arguments, gpointer popov
   return TRUE;
 }
 
-void tm_copy_rows_add_menu(GtkColumnView *view)
+void tm_copy_rows_add_menu(GtkWidget *view)
 {
   g_autoptr(GMenu) menu = g_menu_new();
   g_menu_append(menu, _("_Copy Selected Rows"), "rows.copy");
   GtkWidget *popover = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));
   gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
-  gtk_widget_set_parent(popover, GTK_WIDGET(view));
+  gtk_widget_set_parent(popover, view);
   g_signal_connect_object(view, "destroy", G_CALLBACK(gtk_widget_unparent), popover,
                           G_CONNECT_SWAPPED);
 
   GtkGesture *click = gtk_gesture_click_new();
   gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
   g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_right_click), popover);
-  gtk_widget_add_controller(GTK_WIDGET(view), GTK_EVENT_CONTROLLER(click));
+  gtk_widget_add_controller(view, GTK_EVENT_CONTROLLER(click));
   add_shortcut(view, "Menu|<Shift>F10", gtk_callback_action_new(on_menu_key, popover, NULL));
 }

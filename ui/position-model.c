@@ -50,7 +50,7 @@ static void list_model_init(GListModelInterface *interface)
   interface->get_item = get_item;
 }
 
-gboolean tm_position_model_is_grown(TmPositionModel *self)
+gboolean tm_position_model_is_settled(TmPositionModel *self)
 {
   return state_of(self)->announced == state_of(self)->length;
 }
@@ -62,14 +62,16 @@ static void announce(gpointer self)
   guint after = state->length;
   if (before < ROWS_WITH_WIDGETS)
     after = MIN(after, before + ROWS_PER_STEP);
+  if (before > after + ROWS_PER_STEP && after < ROWS_WITH_WIDGETS - ROWS_PER_STEP)
+    after = MIN(before, ROWS_WITH_WIDGETS) - ROWS_PER_STEP;
   state->announced = after;
-  state->idle = after < state->length ? g_idle_add_once(announce, self) : 0;
+  state->idle = after != state->length ? g_idle_add_once(announce, self) : 0;
 
   guint kept = MIN(before, after);
   if (before != after)
     g_list_model_items_changed(self, kept, before - kept, after - kept);
-  if (tm_position_model_is_grown(self))
-    g_signal_emit_by_name(self, "grown");
+  if (tm_position_model_is_settled(self))
+    g_signal_emit_by_name(self, "settled");
 }
 
 void tm_position_model_set_length(TmPositionModel *self, guint length)
@@ -88,8 +90,8 @@ static void tm_position_model_dispose(GObject *object)
 static void tm_position_model_class_init(TmPositionModelClass *class)
 {
   G_OBJECT_CLASS(class)->dispose = tm_position_model_dispose;
-  g_signal_new("grown", TM_TYPE_POSITION_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-               0);
+  g_signal_new("settled", TM_TYPE_POSITION_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 0);
 }
 
 static void tm_position_model_init(TmPositionModel *self)

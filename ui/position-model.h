@@ -11,9 +11,10 @@ struct _TmPositionModelClass {
   GObjectClass parent_class;
 };
 
-/* A list view makes widgets for its first 200 rows at once, which takes a wide table far longer
- * than a frame. So those are announced a few at a time; "grown" () follows the last. */
+/* A list view makes or destroys the widgets for its first 200 rows at once, which takes far longer
+ * than a frame. So those come and go a few at a time, and "settled" () follows the last. Until
+ * then, the list may have items past `length`. */
 void tm_position_model_set_length(TmPositionModel *self, guint length);
-gboolean tm_position_model_is_grown(TmPositionModel *self);
+gboolean tm_position_model_is_settled(TmPositionModel *self);
 
 guint tm_position_of(gpointer item);

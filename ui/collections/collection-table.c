@@ -1,7 +1,8 @@
 #include "ui/collections/collection-table.h"
 
 #include "chart/table/columns.h"
-#include "ui/collections/table-columns.h"
+#include "ui/collections/table-rows.h"
+#include "ui/copy-rows.h"
 #include "ui/job.h"
 #include "ui/position-model.h"
 
@@ -9,7 +10,9 @@
 
 struct _TmCollectionTable {
   AdwBin parent_instance;
-  GtkColumnView *view;
+  GtkColumnView *header;
+  GtkListView *list;
+  GtkScrolledWindow *scroller;
   GtkWidget *empty;
   TmJob *job;
   TmWorkspace *workspace;
@@ -72,11 +75,7 @@ static guint chosen_position(TmCollectionTable *self)
 
 static void scroll_to(TmCollectionTable *self, guint position)
 {
-  GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view));
-  while (child && !GTK_IS_LIST_VIEW(child))
-    child = gtk_widget_get_next_sibling(child);
-  if (child)
-    gtk_widget_activate_action(child, "list.scroll-to-item", "u", position);
+  gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u", position);
 }
 
 /* Rows that the user has selected together stay so while a recording grows. */
@@ -133,14 +132,18 @@ static void on_activate(TmCollectionTable *self, guint position)
   g_signal_emit_by_name(self, "row-activated");
 }
 
+static void show_listing(TmCollectionTable *self, const TmListing *listing)
+{
+  tm_table_columns_show(self->columns, listing);
+  tm_table_rows_refresh(self->list);
+}
+
 static void take_listing(TmCollectionTable *self, TmListing *listing)
 {
   TmListing *old = self->listing;
-  if (listing && !tm_table_columns_fit(self->columns, listing))
-    tm_position_model_set_length(self->positions, 0);
   self->listing = listing;
   self->syncing = TRUE;
-  tm_table_columns_show(self->columns, listing);
+  show_listing(self, listing);
   if (self->resorted)
     gtk_selection_model_unselect_all(self->selection);
   self->syncing = FALSE;
@@ -162,7 +165,7 @@ static void on_listed(gpointer self, gpointer listing, const GError *error)
   if (listing)
     take_listing(self, listing);
   else
-    gtk_column_view_sort_by_column(TM_COLLECTION_TABLE(self)->view, NULL, GTK_SORT_ASCENDING);
+    gtk_column_view_sort_by_column(TM_COLLECTION_TABLE(self)->header, NULL, GTK_SORT_ASCENDING);
   list_if_stale(self);
 }
 
@@ -195,7 +198,7 @@ static void refresh(TmCollectionTable *self, gboolean keep_showing)
   if (!keep_showing || !gtk_widget_get_mapped(GTK_WIDGET(self))) {
     tm_job_abandon(self->job);
     if (self->listing)
-      tm_table_columns_show(self->columns, NULL);
+      show_listing(self, NULL);
     g_clear_pointer(&self->listing, free_listing);
     self->reveal = TRUE;
   }
@@ -209,8 +212,23 @@ static void on_scope_changed(TmCollectionTable *self)
   refresh(self, TRUE);
 }
 
+/* Where scrollbars take room from the rows, the headings must leave as much. */
+static void allow_for_scrollbar(TmCollectionTable *self)
+{
+  gboolean overlaid = TRUE;
+  g_object_get(gtk_widget_get_settings(GTK_WIDGET(self)), "gtk-overlay-scrolling", &overlaid, NULL);
+  if (overlaid)
+    return;
+  int width = 0;
+  gtk_scrolled_window_set_policy(self->scroller, GTK_POLICY_AUTOMATIC, GTK_POLICY_ALWAYS);
+  gtk_widget_measure(gtk_scrolled_window_get_vscrollbar(self->scroller), GTK_ORIENTATION_HORIZONTAL,
+                     -1, &width, NULL, NULL, NULL);
+  gtk_widget_set_margin_end(gtk_widget_get_parent(GTK_WIDGET(self->header)), width);
+}
+
 static void on_map(TmCollectionTable *self)
 {
+  allow_for_scrollbar(self);
   if (self->stale)
     list_if_stale(self);
   else if (self->reveal)
@@ -229,9 +247,12 @@ void tm_collection_table_set_workspace(TmCollectionTable *self, TmWorkspace *wor
   g_signal_connect(self, "map", G_CALLBACK(on_map), NULL);
 }
 
-GtkColumnView *tm_collection_table_get_view(TmCollectionTable *self)
+void tm_collection_table_copy(TmCollectionTable *self)
 {
-  return self->view;
+  g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
+  if (gtk_bitset_is_empty(selected))
+    gtk_selection_model_select_all(self->selection);
+  gtk_widget_activate_action(GTK_WIDGET(self->list), "rows.copy", NULL);
 }
 
 GMenuModel *tm_collection_table_add_sort_menu(TmCollectionTable *self, GtkWidget *owner)
@@ -246,6 +267,8 @@ static void tm_collection_table_dispose(GObject *object)
   if (self->workspace)
     g_signal_handlers_disconnect_by_data(self->workspace, self);
   self->syncing = TRUE;
+  if (self->columns)
+    gtk_list_view_set_model(self->list, NULL);
   g_clear_pointer(&self->columns, tm_table_columns_free);
   g_clear_pointer(&self->listing, free_listing);
   g_clear_object(&self->selection);
@@ -260,7 +283,9 @@ static void tm_collection_table_class_init(TmCollectionTableClass *class)
   g_type_ensure(TM_TYPE_JOB);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/collection-table.ui");
-  gtk_widget_class_bind_template_child(widget_class, TmCollectionTable, view);
+  gtk_widget_class_bind_template_child(widget_class, TmCollectionTable, header);
+  gtk_widget_class_bind_template_child(widget_class, TmCollectionTable, list);
+  gtk_widget_class_bind_template_child(widget_class, TmCollectionTable, scroller);
   gtk_widget_class_bind_template_child(widget_class, TmCollectionTable, empty);
   gtk_widget_class_bind_template_child(widget_class, TmCollectionTable, job);
   gtk_widget_class_bind_template_callback(widget_class, on_activate);
@@ -273,12 +298,16 @@ static void tm_collection_table_init(TmCollectionTable *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   self->positions = g_object_new(TM_TYPE_POSITION_MODEL, NULL);
   self->selection = GTK_SELECTION_MODEL(gtk_multi_selection_new(G_LIST_MODEL(self->positions)));
-  self->columns = tm_table_columns_new(self->view);
-  gtk_column_view_set_model(self->view, self->selection);
-  g_signal_connect_object(self->positions, "grown", G_CALLBACK(select_chosen), self,
+  self->columns = tm_table_columns_new(self->header);
+  tm_table_rows_attach(self->list, self->columns);
+  gtk_list_view_set_model(self->list, self->selection);
+  tm_copy_rows_attach(GTK_WIDGET(self->list), self->header, tm_table_columns_text_to_copy,
+                      self->columns);
+  tm_copy_rows_add_menu(GTK_WIDGET(self->list));
+  g_signal_connect_object(self->positions, "settled", G_CALLBACK(select_chosen), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->selection, "selection-changed", G_CALLBACK(on_selection_changed),
                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(gtk_column_view_get_sorter(self->view), "changed",
+  g_signal_connect_object(gtk_column_view_get_sorter(self->header), "changed",
                           G_CALLBACK(on_order_changed), self, G_CONNECT_SWAPPED);
 }

@@ -8,7 +8,9 @@
 G_DECLARE_FINAL_TYPE(TmCollectionTable, tm_collection_table, TM, COLLECTION_TABLE, AdwBin)
 
 void tm_collection_table_set_workspace(TmCollectionTable *self, TmWorkspace *workspace);
-GtkColumnView *tm_collection_table_get_view(TmCollectionTable *self);
+
+/* Copies the selected rows, or all if none is. */
+void tm_collection_table_copy(TmCollectionTable *self);
 
 /* Sorting for the keyboard, which cannot reach the column headings. Returns the menu, and gives
  * `owner` its actions. */

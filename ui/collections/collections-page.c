@@ -42,12 +42,7 @@ static void show_on_timeline(TmCollectionsPage *self)
 
 static void on_copy(TmCollectionsPage *self)
 {
-  GtkColumnView *view = tm_collection_table_get_view(self->table);
-  g_autoptr(GtkBitset) selected =
-      gtk_selection_model_get_selection(gtk_column_view_get_model(view));
-  if (gtk_bitset_is_empty(selected))
-    gtk_selection_model_select_all(gtk_column_view_get_model(view));
-  gtk_widget_activate_action(GTK_WIDGET(view), "rows.copy", NULL);
+  tm_collection_table_copy(self->table);
 }
 
 static void on_details_toggled(TmCollectionsPage *self, GtkToggleButton *button)

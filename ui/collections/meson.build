@@ -5,6 +5,7 @@ ui_sources += files(
   'range-figures.c',
   'scope-controls.c',
   'table-columns.c',
+  'table-rows.c',
 )
 ui_resources += gnome.compile_resources('collections-resources', 'collections.gresource.xml',
   c_name: 'tm_collections',

@@ -1,4 +1,4 @@
-/* The columns of the collections table: their cells, headings and the choice of order. */
+/* The columns of the collections table: their headings, text and the choice of order. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -13,23 +13,29 @@ typedef struct {
 } TmListing;
 
 typedef struct {
-  GtkColumnView *view;
+  GtkColumnView *header;    /* has no rows */
   const TmListing *listing; /* borrowed; may be NULL */
-  GHashTable *cells;        /* the GtkListItems that are bound */
-  GHashTable *outdated;     /* those of them that `idle` has yet to fill */
-  guint idle;
   GMenu *sort_menu;
   GSimpleActionGroup *sort_actions;
   int sort_column; /* -1 for the order of time */
   gboolean descending;
 } TmTableColumns;
 
-/* The order is up to date by the time of any later handler of the view's sorter's "changed". */
-TmTableColumns *tm_table_columns_new(GtkColumnView *view);
+/* The order is up to date by the time of any later handler of the header's sorter's "changed". */
+TmTableColumns *tm_table_columns_new(GtkColumnView *header);
 void tm_table_columns_free(TmTableColumns *columns);
 
-/* Whether the view has the columns that a listing needs. */
-gboolean tm_table_columns_fit(TmTableColumns *columns, const TmListing *listing);
-
-/* Updates every cell, and the columns if they do not fit. */
+/* Changes the columns if the listing needs others. */
 void tm_table_columns_show(TmTableColumns *columns, const TmListing *listing);
+
+/* NULL where there is no such row, or it lacks the field. */
+char *tm_table_columns_text(const TmTableColumns *columns, int column, guint position);
+
+/* A TmCellText, for a TmTableColumns. */
+char *tm_table_columns_text_to_copy(gpointer item, GtkColumnViewColumn *column, gpointer columns);
+
+/* The other headings are its siblings, in the listing's order. */
+GtkWidget *tm_table_columns_first_heading(const TmTableColumns *columns);
+
+/* The least that all take together. */
+int tm_table_columns_width(const TmTableColumns *columns);

@@ -2,6 +2,8 @@
 
 #include "core/profile/method-name.h"
 #include "core/profile/wording.h"
+#include "ui/lazy-refresh.h"
+#include "ui/text-style.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -80,12 +82,13 @@ static void name_row(TmMethodCell *self)
   gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
-static void refresh(TmMethodCell *self)
+static void refresh(GtkWidget *widget)
 {
+  TmMethodCell *self = TM_METHOD_CELL(widget);
   g_clear_pointer(&self->text, g_free);
   g_clear_pointer(&self->aside, g_free);
   self->share = 0;
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+  gtk_widget_queue_draw(widget);
   if (!tm_method_rows_get_line(self->column.rows, self->position, &self->line))
     return;
   read_line(self);
@@ -131,12 +134,7 @@ guint tm_method_cell_get_position(TmMethodCell *self)
 
 static GdkRGBA text_color(GtkWidget *widget, float alpha)
 {
-  GdkRGBA color;
-#if GTK_CHECK_VERSION(4, 10, 0)
-  gtk_widget_get_color(widget, &color);
-#else
-  gtk_style_context_get_color(gtk_widget_get_style_context(widget), &color);
-#endif
+  GdkRGBA color = tm_text_color(widget);
   if (!adw_style_manager_get_high_contrast(adw_style_manager_get_default()) || alpha < 0.5)
     color.alpha *= alpha;
   return color;
@@ -238,13 +236,17 @@ static void tm_method_cell_measure(GtkWidget *widget, GtkOrientation orientation
                                    int *minimum, int *natural, int *baseline, int *natural_baseline)
 {
   static const double widths[TM_N_MEASURES] = {5, 5.8, 5.8, 3.6, 6.6};
-  PangoFontMetrics *metrics =
-      pango_context_get_metrics(gtk_widget_get_pango_context(widget), NULL, NULL);
-  int height = PANGO_PIXELS(pango_font_metrics_get_height(metrics)) + 2 * PADDING;
-  pango_font_metrics_unref(metrics);
+  GtkWidget *view = gtk_widget_get_ancestor(widget, GTK_TYPE_COLUMN_VIEW);
+  int height = tm_line_height(view ? view : widget) + 2 * PADDING;
   *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL
                             ? height
                             : (int)(height * widths[TM_METHOD_CELL(widget)->column.measure]);
+}
+
+static void tm_method_cell_dispose(GObject *object)
+{
+  tm_lazy_refresh_cancel(GTK_WIDGET(object));
+  G_OBJECT_CLASS(tm_method_cell_parent_class)->dispose(object);
 }
 
 static void tm_method_cell_finalize(GObject *object)
@@ -258,6 +260,7 @@ static void tm_method_cell_finalize(GObject *object)
 static void tm_method_cell_class_init(TmMethodCellClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->dispose = tm_method_cell_dispose;
   G_OBJECT_CLASS(class)->finalize = tm_method_cell_finalize;
   widget_class->snapshot = tm_method_cell_snapshot;
   widget_class->measure = tm_method_cell_measure;
@@ -268,14 +271,20 @@ static void tm_method_cell_class_init(TmMethodCellClass *class)
 static void tm_method_cell_init(TmMethodCell *self)
 {
   self->position = GTK_INVALID_LIST_POSITION;
+  g_signal_connect(self, "map", G_CALLBACK(tm_lazy_refresh_flush), NULL);
   g_signal_connect(self, "map", G_CALLBACK(name_row), NULL);
+}
+
+static void outdate(GtkWidget *cell)
+{
+  tm_lazy_refresh(cell, refresh);
 }
 
 static void set_up(GtkListItemFactory *factory, GtkListItem *item, const Column *column)
 {
   TmMethodCell *cell = g_object_new(TM_TYPE_METHOD_CELL, NULL);
   cell->column = *column;
-  g_signal_connect_object(column->rows, "lines-changed", G_CALLBACK(refresh), cell,
+  g_signal_connect_object(column->rows, "lines-changed", G_CALLBACK(outdate), cell,
                           G_CONNECT_SWAPPED);
   gtk_list_item_set_child(item, GTK_WIDGET(cell));
 }
@@ -284,7 +293,7 @@ static void bind_cell(GtkListItemFactory *factory, GtkListItem *item)
 {
   TmMethodCell *cell = TM_METHOD_CELL(gtk_list_item_get_child(item));
   cell->position = tm_position_of(gtk_list_item_get_item(item));
-  refresh(cell);
+  outdate(GTK_WIDGET(cell));
 }
 
 GtkListItemFactory *tm_method_cell_factory_new(TmMethodRows *rows, TmListKind kind,

@@ -93,7 +93,7 @@ void tm_method_columns_add(GtkColumnView *view, TmMethodRows *rows, TmListKind k
   }
   align_figure_titles(view);
   tm_method_columns_sort_by(view, kind == TM_LIST_FLAT ? TM_BY_SELF : TM_BY_TOTAL);
-  tm_copy_rows_attach(view, copy_cell, rows);
+  tm_copy_rows_attach(GTK_WIDGET(view), view, copy_cell, rows);
 }
 
 void tm_method_columns_fit(GtkColumnView *view, const TmProfile *profile, TmListKind kind)

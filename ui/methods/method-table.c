@@ -124,7 +124,8 @@ static void restore_selection(TmMethodTable *self)
     gtk_selection_model_unselect_all(selection);
   self->restoring = FALSE;
 
-  if (listing && self->should_reveal && tm_position_model_is_grown(TM_POSITION_MODEL(self->rows))) {
+  if (listing && self->should_reveal &&
+      tm_position_model_is_settled(TM_POSITION_MODEL(self->rows))) {
     self->should_reveal = FALSE;
     scroll_to(self, position);
   }
@@ -165,7 +166,13 @@ static void on_selection_changed(TmMethodTable *self)
 static void set_open(TmMethodTable *self, guint position, const TmLine *line, gboolean open)
 {
   g_array_append_vals((GArray *)self->query.folds, &(TmFold){line->key, open}, 1);
-  tm_method_rows_set_open(self->rows, position, open);
+  gboolean is_quick =
+      !open || tm_listing_is_quick_to_open(tm_method_rows_get_listing(self->rows), position);
+  if (is_quick)
+    tm_method_rows_set_open(self->rows, position, open);
+  /* A listing under way was asked for without this fold. */
+  if (!is_quick || tm_job_is_running(self->job))
+    list_again(self);
 }
 
 static void on_activate(TmMethodTable *self, guint position)
@@ -335,6 +342,6 @@ static void tm_method_table_init(TmMethodTable *self)
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->rows, "lines-changed", G_CALLBACK(restore_selection), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->rows, "grown", G_CALLBACK(restore_selection), self,
+  g_signal_connect_object(self->rows, "settled", G_CALLBACK(restore_selection), self,
                           G_CONNECT_SWAPPED);
 }

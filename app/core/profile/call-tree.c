@@ -220,10 +220,15 @@ void tm_call_tree_expand(TmCallTree *tree, guint32 node)
   share_out_climbers(tree, first_child, climbers, group);
 }
 
+guint32 tm_call_tree_expansion_work(const TmCallTree *tree, guint32 node)
+{
+  return tree->inversion ? g_array_index(tree->inversion->groups, Group, node).count : 0;
+}
+
 gboolean tm_call_tree_has_children(const TmCallTree *tree, guint32 node)
 {
   return tm_call_tree_node(tree, node)->n_children > 0 ||
-         (tree->inversion && g_array_index(tree->inversion->groups, Group, node).count > 0);
+         tm_call_tree_expansion_work(tree, node) > 0;
 }
 
 TmCallTree *tm_call_tree_new_inverted(const TmCallTree *top_down, guint32 n_methods)

@@ -40,6 +40,9 @@ TmCallTree *tm_call_tree_new_inverted(const TmCallTree *top_down, guint32 n_meth
 void tm_call_tree_expand(TmCallTree *tree, guint32 node);
 gboolean tm_call_tree_has_children(const TmCallTree *tree, guint32 node);
 
+/* How many stacks expanding the node has to visit. */
+guint32 tm_call_tree_expansion_work(const TmCallTree *tree, guint32 node);
+
 void tm_call_tree_free(TmCallTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmCallTree, tm_call_tree_free)
 

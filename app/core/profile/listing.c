@@ -8,6 +8,8 @@
 /* A top-down tree starts opened along the calls that hold more than this share of the time. */
 #define HOT_SHARE 0.2
 #define HOT_DEPTH 64
+/* Of stacks to visit and lines to sort; this many take about a frame. */
+#define QUICK_WORK 30000
 
 typedef struct {
   guint64 key;
@@ -287,6 +289,13 @@ guint32 tm_listing_parent(const TmListing *listing, guint position)
     if (depth_at(listing, position) < depth)
       return position;
   return TM_NONE;
+}
+
+gboolean tm_listing_is_quick_to_open(const TmListing *listing, guint position)
+{
+  guint32 node = g_array_index(listing->entries, Entry, position).item;
+  return tm_call_tree_expansion_work(listing->tree, node) < QUICK_WORK &&
+         tm_call_tree_node(listing->tree, node)->n_children < QUICK_WORK;
 }
 
 void tm_listing_set_open(TmListing *listing, guint position, gboolean open)

@@ -61,5 +61,8 @@ guint32 tm_listing_parent(const TmListing *listing, guint position);
 
 void tm_listing_set_open(TmListing *listing, guint position, gboolean open);
 
+/* Of a line that can open. A slow one is better opened by a fold in a new listing, on a worker. */
+gboolean tm_listing_is_quick_to_open(const TmListing *listing, guint position);
+
 /* The figure that a column shows. Allocations include those of callees in all but the flat list. */
 double tm_measure_of(const TmFigures *figures, TmMeasure measure, TmListKind kind);
