@@ -1,6 +1,6 @@
 #include "core/gc-table.h"
 
-#include "core/huge-pages.h"
+#include "core/parallel.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -58,6 +58,7 @@ static const TmGcFieldInfo FIELDS[TM_GC_N_FIELDS] = {
 
 /* Real data has under twenty; the bound keeps the linear search short on any input. */
 #define MAX_CAUSES 256
+#define REORDERING_TASKS 2
 
 const TmGcFieldInfo *tm_gc_field_info(TmGcField field)
 {
@@ -108,25 +109,25 @@ static void set_capacity(TmGcTable *table, guint32 capacity)
   }
 }
 
-void tm_gc_table_expect(TmGcTable *table, guint32 length)
+void tm_gc_table_extend(TmGcTable *table, guint32 count)
 {
-  if (length <= table->capacity)
-    return;
-  set_capacity(table, length + length / 8);
-  tm_expect_to_fill(table->rows, length * sizeof(TmGc));
-  for (guint i = 0; i < table->n_present; i++)
-    tm_expect_to_fill(table->columns[table->present[i]], length * sizeof(double));
+  guint32 first = table->length;
+  table->length += count;
+  if (table->length > table->capacity)
+    set_capacity(table, MAX(table->length, MAX(64, table->capacity * 2)));
+  for (guint32 row = first; row < table->length; row++)
+    table->rows[row] = (TmGc){.thread = TM_NONE, .trigger = TM_NONE, .collected = true};
+  for (guint i = 0; i < table->n_present; i++) {
+    double *column = table->columns[table->present[i]];
+    for (guint32 row = first; row < table->length; row++)
+      column[row] = NAN;
+  }
 }
 
 guint32 tm_gc_table_append(TmGcTable *table)
 {
-  if (table->length == table->capacity)
-    set_capacity(table, MAX(64, table->capacity * 2));
-  guint32 row = table->length++;
-  table->rows[row] = (TmGc){.thread = TM_NONE, .trigger = TM_NONE, .collected = true};
-  for (guint i = 0; i < table->n_present; i++)
-    table->columns[table->present[i]][row] = NAN;
-  return row;
+  tm_gc_table_extend(table, 1);
+  return table->length - 1;
 }
 
 void tm_gc_table_add_column(TmGcTable *table, TmGcField field)
@@ -137,26 +138,39 @@ void tm_gc_table_add_column(TmGcTable *table, TmGcField field)
     table->columns[field][i] = NAN;
 }
 
-/* Each array is copied back where it was: fresh memory is slower to touch than to copy. */
-void tm_gc_table_reorder(TmGcTable *table, const guint32 *order, guint32 length)
-{
-  table->length = length;
-  if (length == 0)
-    return;
-  g_autofree gpointer scratch = g_new(TmGc, length);
-  tm_expect_to_fill(scratch, length * sizeof(TmGc));
-  TmGc *rows = scratch;
-  for (guint32 i = 0; i < length; i++)
-    rows[i] = table->rows[order[i]];
-  memcpy(table->rows, rows, length * sizeof(TmGc));
+typedef struct {
+  TmGcTable *table;
+  const guint32 *order;
+  gint next; /* atomic: the first of `present` that no task has taken */
+} Reordering;
 
+/* Each array is copied back where it was: fresh memory is slower to touch than to copy. */
+static void reorder_share(guint share, gpointer data)
+{
+  Reordering *work = data;
+  TmGcTable *table = work->table;
+  const guint32 *order = work->order;
+  guint32 length = table->length;
+  g_autofree gpointer scratch = g_malloc_n(length, share == 0 ? sizeof(TmGc) : sizeof(double));
+  if (share == 0) {
+    TmGc *rows = scratch;
+    for (guint32 i = 0; i < length; i++)
+      rows[i] = table->rows[order[i]];
+    memcpy(table->rows, rows, length * sizeof(TmGc));
+  }
   double *values = scratch;
-  for (guint present = 0; present < table->n_present; present++) {
-    double *column = table->columns[table->present[present]];
+  for (gint next; (next = g_atomic_int_add(&work->next, 1)) < (gint)table->n_present;) {
+    double *column = table->columns[table->present[next]];
     for (guint32 i = 0; i < length; i++)
       values[i] = column[order[i]];
     memcpy(column, values, length * sizeof(double));
   }
+}
+
+void tm_gc_table_reorder(TmGcTable *table, const guint32 *order)
+{
+  if (table->length > 0)
+    tm_run_tasks(reorder_share, REORDERING_TASKS, table->length, &(Reordering){table, order});
 }
 
 guint16 tm_gc_table_intern_cause(TmGcTable *table, const char *cause)

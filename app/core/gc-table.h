@@ -101,9 +101,7 @@ void tm_gc_table_clear(TmGcTable *table);
 
 /* Adds a collected row of process 0 with nothing else known, and returns its index. */
 guint32 tm_gc_table_append(TmGcTable *table);
-
-/* Makes room for a length that the table is likely to reach, which is quicker than growing. */
-void tm_gc_table_expect(TmGcTable *table, guint32 length);
+void tm_gc_table_extend(TmGcTable *table, guint32 count);
 
 /* For tm_gc_table_set(). */
 void tm_gc_table_add_column(TmGcTable *table, TmGcField field);
@@ -116,8 +114,8 @@ static inline void tm_gc_table_set(TmGcTable *table, guint32 row, TmGcField fiel
     table->columns[field][row] = value;
 }
 
-/* Keeps the rows that `order` names, in that order. */
-void tm_gc_table_reorder(TmGcTable *table, const guint32 *order, guint32 length);
+/* `order` names every row once. */
+void tm_gc_table_reorder(TmGcTable *table, const guint32 *order);
 
 /* Causes are Ruby's own words: "newobj", "malloc", "oldgen" and so on. NULL is 0. */
 guint16 tm_gc_table_intern_cause(TmGcTable *table, const char *cause);

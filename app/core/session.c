@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define MAX_MEAN_MOVES 40
+
 G_DEFINE_BOXED_TYPE(TmSession, tm_session, tm_session_ref, tm_session_unref)
 
 static void clear_process(gpointer data)
@@ -173,15 +175,34 @@ static void sort_by_start(GArray *array)
     g_array_sort(array, compare_times);
 }
 
+/* Processes report in turns, so a row is rarely far from its place. Gives up if many are. */
+static gboolean sort_by_insertion(guint32 *order, guint32 length, const double *starts)
+{
+  guint64 moves = 0;
+  for (guint32 i = 1; i < length; i++) {
+    guint32 row = order[i];
+    guint32 place = i;
+    for (; place > 0 && starts[order[place - 1]] > starts[row]; place--)
+      order[place] = order[place - 1];
+    order[place] = row;
+    moves += i - place;
+    if (moves > (guint64)length * MAX_MEAN_MOVES)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 static void sort_collections(TmGcTable *gcs)
 {
   if (is_in_order(gcs->columns[TM_GC_START], gcs->length, sizeof(double)))
     return;
-  g_autoptr(GArray) order = g_array_sized_new(FALSE, FALSE, sizeof(guint32), gcs->length);
+  g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_array_set_size(order, gcs->length);
   for (guint32 row = 0; row < gcs->length; row++)
-    g_array_append_val(order, row);
-  g_array_sort_with_data(order, compare_rows, gcs->columns[TM_GC_START]);
-  tm_gc_table_reorder(gcs, (guint32 *)order->data, gcs->length);
+    g_array_index(order, guint32, row) = row;
+  if (!sort_by_insertion((guint32 *)order->data, gcs->length, gcs->columns[TM_GC_START]))
+    g_array_sort_with_data(order, compare_rows, gcs->columns[TM_GC_START]);
+  tm_gc_table_reorder(gcs, (guint32 *)order->data);
 }
 
 /* Every comparison with NAN is false, so an unknown time changes nothing. */

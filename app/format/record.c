@@ -28,17 +28,3 @@ TmFields tm_take_text(TmFields *fields)
   fields->at = length < (uint64_t)(fields->end - start) ? start + length : fields->end;
   return (TmFields){start, fields->at};
 }
-
-bool tm_take_record(TmFields *records, TmRecordType *type, TmFields *fields)
-{
-  if (records->end - records->at < 2)
-    return false;
-  TmFields rest = {records->at + 1, records->end};
-  uint64_t length = tm_take_number(&rest);
-  if (rest.at[-1] >= 0x80 || length > (uint64_t)(rest.end - rest.at))
-    return false;
-  *type = (TmRecordType)records->at[0];
-  *fields = (TmFields){rest.at, rest.at + length};
-  records->at = fields->end;
-  return true;
-}

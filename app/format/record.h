@@ -80,19 +80,24 @@ typedef struct {
   const uint8_t *at, *end;
 } TmFields;
 
+/* One that is cut short reads as zero, as a missing one does. */
 static inline uint64_t tm_take_number(TmFields *fields)
 {
   const uint8_t *at = fields->at;
-  uint64_t number = 0;
-  /* Unrolled, each field's length is predicted by branches of its own. */
-#pragma GCC unroll 10
-  for (unsigned shift = 0; shift < 64; shift += 7) {
-    if (at >= fields->end)
+  if (at >= fields->end)
+    return 0;
+  uint64_t number = *at++;
+  /* Adding a byte less one clears the bit that announced it. Unrolled, each field's length is
+   * predicted by branches of its own. */
+#pragma GCC unroll 9
+  for (unsigned shift = 7; shift < 64; shift += 7) {
+    if (at[-1] < 0x80)
       break;
-    uint8_t byte = *at++;
-    number |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80)
+    if (at == fields->end) {
+      number = 0;
       break;
+    }
+    number += ((uint64_t)*at++ - 1) << shift;
   }
   fields->at = at;
   return number;
@@ -102,4 +107,16 @@ static inline uint64_t tm_take_number(TmFields *fields)
 TmFields tm_take_text(TmFields *fields);
 
 /* Returns false, taking nothing, unless a whole record is there. */
-bool tm_take_record(TmFields *records, TmRecordType *type, TmFields *fields);
+static inline bool tm_take_record(TmFields *records, TmRecordType *type, TmFields *fields)
+{
+  if (records->end - records->at < 2)
+    return false;
+  TmFields rest = {records->at + 1, records->end};
+  uint64_t length = tm_take_number(&rest);
+  if (rest.at[-1] >= 0x80 || length > (uint64_t)(rest.end - rest.at))
+    return false;
+  *type = (TmRecordType)records->at[0];
+  *fields = (TmFields){rest.at, rest.at + length};
+  records->at = fields->end;
+  return true;
+}

@@ -3,12 +3,13 @@
     python3 -m bench.big_session collections|nodes COUNT FILE
 """
 
+import itertools
 import random
 import struct
 import sys
 import zlib
 from pathlib import Path
-from typing import Iterable, Iterator
+from typing import Callable, Iterable, Iterator
 
 SIGNATURE = b"TIDEMARK\r\n\x1a\n"
 SESSION, RECORDS, END = 1, 2, 5
@@ -36,26 +37,34 @@ def frame(kind: int, payload: bytes, version: int = 1) -> bytes:
     return head + struct.pack("<I", zlib.crc32(head + payload)) + payload
 
 
-def write(path: Path, mode: str, records: Iterable[bytes]) -> None:
+def batches(image: int, records: Iterable[bytes], size: int) -> Iterator[bytes]:
+    batch = bytearray(record(PROCESS, 4242 + image, 1, 0, 0, "3.4.0", "server.rb"))
+    batch += record(THREAD, 1, "main")
+    for item in records:
+        batch += item
+        if len(batch) >= size:
+            yield frame(RECORDS, encode(image) + batch)
+            batch.clear()
+    yield frame(RECORDS, encode(image) + batch)
+
+
+def write(path: Path, mode: str, *processes: Iterable[bytes], batch_size: int = 1024) -> None:
+    """The processes report in turns."""
     settings = f"[Tidemark]\nversion=1\n[Record]\nmode={mode}\n"
     about: list[int | str] = [1_800_000_000_000_000, "/", settings, 2, "ruby", "server.rb"]
+    frames = [batches(image, records, batch_size) for image, records in enumerate(processes)]
     with path.open("wb") as file:
         file.write(SIGNATURE + frame(SESSION, b"".join(map(encode, about))))
-        batch = bytearray(b"\0")
-        batch += record(PROCESS, 4242, 1, 0, 0, "3.4.0", "server.rb") + record(THREAD, 1, "main")
-        for item in records:
-            batch += item
-            if len(batch) >= 1024:
-                file.write(frame(RECORDS, bytes(batch)))
-                del batch[1:]
-        file.write(frame(RECORDS, bytes(batch)) + frame(END, encode(1)))
+        for turn in itertools.zip_longest(*frames, fillvalue=b""):
+            file.writelines(turn)
+        file.write(frame(END, encode(1)))
 
 
-def collection_records(count: int) -> Iterator[bytes]:
+def collection_records(count: int, first_time: int = 0) -> Iterator[bytes]:
     """One in twenty is a major of eight stalls; minors have one or two."""
     chance = random.Random(1)
     yield record(METHOD, 10, "Server#handle", "server.rb") + record(NODE, 0, 0) + record(NODE, 1, 1)
-    time = 0
+    time = first_time
     for number in range(1, count + 1):
         time += chance.randrange(5_000_000, 30_000_000)
         major = number % 20 == 0
@@ -83,8 +92,9 @@ def node_records(count: int, methods: int = 20_000) -> Iterator[bytes]:
     yield record(PROGRESS, 60_000_000_000, 0, 125_000_000, 1, 1)
 
 
-def write_collections(path: Path, count: int) -> None:
-    write(path, "gc", collection_records(count))
+def write_collections(path: Path, count: int, processes: int = 1, batch_size: int = 1024) -> None:
+    each = [collection_records(count // processes, 1_000_003 * place) for place in range(processes)]
+    write(path, "gc", *each, batch_size=batch_size)
 
 
 def write_call_tree(path: Path, count: int) -> None:
@@ -92,5 +102,7 @@ def write_call_tree(path: Path, count: int) -> None:
 
 
 if __name__ == "__main__":
-    writers = {"collections": write_collections, "nodes": write_call_tree}
+    writers: dict[str, Callable[[Path, int], None]] = {
+        "collections": write_collections, "nodes": write_call_tree
+    }
     writers[sys.argv[1]](Path(sys.argv[3]), int(sys.argv[2]))

@@ -1,8 +1,9 @@
 """The real window on a session of 1,000,000 collections, under Xvfb with software rendering.
 
-Opening lasts until the chart tells a screen reader that all are in view. Memory is peak RSS less
-the empty window's. A block is the longest wait for the main loop to answer a D-Bus call, asked
-over and over. Each figure is the median of five fresh windows.
+Opening lasts until the chart tells a screen reader that all are in view. Searching the window for
+the chart takes half a second, so the way to it is learnt beforehand, in another window. Memory is
+peak RSS less the empty window's. A block is the longest wait for the main loop to answer a D-Bus
+call, asked over and over. Each figure is the median of five fresh windows.
 """
 
 import re
@@ -21,6 +22,7 @@ from support.tidemark import Tidemark
 from support.window import Window, xdotool
 
 COLLECTIONS = 1_000_000
+PROCESSES = 8
 ROUNDS = 5
 LIMITS = {"(s)": 1, "(MB)": 300, "(ms)": 100}
 
@@ -65,7 +67,30 @@ def watching(window: Any, figures: dict[str, float], what: str) -> Iterator[None
     figures[f"longest block, {what} (ms)"] = max(waits) * 1000
 
 
-def run_once(window: Any, session: Path) -> dict[str, float]:
+def learn_way_to_chart(window: Any, session: Path) -> list[int]:
+    """Gives each widget's place among its siblings, from the application down to the chart."""
+    chart = ResultsPages(window.start(session, size=(1280, 800))).chart
+    widget, way = window, []
+    while widget.path != chart.path:
+        place, widget = next((place, child) for place, child in enumerate(widget.children)
+                             if any(inner.path == chart.path for inner in child.walk()))
+        way.append(place)
+    window.quit()
+    return way
+
+
+def describe_chart(window: Any, way: list[int]) -> str:
+    widget = window
+    for place in way:
+        children = widget.children
+        if place >= len(children):
+            return ""
+        widget = children[place]
+    return str(widget.description)
+
+
+def open_once(window: Any, session: Path, way: list[int]) -> tuple[dict[str, float], int]:
+    """Also gives the empty window's RSS."""
     figures: dict[str, float] = {}
     window.start(size=(1280, 800))
     wait_until_idle(window)
@@ -75,11 +100,21 @@ def run_once(window: Any, session: Path) -> dict[str, float]:
         start = time.perf_counter()
         window.open(session)
         window.wait(lambda: window.children[0].name != "Tidemark")
-        pages = ResultsPages(window)
-        pages.wait_for_chart(f"{COLLECTIONS} collections in view")
+        window.wait(lambda: f"{COLLECTIONS} collections in view" in describe_chart(window, way))
         figures["opened (s)"] = time.perf_counter() - start
     figures["above the empty window, timeline (MB)"] = (status_bytes(window, "VmHWM") - empty) / 1e6
+    return figures, empty
 
+
+def open_and_quit(window: Any, session: Path, way: list[int]) -> dict[str, float]:
+    figures, _ = open_once(window, session, way)
+    window.quit()
+    return {f"{PROCESSES} processes: {name}": value for name, value in figures.items()}
+
+
+def run_once(window: Any, session: Path, way: list[int]) -> dict[str, float]:
+    figures, empty = open_once(window, session, way)
+    pages = ResultsPages(window)
     pages.focus_chart()
     with watching(window, figures, "zooming and selecting"):
         xdotool("key", "--delay", 80, "ctrl+a", "Escape", "l", *["plus"] * 18, "0", "Escape")
@@ -99,11 +134,14 @@ def run_once(window: Any, session: Path) -> dict[str, float]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, private_desktop() as desktop:
-        session = Path(name) / "large.tidemark"
+        session, forked = Path(name) / "large.tidemark", Path(name) / "forked.tidemark"
+        big_session.write_collections(forked, COLLECTIONS, PROCESSES)
         big_session.write_collections(session, COLLECTIONS)
         window = Window(Tidemark(Path(name)), desktop)
         try:
-            rounds = [run_once(window, session) for _ in range(ROUNDS)]
+            way = learn_way_to_chart(window, session)
+            rounds = [run_once(window, session, way) | open_and_quit(window, forked, way)
+                      for _ in range(ROUNDS)]
         finally:
             window.kill()
     for figure in rounds[0]:

@@ -5,7 +5,7 @@ import pytest
 
 from bench import big_session
 from support.places import FIXTURES
-from support.recorded import methods
+from support.recorded import collections, methods
 
 SESSIONS = FIXTURES / "sessions"
 
@@ -32,6 +32,43 @@ def test_every_format_version_opens_whole(tidemark, path):
     assert summary["gc"]["pause_ms"]["total"] == expected["pause_ms"]
     assert [row["calls"] for row in summary["collectors"]] == expected["calls"]
     assert methods(tidemark, path)["Job#run"].total == pytest.approx(expected["job_seconds"])
+
+
+@pytest.mark.parametrize("batch_size", [1000, 1_000_000], ids=["in turns", "one after another"])
+def test_collections_of_all_processes_are_put_in_order(tidemark, tmp_path, batch_size):
+    big_session.write_collections(tmp_path / "alone", 500)
+    big_session.write_collections(tmp_path / "three", 1500, processes=3, batch_size=batch_size)
+    rows = collections(tidemark, tmp_path / "alone")
+    for first, last in [(0, 499), (1, 1), (17, 260), (498, 499)]:
+        span = ["--from", rows[first]["GC_INVOKE_WALL_TIME"] - 0.001,
+                "--to", rows[last]["GC_INVOKE_WALL_TIME"] + 0.003]
+        found = tidemark.summary("three", *span)["gc"]
+        pause = sum(row["GC_PAUSE_TIME"] for row in rows[first:last + 1])
+        assert found["count"] == 3 * (last + 1 - first)
+        assert found["pause_ms"]["total"] == pytest.approx(3000 * pause, abs=0.001)
+
+
+def test_many_collections_keep_their_figures_and_stalls(tidemark, tmp_path):
+    count = 30_000
+
+    def records():
+        for n in range(1, count + 1):
+            yield big_session.record(big_session.GC_BEGIN, n, n * 10**7, 0, 1, 0, 1, 1, 0, 3 * n)
+            for stall in range(n % 3):
+                yield big_session.record(big_session.GC_STALL, stall * 10**6, n, n, 0, n)
+            yield big_session.record(big_session.GC_END, 7 * n, 8 * n, 0, 0, 0, n // 20_000)
+
+    big_session.write(tmp_path / "many", "gc", records())
+    assert [
+        (row["TIDEMARK_NUMBER"], row["TIDEMARK_ALLOCATIONS"], row["HEAP_LIVE_OBJECTS"],
+         round(row.get("GC_PAUSE_TIME", 0) * 1e9), row.get("TIDEMARK_RSS"))
+        for row in collections(tidemark, tmp_path / "many")
+    ] == [(n, 3 * n, 7 * n, n % 3 * n, None if n < 20_000 else 0) for n in range(1, count + 1)]
+    trace = json.loads(tidemark.run("export", "many", "--format", "chrome").stdout)
+    stalls = [(event["args"]["number"], event["ts"], round(event["dur"] * 1000))
+              for event in trace["traceEvents"] if "mark_ms" in event.get("args", {})]
+    assert stalls == [(n, n * 10**4 + stall * 1000, n)
+                      for n in range(1, count + 1) for stall in range(n % 3)]
 
 
 def test_cut_file_keeps_its_prefix(tidemark, whole):

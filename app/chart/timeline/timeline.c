@@ -1,5 +1,7 @@
 #include "chart/timeline/timeline.h"
 
+#include "core/parallel.h"
+
 #define MIN_SECONDS_IN_VIEW 2e-5
 #define MIN_COLLECTIONS_IN_VIEW 3
 #define NEIGHBOURS_IN_VIEW 10
@@ -16,7 +18,7 @@ static void choose_plotted(TmTimeline *timeline)
     plotted->bar = g_steal_pointer(&plotted->values[bar]);
 }
 
-static void index_collections(TmTimeline *timeline, const TmScope *scope)
+static void choose_collections(TmTimeline *timeline, const TmScope *scope)
 {
   const TmGcTable *gcs = &timeline->session->gcs;
   const double *numbers = gcs->columns[TM_GC_NUMBER];
@@ -36,7 +38,7 @@ static void index_collections(TmTimeline *timeline, const TmScope *scope)
   }
   timeline->numbers = timeline->plotted.numbers = numbers;
   timeline->plotted.starts = gcs->columns[TM_GC_START];
-  tm_track_init(&timeline->track, &timeline->plotted, rows, length);
+  timeline->track = (TmTrack){.rows = rows, .length = length};
 }
 
 static void split_by_process(TmTimeline *timeline)
@@ -53,8 +55,15 @@ static void split_by_process(TmTimeline *timeline)
     TmTrack *track = &tracks[gcs[all->rows[i]].process];
     track->rows[track->length++] = all->rows[i];
   }
-  for (guint i = 0; i < n_processes; i++)
-    tm_track_init(&tracks[i], &timeline->plotted, tracks[i].rows, tracks[i].length);
+}
+
+/* Task 0 is the track of all processes. */
+static void index_track(guint task, gpointer data)
+{
+  TmTimeline *timeline = data;
+  TmTrack *track =
+      task == 0 ? &timeline->track : &g_array_index(timeline->process_tracks, TmTrack, task - 1);
+  tm_track_init(track, &timeline->plotted, track->rows, track->length);
 }
 
 static void add_lane(TmTimeline *timeline, guint32 process, const TmTrack *track)
@@ -98,8 +107,9 @@ TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmSeriesSe
   if (tm_timeline_shows(timeline, TM_SERIES_STATE))
     timeline->bands = tm_state_bands_new(session);
   choose_plotted(timeline);
-  index_collections(timeline, scope);
+  choose_collections(timeline, scope);
   add_lanes(timeline, scope);
+  tm_run_tasks(index_track, 1 + timeline->process_tracks->len, timeline->track.length, timeline);
   return timeline;
 }
 

@@ -6,7 +6,7 @@ char *tm_take_string(TmFields *fields)
   return text.at < text.end ? g_utf8_make_valid((const char *)text.at, text.end - text.at) : NULL;
 }
 
-TmImage *tm_image_new(TmSession *session)
+TmImage *tm_image_new(TmSession *session, TmGcQueue *gcs)
 {
   TmImage *image = g_new0(TmImage, 1);
   image->session = session;
@@ -14,7 +14,7 @@ TmImage *tm_image_new(TmSession *session)
   image->threads = g_array_new(FALSE, FALSE, sizeof(guint32));
   image->tuning = g_strv_builder_new();
   image->library_dirs = g_strv_builder_new();
-  image->gc_row = TM_NONE;
+  image->gcs = gcs;
   image->stalls = g_array_new(FALSE, FALSE, sizeof(TmStall));
   tm_image_init_stacks(image);
   tm_image_init_calls(image);
@@ -142,7 +142,6 @@ void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields)
 
 void tm_image_finish(TmImage *image)
 {
-  tm_image_finish_gc(image);
   tm_image_finish_stacks(image);
   tm_image_finish_calls(image);
 

@@ -2,7 +2,7 @@
  * A record that refers to something unknown is passed over. */
 #pragma once
 
-#include "core/session.h"
+#include "core/reader/gc-queue.h"
 #include "format/record.h"
 
 /* In nanoseconds. */
@@ -22,10 +22,11 @@ typedef struct {
   char *notice_texts[TM_N_NOTICES]; /* not NULL once given */
 
   /* image-gc.c */
-  guint32 gc_row; /* the collection under way, or TM_NONE */
+  TmGcQueue *gcs;
+  gboolean in_gc;
+  TmRecordedGc gc; /* the collection under way */
   TmGcSums gc_sums;
-  GArray *stalls; /* room for that collection's, of which `n_stalls` is in use */
-  guint n_stalls;
+  GArray *stalls; /* room for that collection's, of which `gc.row.n_stalls` is in use */
   guint16 causes[TM_N_CAUSES]; /* as the table numbers them, once met */
 
   /* image-stacks.c */
@@ -36,9 +37,10 @@ typedef struct {
   GArray *tallies;
 } TmImage;
 
-TmImage *tm_image_new(TmSession *session);
+TmImage *tm_image_new(TmSession *session, TmGcQueue *gcs);
 void tm_image_free(TmImage *image);
 void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields);
+/* After tm_image_finish_gc(), once the queue is closed. */
 void tm_image_finish(TmImage *image);
 
 /* Takes the fields by value, so that they stay in registers. */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'gc-queue.c',
   'image-calls.c',
   'image-gc.c',
   'image-stacks.c',

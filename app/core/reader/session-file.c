@@ -1,7 +1,6 @@
 #include "core/reader/session-file.h"
 
 #include "core/error.h"
-#include "core/huge-pages.h"
 #include "core/reader/session-warnings.h"
 #include "core/setup/settings-text.h"
 
@@ -11,10 +10,8 @@
 #include <unistd.h>
 
 enum {
-  BUFFER_SIZE = 256 << 10,
+  USUAL_PAYLOAD = 64 << 10,
   FRAMES_PER_UPDATE = 256,
-  COLLECTIONS_TO_FORECAST = 30000,
-  MAX_FORECAST = 100, /* times what has been read */
 };
 
 typedef enum {
@@ -29,8 +26,9 @@ typedef struct {
   goffset offset; /* of the frame being read */
   TmSession *session;
   GPtrArray *images;
+  TmGcQueue *gcs;
   double paused_since; /* NAN while collecting */
-  gboolean has_end, has_forecast;
+  gboolean has_end;
 } Reader;
 
 gboolean tm_session_file_recognise(const guint8 *head, gsize length)
@@ -114,7 +112,7 @@ static void read_records(Reader *reader, TmFields *records)
 {
   guint64 number = tm_take_number(records);
   if (number == reader->images->len)
-    g_ptr_array_add(reader->images, tm_image_new(reader->session));
+    g_ptr_array_add(reader->images, tm_image_new(reader->session, reader->gcs));
   if (number >= reader->images->len)
     return;
   TmRecordType type;
@@ -165,22 +163,6 @@ static void report_bad_end(Reader *reader, FrameState state)
                     offset);
 }
 
-/* Supposes that the rest of a large file is like its start, and makes room for it. */
-static void forecast(Reader *reader, goffset size)
-{
-  TmGcTable *gcs = &reader->session->gcs;
-  GArray *stalls = reader->session->stalls;
-  if (reader->has_forecast || gcs->length < COLLECTIONS_TO_FORECAST || size <= reader->offset)
-    return;
-  reader->has_forecast = TRUE;
-  double growth = MIN((double)size / (double)reader->offset, MAX_FORECAST);
-  tm_gc_table_expect(gcs, (guint32)(gcs->length * growth));
-  guint n_stalls = stalls->len;
-  g_array_set_size(stalls, (guint)(MIN(n_stalls, 4.0 * gcs->length) * growth) + n_stalls);
-  tm_expect_to_fill(stalls->data, (stalls->len - n_stalls) * sizeof(TmStall));
-  g_array_set_size(stalls, n_stalls);
-}
-
 static gboolean read_frames(Reader *reader, goffset size, TmProgress *progress, GError **error)
 {
   TmSession *session = reader->session;
@@ -217,7 +199,6 @@ static gboolean read_frames(Reader *reader, goffset size, TmProgress *progress, 
     else if (!read_session(session, &fields, error))
       return FALSE;
     reader->offset += TM_FRAME_HEADER_SIZE + frame.length;
-    forecast(reader, size);
   }
   return TRUE;
 }
@@ -239,12 +220,10 @@ static void finish(Reader *reader)
 TmSession *tm_session_file_read(GInputStream *input, goffset size, gboolean growing,
                                 TmProgress *progress, GError **error)
 {
-  g_autoptr(GInputStream) buffered = g_buffered_input_stream_new_sized(input, BUFFER_SIZE);
-  g_filter_input_stream_set_close_base_stream(G_FILTER_INPUT_STREAM(buffered), FALSE);
   g_autoptr(TmSession) session = tm_session_new();
-  g_autoptr(GByteArray) payload = g_byte_array_sized_new(BUFFER_SIZE);
+  g_autoptr(GByteArray) payload = g_byte_array_sized_new(USUAL_PAYLOAD);
   g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)tm_image_free);
-  Reader reader = {buffered, payload, TM_SIGNATURE_SIZE, session, images, NAN};
+  Reader reader = {input, payload, TM_SIGNATURE_SIZE, session, images, NULL, NAN};
   session->format = g_strdup(_("Tidemark recording"));
   session->recorded = TRUE;
   session->growing = growing;
@@ -257,7 +236,12 @@ TmSession *tm_session_file_read(GInputStream *input, goffset size, gboolean grow
         _("This session file is cut short, or was changed by being copied as text"));
     return NULL;
   }
-  if (!read_frames(&reader, size, progress, error))
+  reader.gcs = tm_gc_queue_new(session);
+  gboolean is_read = read_frames(&reader, size, progress, error);
+  for (guint i = 0; i < images->len; i++)
+    tm_image_finish_gc(images->pdata[i]);
+  tm_gc_queue_close(reader.gcs);
+  if (!is_read)
     return NULL;
   finish(&reader);
   return g_steal_pointer(&session);
