@@ -2,6 +2,7 @@ chart_deps = [core_dep, dependency('cairo'), dependency('pangocairo')]
 
 chart_sources = files(
   'axis.c',
+  'batch.c',
   'image.c',
   'painter.c',
   'theme.c',

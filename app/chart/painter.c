@@ -6,8 +6,6 @@
 #define FILE_FONT_PIXELS 12.5
 /* Of the widget's font: the size of libadwaita's captions. */
 #define WIDGET_FONT_SCALE 0.85
-/* Each fill has a fixed cost, yet cairo's time for one grows faster than its path. */
-#define RECTS_PER_FILL 24
 
 static PangoFontDescription *choose_font(PangoContext *context)
 {
@@ -111,13 +109,6 @@ void tm_paint_fill(TmPainter *painter, TmColor color)
 {
   tm_paint_set_color(painter, color);
   cairo_fill(painter->cr);
-}
-
-void tm_paint_batch(TmPainter *painter, double x, double y, double width, double height)
-{
-  cairo_rectangle(painter->cr, x, y, width, height);
-  if (++painter->n_batched % RECTS_PER_FILL == 0)
-    cairo_fill(painter->cr);
 }
 
 void tm_paint_stroke(TmPainter *painter, TmColor color, double width)

@@ -15,7 +15,6 @@ typedef struct {
   double line_height;
   PangoLayout *layout;
   PangoFontDescription *regular, *bold;
-  guint n_batched;
 } TmPainter;
 
 typedef enum {
@@ -48,9 +47,6 @@ double tm_paragraph_height(TmPainter *painter, double width, const char *text);
 
 void tm_paint_set_color(TmPainter *painter, TmColor color);
 void tm_paint_rect(TmPainter *painter, TmRect rect, TmColor color);
-
-/* For thousands of opaque rectangles in the current colour; end with cairo_fill(). */
-void tm_paint_batch(TmPainter *painter, double x, double y, double width, double height);
 
 /* These use up the current path. */
 void tm_paint_fill(TmPainter *painter, TmColor color);

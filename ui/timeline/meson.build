@@ -1,4 +1,5 @@
 ui_sources += files(
+  'chart-canvas.c',
   'chart-style.c',
   'legend.c',
   'timeline-chart.c',

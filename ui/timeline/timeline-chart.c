@@ -1,6 +1,7 @@
 #include "chart/table/columns.h"
 #include "chart/timeline/overlay.h"
 #include "chart/timeline/wording.h"
+#include "ui/timeline/chart-canvas.h"
 #include "ui/timeline/chart-style.h"
 #include "ui/timeline/timeline-chart-private.h"
 
@@ -262,12 +263,11 @@ static void tm_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   TmRect area = {0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)};
   if (!self->timeline || area.width < 1 || area.height < 1)
     return;
-  cairo_t *cr =
-      gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, area.width, area.height));
+  cairo_t *cr = tm_chart_canvas_begin(widget, snapshot);
   g_auto(TmPainter) painter;
   tm_chart_painter_init(&painter, widget, cr);
   paint(self, &painter, area);
-  cairo_destroy(cr);
+  tm_chart_canvas_end(widget, snapshot, cr);
 }
 
 static void tm_timeline_chart_dispose(GObject *object)

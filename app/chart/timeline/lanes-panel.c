@@ -1,6 +1,7 @@
 /* The band that shows when collection was ON; with several processes, a lane for each. */
 #include "chart/timeline/panels.h"
 
+#include "chart/batch.h"
 #include "chart/timeline/wording.h"
 
 #include <glib/gi18n.h>
@@ -198,8 +199,10 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
   g_autoptr(GArray) columns = tm_track_columns(track, frame->xs, &coarse, TM_COLUMNS_BARS);
   gboolean show_majors = tm_timeline_shows(frame->timeline, TM_SERIES_MAJOR);
   for (int major = FALSE; major <= show_majors; major++) {
-    tm_paint_set_color(painter, major ? tm_series_color(painter->theme, TM_SERIES_MAJOR)
-                                      : painter->theme->dim_text);
+    TmBatch batch;
+    tm_batch_begin(&batch, painter,
+                   major ? tm_series_color(painter->theme, TM_SERIES_MAJOR)
+                         : painter->theme->dim_text);
     for (guint i = 0; i < columns->len; i++) {
       const TmColumn *column = &g_array_index(columns, TmColumn, i);
       double seconds = major ? column->extremes.major_height : column->extremes.height;
@@ -207,10 +210,10 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
         continue;
       double height = round(tm_axis_to_pixel(&y, seconds));
       height = CLAMP(height, 2, room.height);
-      tm_paint_batch(painter, room.x + LANE_COLUMN_WIDTH * column->x, room.y + room.height - height,
-                     2, height);
+      tm_batch_add(&batch, room.x + LANE_COLUMN_WIDTH * column->x, room.y + room.height - height, 2,
+                   height);
     }
-    cairo_fill(painter->cr);
+    tm_batch_end(&batch);
   }
 }
 

@@ -1,6 +1,7 @@
 /* Heap and RSS. Each is known only at a collection, so it is drawn as a step until the next. */
 #include "chart/timeline/panels.h"
 
+#include "chart/batch.h"
 #include "chart/timeline/wording.h"
 
 #include <glib/gi18n.h>
@@ -72,7 +73,8 @@ static double to_y(const TmAxis *axis, double value)
 
 static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *steps, TmColor color)
 {
-  tm_paint_set_color(painter, tm_theme_tint(painter->theme, color, 0.2));
+  TmBatch batch;
+  tm_batch_begin(&batch, painter, tm_theme_tint(painter->theme, color, 0.2));
   for (guint i = 0; i < steps->len; i++) {
     const Step *step = &g_array_index(steps, Step, i);
     double value =
@@ -80,29 +82,30 @@ static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *ste
     if (isnan(value))
       continue;
     double y = to_y(axis, value);
-    tm_paint_batch(painter, step->left, y, step->right - step->left, axis->min_px - y);
+    tm_batch_add(&batch, step->left, y, step->right - step->left, axis->min_px - y);
   }
-  cairo_fill(painter->cr);
+  tm_batch_end(&batch);
 }
 
 static void paint_line(TmPainter *painter, const TmAxis *axis, const GArray *steps, TmColor color,
                        double thickness)
 {
   double previous = NAN;
-  tm_paint_set_color(painter, color);
+  TmBatch batch;
+  tm_batch_begin(&batch, painter, color);
   for (guint i = 0; i < steps->len; i++) {
     const Step *step = &g_array_index(steps, Step, i);
     if (step->low <= step->high) {
       double top = to_y(axis, fmax(step->high, previous));
       double bottom = to_y(axis, fmin(step->low, previous));
-      tm_paint_batch(painter, step->left, top, 1, bottom - top + thickness);
+      tm_batch_add(&batch, step->left, top, 1, bottom - top + thickness);
     }
     if (!isnan(step->last) && step->right - step->left > 1)
-      tm_paint_batch(painter, step->left + 1, to_y(axis, step->last), step->right - step->left - 1,
-                     thickness);
+      tm_batch_add(&batch, step->left + 1, to_y(axis, step->last), step->right - step->left - 1,
+                   thickness);
     previous = step->last;
   }
-  cairo_fill(painter->cr);
+  tm_batch_end(&batch);
 }
 
 /* `ceiling` is a second series, drawn as a thin line; TM_N_SERIES for none. */

@@ -1,6 +1,7 @@
 /* A bar for each collection, or for the tallest of those that share a pixel. */
 #include "chart/timeline/panels.h"
 
+#include "chart/batch.h"
 #include "chart/timeline/wording.h"
 
 #include <glib/gi18n.h>
@@ -46,18 +47,19 @@ static void paint_bars(const TmTimelineFrame *frame, TmPainter *painter, const B
     TmSeries series = layer < TM_N_PHASES ? (TmSeries)layer : frame->timeline->map.bar;
     if (!tm_timeline_shows(frame->timeline, series))
       continue;
-    tm_paint_set_color(painter, tm_series_color(painter->theme, series));
+    TmBatch batch;
+    tm_batch_begin(&batch, painter, tm_series_color(painter->theme, series));
     for (guint i = 0; i < n_bars; i++) {
       double top = layer < TM_N_PHASES ? stacked[i] + bars[i].phases[layer] : bars[i].whole;
       if (!(top > stacked[i] || (top == 0 && layer == TM_N_PHASES)))
         continue;
       double height = MAX(base - to_y(frame, top), 1);
       if (height > heights[i])
-        tm_paint_batch(painter, bars[i].x, base - height, bars[i].width, height - heights[i]);
+        tm_batch_add(&batch, bars[i].x, base - height, bars[i].width, height - heights[i]);
       heights[i] = MAX(heights[i], height);
       stacked[i] = top;
     }
-    cairo_fill(painter->cr);
+    tm_batch_end(&batch);
   }
 }
 
@@ -175,23 +177,41 @@ static void paint_opened(const TmTimelineFrame *frame, TmPainter *painter, guint
     label_opened(frame, painter, row, box);
 }
 
+/* NAN where the column has no marker of the series. */
+static double marker_y(const TmTimelineFrame *frame, const TmColumn *column, TmSeries series)
+{
+  double value = column->extremes.high[series - TM_FIRST_TRACKED];
+  if (!(value >= 0) || tm_timeline_frame_is_opened(frame, column->extremes.tallest))
+    return NAN;
+  return to_y(frame, value);
+}
+
+static void paint_dashes(const TmTimelineFrame *frame, TmPainter *painter, TmSeries series)
+{
+  TmBatch batch;
+  tm_batch_begin(&batch, painter, tm_series_color(painter->theme, series));
+  for (guint i = 0; i < frame->columns->len; i++) {
+    const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
+    double y = marker_y(frame, column, series);
+    if (!isnan(y))
+      tm_batch_add(&batch, column->x, y - 1, column->width, 1);
+  }
+  tm_batch_end(&batch);
+}
+
 /* Crowded markers would hide the bars, so there they shrink to dashes. */
 static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSeries series)
 {
-  gboolean crowded = frame->bar_width < MIN_WIDTH_FOR_MARKERS;
-  tm_paint_set_color(painter, tm_series_color(painter->theme, series));
+  if (frame->bar_width < MIN_WIDTH_FOR_MARKERS) {
+    paint_dashes(frame, painter, series);
+    return;
+  }
   for (guint i = 0; i < frame->columns->len; i++) {
     const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
-    double value = column->extremes.high[series - TM_FIRST_TRACKED];
-    if (!(value >= 0) || tm_timeline_frame_is_opened(frame, column->extremes.tallest))
-      continue;
-    double y = to_y(frame, value);
-    if (crowded)
-      tm_paint_batch(painter, column->x, y - 1, column->width, 1);
-    else
+    double y = marker_y(frame, column, series);
+    if (!isnan(y))
       tm_paint_marker(painter, series, column->x + column->width / 2, y);
   }
-  cairo_fill(painter->cr);
 }
 
 static void paint_major(const TmTimelineFrame *frame, TmPainter *painter, const TmColumn *column)
