@@ -109,7 +109,7 @@ def test_table_follows_the_chart_sorts_and_copies(pages, window):
     heading.click()
     window.wait(lambda: pages.copy_rows(60)[0]["GC Number"] == str(LONGEST))
 
-    table.find(str(LONGEST), "label").click()
+    table.find(re.compile(f"^GC Number {LONGEST}, .*Pause {shown(max(PAUSES))}")).click()
     table.find(f"GC {LONGEST} · Major")
     window.key("Return")
     pages.wait_for_chart(f"Chosen: GC {LONGEST},")
