@@ -109,11 +109,27 @@ def test_table_follows_the_chart_sorts_and_copies(pages, window):
     heading.click()
     window.wait(lambda: pages.copy_rows(60)[0]["GC Number"] == str(LONGEST))
 
-    table.find(re.compile(f"^GC Number {LONGEST}, .*Pause {shown(max(PAUSES))}")).click()
+    table.find(re.compile(f"^GC Number {LONGEST}, .*Pause {shown(max(PAUSES))}")).click(0.05)
     table.find(f"GC {LONGEST} · Major")
     window.key("Return")
     pages.wait_for_chart(f"Chosen: GC {LONGEST},")
     window.wait(lambda: pages.visible_range()[0] > 1)
+
+
+def test_rows_and_headings_widen_and_scroll_together(pages, window):
+    table = pages.show_collections()
+    row = table.find(re.compile("^GC Number 1, "))
+    heading = table.find("Pause", "label")
+    left, width = heading.extents[0], row.extents[2]
+
+    edge = table.find("Start", "label").parent
+    past_padding = 1 + 5 / edge.extents[2]
+    edge.drag((past_padding, 0.5), (past_padding + 1, 0.5))
+    window.wait(lambda: 40 < heading.extents[0] - left == row.extents[2] - width)
+
+    offset = heading.extents[0] - row.extents[0]
+    table.find("Collections", "list").click(button=7, count=2)
+    window.wait(lambda: row.extents[0] < 100 and heading.extents[0] - row.extents[0] == offset)
 
 
 def test_sorting_by_keyboard(pages, window):
