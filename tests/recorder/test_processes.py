@@ -62,10 +62,12 @@ def test_many_threads_and_interrupts(tidemark, ruby, mode):
 
 def test_process_that_outlives_the_command_runs_on(tidemark, any_ruby):
     program = tidemark.write("""
+        cli = "/proc/#{Process.ppid}/exe"
         ready, write = IO.pipe
-        fork { GC.start; write.close; sleep 0.01 until Dir["*.tidemark"].any?; puts "on" }
+        fork { GC.start; write.close; sleep 0.01 while File.exist?(cli); puts "on" }
         write.close
         ready.read
+        sleep 0.2
     """)
     result = tidemark.record([any_ruby, program])
     assert result.stdout == "on\n" and "still running" in result.stderr
