@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from support.places import TESTS, rubies
-from support.wrappings import ENCODINGS, LAYERS
+from support.wrappings import ENCODINGS, LAYERS, OTHER_LINES
 
 WRAPPINGS = {name: wrap for layer in LAYERS for name, wrap in layer.items()}
 
@@ -114,6 +114,15 @@ def test_wrappings_on_top_of_each_other(tidemark, dumps):
                    expected(dump.records, form))
 
     assert not misread(tidemark, cases())
+
+
+def test_an_unended_line_of_other_text_is_no_cut_record(tidemark, dumps):
+    dump = dumps[rubies()[-1]]["whole"]
+    assert not misread(tidemark, (
+        (f"{form}-{number}", (text + line).encode(), expected(dump.records, form))
+        for form, text in dump.texts.items()
+        for number, line in enumerate(OTHER_LINES)
+    ))
 
 
 def test_cumulative_dumps_count_once_and_cleared_ones_add_up(tidemark, dumps, ruby):

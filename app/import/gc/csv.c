@@ -263,12 +263,19 @@ static void drop_extra_empty_cells(Reader *reader)
     g_ptr_array_set_size(cells, (gint)cells->len - 1);
 }
 
+/* A log's sentences and hashes hold commas and numbers too, but end in words or a bracket. */
+static gboolean may_start_value(const char *cell)
+{
+  return !strpbrk(cell, " ]})") || !cell[strspn(cell, "0123456789 .,")];
+}
+
 /* Whether the input ends with what can be the first cells of a row. */
 static gboolean is_cut_early(const Reader *reader, const TmLine *line)
 {
   const char *text = line->text;
+  const char *last_cell = reader->cells->pdata[reader->cells->len - 1];
   return line->last && reader->last_keys &&
-         (strstr(text, "\"{") || count_numbers(reader->cells) > 0 ||
+         (strstr(text, "\"{") || (count_numbers(reader->cells) > 0 && may_start_value(last_cell)) ||
           (!strchr(text, ' ') &&
            (g_ascii_isalnum(*text) || *text == '"' || *text == reader->header.separator)));
 }
