@@ -35,7 +35,8 @@ def load_fresh_servers() -> dict[str, list[int]]:
             url = running.enter_context(puma.serve(folder, prefix(server)))
             puma.load(url, WARM_UP_SECONDS)
             jobs[server] = partial(puma.load, url, 1)
-        return measure.interleave(jobs, ROUNDS)
+        served = measure.interleave(jobs, ROUNDS)
+    return served
 
 
 def main() -> None:
