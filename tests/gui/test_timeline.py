@@ -122,9 +122,11 @@ def test_rows_and_headings_widen_and_scroll_together(pages, window):
     heading = table.find("Pause", "label")
     left, width = heading.extents[0], row.extents[2]
 
-    edge = table.find("Start", "label").parent
-    past_padding = 1 + 5 / edge.extents[2]
-    edge.drag((past_padding, 0.5), (past_padding + 1, 0.5))
+    # GTK 4.8 leaves padding out of a heading's extents, so the handle is midway between two.
+    start, kind = (table.find(title, "label").parent.parent for title in ("Start", "Kind"))
+    start_left, _, start_width, _ = start.extents
+    handle = (1 + (kind.extents[0] - start_left) / start_width) / 2
+    start.drag((handle, 0.5), (handle + 1, 0.5))
     window.wait(lambda: 40 < heading.extents[0] - left == row.extents[2] - width)
 
     offset = heading.extents[0] - row.extents[0]
