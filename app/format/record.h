@@ -56,6 +56,8 @@ typedef enum {
   TM_NOTICE_FIBERS_FULL = 6,   /* number: suspended fibers forgotten so far */
   TM_NOTICE_OUT_OF_MEMORY = 7, /* recording stopped */
   TM_NOTICE_NO_TIMER = 8,      /* the recorder's thread could not start */
+  TM_NOTICE_GC_HOOKS_OFF = 9,  /* at the first Ractor; text: Ruby's version */
+  TM_NOTICE_TRACE_GAPS = 10,   /* possible from the first Ractor on; text: Ruby's version */
   TM_N_NOTICES
 } TmNotice;
 

@@ -54,6 +54,7 @@ static struct {
 
 static struct {
   Phase phase;
+  size_t number;
   uint64_t start;
   uint64_t compactions_before;
 } collection;
@@ -151,7 +152,7 @@ static void write_collection_start(void)
   }
   uint64_t allocated = stat(STAT_ALLOCATED);
   bool immediate = tm_is_true(rb_gc_latest_gc_info(ruby.immediate_sweep));
-  const uint64_t figures[] = {rb_gc_count(),
+  const uint64_t figures[] = {collection.number,
                               collection.start,
                               stall.cpu_start,
                               thread ? thread->number : 0,
@@ -176,6 +177,7 @@ static void begin_collection(void)
     write_stall();
     start_clocks();
   }
+  collection.number = rb_gc_count();
   collection.start = stall.start;
   collection.compactions_before = stat(STAT_COMPACTIONS);
   /* Reading the stack is the recorder's work: it is part of the stall, but of no phase. */
@@ -194,6 +196,9 @@ static void set_running(bool running)
 
 static void begin_stall(const TmEvent *event)
 {
+  /* Another Ractor may have ended that collection and begun the next. */
+  if (collection.number != rb_gc_count())
+    collection.phase = PHASE_NONE;
   start_clocks();
   stall.entered = stall.start;
   set_running(true);
@@ -289,6 +294,12 @@ void tm_gc_events_start(void)
 void tm_gc_events_stop(void)
 {
   rb_remove_event_hook(on_gc_event);
+}
+
+void tm_gc_events_abandon_stall(void)
+{
+  collection.phase = PHASE_NONE;
+  set_running(false);
 }
 
 /* A collection that the parent began is the parent's, even if the child finishes its sweep. */

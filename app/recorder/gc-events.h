@@ -9,6 +9,9 @@ void tm_gc_events_start(void);
 void tm_gc_events_stop(void);
 void tm_gc_events_after_fork(void);
 
+/* For a stall whose end went unannounced. Its collection stays unfinished. */
+void tm_gc_events_abandon_stall(void);
+
 /* Objects since this process's recording began. */
 uint64_t tm_gc_allocations(void);
 

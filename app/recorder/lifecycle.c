@@ -6,6 +6,7 @@
 #include "recorder/gc-events.h"
 #include "recorder/nearest.h"
 #include "recorder/process-facts.h"
+#include "recorder/ractors.h"
 #include "recorder/regions.h"
 #include "recorder/sampler.h"
 #include "recorder/spool-writer.h"
@@ -81,6 +82,7 @@ static uint64_t catch_up(void)
 {
   TmThread *thread = tm_thread_current();
   if (thread) {
+    tm_ractors_restore_hooks();
     tm_sampler_catch_up(NULL, 0);
     tm_tracer_charge(thread);
   }
@@ -129,8 +131,10 @@ static VALUE on_ruby_exit(VALUE id, VALUE data, int argc, const VALUE *argv, VAL
 void tm_recorder_job(void *unused)
 {
   if (tm_recording()) {
-    if (tm_thread_current())
-      tm_sampler_catch_up(NULL, 0);
+    if (!tm_thread_current())
+      return;
+    tm_ractors_restore_hooks();
+    tm_sampler_catch_up(NULL, 0);
   } else if (!hooks_removed && tm_thread_current()) {
     hooks_removed = true;
     tm_tracer_stop();

@@ -144,7 +144,7 @@ TmMatch tm_matcher_find(const TmCallee *call)
 {
   size_t slot = tm_hash_words(call->receiver_class ^ call->owner << 1, call->name) % ANSWER_SLOTS;
   const TmCallee *known = &answers[slot].call;
-  uint32_t epoch = tm_vm.epoch + class_changes;
+  uint32_t epoch = tm_vm_epoch() + class_changes;
   if (answers[slot].epoch != epoch || known->receiver_class != call->receiver_class ||
       known->owner != call->owner || known->name != call->name ||
       known->through_super != call->through_super) {

@@ -29,9 +29,10 @@ void tm_methods_fill_for_c_call(TmMethodSlot *slot, const TmEvent *event);
 static inline bool tm_methods_claim(VALUE key, ID name, TmMethodSlot **found)
 {
   TmMethodSlot *slot = *found = &tm_method_slots[tm_hash_words(key, name) % TM_METHOD_SLOTS];
-  if (slot->key == key && slot->name == name && slot->epoch == tm_vm.epoch)
+  uint32_t epoch = tm_vm_epoch();
+  if (slot->key == key && slot->name == name && slot->epoch == epoch)
     return true;
-  *slot = (TmMethodSlot){.key = key, .name = name, .epoch = tm_vm.epoch};
+  *slot = (TmMethodSlot){.key = key, .name = name, .epoch = epoch};
   return false;
 }
 

@@ -47,7 +47,9 @@ extern VALUE rb_cBasicObject, rb_cClass, rb_cModule, rb_cObject, rb_cSymbol, rb_
 extern VALUE rb_mGC, rb_mKernel, rb_mProcess;
 extern const int ruby_api_version[3];
 extern const char ruby_version[];
-extern void *const *ruby_current_vm_ptr __attribute__((weak)); /* not exported after 3.2 */
+/* Not exported after 3.2. */
+extern void *const *ruby_current_vm_ptr __attribute__((weak));
+extern volatile uint32_t ruby_vm_event_flags __attribute__((weak));
 
 void rb_add_event_hook2(RubyHook *hook, uint32_t events, VALUE data, int flags);
 int rb_remove_event_hook(RubyHook *hook);

@@ -14,7 +14,6 @@ static atomic_bool due;
 static _Atomic uint64_t idle_until; /* time before this belongs to no sample */
 static _Atomic uint64_t rest_until;
 static TmNodeId stall_node;
-static size_t known_gc_count;
 
 bool tm_sampler_is_due(void)
 {
@@ -73,11 +72,6 @@ void tm_sampler_catch_up(const TmThread *entering, TmLevel level)
 {
   if (!tm_sampler_is_due())
     return;
-  /* Collections in other Ractors can pass unannounced. */
-  if (known_gc_count != rb_gc_count()) {
-    known_gc_count = rb_gc_count();
-    tm_vm.epoch++;
-  }
 
   uint64_t now = tm_now();
   for (TmThread *thread = tm_threads; thread; thread = thread->next)

@@ -219,6 +219,9 @@ static void on_thread_event(VALUE data, const TmEvent *event)
 
 static void mark_threads(void *unused)
 {
+  /* Even an unannounced collection must not free a fiber while the ticker touches it. */
+  tm_lock();
+  tm_unlock();
   for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
     rb_gc_mark(thread->object);
     for (const TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)

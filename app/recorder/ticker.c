@@ -1,6 +1,7 @@
 #include "recorder/ticker.h"
 
 #include "recorder/gc-events.h"
+#include "recorder/ractors.h"
 #include "recorder/recorder.h"
 #include "recorder/sampler.h"
 #include "recorder/tracer.h"
@@ -84,6 +85,8 @@ static void *run(void *unused)
       if (may_request && tm_sampler_tick())
         current_context ? request_job_of_all(current_context) : tm_ticker_request_job();
     }
+    if (tm_recorder.phase == TM_PHASE_RECORDING && tm_ractors_may_have_cut_hooks())
+      tm_ticker_request_job();
     tm_tracer_tick();
     if (now >= next_flush && tm_recorder.phase == TM_PHASE_RECORDING) {
       next_flush = now + FLUSH_PERIOD_NS;

@@ -9,6 +9,8 @@
 
 #include "recorder/ruby-api.h"
 
+#include <stdatomic.h>
+
 /* rb_control_frame_t. The stack grows down: a callee is at a lower address. */
 typedef struct {
   const void *pc, *sp;
@@ -53,12 +55,19 @@ typedef enum {
 typedef struct {
   VALUE nil, yes;
   size_t frame_size;
-  /* Rises whenever an object's address may have come to mean another object. Caches keyed by
-   * address check it, so the recorder need not keep the program's objects alive. */
-  uint32_t epoch;
+  uint32_t epoch;          /* rises with each announced collection */
+  atomic_bool has_ractors; /* so collections can pass unannounced */
 } TmVm;
 
 extern TmVm tm_vm;
+
+/* Rises whenever an object's address may have come to mean another object. Caches keyed by
+ * address check it, so the recorder need not keep the program's objects alive. */
+static inline uint32_t tm_vm_epoch(void)
+{
+  bool has_ractors = atomic_load_explicit(&tm_vm.has_ractors, memory_order_relaxed);
+  return tm_vm.epoch + (has_ractors ? (uint32_t)rb_gc_count() : 0);
+}
 
 void tm_vm_init(void);
 

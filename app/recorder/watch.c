@@ -1,7 +1,7 @@
 #include "recorder/watch.h"
 
-#include "recorder/allocations.h"
 #include "recorder/matcher.h"
+#include "recorder/ractors.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 #include "recorder/spool-writer.h"
@@ -40,20 +40,6 @@ static VALUE new_method_tracepoint(VALUE native)
   static uintptr_t count;
   return rb_tracepoint_new(0, RUBY_EVENT_CALL | RUBY_EVENT_RETURN, on_method_event,
                            (void *)++count);
-}
-
-static void on_ractor_start(VALUE tracepoint, void *unused)
-{
-  if (!tm_recording() || !tm_thread_current())
-    return;
-  /* An allocation hook crashes several Rubies as a Ractor starts. */
-  tm_allocations_stop();
-  tm_spool_notice(TM_NOTICE_RACTOR, 0, NULL);
-}
-
-static VALUE new_ractor_tracepoint(VALUE native)
-{
-  return rb_tracepoint_new(0, RUBY_EVENT_CALL, on_ractor_start, NULL);
 }
 
 static const char *symbol_text(VALUE symbol)
@@ -166,7 +152,7 @@ void tm_watch_define(VALUE native)
       {"matches?", RUBY_METHOD(matches), 3},
       {"method_tracepoint", RUBY_METHOD(new_method_tracepoint), 0},
       {"names_holder?", RUBY_METHOD(names_holder), 1},
-      {"ractor_tracepoint", RUBY_METHOD(new_ractor_tracepoint), 0},
+      {"ractor_tracepoint", RUBY_METHOD(tm_ractors_new_tracepoint), 0},
       {"report_failure", RUBY_METHOD(report_failure), 1},
       {"report_limit", RUBY_METHOD(report_limit), 1},
       {"universal?", RUBY_METHOD(is_universal), 1},

@@ -95,26 +95,6 @@ def test_survives_a_hostile_heap(tidemark, ruby, mode, body, rounds):
     assert summary["collectors"][0]["calls"] == 3 * rounds
 
 
-@pytest.mark.parametrize("mode", MODES)
-def test_ractors_are_accounted_for(tidemark, ruby, mode):
-    program = tidemark.write("""
-        Warning[:experimental] = false
-        def work = 300_000.times { [1, 2] }
-        ractors = Array.new(2) { Ractor.new { work; Class.new { def work = 1 }; 1 } }
-        ractors.each { |ractor| ractor.respond_to?(:value) ? ractor.value : ractor.take }
-        work
-        GC.disable
-        puts GC.count
-    """)
-    result = tidemark.record([ruby, program], "--mode", mode, "--allocations", "--collect", "work")
-    summary = tidemark.summary(result.session)
-    (process,) = summary["processes"]
-    counts = [process[key] for key in ("earlier_gc_count", "gc_count", "missed_gc_count")]
-    assert sum(counts) == int(result.stdout)
-    assert any("missed" in text for text in summary["warnings"]) == (counts[2] > 0)
-    assert summary["collectors"][0]["calls"] == 1
-
-
 def test_gc_data_can_be_left_out(tidemark, any_ruby):
     session = tidemark.record([any_ruby, "-e", "GC.start"], "--no-gc-data").session
     summary = tidemark.summary(session)

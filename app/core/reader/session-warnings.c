@@ -53,6 +53,18 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
     tm_session_warn(session, _("The program started a Ractor. Methods and collectors cover the "
                                "main Ractor only, and allocations per method stop there."));
     break;
+  case TM_NOTICE_GC_HOOKS_OFF:
+    tm_session_warn(session,
+                    _("Ruby %s can crash if collections are timed while a Ractor starts, so none "
+                      "were timed after the first Ractor. Ruby 3.1.4, 3.2.3 and 3.3 fix that."),
+                    text);
+    break;
+  case TM_NOTICE_TRACE_GAPS:
+    tm_session_warn(session,
+                    _("Ruby %s interrupts tracing when it frees a Ractor, so traced calls and "
+                      "times may be too low. Sampling is not affected, nor is Ruby 4.0."),
+                    text);
+    break;
   case TM_NOTICE_FIBERS_FULL:
     tm_session_warn(session,
                     _("Too many fibers were suspended at once, so the open calls of the oldest "
@@ -105,10 +117,8 @@ void tm_warn_of_images(TmSession *session, GPtrArray *images, gboolean file_is_w
 
   if (missed > 0)
     tm_session_warn(session,
-                    ngettext("%'lu collection was missed, as Ruby does not announce those that "
-                             "other Ractors start.",
-                             "%'lu collections were missed, as Ruby does not announce those that "
-                             "other Ractors start.",
+                    ngettext("%'lu collection was missed because the program uses Ractors.",
+                             "%'lu collections were missed because the program uses Ractors.",
                              missed),
                     (unsigned long)missed);
   if (!file_is_whole || !session->complete)

@@ -1,0 +1,18 @@
+/* Keeps hooks from harming a program that uses Ractors, and Ractors from ending the recording.
+ *
+ * Up to Ruby 3.4 each Ractor has its own hooks, but the switches that make Ruby announce calls and
+ * collections are shared, and freeing any Ractor turns them off (Ruby bug 19112). */
+#pragma once
+
+#include "recorder/ruby-api.h"
+
+#include <stdbool.h>
+
+/* A tracepoint to aim at Ractor.new. */
+VALUE tm_ractors_new_tracepoint(VALUE native);
+
+/* Whether tm_ractors_restore_hooks() may have work to do. Safe from any thread. Needs the lock. */
+bool tm_ractors_may_have_cut_hooks(void);
+
+/* Call on a thread of the main Ractor, outside any collection. */
+void tm_ractors_restore_hooks(void);
