@@ -25,6 +25,7 @@ def record(tidemark, ruby, program, *flags):
     counts = [process[key] for key in ("earlier_gc_count", "gc_count", "missed_gc_count")]
     assert sum(counts) == int(result.stdout.split()[-1])
     assert warns(summary, "missed") == (counts[2] > 0)
+    assert counts[2] == 0 or "missed" in summary["warnings"][0]
     return result, summary
 
 

@@ -113,14 +113,15 @@ void tm_warn_of_images(TmSession *session, GPtrArray *images, gboolean file_is_w
     n_outlasting += image->signed_off && isnan(process->allocations);
     missed += process->missed_gcs;
   }
-  warn_of_notices(session, images);
 
+  /* The window shows the first warning, and this one explains gaps in the chart. */
   if (missed > 0)
     tm_session_warn(session,
                     ngettext("%'lu collection was missed because the program uses Ractors.",
                              "%'lu collections were missed because the program uses Ractors.",
                              missed),
                     (unsigned long)missed);
+  warn_of_notices(session, images);
   if (!file_is_whole || !session->complete)
     return;
   if (n_outlasting > 0)
