@@ -111,8 +111,9 @@ def test_a_report_without_causes_still_names_a_high_cost(tidemark, any_ruby, wor
 
 def test_too_little_evidence_is_no_acquittal(tidemark, any_ruby):
     few = json.loads((FIXTURES / "gc/r31-json-generate.json").read_text())[:3]
-    assert tidemark.json("findings", "-", "--json", input=json.dumps(few))["verdict"]["answer"] == (
-        "unknown")
+    result = tidemark.json("findings", "-", "--json", input=json.dumps(few))
+    assert (result["verdict"]["answer"], result["nothing_to_fix"]) == ("unknown", False)
+    assert "No findings" in tidemark.run("findings", "-", input=json.dumps(few)).stdout
     for flags in (["--no-gc-data"], ["--initial", "off", "--collect", "Absent#method"]):
         result = findings(tidemark, any_ruby, PROGRAMS / "explicit.rb", *flags)
         assert (result["verdict"]["answer"], result["nothing_to_fix"]) == ("unknown", False)

@@ -57,7 +57,7 @@ static void test_blame(gconstpointer data)
   g_autoptr(TmSession) session = build(about);
   g_autoptr(TmAnalysis) analysis = tm_analysis_new(session, &TM_SCOPE_WHOLE, NULL, NULL, NULL);
   g_assert_cmpint(tm_analysis_verdict(analysis)->blame, ==, about->expected);
-  if (about->expected == TM_BLAME_GC)
+  if (about->expected == TM_BLAME_GC || about->expected == TM_BLAME_UNKNOWN)
     g_assert_false(tm_analysis_is_healthy(analysis));
 }
 
@@ -67,6 +67,8 @@ static void test_missed_collections_forbid_acquittal(void)
   tm_session_process(session, 0)->missed_gcs = 4000;
   g_autoptr(TmAnalysis) analysis = tm_analysis_new(session, &TM_SCOPE_WHOLE, NULL, NULL, NULL);
   g_assert_cmpint(tm_analysis_verdict(analysis)->blame, ==, TM_BLAME_UNKNOWN);
+  g_assert_cmpuint(analysis->findings->len, ==, 0);
+  g_assert_false(tm_analysis_is_healthy(analysis));
 }
 
 static void test_findings_promise_no_cure_for_waiting(void)

@@ -46,7 +46,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmAnalysis, tm_analysis_free)
 /* That of the Collect method with most time, or else that of the run. */
 const TmVerdict *tm_analysis_verdict(const TmAnalysis *analysis);
 
-/* Whether the checks had something to look at, and found nothing. */
+/* Whether the checks had enough to look at, and found nothing. */
 gboolean tm_analysis_is_healthy(const TmAnalysis *analysis);
 
 /* What stands in place of the findings when there are none. */

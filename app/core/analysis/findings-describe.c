@@ -4,26 +4,35 @@
 
 #include <glib/gi18n.h>
 
+static gboolean has_timed_collections(const TmAnalysis *analysis)
+{
+  return analysis->statistics->kinds[TM_KIND_ALL].collections.count > 0;
+}
+
 gboolean tm_analysis_is_healthy(const TmAnalysis *analysis)
 {
-  const TmStatistics *statistics = analysis->statistics;
-  gboolean has_looked = statistics->rows->len > 0
-                            ? statistics->kinds[TM_KIND_ALL].collections.count > 0
-                            : tm_analysis_verdict(analysis)->blame == TM_BLAME_NOT_GC;
+  TmBlame blame = tm_analysis_verdict(analysis)->blame;
+  if (blame == TM_BLAME_UNKNOWN || tm_many_collections_unseen(analysis->session))
+    return FALSE;
+  gboolean has_looked = analysis->statistics->rows->len > 0 ? has_timed_collections(analysis)
+                                                            : blame == TM_BLAME_NOT_GC;
   return has_looked && analysis->findings->len == 0;
 }
 
 void tm_analysis_explain_no_findings(const TmAnalysis *analysis, const char **title,
                                      const char **text)
 {
-  if (!tm_analysis_is_healthy(analysis)) {
-    *title = _("Nothing could be checked");
-    *text = _("Findings need collections, with their times.");
-  } else {
+  if (tm_analysis_is_healthy(analysis)) {
     *title = _("Nothing to fix");
     *text = tm_analysis_verdict(analysis)->blame >= TM_BLAME_PARTLY_GC
                 ? _("GC shows in the figures, but takes too little time to be worth changing.")
                 : _("There is nothing to fix in how this run uses GC.");
+  } else if (has_timed_collections(analysis)) {
+    *title = _("No findings");
+    *text = _("These collections show no known problem, but they are not enough to rule one out.");
+  } else {
+    *title = _("Nothing could be checked");
+    *text = _("Findings need collections, with their times.");
   }
 }
 

@@ -25,13 +25,18 @@ void tm_verdict_append(TmVerdict *verdict, const char *sentence)
   verdict->text = g_strconcat(before, " ", sentence, NULL);
 }
 
-/* Collections that were not seen can only add to the blame. */
-void tm_verdict_doubt_acquittal(TmVerdict *verdict, const TmSession *session)
+gboolean tm_many_collections_unseen(const TmSession *session)
 {
   guint64 missed = 0;
   for (guint i = 0; i < session->processes->len; i++)
     missed += tm_session_process(session, i)->missed_gcs;
-  if (verdict->blame != TM_BLAME_NOT_GC || missed * 10 <= session->gcs.length)
+  return missed * 10 > session->gcs.length;
+}
+
+/* Collections that were not seen can only add to the blame. */
+void tm_verdict_doubt_acquittal(TmVerdict *verdict, const TmSession *session)
+{
+  if (verdict->blame != TM_BLAME_NOT_GC || !tm_many_collections_unseen(session))
     return;
   TmVerdict doubt = tm_verdict_unknown(verdict->text);
   tm_verdict_append(&doubt, _("But many collections ran unseen, so the true figures are higher."));

@@ -33,3 +33,6 @@ void tm_verdict_clear(TmVerdict *verdict);
 
 /* As "answer", "title" and "text" in the open object. */
 void tm_verdict_write_json(const TmVerdict *verdict, TmJson *json);
+
+/* Whether so many were missed that low GC figures prove nothing. */
+gboolean tm_many_collections_unseen(const TmSession *session);
