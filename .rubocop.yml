@@ -29,3 +29,11 @@ Style/Documentation:
   Exclude: ["tests/**/*", "data/examples/*"]
 Style/NumericPredicate:
   Exclude: ["tests/workloads/**/*", "tests/fixtures/**/*"]
+
+# These programs keep objects alive, swallow errors and compile code on purpose.
+Lint/UselessAssignment:
+  Exclude: ["tests/fixtures/cases/**/*"]
+Lint/SuppressedException:
+  Exclude: ["tests/fixtures/cases/**/*"]
+Security/Eval:
+  Exclude: ["tests/fixtures/cases/**/*"]

@@ -13,6 +13,7 @@ CLI = BUILD / "app/cli/tidemark-cli"
 APP = BUILD / "ui/tidemark"
 WORKLOADS = TESTS / "workloads"
 FIXTURES = TESTS / "fixtures"
+CASES = FIXTURES / "cases"
 EXAMPLE = SOURCE / "data/examples/example.tidemark"
 RUBY_STORE = Path(os.environ.get("TIDEMARK_RUBY_STORE", Path.home() / ".cache/tidemark/rubies"))
 
