@@ -6,6 +6,8 @@ import pytest
 from support.places import BUILD, rubies
 from support.tidemark import Tidemark
 
+pytest_plugins = ["support.applicability"]
+
 
 @pytest.fixture
 def tidemark(tmp_path):
@@ -14,7 +16,7 @@ def tidemark(tmp_path):
 
 @pytest.fixture(params=rubies(), ids=lambda ruby: ruby.label)
 def ruby(request):
-    """Runs the test once on each Ruby."""
+    """Runs the test once on each Ruby; `@pytest.mark.rubies` narrows that."""
     return request.param
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bench.big_session import write_collections
-from support.places import APP, EXAMPLE, FIXTURES, TESTS
+from support.places import EXAMPLE, FIXTURES, TESTS
 from support.setup_pages import start_recording
 
 COLLECTIONS = 100_000
@@ -45,7 +45,7 @@ def test_sessions_and_windows_are_freed(window, tidemark):
     window.wait(lambda: anonymous_mib(window) < warm + half_of_a_leak, "the memory to come back")
 
 
-@pytest.mark.skipif(b"__asan_init" not in APP.read_bytes(), reason="needs a build with ASan")
+@pytest.mark.asan
 def test_nothing_is_lost_at_exit(window, tidemark, any_ruby, monkeypatch):
     monkeypatch.setattr("support.window.TIMEOUT", 300)
     tidemark.run("collectors", "add", "Kernel#puts", "Never#matches")

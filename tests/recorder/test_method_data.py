@@ -190,9 +190,8 @@ def test_the_programs_objects_are_not_kept_alive(tidemark, ruby, mode):
     assert survivors < 50
 
 
+@pytest.mark.rubies(yjit=True)
 def test_sampling_leaves_yjit_working(tidemark, ruby):
-    if not ruby.yjit_flags:
-        pytest.skip("this Ruby has no YJIT")
     _, (code_size,) = record(tidemark, ruby, """
         def fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)
         def region = fib(25)

@@ -17,6 +17,9 @@ CASES = FIXTURES / "cases"
 EXAMPLE = SOURCE / "data/examples/example.tidemark"
 RUBY_STORE = Path(os.environ.get("TIDEMARK_RUBY_STORE", Path.home() / ".cache/tidemark/rubies"))
 
+Version = tuple[int, int]
+SUPPORTED: list[Version] = [(3, 1), (3, 2), (3, 3), (3, 4), (4, 0)]
+
 
 class Ruby(str):
     """An interpreter's path, with its version as (major, minor)."""
@@ -41,4 +44,4 @@ def rubies():
     """One supported Ruby of each version, from the PATH and from RUBY_STORE/*/bin."""
     paths = [*sorted(RUBY_STORE.glob("*/bin/ruby")), shutil.which("ruby")]
     found = {ruby.version: ruby for ruby in (Ruby(path) for path in paths if path)}
-    return [found[version] for version in sorted(found) if (3, 1) <= version <= (4, 0)]
+    return [found[version] for version in sorted(found) if version in SUPPORTED]
