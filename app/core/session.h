@@ -25,6 +25,7 @@ typedef enum {
 typedef enum {
   TM_WEIGHT_SECONDS,
   TM_WEIGHT_SAMPLES, /* the source does not say how long a sample is */
+  TM_WEIGHT_BYTES,
 } TmWeightUnit;
 
 /* One process image; in imported data, one run of a clock that never goes back. */
@@ -137,6 +138,11 @@ typedef struct {
   TmStackTable stacks;        /* with each node's figures for the whole session */
   GArray *samples;            /* TmSample, by start; empty where the source has no timestamps */
   GArray *allocation_samples; /* TmSample, by start, weighing objects */
+
+  /* Imported profiles only; 0 where the source does not tell. */
+  double sample_size;            /* what one sample weighs, in `weight_unit` */
+  double allocation_sample_size; /* likewise, in TmNode.allocations */
+  double n_samples, n_in_gc;     /* by a sampler of time that tells GC apart */
 
   GHashTable *method_index; /* private */
 } TmSession;
