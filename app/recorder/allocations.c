@@ -1,21 +1,35 @@
 #include "recorder/allocations.h"
 
+#include "recorder/random.h"
 #include "recorder/recorder.h"
 #include "recorder/spool-writer.h"
 #include "recorder/stack-walk.h"
 
-/* Objects per sample, on average. The stride varies so as not to fall in step with a loop. */
+/* Each object is sampled with one chance in this many, whatever became of those before it. So no
+ * loop falls in step with the samples, and their error is that of a count. */
 enum {
   MEAN_STRIDE = 256
 };
 
-static uint32_t countdown = MEAN_STRIDE;
-static uint64_t random_state = 1;
+static uint32_t countdown;
+static TmRandom chance;
 
+/* Draws a byte for each object, up to the first zero. */
 static uint32_t next_stride(void)
 {
-  random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-  return 1 + (uint32_t)(random_state >> 33) % (2 * MEAN_STRIDE - 1);
+  const uint64_t ones = UINT64_MAX / 255;
+  for (uint32_t stride = 1;; stride += 8) {
+    uint64_t bytes = tm_random_next(&chance);
+    uint64_t zeros = (bytes - ones) & ~bytes & ones << 7;
+    if (zeros)
+      return stride + (uint32_t)__builtin_ctzll(zeros) / 8;
+  }
+}
+
+void tm_allocations_reseed(void)
+{
+  chance = tm_random_new();
+  countdown = next_stride();
 }
 
 static TmThread *allocating_thread(const TmEvent *event)
@@ -49,6 +63,7 @@ static void sample_object(VALUE data, const TmEvent *event)
 void tm_allocations_start(void)
 {
   const TmControl *control = tm_recorder.control;
+  tm_allocations_reseed();
   if (control->allocations && (control->trace || control->sample))
     tm_vm_add_hook(control->trace ? count_object : sample_object, RUBY_EVENT_NEWOBJ);
 }

@@ -195,6 +195,7 @@ bool tm_recorder_resume_after_fork(void)
     tm_tree_after_fork();
     tm_threads_after_fork();
     tm_regions_after_fork();
+    tm_allocations_reseed();
   }
   tm_unlock();
 

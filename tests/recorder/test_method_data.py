@@ -168,14 +168,14 @@ def test_tracing_is_exact_across_hook_removals(tidemark, ruby):
 @METHOD_MODES
 def test_allocations_per_method(tidemark, ruby, mode):
     session, _ = record(tidemark, ruby, """
-        def many = (i = 0; (_ = [i]; i += 1) while i < 300_000)
-        def few = (i = 0; (_ = [i]; i += 1) while i < 100_000)
+        def many = (i = 0; (_ = [i]; i += 1) while i < 1_200_000)
+        def few = (i = 0; (_ = [i]; i += 1) while i < 400_000)
         many; few
     """, "--mode", mode, "--allocations")
     found = methods(tidemark, session)
     error = 0.15 if mode == "sample" else 0.001
-    assert found["Object#many"].allocations == pytest.approx(300_000, rel=error)
-    assert found["Object#few"].allocations == pytest.approx(100_000, rel=error)
+    assert found["Object#many"].allocations == pytest.approx(1_200_000, rel=error)
+    assert found["Object#few"].allocations == pytest.approx(400_000, rel=error)
 
 
 @METHOD_MODES
