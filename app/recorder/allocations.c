@@ -70,6 +70,6 @@ void tm_allocations_start(void)
 
 void tm_allocations_stop(void)
 {
-  rb_remove_event_hook(count_object);
-  rb_remove_event_hook(sample_object);
+  tm_vm_remove_hook(count_object);
+  tm_vm_remove_hook(sample_object);
 }

@@ -293,7 +293,7 @@ void tm_gc_events_start(void)
 
 void tm_gc_events_stop(void)
 {
-  rb_remove_event_hook(on_gc_event);
+  tm_vm_remove_hook(on_gc_event);
 }
 
 void tm_gc_events_abandon_stall(void)

@@ -67,5 +67,5 @@ void tm_ractors_restore_hooks(void)
   tm_gc_events_abandon_stall();
   /* Any change of hooks sets the switches for all of this Ractor's. */
   tm_vm_add_hook(ignore_event, RUBY_EVENT_THREAD_BEGIN);
-  rb_remove_event_hook(ignore_event);
+  tm_vm_remove_hook(ignore_event);
 }

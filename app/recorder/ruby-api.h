@@ -51,8 +51,6 @@ extern const char ruby_version[];
 extern void *const *ruby_current_vm_ptr __attribute__((weak));
 extern volatile uint32_t ruby_vm_event_flags __attribute__((weak));
 
-void rb_add_event_hook2(RubyHook *hook, uint32_t events, VALUE data, int flags);
-int rb_remove_event_hook(RubyHook *hook);
 VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*hook)(VALUE tracepoint, void *data),
                         void *data);
 const TmEvent *rb_tracearg_from_tracepoint(VALUE tracepoint);

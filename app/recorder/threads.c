@@ -245,7 +245,7 @@ bool tm_threads_start(void)
 
 void tm_threads_stop(void)
 {
-  rb_remove_event_hook(on_thread_event);
+  tm_vm_remove_hook(on_thread_event);
   tm_lock();
   while (tm_threads)
     remove_thread(&tm_threads);

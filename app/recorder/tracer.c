@@ -224,7 +224,7 @@ void tm_tracer_ensure_hook(TmThread *thread, const TmEvent *entry)
 void tm_tracer_stop(void)
 {
   if (tracer.installed)
-    rb_remove_event_hook(on_event);
+    tm_vm_remove_hook(on_event);
   tracer.installed = false;
 }
 

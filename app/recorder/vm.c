@@ -39,11 +39,6 @@ void tm_vm_init(void)
   attached_name = rb_intern("__attached__");
 }
 
-void tm_vm_add_hook(RubyHook *hook, uint32_t events)
-{
-  rb_add_event_hook2(hook, events, tm_vm.nil, RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG);
-}
-
 static VALUE word_of(VALUE object, int index)
 {
   return ((const VALUE *)object)[index];
@@ -165,7 +160,7 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name)
   /* Allocation is the one event that can be hooked without slowing the program for good. */
   tm_vm_add_hook(take_context, RUBY_EVENT_NEWOBJ);
   rb_ary_new();
-  rb_remove_event_hook(take_context);
+  tm_vm_remove_hook(take_context);
 
   const TmContext *context = first_context;
   VALUE entries[4];

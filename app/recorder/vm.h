@@ -7,6 +7,7 @@
  * Nothing here allocates a Ruby object or runs Ruby code, so all of it works in a GC hook. */
 #pragma once
 
+#include "recorder/hooks.h"
 #include "recorder/ruby-api.h"
 
 #include <stdatomic.h>
@@ -77,8 +78,6 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name);
 
 /* The context in which tm_vm_check_layout() ran. */
 const TmContext *tm_vm_first_context(void);
-
-void tm_vm_add_hook(RubyHook *hook, uint32_t events);
 
 /* The method that a frame's code belongs to, or NULL. */
 const TmMethodEntry *tm_frame_method(const TmFrame *frame);

@@ -65,7 +65,7 @@ static VALUE watch_c_calls(VALUE native, VALUE owner, VALUE name)
 
 void tm_watch_stop(void)
 {
-  rb_remove_event_hook(on_c_event);
+  tm_vm_remove_hook(on_c_event);
 }
 
 static VALUE matches(VALUE native, VALUE holder, VALUE owner, VALUE name)
