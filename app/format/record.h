@@ -48,16 +48,17 @@ typedef enum {
 } TmCallFlags;
 
 typedef enum {
-  TM_NOTICE_C_CALL_HOOK = 1,   /* text: the method that needed it */
-  TM_NOTICE_TREE_FULL = 2,     /* number: frames folded into their callers so far */
-  TM_NOTICE_TARGETS_FULL = 3,  /* number: the limit */
-  TM_NOTICE_WATCH_FAILED = 4,  /* text: the error */
-  TM_NOTICE_RACTOR = 5,        /* a Ractor was started */
-  TM_NOTICE_FIBERS_FULL = 6,   /* number: suspended fibers forgotten so far */
-  TM_NOTICE_OUT_OF_MEMORY = 7, /* recording stopped */
-  TM_NOTICE_NO_TIMER = 8,      /* the recorder's thread could not start */
-  TM_NOTICE_GC_HOOKS_OFF = 9,  /* at the first Ractor; text: Ruby's version */
-  TM_NOTICE_TRACE_GAPS = 10,   /* possible from the first Ractor on; text: Ruby's version */
+  TM_NOTICE_C_CALL_HOOK = 1,      /* text: the method that needed it */
+  TM_NOTICE_TREE_FULL = 2,        /* number: frames folded into their callers so far */
+  TM_NOTICE_TARGETS_FULL = 3,     /* number: the limit */
+  TM_NOTICE_WATCH_FAILED = 4,     /* text: the method, or an error */
+  TM_NOTICE_RACTOR = 5,           /* a Ractor was started */
+  TM_NOTICE_FIBERS_FULL = 6,      /* number: suspended fibers forgotten so far */
+  TM_NOTICE_OUT_OF_MEMORY = 7,    /* recording stopped */
+  TM_NOTICE_NO_TIMER = 8,         /* the recorder's thread could not start */
+  TM_NOTICE_GC_HOOKS_OFF = 9,     /* at the first Ractor; text: Ruby's version */
+  TM_NOTICE_TRACE_GAPS = 10,      /* possible from the first Ractor on; text: Ruby's version */
+  TM_NOTICE_EVERY_CALL_HOOK = 15, /* no single method can be hooked; text: Ruby's version */
   TM_N_NOTICES
 } TmNotice;
 

@@ -1,160 +1,284 @@
 #include "recorder/definitions.h"
 
+#include "format/record.h"
+#include "recorder/code-hooks.h"
+#include "recorder/hooks.h"
 #include "recorder/matcher.h"
+#include "recorder/method-tables.h"
+#include "recorder/names.h"
 #include "recorder/recorder.h"
-#include "recorder/threads.h"
+#include "recorder/targets.h"
 
+#include <stdio.h>
 #include <string.h>
 
-static VALUE watcher;
+/* The first four are empty in Ruby itself. */
+typedef enum {
+  METHOD_ADDED,
+  SINGLETON_METHOD_ADDED,
+  INHERITED,
+  CONST_ADDED,
+  APPEND_FEATURES,
+  PREPEND_FEATURES,
+  EXTEND_OBJECT,
+  INITIALIZE_COPY,
+  N_CALLBACKS,
+  N_EMPTY_CALLBACKS = APPEND_FEATURES,
+} Callback;
+
+typedef VALUE CallbackFunction(VALUE self, VALUE argument);
+
+static struct {
+  const char *text;
+  const VALUE *owner;
+  ID name;
+  CallbackFunction *original;
+} callbacks[N_CALLBACKS] = {
+    [METHOD_ADDED] = {"method_added", &rb_cModule},
+    [SINGLETON_METHOD_ADDED] = {"singleton_method_added", &rb_cBasicObject},
+    [INHERITED] = {"inherited", &rb_cClass},
+    [CONST_ADDED] = {"const_added", &rb_cModule},
+    [APPEND_FEATURES] = {"append_features", &rb_cModule},
+    [PREPEND_FEATURES] = {"prepend_features", &rb_cModule},
+    [EXTEND_OBJECT] = {"extend_object", &rb_cModule},
+    [INITIALIZE_COPY] = {"initialize_copy", &rb_cModule},
+};
+
+static ID autoload_name;
 
 /* The last class made by Class.new, to tell its naming from a `class` statement's. It is only
  * ever compared. */
 static VALUE last_anonymous_class;
 
-static VALUE call_watcher(VALUE arguments)
+/* The argument of a callback may be any of Ruby's internal objects; see first_argument(). */
+static bool has_type(VALUE object, VALUE type)
 {
-  return rb_funcallv(watcher, rb_intern("handle"), 3, (const VALUE *)arguments);
+  return !(object & 7) && tm_is_true(object) && (*(const VALUE *)object & 0x1f) == type;
 }
 
-static VALUE leave_own_code(VALUE unused)
+static bool is_symbol(VALUE object)
 {
-  TmThread *thread = tm_thread_current();
-  if (thread)
-    thread->own_code = 0;
-  tm_matcher_forget();
-  return tm_vm.nil;
+  return (object & 0xff) == RUBY_STATIC_SYMBOL_TAG || has_type(object, RUBY_TYPE_SYMBOL);
 }
 
-static TmThread *listening_thread(void)
+static Callback empty_callback_named(ID name)
 {
-  TmThread *thread = watcher && tm_recording() ? tm_thread_current() : NULL;
-  return thread && !thread->own_code ? thread : NULL;
+  Callback callback = 0;
+  while (callback < N_EMPTY_CALLBACKS && callbacks[callback].name != name)
+    callback++;
+  return callback;
 }
 
-static void tell(TmThread *thread, const char *what, VALUE subject, VALUE detail)
+/* Returns whether that is new. */
+static bool hook_callback(TmDefinition method)
 {
-  VALUE arguments[] = {tm_symbol(what), subject, detail};
-  thread->own_code = (TmLevel)thread->context->frame;
-  rb_ensure(call_watcher, (VALUE)arguments, leave_own_code, tm_vm.nil);
+  bool is_new = method.code && !tm_code_is_hooked(method.code);
+  if (is_new)
+    tm_code_hook(method.code);
+  return is_new;
 }
 
-static bool is_callback(const char *name)
+static bool hook_own_callbacks(VALUE holder)
 {
-  return strcmp(name, "method_added") == 0 || strcmp(name, "singleton_method_added") == 0;
+  bool any_new = false;
+  for (Callback callback = 0; callback < N_EMPTY_CALLBACKS; callback++)
+    any_new |= hook_callback(tm_own_method(holder, callbacks[callback].name));
+  return any_new;
 }
 
-static VALUE on_method_added(VALUE holder, VALUE symbol)
+static void method_added(VALUE holder, VALUE symbol)
 {
-  TmThread *thread = listening_thread();
-  if (!thread || rb_obj_class(symbol) != rb_cSymbol || !tm_is_module(holder))
-    return tm_vm.nil;
-  const char *name = tm_string_text(rb_sym2str(symbol));
-  if (is_callback(name))
-    tell(thread, "callback_defined", holder, symbol);
-  else if (tm_matcher_wants_name(name))
-    tell(thread, "method_defined", holder, symbol);
-  return tm_vm.nil;
-}
-
-static VALUE on_singleton_method_added(VALUE object, VALUE symbol)
-{
-  return on_method_added(tm_class_of(object), symbol);
-}
-
-static void tell_of_module(TmThread *thread, const char *what, VALUE module)
-{
-  tm_matcher_forget();
-  if (tm_is_module(module) &&
-      (tm_matcher_names_holder(module) || tm_matcher_names_holder(tm_class_of(module))))
-    tell(thread, what, module, tm_vm.nil);
-}
-
-static VALUE on_ancestors_changed(VALUE ancestor, VALUE module)
-{
-  TmThread *thread = listening_thread();
-  if (thread)
-    tell_of_module(thread, "module_changed", module);
-  return tm_vm.nil;
-}
-
-static VALUE on_inherited(VALUE superclass, VALUE klass)
-{
-  if (listening_thread() && tm_is_module(klass) && !tm_module_name(klass))
-    last_anonymous_class = klass;
-  return on_ancestors_changed(superclass, klass);
-}
-
-static VALUE on_const_added(VALUE module, VALUE symbol)
-{
-  TmThread *thread = listening_thread();
-  if (!thread || rb_obj_class(symbol) != rb_cSymbol)
-    return tm_vm.nil;
+  if (!is_symbol(symbol) || !tm_is_module(holder))
+    return;
   ID name = rb_sym2id(symbol);
-  if (tm_is_true(rb_autoload_p(module, name)) || !rb_const_defined_at(module, name))
-    return tm_vm.nil;
-  VALUE value = rb_const_get_at(module, name);
-  tell_of_module(thread, value == last_anonymous_class ? "module_finished" : "module_changed",
-                 value);
-  return tm_vm.nil;
+  if (empty_callback_named(name) < N_EMPTY_CALLBACKS)
+    hook_callback(tm_own_method(holder, name));
+  tm_targets_method_added(holder, name);
 }
 
-static void on_definition_event(VALUE tracepoint, void *unused)
+static void module_changed(VALUE module, bool is_finished)
 {
-  TmThread *thread = listening_thread();
+  VALUE attached;
+  if (!tm_is_module(module))
+    return;
+  tm_targets_holder_changed(module, is_finished);
+  if (tm_singleton_object(tm_class_of(module), &attached))
+    tm_targets_holder_changed(tm_class_of(module), is_finished);
+}
+
+static void inherited(VALUE klass)
+{
+  if (tm_is_module(klass) && !tm_module_name(klass))
+    last_anonymous_class = klass;
+  module_changed(klass, false);
+}
+
+static bool may_name_collectors_class(VALUE outer, ID name)
+{
+  char path[TM_TEXT_MAX];
+  const char *outer_name = outer == rb_cObject ? "" : tm_name_of_module(outer);
+  if (!outer_name)
+    return true;
+  snprintf(path, sizeof path, "%s%s%s", outer_name, *outer_name ? "::" : "", tm_name_of_id(name));
+  return tm_matcher_names_path(path);
+}
+
+/* Reading a constant that `autoload` has only promised would load it. A callback that goes on
+ * through super has been seen already. */
+static bool has_new_value(const TmThread *thread)
+{
+  const TmFrame *caller = (const TmFrame *)((TmLevel)thread->context->frame + tm_vm.frame_size);
+  const TmMethodEntry *method = tm_frame_method(caller);
+  return !method || (method->called_name != callbacks[CONST_ADDED].name &&
+                     (method->called_name != autoload_name || caller->iseq));
+}
+
+static void const_added(const TmThread *thread, VALUE outer, VALUE symbol)
+{
+  if (!is_symbol(symbol) || !tm_is_module(outer))
+    return;
+  ID name = rb_sym2id(symbol);
+  if (!may_name_collectors_class(outer, name) || !has_new_value(thread) ||
+      tm_is_true(rb_autoload_p(outer, name)) || !rb_const_defined_at(outer, name))
+    return;
+  VALUE value = rb_const_get_at(outer, name);
+  TmDefinition method = {0};
+  if (tm_is_module(value))
+    module_changed(value, value == last_anonymous_class ||
+                              tm_table_next(tm_table_of_module(value), &(int){0}, &method));
+}
+
+static void handle(const TmThread *thread, Callback callback, VALUE self, VALUE argument)
+{
+  switch (callback) {
+  case METHOD_ADDED:
+    method_added(self, argument);
+    break;
+  case SINGLETON_METHOD_ADDED:
+    method_added(tm_class_of(self), argument);
+    break;
+  case INHERITED:
+    inherited(argument);
+    break;
+  case CONST_ADDED:
+    const_added(thread, self, argument);
+    break;
+  case APPEND_FEATURES:
+  case PREPEND_FEATURES:
+    tm_targets_mixed_in(argument, self);
+    break;
+  case EXTEND_OBJECT:
+    tm_targets_mixed_in(tm_class_of(argument), self);
+    break;
+  default:
+    module_changed(self, true);
+    break;
+  }
+  tm_matcher_forget();
+  tm_code_hooks_commit();
+}
+
+static VALUE run_callback(Callback callback, VALUE self, VALUE argument)
+{
+  VALUE result = callbacks[callback].original(self, argument);
+  TmThread *thread = tm_recording() ? tm_thread_current() : NULL;
+  if (thread)
+    handle(thread, callback, self, argument);
+  return result;
+}
+
+#define REPLACEMENT(function, callback)             \
+  static VALUE function(VALUE self, VALUE argument) \
+  {                                                 \
+    return run_callback(callback, self, argument);  \
+  }
+
+REPLACEMENT(on_method_added, METHOD_ADDED)
+REPLACEMENT(on_singleton_method_added, SINGLETON_METHOD_ADDED)
+REPLACEMENT(on_inherited, INHERITED)
+REPLACEMENT(on_const_added, CONST_ADDED)
+REPLACEMENT(on_append_features, APPEND_FEATURES)
+REPLACEMENT(on_prepend_features, PREPEND_FEATURES)
+REPLACEMENT(on_extend_object, EXTEND_OBJECT)
+REPLACEMENT(on_initialize_copy, INITIALIZE_COPY)
+
+/* A Binding would allocate. The arguments lie where the caller's stack ends, after the receiver
+ * unless the callback is a block, and a splat has put them in an Array. */
+static VALUE first_argument(const TmEvent *event)
+{
+  const TmFrame *caller = (const TmFrame *)((TmLevel)event->frame + tm_vm.frame_size);
+  const VALUE *values = caller->sp;
+  VALUE value = values[values[0] == event->self];
+  return has_type(value, RUBY_TYPE_ARRAY) ? rb_ary_entry(value, 0) : value;
+}
+
+void tm_definitions_note_call(const TmThread *thread, const TmEvent *event, ID name)
+{
+  Callback callback = empty_callback_named(name);
+  if (callback < N_EMPTY_CALLBACKS)
+    handle(thread, callback, event->self, first_argument(event));
+}
+
+/* `def self.singleton_method_added` is announced to itself alone. */
+static void on_body_end(VALUE data, const TmEvent *event)
+{
+  TmThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
   if (!thread)
     return;
-  const TmEvent *event = rb_tracearg_from_tracepoint(tracepoint);
-  if (event->kind == RUBY_EVENT_SCRIPT_COMPILED)
-    tell(thread, "script_compiled", tracepoint, tm_vm.nil);
-  else if (event->kind == RUBY_EVENT_END)
-    tell_of_module(thread, "module_finished", event->self);
-  else
-    tell(thread, "callback_called", event->self, tm_vm.nil);
+  VALUE module = event->self, singleton = tm_class_of(module);
+  bool in_singleton = hook_own_callbacks(singleton), in_module = hook_own_callbacks(module);
+  if (in_singleton || in_module) {
+    tm_targets_rescan(module);
+    tm_targets_rescan(singleton);
+  }
+  module_changed(module, true);
+  tm_matcher_forget();
+  tm_code_hooks_commit();
 }
 
-static VALUE new_definition_tracepoint(VALUE native)
+static void scan_existing(VALUE holder, void *unused)
 {
-  return rb_tracepoint_new(0, RUBY_EVENT_SCRIPT_COMPILED | RUBY_EVENT_END, on_definition_event,
-                           NULL);
+  hook_own_callbacks(holder);
+  tm_targets_scan_existing(holder);
 }
 
-static VALUE new_callback_tracepoint(VALUE native)
+/* Only a method that is still Ruby's own is replaced, and without a warning. */
+static void replace(Callback callback, CallbackFunction *function)
 {
-  return rb_tracepoint_new(0, RUBY_EVENT_CALL, on_definition_event, NULL);
-}
-
-static VALUE replace_callback(VALUE native, VALUE holder, VALUE symbol)
-{
-  static const struct {
-    const char *name;
-    VALUE (*function)(VALUE, VALUE);
-  } callbacks[] = {
-      {"method_added", on_method_added},   {"singleton_method_added", on_singleton_method_added},
-      {"inherited", on_inherited},         {"const_added", on_const_added},
-      {"included", on_ancestors_changed},  {"extended", on_ancestors_changed},
-      {"prepended", on_ancestors_changed},
-  };
+  VALUE owner = *callbacks[callback].owner, verbose = *rb_ruby_verbose_ptr();
+  callbacks[callback].name = rb_intern(callbacks[callback].text);
+  callbacks[callback].original =
+      (CallbackFunction *)tm_own_method(owner, callbacks[callback].name).function;
+  if (!callbacks[callback].original)
+    return;
+  *rb_ruby_verbose_ptr() = tm_vm.nil;
   rb_ext_ractor_safe(true);
-  for (size_t i = 0; i < sizeof callbacks / sizeof *callbacks; i++)
-    if (symbol == tm_symbol(callbacks[i].name))
-      rb_define_private_method(holder, callbacks[i].name, RUBY_METHOD(callbacks[i].function), 1);
+  rb_define_private_method(owner, callbacks[callback].text, RUBY_METHOD(function), 1);
   rb_ext_ractor_safe(false);
-  return tm_vm.nil;
+  *rb_ruby_verbose_ptr() = verbose;
 }
 
-static VALUE set_watcher(VALUE native, VALUE object)
+void tm_definitions_start(void)
 {
-  rb_gc_register_mark_object(object);
-  return watcher = object;
+  autoload_name = rb_intern("autoload");
+  replace(METHOD_ADDED, on_method_added);
+  replace(SINGLETON_METHOD_ADDED, on_singleton_method_added);
+  replace(INHERITED, on_inherited);
+  replace(CONST_ADDED, on_const_added);
+  replace(APPEND_FEATURES, on_append_features);
+  replace(PREPEND_FEATURES, on_prepend_features);
+  replace(EXTEND_OBJECT, on_extend_object);
+  /* Later Rubies announce the copy as it is named. */
+  if (!callbacks[CONST_ADDED].original)
+    replace(INITIALIZE_COPY, on_initialize_copy);
+  tm_each_module(scan_existing, NULL);
+  tm_vm_add_hook(on_body_end, RUBY_EVENT_END);
 }
 
-void tm_definitions_define(VALUE native)
+bool tm_definitions_is_empty_callback(VALUE owner, const char *name)
 {
-  rb_define_singleton_method(native, "watcher=", RUBY_METHOD(set_watcher), 1);
-  rb_define_singleton_method(native, "replace_callback", RUBY_METHOD(replace_callback), 2);
-  rb_define_singleton_method(native, "definition_tracepoint",
-                             RUBY_METHOD(new_definition_tracepoint), 0);
-  rb_define_singleton_method(native, "callback_tracepoint", RUBY_METHOD(new_callback_tracepoint),
-                             0);
+  for (Callback callback = 0; name && callback < N_EMPTY_CALLBACKS; callback++)
+    if (owner == *callbacks[callback].owner && strcmp(name, callbacks[callback].text) == 0)
+      return true;
+  return false;
 }

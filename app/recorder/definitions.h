@@ -1,7 +1,14 @@
-/* Tells the watcher (tidemark_watcher.rb) when code is compiled and when methods and classes
- * appear or change. Ruby's callbacks for that do nothing by default, so they are replaced. */
+/* Learns when methods and classes appear or change, through Ruby's callbacks for that. Most do
+ * nothing by default, and are replaced. Where the program has its own, which may never pass the
+ * news on, that is hooked. */
 #pragma once
 
-#include "recorder/ruby-api.h"
+#include "recorder/threads.h"
 
-void tm_definitions_define(VALUE native);
+void tm_definitions_start(void);
+
+/* A hooked method is being entered, which may be a callback of the program's. */
+void tm_definitions_note_call(const TmThread *thread, const TmEvent *event, ID name);
+
+/* Whether this is one of the empty callbacks that the recorder may replace. */
+bool tm_definitions_is_empty_callback(VALUE owner, const char *name);

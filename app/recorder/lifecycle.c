@@ -1,7 +1,6 @@
 #include "recorder/recorder.h"
 
 #include "recorder/allocations.h"
-#include "recorder/definitions.h"
 #include "recorder/exits.h"
 #include "recorder/gc-events.h"
 #include "recorder/nearest.h"
@@ -286,6 +285,5 @@ void Init_tidemark_native(void)
   rb_define_singleton_method(native, "collectors?", RUBY_METHOD(native_has_collectors), 0);
   rb_define_singleton_method(native, "start", RUBY_METHOD(native_start), 0);
   tm_watch_define(native);
-  tm_definitions_define(native);
   tm_exits_define(native);
 }

@@ -1,5 +1,7 @@
 #include "recorder/matcher.h"
 
+#include "recorder/method-tables.h"
+#include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 
@@ -44,21 +46,21 @@ bool tm_matcher_wants_id(ID name)
 {
   size_t slot = tm_hash_words(name, 0) % NAME_SLOTS;
   if (names[slot].name != name) {
-    names[slot].wanted = tm_matcher_wants_name(rb_id2name(name));
+    names[slot].wanted = tm_matcher_wants_name(tm_name_of_id(name));
     names[slot].name = name;
   }
   return names[slot].wanted;
 }
 
-bool tm_matcher_wants_name_anywhere(const char *name)
+static bool fits_kind(const TmPattern *pattern, bool is_singleton)
 {
-  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++) {
-    const TmPattern *pattern = pattern_at(i);
-    if ((!pattern->owner[0] || !tm_glob_has_wildcard(pattern->method)) &&
-        tm_glob_matches(pattern->method, name))
-      return true;
-  }
-  return false;
+  return pattern->kind != (is_singleton ? TM_PATTERN_INSTANCE : TM_PATTERN_SINGLETON);
+}
+
+bool tm_matcher_fits_kind(uint32_t collector, VALUE holder)
+{
+  VALUE object;
+  return fits_kind(pattern_at(collector), tm_singleton_object(holder, &object));
 }
 
 static bool names_holder(const TmPattern *pattern, VALUE holder)
@@ -66,11 +68,15 @@ static bool names_holder(const TmPattern *pattern, VALUE holder)
   if (!pattern->owner[0])
     return true;
   VALUE module = holder;
-  bool singleton = tm_singleton_object(holder, &module);
-  if (pattern->kind == (singleton ? TM_PATTERN_INSTANCE : TM_PATTERN_SINGLETON))
+  if (!fits_kind(pattern, tm_singleton_object(holder, &module)))
     return false;
-  const char *name = tm_module_name(module);
+  const char *name = tm_name_of_module(module);
   return tm_glob_matches(pattern->owner, name ? name : "");
+}
+
+bool tm_matcher_names(uint32_t collector, VALUE holder)
+{
+  return names_holder(pattern_at(collector), holder);
 }
 
 bool tm_matcher_names_holder(VALUE holder)
@@ -81,10 +87,12 @@ bool tm_matcher_names_holder(VALUE holder)
   return false;
 }
 
-static VALUE next_link(VALUE link)
+bool tm_matcher_names_path(const char *path)
 {
-  VALUE next = rb_class_get_superclass(link);
-  return tm_is_true(next) ? next : 0;
+  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++)
+    if (tm_glob_matches(pattern_at(i)->owner, path))
+      return true;
+  return false;
 }
 
 bool tm_matcher_is_further_up(VALUE klass, VALUE module, VALUE other)
@@ -92,7 +100,7 @@ bool tm_matcher_is_further_up(VALUE klass, VALUE module, VALUE other)
   /* A class with prepended modules is in the chain twice; its methods are at the second place. */
   bool passed_other = false;
   bool further = false;
-  for (VALUE link = klass; link && module != other; link = next_link(link)) {
+  for (VALUE link = klass; link && module != other; link = tm_chain_next(link)) {
     if (tm_chain_module(link) == other) {
       passed_other = true;
       further = false;
@@ -114,7 +122,7 @@ static bool matches_by_inheritance(const TmPattern *pattern, const TmCallee *cal
   if (call->through_super ||
       (tm_glob_has_wildcard(pattern->method) && tm_matcher_is_universal(call->owner)))
     return false;
-  for (VALUE link = call->receiver_class; link; link = next_link(link)) {
+  for (VALUE link = call->receiver_class; link; link = tm_chain_next(link)) {
     VALUE holder = tm_chain_module(link);
     if (holder == call->owner)
       break;
@@ -124,8 +132,9 @@ static bool matches_by_inheritance(const TmPattern *pattern, const TmCallee *cal
   return false;
 }
 
-TmMatch tm_matcher_find_named(const TmCallee *call, const char *name)
+TmMatch tm_matcher_find_afresh(const TmCallee *call)
 {
+  const char *name = tm_name_of_id(call->name);
   TmMatch match = {0};
   for (uint32_t i = 0; name && i < tm_recorder.control->n_collectors; i++) {
     const TmPattern *pattern = pattern_at(i);
@@ -148,7 +157,7 @@ TmMatch tm_matcher_find(const TmCallee *call)
   if (answers[slot].epoch != epoch || known->receiver_class != call->receiver_class ||
       known->owner != call->owner || known->name != call->name ||
       known->through_super != call->through_super) {
-    answers[slot].match = tm_matcher_find_named(call, rb_id2name(call->name));
+    answers[slot].match = tm_matcher_find_afresh(call);
     answers[slot].call = *call;
     answers[slot].epoch = epoch;
   }

@@ -18,17 +18,22 @@ typedef struct {
 
 /* The last row that matches. Every row that does is noted as having matched. */
 TmMatch tm_matcher_find(const TmCallee *call);
-TmMatch tm_matcher_find_named(const TmCallee *call, const char *name);
+TmMatch tm_matcher_find_afresh(const TmCallee *call);
 
 /* Whether some collector's method part fits `name`. */
 bool tm_matcher_wants_name(const char *name);
 bool tm_matcher_wants_id(ID name);
 
-/* Whether a method of this name is worth watching whichever class it turns up in. */
-bool tm_matcher_wants_name_anywhere(const char *name);
-
-/* Whether some collector's class part names `holder`, a class, module or singleton class. */
+/* Whether a collector's class part names `holder`, a class, module or singleton class. A bare
+ * name counts for the first of these, and not for the second. */
+bool tm_matcher_names(uint32_t collector, VALUE holder);
 bool tm_matcher_names_holder(VALUE holder);
+
+/* Whether some collector's class part fits a constant's whole path. */
+bool tm_matcher_names_path(const char *path);
+
+/* Whether the collector is for methods of that side of a class: its instances' or its own. */
+bool tm_matcher_fits_kind(uint32_t collector, VALUE holder);
 
 /* Whether lookup from `klass` reaches `module` only after `other`. */
 bool tm_matcher_is_further_up(VALUE klass, VALUE module, VALUE other);

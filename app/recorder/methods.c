@@ -1,6 +1,8 @@
 #include "recorder/methods.h"
 
+#include "recorder/definitions.h"
 #include "recorder/matcher.h"
+#include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/spool-writer.h"
 
@@ -53,9 +55,15 @@ static TmMethodId intern(const char *name, const char *file, uint32_t line)
   return *first = ++n_methods;
 }
 
+bool tm_is_own_module(const char *name)
+{
+  static const char own[] = "TidemarkRecorder";
+  return strncmp(name, own, sizeof own - 1) == 0;
+}
+
 static const char *name_or_anonymous(VALUE module)
 {
-  const char *name = tm_module_name(module);
+  const char *name = tm_name_of_module(module);
   return name ? name : "(anonymous)";
 }
 
@@ -82,12 +90,21 @@ void tm_method_label(char *label, size_t size, VALUE owner, const char *name)
   label[used] = '\0';
 }
 
+static bool is_own_file(const char *file)
+{
+  const char *name = strrchr(file, '/');
+  return name &&
+         (strcmp(name, "/tidemark_recorder.rb") == 0 || strcmp(name, "/tidemark_watcher.rb") == 0);
+}
+
 /* `code` is a method entry or an instruction sequence that has a path. */
 static TmMethodId intern_with_source(const char *label, VALUE code)
 {
-  const char *file = tm_string_text(rb_profile_frame_absolute_path(code));
+  const char *file = tm_name_of_string(rb_profile_frame_absolute_path(code));
   if (!file)
-    file = tm_string_text(rb_profile_frame_path(code));
+    file = tm_name_of_string(rb_profile_frame_path(code));
+  if (file && is_own_file(file))
+    return 0;
   VALUE line = rb_profile_frame_first_lineno(code);
   long number = tm_is_true(line) ? rb_num2long(line) : 0;
   return intern(label, file ? file : "", number > 0 ? (uint32_t)number : 0);
@@ -96,10 +113,11 @@ static TmMethodId intern_with_source(const char *label, VALUE code)
 static void fill(TmMethodSlot *slot, VALUE owner, ID name, VALUE code)
 {
   char label[LABEL_SIZE];
-  const char *text = rb_id2name(name);
+  const char *text = tm_name_of_id(name);
   tm_method_label(label, sizeof label, owner, text);
-  slot->method = code ? intern_with_source(label, code) : intern(label, "", 0);
   slot->wanted = tm_matcher_wants_name(text);
+  if (!tm_is_own_module(label) && !tm_definitions_is_empty_callback(owner, text))
+    slot->method = code ? intern_with_source(label, code) : intern(label, "", 0);
 }
 
 void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmFrame *frame)
@@ -111,9 +129,10 @@ void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmFrame *frame)
     fill(slot, entry->owner, entry->called_name, has_source ? (VALUE)entry : frame->iseq);
     return;
   }
-  const char *label = frame->iseq ? tm_string_text(rb_profile_frame_label(frame->iseq)) : NULL;
-  if (label && strcmp(label, "<main>") != 0 && strlen(label) < LABEL_SIZE)
-    slot->method = intern_with_source(label, frame->iseq);
+  const char *text = frame->iseq ? tm_name_of_string(rb_profile_frame_label(frame->iseq)) : NULL;
+  char label[LABEL_SIZE];
+  if (text && strcmp(text, "<main>") != 0 && strlen(text) < sizeof label)
+    slot->method = intern_with_source(memcpy(label, text, strlen(text) + 1), frame->iseq);
 }
 
 void tm_methods_fill_for_c_call(TmMethodSlot *slot, const TmEvent *event)

@@ -56,6 +56,9 @@ static inline const TmMethodSlot *tm_method_of_c_call(const TmEvent *event)
 
 TmMethodId tm_method_of_gc(void);
 
+/* Whether the name of a module, or the label of a method, is the recorder's. */
+bool tm_is_own_module(const char *name);
+
 /* Writes "Class#name" or "Class.name". */
 void tm_method_label(char *label, size_t size, VALUE owner, const char *name);
 

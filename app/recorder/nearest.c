@@ -1,8 +1,12 @@
 #include "recorder/nearest.h"
 
+#include "recorder/method-tables.h"
+#include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 #include "recorder/spool-writer.h"
+#include "recorder/targets.h"
+#include "recorder/watch.h"
 
 #include <string.h>
 
@@ -56,11 +60,13 @@ static unsigned owner_distance(const Search *search, const char *name)
   return best;
 }
 
-static void try_names(Search *search, VALUE holder, VALUE names, unsigned base)
+static void try_table(Search *search, VALUE holder, const TmMethodTable *table, unsigned base)
 {
-  VALUE symbol;
-  for (long i = 0; base < search->distance && (symbol = rb_ary_entry(names, i)) != tm_vm.nil; i++) {
-    const char *name = tm_string_text(rb_sym2str(symbol));
+  TmDefinition method;
+  for (int at = 0; base < search->distance && tm_table_next(table, &at, &method);) {
+    const char *name = tm_name_of_id(method.name);
+    if (!name)
+      continue;
     unsigned total = base + distance(search->pattern->method, name, search->distance - base);
     if (total < search->distance) {
       search->distance = total;
@@ -69,57 +75,39 @@ static void try_names(Search *search, VALUE holder, VALUE names, unsigned base)
   }
 }
 
-static void try_holder(Search *search, VALUE holder, unsigned base, bool with_inherited)
+static void try_holder(VALUE holder, void *data)
 {
-  if (base >= search->distance)
-    return;
-  VALUE inherited = tm_boolean(with_inherited);
-  try_names(search, holder, rb_class_instance_methods(1, &inherited, holder), base);
-  try_names(search, holder, rb_class_private_instance_methods(1, &inherited, holder), base);
-}
-
-static void try_module(Search *search, VALUE module)
-{
-  const char *name = tm_module_name(module);
-  if (!name || strncmp(name, "TidemarkRecorder", strlen("TidemarkRecorder")) == 0)
+  Search *search = data;
+  VALUE module = holder;
+  bool is_singleton = tm_singleton_object(holder, &module);
+  const char *name = tm_name_of_module(module);
+  if (!name || tm_is_own_module(name))
     return;
   const TmPattern *pattern = search->pattern;
   unsigned base = owner_distance(search, name);
-  unsigned as_instance = base + (pattern->kind == TM_PATTERN_SINGLETON);
-  unsigned as_singleton = base + (pattern->kind == TM_PATTERN_INSTANCE);
-  VALUE attached;
-  bool has_singleton = tm_singleton_object(tm_class_of(module), &attached);
+  unsigned own =
+      base + (pattern->kind == (is_singleton ? TM_PATTERN_INSTANCE : TM_PATTERN_SINGLETON));
+  try_table(search, holder, tm_table_of_module(holder), own);
 
   /* An inherited method is a likely meaning only of the right class, and less so than its own. */
-  unsigned passes = base == 0 && pattern->owner[0] ? 2 : 1;
-  for (unsigned inherited = 0; inherited < passes; inherited++) {
-    try_holder(search, module, as_instance + inherited, inherited);
-    if (has_singleton)
-      try_holder(search, tm_class_of(module), as_singleton + inherited, inherited);
-  }
-}
-
-static VALUE all_modules(void)
-{
-  VALUE space = rb_const_get(rb_cObject, rb_intern("ObjectSpace"));
-  return rb_funcallv(rb_funcallv(space, rb_intern("each_object"), 1, &rb_cModule),
-                     rb_intern("to_a"), 0, NULL);
+  if (base == 0 && pattern->owner[0])
+    for (VALUE link = tm_chain_next(holder); link; link = tm_chain_next(link))
+      try_table(search, holder, tm_table_of_link(link), own + 1);
 }
 
 void tm_nearest_report(void)
 {
   const TmControl *control = tm_recorder.control;
-  volatile VALUE modules = 0; /* on the stack, where the GC sees it */
+  if (!tm_watch_reads_tables())
+    return;
+  tm_targets_audit();
   for (uint32_t i = 0; i < control->n_collectors; i++) {
     if (tm_regions_has_matched(i))
       continue;
-    modules = modules ? modules : all_modules();
     const TmPattern *pattern = &control->collectors[i].pattern;
     /* Further than this, more of the name would be wrong than right. */
     Search search = {pattern, (unsigned)(strlen(pattern->owner) + strlen(pattern->method)) + 3};
-    VALUE module;
-    for (long m = 0; (module = rb_ary_entry(modules, m)) != tm_vm.nil; m++)
-      try_module(&search, module);
+    tm_each_module(try_holder, &search);
 
     tm_lock();
     if (search.label[0])

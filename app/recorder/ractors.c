@@ -45,6 +45,12 @@ VALUE tm_ractors_new_tracepoint(VALUE native)
   return rb_tracepoint_new(0, RUBY_EVENT_CALL, on_ractor_start, NULL);
 }
 
+VALUE tm_ractors_keep_tracepoint(VALUE native, VALUE tracepoint)
+{
+  rb_gc_register_mark_object(rb_obj_hide(tracepoint));
+  return tm_vm.nil;
+}
+
 /* Where the switches cannot be read, the sign is a stall whose end was never announced. Without
  * either, they are left alone: setting them would silence another Ractor's own TracePoints. */
 bool tm_ractors_may_have_cut_hooks(void)

@@ -11,6 +11,10 @@
 /* A tracepoint to aim at Ractor.new. */
 VALUE tm_ractors_new_tracepoint(VALUE native);
 
+/* Also hides it from a program that disables every TracePoint it can find. Up to Ruby 3.4, no hook
+ * on a method's body fires unless some targeted TracePoint is enabled. */
+VALUE tm_ractors_keep_tracepoint(VALUE native, VALUE tracepoint);
+
 /* Whether tm_ractors_restore_hooks() may have work to do. Safe from any thread. Needs the lock. */
 bool tm_ractors_may_have_cut_hooks(void);
 

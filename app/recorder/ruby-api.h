@@ -16,10 +16,11 @@ enum {
   RUBY_EVENT_RETURN = 0x10,
   RUBY_EVENT_C_CALL = 0x20,
   RUBY_EVENT_C_RETURN = 0x40,
+  RUBY_EVENT_B_CALL = 0x100,
+  RUBY_EVENT_B_RETURN = 0x200,
   RUBY_EVENT_THREAD_BEGIN = 0x400,
   RUBY_EVENT_THREAD_END = 0x800,
   RUBY_EVENT_FIBER_SWITCH = 0x1000,
-  RUBY_EVENT_SCRIPT_COMPILED = 0x2000,
   RUBY_EVENT_NEWOBJ = 0x100000,
   RUBY_EVENT_GC_START = 0x400000,
   RUBY_EVENT_GC_END_MARK = 0x800000,
@@ -29,6 +30,9 @@ enum {
 };
 
 enum {
+  RUBY_TYPE_ARRAY = 0x07,
+  RUBY_TYPE_SYMBOL = 0x14,
+  RUBY_STATIC_SYMBOL_TAG = 0x0c,
   RUBY_HOOK_SAFE = 1,
   RUBY_HOOK_RAW_ARG = 4,
   RUBY_THREAD_EVENT_RESUMED = 4,
@@ -39,6 +43,11 @@ typedef struct {
   void (*mark)(void *data);
   void *unused[7];
 } RubyDataType;
+
+typedef struct {
+  void (*character_length)(void);
+  const char *name;
+} RubyEncoding;
 
 typedef void RubyHook(VALUE data, const TmEvent *event);
 typedef void RubyJob(void *data);
@@ -75,8 +84,6 @@ VALUE rb_ary_push(VALUE array, VALUE item);
 VALUE rb_attr_get(VALUE object, ID name);
 VALUE rb_class_get_superclass(VALUE klass);
 VALUE rb_class_inherited_p(VALUE module, VALUE ancestor);
-VALUE rb_class_instance_methods(int argc, const VALUE *argv, VALUE module);
-VALUE rb_class_private_instance_methods(int argc, const VALUE *argv, VALUE module);
 VALUE rb_class_path_cached(VALUE klass);
 VALUE rb_class_real(VALUE klass);
 VALUE rb_const_get(VALUE module, ID name);
@@ -98,7 +105,6 @@ VALUE rb_hash_aref(VALUE hash, VALUE key);
 const char *rb_id2name(ID id);
 VALUE rb_id2sym(ID id);
 ID rb_intern(const char *name);
-int rb_method_boundp(VALUE klass, ID name, int exclude_private);
 long rb_num2int(VALUE number);
 long rb_num2long(VALUE number);
 VALUE rb_obj_alloc(VALUE klass);
@@ -110,6 +116,30 @@ VALUE rb_sym2str(VALUE symbol);
 VALUE rb_thread_current(void);
 VALUE rb_thread_main(void);
 int rb_postponed_job_register_one(unsigned flags, RubyJob *job, void *data) __attribute__((weak));
+
+extern VALUE rb_cRactor;
+RubyEncoding *rb_enc_get(VALUE string);
+RubyEncoding *rb_utf8_encoding(void);
+VALUE rb_hash_aset(VALUE hash, VALUE key, VALUE value);
+VALUE rb_hash_new(void);
+VALUE rb_id2str(ID id);
+VALUE rb_iseq_label(VALUE code);
+void rb_iseq_trace_set(VALUE code, uint32_t global_events);
+VALUE rb_method_call_kw(int argc, const VALUE *argv, VALUE method, int has_keywords);
+VALUE rb_obj_hide(VALUE object);
+VALUE rb_obj_method(VALUE object, VALUE name);
+void rb_objspace_each_objects(int (*visit)(void *start, void *end, size_t stride, void *data),
+                              void *data);
+VALUE rb_proc_get_iseq(VALUE proc, int *is_proc);
+void rb_remove_method_id(VALUE module, ID name);
+VALUE *rb_ruby_verbose_ptr(void);
+int rb_st_delete(void *table, VALUE *key, VALUE *value);
+int rb_st_insert(void *table, VALUE key, VALUE value);
+int rb_st_lookup(void *table, VALUE key, VALUE *value);
+VALUE rb_st_numhash(VALUE key);
+VALUE rb_tracepoint_disable(VALUE tracepoint);
+VALUE rb_tracepoint_enabled_p(VALUE tracepoint);
+void *ruby_xcalloc(size_t count, size_t size);
 
 /* Null before the version named. */
 VALUE rb_class_attached_object(VALUE klass) __attribute__((weak)); /* 3.2 */

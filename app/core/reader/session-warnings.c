@@ -46,6 +46,12 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
                       "Use narrower wildcards. The limit is %s."),
                     count);
     break;
+  case TM_NOTICE_EVERY_CALL_HOOK:
+    tm_session_warn(session,
+                    _("In this Ruby %s, collectors needed a hook on every call. That can make a "
+                      "program many times slower."),
+                    text);
+    break;
   case TM_NOTICE_WATCH_FAILED:
     tm_session_warn(session, _("A collector may have missed a method: %s"), text);
     break;

@@ -1,0 +1,296 @@
+#include "recorder/code-hooks.h"
+
+#include "recorder/method-tables.h"
+#include "recorder/threads.h"
+
+/* rb_event_hook_t */
+typedef struct Hook {
+  uint32_t flags, events;
+  RubyHook *function;
+  VALUE data;
+  struct Hook *next;
+  VALUE filter[2];
+} Hook;
+
+/* rb_hook_list_t */
+typedef struct {
+  Hook *first;
+  uint32_t events, running;
+  VALUE kind;
+} HookList;
+
+/* rb_iseq_t */
+typedef struct {
+  VALUE flags, wrapper;
+  const VALUE *body;
+  union {
+    struct {
+      HookList *hooks;
+      uint32_t global_events;
+    } v3;
+    struct {
+      uint32_t n_hooks, global_events;
+    } v4;
+  };
+} Code;
+
+typedef struct {
+  int (*compare)(VALUE a, VALUE b);
+  VALUE (*hash)(VALUE key);
+} KeyType;
+
+/* The leading fields of st_table. */
+typedef struct {
+  VALUE sizes;
+  const KeyType *type;
+} Table;
+
+enum {
+  EVENTS = RUBY_EVENT_CALL | RUBY_EVENT_RETURN | RUBY_EVENT_B_CALL | RUBY_EVENT_B_RETURN,
+  HOOKED_BIT = 1 << 30, /* in v4.n_hooks, which Ruby only tests and counts up and down */
+  TYPE_MASK = 0x1f,
+  TYPE_INTERNAL = 0x1a,
+
+  /* In words. */
+  DATA_POINTER = 4,
+  RACTOR_HOOK_TABLE = 5,
+  BODY_SEARCH_START = 24,
+  CONTEXT_SEARCH_END = 32,
+};
+
+static RubyHook *our_hook;
+static VALUE list_kind;
+
+static struct {
+  VALUE tracepoint, enable, keywords;
+  size_t first_field, n_fields; /* the words at the end of a body that JITs write */
+  bool is_stale;
+} jit;
+
+static size_t event_field; /* the word of a context that holds the event being announced */
+
+/* Ruby 4.0 keeps the lists in a table of the Ractor, and marks its keys. A hooked body is filed
+ * under the address of its malloc'd part instead, made to look like an Integer: that never moves
+ * and keeps nothing alive. A dead body's list waits there for the next at its address. */
+static Table *lists;
+static const KeyType *address_keys;
+
+static VALUE filed_key(VALUE key)
+{
+  const Code *code = (const Code *)key;
+  bool is_hooked =
+      !(key & 1) && (code->flags & TYPE_MASK) == TYPE_INTERNAL && (code->v4.n_hooks & HOOKED_BIT);
+  return is_hooked ? (VALUE)code->body | 1 : key;
+}
+
+static int compare_keys(VALUE a, VALUE b)
+{
+  return filed_key(a) != filed_key(b);
+}
+
+static VALUE hash_key(VALUE key)
+{
+  return address_keys->hash(filed_key(key));
+}
+
+static HookList *list_of(const Code *code)
+{
+  VALUE list = 0;
+  if (!lists)
+    return code->v3.hooks;
+  rb_st_lookup(lists, (VALUE)code, &list);
+  return (HookList *)list;
+}
+
+static bool has_our_hook(const HookList *list)
+{
+  const Hook *hook = list ? list->first : NULL;
+  while (hook && hook->function != our_hook)
+    hook = hook->next;
+  return hook != NULL;
+}
+
+bool tm_code_is_hooked(VALUE code)
+{
+  const Code *fields = (const Code *)code;
+  return lists ? fields->v4.n_hooks & HOOKED_BIT : has_our_hook(fields->v3.hooks);
+}
+
+/* Ruby frees these, so its allocator makes them. */
+static HookList *new_list(void)
+{
+  HookList *list = ruby_xcalloc(1, sizeof *list);
+  list->kind = list_kind;
+  return list;
+}
+
+static HookList *file_list(Code *code)
+{
+  VALUE key = (VALUE)code, list = 0;
+  rb_st_delete(lists, &key, &list); /* there for a TracePoint of the program's */
+  key = (VALUE)code->body | 1;
+  if (!list && !rb_st_lookup(lists, key, &list))
+    list = (VALUE)new_list();
+  rb_st_insert(lists, key, list);
+  code->v4.n_hooks |= HOOKED_BIT;
+  return (HookList *)list;
+}
+
+static bool jit_has_seen(const Code *code)
+{
+  for (size_t i = 0; i < jit.n_fields; i++)
+    if (code->body[jit.first_field + i])
+      return true;
+  return false;
+}
+
+void tm_code_hook(VALUE code)
+{
+  if (tm_code_is_hooked(code))
+    return;
+  Code *volatile fields = (Code *)code; /* on the stack, so that a GC in here cannot move it */
+  if (!lists && !fields->v3.hooks) {
+    HookList *list = new_list();
+    fields->v3.hooks = list;
+  }
+  HookList *list = lists ? file_list(fields) : fields->v3.hooks;
+  if (!has_our_hook(list)) {
+    Hook *hook = ruby_xcalloc(1, sizeof *hook);
+    *hook = (Hook){RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG, EVENTS, our_hook, tm_vm.nil, list->first};
+    list->first = hook;
+    list->events |= EVENTS;
+  }
+  /* Any change of the global events rewrites the instructions for the list's events too. */
+  uint32_t global = lists ? fields->v4.global_events : fields->v3.global_events;
+  rb_iseq_trace_set(code, global ^ RUBY_EVENT_THREAD_BEGIN);
+  rb_iseq_trace_set(code, global);
+  jit.is_stale |= jit_has_seen(fields);
+}
+
+static VALUE enable_tracepoint(VALUE unused)
+{
+  return rb_method_call_kw(1, &jit.keywords, jit.enable, true);
+}
+
+static const TmEvent no_event;
+
+static VALUE leave_own_code(VALUE data)
+{
+  TmThread *thread = tm_thread_current();
+  const TmEvent **event = (const TmEvent **)data;
+  rb_tracepoint_disable(jit.tracepoint);
+  if (*event == &no_event)
+    *event = NULL;
+  if (thread)
+    thread->own_code = 0;
+  return tm_vm.nil;
+}
+
+/* Enabling a TracePoint is the one way to make the JITs start again. If it is enabled, another
+ * thread is in this loop. */
+void tm_code_hooks_commit(void)
+{
+  while (jit.is_stale && !rb_tracepoint_enabled_p(jit.tracepoint)) {
+    jit.is_stale = false;
+    TmThread *thread = tm_thread_current();
+    const TmContext *context = thread ? thread->context : tm_vm_first_context();
+    if (thread)
+      thread->own_code = (TmLevel)context->frame;
+    /* Ruby announces nothing to the program's TracePoints while an event is under way. */
+    const TmEvent **event = (const TmEvent **)context + event_field;
+    *event = *event ? *event : &no_event;
+    rb_ensure(enable_tracepoint, tm_vm.nil, leave_own_code, (VALUE)event);
+  }
+}
+
+static void find_event_field(VALUE tracepoint, void *unused)
+{
+  const TmEvent *event = rb_tracearg_from_tracepoint(tracepoint);
+  for (size_t i = 0; !event_field && i < CONTEXT_SEARCH_END; i++)
+    if (((const TmEvent *const *)event->context)[i] == event)
+      event_field = i;
+}
+
+static bool has_jit(void)
+{
+  VALUE vm = rb_const_get(rb_cObject, rb_intern("RubyVM"));
+  return rb_const_defined_at(vm, rb_intern("YJIT")) || rb_const_defined_at(vm, rb_intern("ZJIT"));
+}
+
+/* A body ends with the table of its outer variables, and then words that stay 0 until a JIT counts
+ * a call of it. Starting too early would only make the JIT start again more often. */
+static void find_jit_fields(const Code *unrun)
+{
+  if (!has_jit())
+    return;
+  jit.n_fields = ruby_api_version[0] == 3 && ruby_api_version[1] <= 2 ? 5 : 7;
+  jit.first_field = BODY_SEARCH_START;
+  while (jit_has_seen(unrun))
+    jit.first_field++;
+}
+
+static bool find_lists(void)
+{
+  static const KeyType filed_keys = {compare_keys, hash_key};
+  VALUE ractor = rb_funcallv(rb_cRactor, rb_intern("current"), 0, NULL);
+  Table *const *words = ((Table *const *const *)ractor)[DATA_POINTER];
+  if (!tm_is_readable(words, (RACTOR_HOOK_TABLE + 1) * sizeof *words) || (VALUE)words[0] != ractor)
+    return false;
+  Table *table = words[RACTOR_HOOK_TABLE];
+  if (!tm_is_readable(table, sizeof *table) || !tm_is_readable(table->type, sizeof *table->type) ||
+      table->type->hash != rb_st_numhash)
+    return false;
+  address_keys = table->type;
+  table->type = &filed_keys;
+  lists = table;
+  return true;
+}
+
+static bool holds_our_tracepoint(const Code *code)
+{
+  const HookList *list = list_of(code);
+  if (!tm_is_readable(list, sizeof *list) || !tm_is_readable(list->first, sizeof(Hook)))
+    return false;
+  const Hook *hook = list->first;
+  list_kind = list->kind;
+  return list->events == RUBY_EVENT_B_CALL && hook->events == RUBY_EVENT_B_CALL &&
+         hook->flags == (RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG) && hook->data == jit.tracepoint &&
+         !hook->next && (!lists || code->v4.n_hooks == 1);
+}
+
+static VALUE keep(VALUE object)
+{
+  rb_gc_register_mark_object(object);
+  return object;
+}
+
+static int probe_events;
+
+static void count_probe_event(VALUE data, const TmEvent *event)
+{
+  probe_events++;
+}
+
+bool tm_code_hooks_init(VALUE probe, RubyHook *hook)
+{
+  VALUE code = keep(rb_proc_get_iseq(probe, NULL));
+  if (ruby_api_version[0] > 3 && !find_lists())
+    return false;
+  find_jit_fields((const Code *)code);
+  jit.tracepoint = keep(rb_tracepoint_new(0, RUBY_EVENT_B_CALL, find_event_field, NULL));
+  jit.enable = keep(rb_obj_method(jit.tracepoint, tm_symbol("enable")));
+  jit.keywords = keep(rb_hash_new());
+  rb_hash_aset(jit.keywords, tm_symbol("target"), probe);
+
+  enable_tracepoint(tm_vm.nil);
+  if (holds_our_tracepoint((const Code *)code)) {
+    our_hook = count_probe_event;
+    tm_code_hook(code);
+    rb_funcallv(probe, rb_intern("call"), 0, NULL);
+  }
+  rb_tracepoint_disable(jit.tracepoint);
+  rb_obj_hide(jit.tracepoint); /* from ObjectSpace.each_object */
+  rb_obj_hide(jit.enable);
+  our_hook = hook;
+  return probe_events == 2 && event_field;
+}
