@@ -98,7 +98,8 @@ void tm_session_unref(TmSession *session)
 
 guint32 tm_session_add_process(TmSession *session)
 {
-  TmProcess process = {.start = NAN, .end = NAN, .allocations = NAN, .peak_rss = NAN};
+  TmProcess process = {
+      .start = NAN, .end = NAN, .allocations = NAN, .peak_rss = NAN, .sample_gap = NAN};
   g_array_append_val(session->processes, process);
   return session->processes->len - 1;
 }

@@ -39,6 +39,7 @@ typedef struct {
   double start, end;   /* this and the figures below are NAN where unknown */
   double allocations;  /* objects, from start to end, whether collected or not */
   double peak_rss;     /* bytes */
+  double sample_gap;   /* seconds that a sample really weighed, on average by weight */
   guint64 earlier_gcs; /* ran before its recording began: in Ruby's start-up, or in a parent */
   guint64 missed_gcs;  /* ran unseen, as in other Ractors */
 } TmProcess;

@@ -12,27 +12,28 @@
 #include <stdint.h>
 
 typedef enum {
-  TM_RECORD_PROCESS = 1,     /* pid, parent pid, time, GC.count, Ruby version, program */
-  TM_RECORD_TUNING = 2,      /* "NAME=value" */
-  TM_RECORD_LIBRARY_DIR = 3, /* path */
-  TM_RECORD_PROGRESS = 4,    /* time, GC.count, peak RSS, allocations +1, is the last */
-  TM_RECORD_THREAD = 5,      /* thread, name; again to rename it */
-  TM_RECORD_METHOD = 6,      /* line, name, file */
-  TM_RECORD_NODE = 7,        /* parent, method; for a root: 0, thread (0 for GC triggers) */
-  TM_RECORD_GC_BEGIN = 8,    /* GC.count, time, CPU clock, thread, trigger node, TmGcFlags, gc_by,
-                                major_by, allocations, malloc growth */
-  TM_RECORD_GC_STALL = 9,    /* time since GC_BEGIN's, duration, mark, sweep, CPU */
-  TM_RECORD_GC_END = 10,     /* live slots, total slots, used bytes +1, total bytes, old objects,
-                                RSS +1, compacted */
-  TM_RECORD_CALL_OPEN = 11,  /* thread, collector row, time, TmCallFlags */
-  TM_RECORD_CALL = 12,       /* thread, collector row, time, TmCallFlags, duration */
-  TM_RECORD_COLLECTOR = 13,  /* row, matched, dropped calls, time of the first drop */
-  TM_RECORD_NEAREST = 14,    /* row, distance, name */
-  TM_RECORD_SAMPLE = 15,     /* node, time, duration */
-  TM_RECORD_ALLOCATION = 16, /* node, time, objects */
-  TM_RECORD_COUNTS = 17,     /* node, then what was added to its calls, self time and objects */
-  TM_RECORD_RUNNING = 18,    /* node, self time not yet in COUNTS; holds until COUNTS of node 0 */
-  TM_RECORD_NOTICE = 19,     /* TmNotice, number, text */
+  TM_RECORD_PROCESS = 1,      /* pid, parent pid, time, GC.count, Ruby version, program */
+  TM_RECORD_TUNING = 2,       /* "NAME=value" */
+  TM_RECORD_LIBRARY_DIR = 3,  /* path */
+  TM_RECORD_PROGRESS = 4,     /* time, GC.count, peak RSS, allocations +1, is the last */
+  TM_RECORD_THREAD = 5,       /* thread, name; again to rename it */
+  TM_RECORD_METHOD = 6,       /* line, name, file */
+  TM_RECORD_NODE = 7,         /* parent, method; for a root: 0, thread (0 for GC triggers) */
+  TM_RECORD_GC_BEGIN = 8,     /* GC.count, time, CPU clock, thread, trigger node, TmGcFlags, gc_by,
+                                 major_by, allocations, malloc growth */
+  TM_RECORD_GC_STALL = 9,     /* time since GC_BEGIN's, duration, mark, sweep, CPU */
+  TM_RECORD_GC_END = 10,      /* live slots, total slots, used bytes +1, total bytes, old objects,
+                                 RSS +1, compacted */
+  TM_RECORD_CALL_OPEN = 11,   /* thread, collector row, time, TmCallFlags */
+  TM_RECORD_CALL = 12,        /* thread, collector row, time, TmCallFlags, duration */
+  TM_RECORD_COLLECTOR = 13,   /* row, matched, dropped calls, time of the first drop */
+  TM_RECORD_NEAREST = 14,     /* row, distance, name */
+  TM_RECORD_SAMPLE = 15,      /* node, time, duration */
+  TM_RECORD_ALLOCATION = 16,  /* node, time, objects */
+  TM_RECORD_COUNTS = 17,      /* node, then what was added to its calls, self time and objects */
+  TM_RECORD_RUNNING = 18,     /* node, self time not yet in COUNTS; holds until COUNTS of node 0 */
+  TM_RECORD_NOTICE = 19,      /* TmNotice, number, text */
+  TM_RECORD_SAMPLE_PACE = 27, /* the mean gap between ticks so far, each weighed by its length */
 } TmRecordType;
 
 typedef enum {

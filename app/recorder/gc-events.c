@@ -199,10 +199,13 @@ static void begin_stall(const TmEvent *event)
   /* Another Ractor may have ended that collection and begun the next. */
   if (collection.number != rb_gc_count())
     collection.phase = PHASE_NONE;
-  start_clocks();
-  stall.entered = stall.start;
   set_running(true);
   stall.thread = tm_thread_of(event);
+  /* While the code that ticks saw is still alive. */
+  if (stall.thread)
+    tm_sampler_catch_up(NULL, 0);
+  start_clocks();
+  stall.entered = stall.start;
   if (stall.thread && tm_recorder.control->sample)
     tm_sampler_begin_stall(stall.thread);
   /* Ruby resets this before it announces a collection's start. */
@@ -214,7 +217,7 @@ static void end_stall(void)
 {
   write_stall();
   if (stall.thread && tm_recorder.control->sample)
-    tm_sampler_end_stall(stall.thread, stall.last_event - stall.entered);
+    tm_sampler_end_stall(stall.thread, stall.entered, stall.last_event);
   set_running(false);
 }
 

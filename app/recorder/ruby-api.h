@@ -113,6 +113,8 @@ VALUE rb_proc_new(VALUE (*body)(VALUE, VALUE, int, const VALUE *, VALUE), VALUE 
 char *rb_string_value_ptr(volatile VALUE *string);
 ID rb_sym2id(VALUE symbol);
 VALUE rb_sym2str(VALUE symbol);
+void *rb_thread_call_without_gvl(void *(*function)(void *), void *data, void (*unblock)(void *),
+                                 void *unblock_data);
 VALUE rb_thread_current(void);
 VALUE rb_thread_main(void);
 int rb_postponed_job_register_one(unsigned flags, RubyJob *job, void *data) __attribute__((weak));
@@ -143,12 +145,13 @@ void *ruby_xcalloc(size_t count, size_t size);
 
 /* Null before the version named. */
 VALUE rb_class_attached_object(VALUE klass) __attribute__((weak)); /* 3.2 */
-void *rb_internal_thread_add_event_hook(void (*hook)(uint32_t, const void *, void *),
+void *rb_internal_thread_add_event_hook(void (*hook)(uint32_t, const VALUE *thread, void *),
                                         uint32_t events, void *data)
     __attribute__((weak)); /* 3.2 */
 unsigned rb_postponed_job_preregister(unsigned flags, RubyJob *job, void *data)
     __attribute__((weak));                                            /* 3.3 */
 void rb_postponed_job_trigger(unsigned handle) __attribute__((weak)); /* 3.3 */
+int rb_objspace_garbage_object_p(VALUE object) __attribute__((weak)); /* 3.4 */
 
 /* Ruby calls a method's function with as many arguments as its arity says. */
 #define RUBY_METHOD(function) ((void (*)(void))(function))

@@ -1,88 +1,271 @@
 #include "recorder/sampler.h"
 
+#include "recorder/preemption.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
-#include "recorder/spool-writer.h"
+#include "recorder/sample-runs.h"
 #include "recorder/stack-walk.h"
+#include "recorder/ticker-scheduling.h"
+#include "recorder/ticker.h"
 
-/* Sampling may take at most one part in this many of the run, however many or deep the stacks. */
+/* Upper bounds on the work, so that being descheduled in it is not taken for its cost. */
 enum {
-  COST_RATIO = 20
+  MAX_FRAME_COST_NS = 300,
+  MAX_THREAD_COST_NS = 1000,
 };
 
-static atomic_bool due;
-static _Atomic uint64_t idle_until; /* time before this belongs to no sample */
-static _Atomic uint64_t rest_until;
+/* The threads that are not parked. The ticker only ever adds at the front. */
+static TmThread *active;
+static _Atomic uint32_t n_parked;
 static TmNodeId stall_node;
 
-bool tm_sampler_is_due(void)
+/* From 3.3 Ruby says which thread wakes. Before, a waiting thread is left a request for the job,
+ * and has woken once that is gone. */
+static bool wakes_are_announced(void)
 {
-  return atomic_load_explicit(&due, memory_order_relaxed);
+  return rb_postponed_job_preregister != NULL;
 }
 
-bool tm_sampler_tick(void)
+static bool has_request(const TmThread *thread)
 {
-  uint64_t now = tm_now();
-  if (tm_paused() || (!due && !tm_regions_any_on())) {
-    idle_until = now;
-    due = false;
-  } else if (now >= rest_until) {
-    due = true;
-  }
-  return due;
+  const volatile TmContext *context = thread->context;
+  return context->interrupts & ~context->masked_interrupts & TM_INTERRUPT_JOB;
 }
 
-void tm_sampler_flush_thread(TmThread *thread)
+static void link_active(TmThread *thread)
 {
-  TmRun *run = &thread->run;
-  if (run->node && run->end > run->start) {
-    tm_tree_flush_nodes();
-    TM_WRITE(TM_RECORD_SAMPLE, run->node, run->start, run->end - run->start);
-  }
-  *run = (TmRun){0};
+  thread->sampling.next_active = active;
+  thread->sampling.link = &active;
+  if (active)
+    active->sampling.link = &thread->sampling.next_active;
+  active = thread;
+}
+
+static void unlink_active(TmThread *thread)
+{
+  TmThread *next = *thread->sampling.link = thread->sampling.next_active;
+  if (next)
+    next->sampling.link = thread->sampling.link;
+  thread->sampling.link = NULL;
+}
+
+static bool is_parked(const TmThread *thread)
+{
+  return !thread->sampling.link;
+}
+
+static void charge_if_parked(TmThread *thread)
+{
+  if (!is_parked(thread))
+    return;
+  const TmPlaces *places = &thread->sampling.parked_at;
+  uint64_t start =
+      tm_ticks_since() > thread->sampling.until ? tm_ticks_since() : thread->sampling.until;
+  uint64_t duration = tm_ticks_until() - start;
+  for (uint32_t i = 0; i < places->count; i++)
+    tm_runs_charge(thread, places->nodes[i], start, start + duration * (i + 1) / places->count);
+}
+
+static void park(TmThread *thread, const TmPlaces *places)
+{
+  unlink_active(thread);
+  thread->sampling.parked_at = *places;
+  n_parked++;
+}
+
+static void unpark(TmThread *thread)
+{
+  if (!thread || !is_parked(thread))
+    return;
+  charge_if_parked(thread);
+  link_active(thread);
+  n_parked--;
+}
+
+void tm_sampler_add_thread(TmThread *thread)
+{
+  /* Its first tick weighs a whole gap, which makes up for the time after its last. */
+  thread->sampling = (TmSampling){.until = tm_ticks_until()};
+  link_active(thread);
+}
+
+void tm_sampler_remove_thread(TmThread *thread)
+{
+  unpark(thread);
+  unlink_active(thread);
+  tm_runs_flush(thread);
+}
+
+void tm_sampler_reset(void)
+{
+  active = NULL;
+  n_parked = 0;
+  tm_ticks_reset();
+  tm_preemption_forget();
+  tm_runs_forget_stalls_before(UINT64_MAX);
 }
 
 void tm_sampler_flush(void)
 {
-  for (TmThread *thread = tm_threads; thread; thread = thread->next)
-    tm_sampler_flush_thread(thread);
-}
-
-static uint64_t unsampled_since(const TmThread *thread)
-{
-  uint64_t idle = idle_until;
-  return thread->sampled_until > idle ? thread->sampled_until : idle;
-}
-
-static void charge(TmThread *thread, TmNodeId node, uint64_t start, uint64_t end)
-{
-  if (end <= start)
-    return;
-  thread->sampled_until = end;
-  tm_lock();
-  if (node != thread->run.node || start != thread->run.end) {
-    tm_sampler_flush_thread(thread);
-    thread->run = (TmRun){.node = node, .start = start};
+  for (TmThread *thread = tm_threads; thread; thread = thread->next) {
+    charge_if_parked(thread);
+    tm_runs_flush(thread);
   }
-  thread->run.end = end;
-  tm_unlock();
+  tm_ticks_flush();
+}
+
+static void note_cost(uint64_t start, uint64_t bound)
+{
+  uint64_t duration = tm_now() - start;
+  tm_ticks_note_cost(duration < bound ? duration : bound);
+}
+
+static void unpark_the_woken(void)
+{
+  uint64_t start = tm_now();
+  uint64_t bound = (uint64_t)n_parked * MAX_FRAME_COST_NS;
+  for (TmThread *thread = tm_threads; thread; thread = thread->next)
+    if (is_parked(thread) && !has_request(thread) &&
+        (thread->sampling.parked_at.nodes[0] || tm_thread_is_alive(thread)))
+      unpark(thread);
+  note_cost(start, bound);
+}
+
+static void skip_tick(void)
+{
+  if (tm_ticks_until() > tm_ticks_since())
+    for (TmThread *thread = tm_threads; thread; thread = thread->next)
+      charge_if_parked(thread);
+  tm_ticks_skip();
+  if (!tm_ticks_are_pending())
+    tm_runs_forget_stalls_before(tm_ticks_until());
+}
+
+void tm_sampler_tick(void)
+{
+  if (tm_paused() || !tm_regions_any_on()) {
+    skip_tick();
+    return;
+  }
+  if (!wakes_are_announced() && n_parked > 0)
+    unpark_the_woken();
+
+  const TmContext *running = tm_vm_running_context();
+  const TmThread *thread = active;
+  while (thread && thread->context != running)
+    thread = thread->sampling.next_active;
+  tm_ticks_add(thread ? running : NULL);
+
+  if (wakes_are_announced())
+    return;
+  for (thread = active; thread; thread = thread->sampling.next_active)
+    if (thread->context != running && tm_thread_is_alive(thread))
+      tm_ticker_request_job_of(thread->context);
+}
+
+/* A request reaches only the thread that ran last. If another wakes first, it has to charge the
+ * ticks before it leaves the call that it waited in. */
+static void on_thread_resumed(uint32_t event, const VALUE *object, void *data)
+{
+  if (tm_recorder.phase != TM_PHASE_RECORDING)
+    return;
+  if (n_parked > 0) {
+    tm_lock();
+    unpark(tm_thread_of_object(*object));
+    tm_unlock();
+  }
+  if (tm_ticks_are_pending())
+    tm_ticker_request_job();
+}
+
+void tm_sampler_init(void)
+{
+  tm_sampler_reset();
+  if (!tm_recorder.control->sample)
+    return;
+  tm_preemption_init();
+  if (wakes_are_announced())
+    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
+}
+
+static bool may_park(const TmThread *thread)
+{
+  return wakes_are_announced() || has_request(thread) || !tm_thread_is_alive(thread);
+}
+
+/* Returns how often it walked the stack. */
+static uint32_t charge_thread(TmThread *thread, TmTicks pending, TmLevel limit, bool has_gvl)
+{
+  uint32_t walks = 0;
+  TmNodeId ran = 0;
+  TmPlaces waited = {0};
+  for (const TmTick *tick = pending.ticks; tick < pending.ticks + pending.count; tick++) {
+    bool was_running = tick->context == thread->context;
+    if (was_running) {
+      ran = tm_walk_stack_at_tick(thread, tick, limit);
+      walks++;
+    } else if (!waited.count) {
+      TmNodeId node = tm_walk_collected_stack(thread, limit);
+      waited = has_gvl ? (TmPlaces){1, {node}} : tm_preemption_places_of_wait(thread, node);
+      walks++;
+    }
+    tm_lock();
+    tm_runs_charge(thread, was_running ? ran : waited.nodes[0], tick->start, tick->end);
+    tm_unlock();
+  }
+
+  if (has_gvl && ran && tm_threads->next) {
+    tm_preemption_learn(tm_walk_collected_stack(thread, limit), ran);
+    walks++;
+  }
+  if (!has_gvl && waited.count && may_park(thread)) {
+    tm_lock();
+    park(thread, &waited);
+    tm_unlock();
+  }
+  return walks;
+}
+
+/* The job often starts before the ticker has finished its tick, which is not worth a sleep. */
+static void lock_after_tick(void)
+{
+  enum {
+    SPIN_NS = 5000
+  };
+  for (uint64_t start = tm_now(); pthread_mutex_trylock(&tm_recorder.lock) != 0;) {
+    if (tm_now() - start > SPIN_NS) {
+      tm_lock();
+      return;
+    }
+  }
 }
 
 void tm_sampler_catch_up(const TmThread *entering, TmLevel level)
 {
-  if (!tm_sampler_is_due())
+  if (!tm_ticks_are_pending())
     return;
+  tm_scheduling_note_program();
+  lock_after_tick();
+  TmTicks pending = tm_ticks_take();
+  uint64_t until = tm_ticks_until();
+  TmThread *next = active;
+  tm_unlock();
 
-  uint64_t now = tm_now();
-  for (TmThread *thread = tm_threads; thread; thread = thread->next)
-    charge(thread, tm_walk_collected_stack(thread, thread == entering ? level : 0),
-           unsampled_since(thread), now);
+  uint64_t start = tm_now();
+  uint64_t bound = 0;
+  VALUE current = rb_thread_current();
+  while (next) {
+    TmThread *thread = next;
+    next = thread->sampling.next_active;
+    bound +=
+        charge_thread(thread, pending, thread == entering ? level : 0, thread->object == current) *
+        (MAX_THREAD_COST_NS + tm_thread_depth(thread) * MAX_FRAME_COST_NS);
+  }
 
-  /* Being descheduled here says nothing about the cost of the next sample. */
-  uint64_t rest = (tm_now() - now) * COST_RATIO;
-  uint64_t longest_rest = tm_recorder.control->interval * COST_RATIO;
-  rest_until = now + (rest < longest_rest ? rest : longest_rest);
-  due = false;
+  tm_lock();
+  tm_runs_forget_stalls_before(until);
+  note_cost(start, bound);
+  tm_unlock();
 }
 
 void tm_sampler_begin_stall(TmThread *thread)
@@ -91,9 +274,10 @@ void tm_sampler_begin_stall(TmThread *thread)
   stall_node = tm_tree_child(node, tm_method_of_gc());
 }
 
-/* The stall goes first in the time not yet sampled, so that a thread's samples never overlap. */
-void tm_sampler_end_stall(TmThread *thread, uint64_t duration)
+void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end)
 {
-  uint64_t start = unsampled_since(thread);
-  charge(thread, stall_node, start, start + duration);
+  tm_lock();
+  tm_runs_add_stall(thread, stall_node, start, end);
+  tm_ticks_note_stall(end - start);
+  tm_unlock();
 }

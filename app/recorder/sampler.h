@@ -1,21 +1,30 @@
-/* Wall-clock sampling of every thread. No signal is used: the ticker marks a sample as due, and
- * the next thread to run Ruby code reads all the stacks. A sample weighs the time since the last,
- * so a long C call or a sleep gets its true share. */
+/* Wall-clock sampling of every thread, with no signal. The ticker makes ticks, and the next thread
+ * to run Ruby code charges their time to the stacks that they saw.
+ *
+ * A thread that has not run since its stack was read is parked: it costs nothing more, and is
+ * charged for the whole wait when it wakes. */
 #pragma once
 
 #include "recorder/threads.h"
 
-/* From the ticker, with the lock. Returns whether a sample is now due. */
-bool tm_sampler_tick(void);
-bool tm_sampler_is_due(void);
+void tm_sampler_init(void);
 
-/* Takes the sample if one is due. Frames of `entering` from `level` inwards are too new for it. */
+/* Charges the pending ticks. It must come before anything changes a thread's state or fibers.
+ * Frames of `entering` from `level` inwards are too new for them. */
 void tm_sampler_catch_up(const TmThread *entering, TmLevel level);
 
 /* A stall is timed exactly, and charged to a frame beneath the code that it stopped. */
 void tm_sampler_begin_stall(TmThread *thread);
-void tm_sampler_end_stall(TmThread *thread, uint64_t duration);
+void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end);
 
-/* These need the lock. */
-void tm_sampler_flush_thread(TmThread *thread);
+/* The rest need the lock. */
+
+/* From the ticker, outside any stall. */
+void tm_sampler_tick(void);
+
+void tm_sampler_add_thread(TmThread *thread);
+void tm_sampler_remove_thread(TmThread *thread);
 void tm_sampler_flush(void);
+
+/* For a new process, before its first thread is added. */
+void tm_sampler_reset(void);

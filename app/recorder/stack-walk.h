@@ -3,6 +3,7 @@
 #pragma once
 
 #include "recorder/threads.h"
+#include "recorder/ticks.h"
 
 /* Every frame, under `root`. */
 TmNodeId tm_walk_whole_stack(const TmThread *thread, TmNodeId root);
@@ -10,3 +11,6 @@ TmNodeId tm_walk_whole_stack(const TmThread *thread, TmNodeId root);
 /* Only the frames entered while collection was ON, down to but not including `limit` (0 for no
  * limit). Returns 0 if the thread is OFF. */
 TmNodeId tm_walk_collected_stack(TmThread *thread, TmLevel limit);
+
+/* The same for the stack as it was at `tick`, when the thread was running. */
+TmNodeId tm_walk_stack_at_tick(TmThread *thread, const TmTick *tick, TmLevel limit);

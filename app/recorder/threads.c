@@ -14,13 +14,18 @@
 enum {
   MAX_SYSTEM_NAMES = 64, /* read per flush */
   MAX_CHAIN = 256,       /* of fibers waiting on one another */
+  INDEX_SIZE = 1 << 12,
+  LIVING_PER_SEARCH = 8, /* threads that one search for dead ones looks at */
 };
 
 static TmThread nobody;
 TmThread *tm_threads;
 TmThread *_Atomic tm_recent_thread = &nobody;
 
+static TmThread *index_by_object[INDEX_SIZE];
 static TmThread *spare_threads;
+static TmThread *next_to_check; /* for having died */
+static pthread_key_t exit_guard;
 static uint32_t n_numbered;
 static VALUE name_reader; /* Thread#name, whatever subclasses make of it */
 static ID transfer_name;
@@ -30,14 +35,28 @@ static void write_name(const TmThread *thread, const char *name)
   tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(thread->number), name, NULL);
 }
 
+static TmThread **index_link(VALUE object)
+{
+  TmThread **link = &index_by_object[tm_hash_words(object, 0) % INDEX_SIZE];
+  while (*link && (*link)->object != object)
+    link = &(*link)->same_hash;
+  return link;
+}
+
+/* A thread's Ruby stack goes with its native one, which must outlast the ticker's look at it. */
+static void wait_for_ticker(void *unused)
+{
+  tm_lock();
+  tm_unlock();
+}
+
 /* Needs the lock. */
 static void enrol(TmThread *thread)
 {
   thread->number = ++n_numbered;
   thread->root = 0;
-  thread->run = (TmRun){0};
   thread->traced_node = 0;
-  thread->sampled_until = tm_now();
+  tm_sampler_add_thread(thread);
   thread->system_id = gettid();
   write_name(thread, thread->number == 1 ? "main" : "");
 }
@@ -54,21 +73,29 @@ static TmThread *add_current(const TmContext *context)
     fiber->object = 0;
     *thread = (TmThread){.context = context, .fiber = fiber, .object = object, .next = tm_threads};
     enrol(thread);
-    tm_threads = thread;
+    if (tm_threads)
+      tm_threads->link = &thread->next;
+    thread->link = &tm_threads;
+    *index_link(object) = tm_threads = thread;
   }
   tm_unlock();
   if (!fiber)
     return NULL;
+  pthread_setspecific(exit_guard, thread);
   tm_regions_settle(thread);
   return thread;
 }
 
 /* Needs the lock. */
-static void remove_thread(TmThread **link)
+static void remove_thread(TmThread *thread)
 {
-  TmThread *thread = *link;
-  *link = thread->next;
-  tm_sampler_flush_thread(thread);
+  *thread->link = thread->next;
+  if (thread->next)
+    thread->next->link = thread->link;
+  *index_link(thread->object) = thread->same_hash;
+  if (next_to_check == thread)
+    next_to_check = thread->next;
+  tm_sampler_remove_thread(thread);
   while (thread->fiber) {
     TmFiber *fiber = thread->fiber;
     thread->fiber = fiber->resumer;
@@ -78,12 +105,15 @@ static void remove_thread(TmThread **link)
   spare_threads = thread;
 }
 
-static TmThread *find(const TmContext *context, VALUE object)
+TmThread *tm_thread_of_object(VALUE object)
+{
+  return *index_link(object);
+}
+
+static TmThread *find(VALUE object)
 {
   tm_lock();
-  TmThread *thread = tm_threads;
-  while (thread && thread->context != context && thread->object != object)
-    thread = thread->next;
+  TmThread *thread = tm_thread_of_object(object);
   tm_unlock();
   if (thread)
     tm_recent_thread = thread;
@@ -92,14 +122,24 @@ static TmThread *find(const TmContext *context, VALUE object)
 
 TmThread *tm_thread_find(const TmContext *context)
 {
-  return find(context, 0);
+  TmThread *thread = find(context->thread->object);
+  return thread && thread->context == context ? thread : NULL;
 }
 
 TmThread *tm_thread_current(void)
 {
   TmThread *recent = tm_recent_thread;
   VALUE object = rb_thread_current();
-  return recent->object == object ? recent : find(NULL, object);
+  return recent->object == object ? recent : find(object);
+}
+
+size_t tm_thread_depth(const TmThread *thread)
+{
+  size_t bytes = 0;
+  for (const TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
+    if (fiber->context->stack && fiber->context->frame)
+      bytes += tm_context_bottom(fiber->context) - (TmLevel)fiber->context->frame;
+  return bytes / tm_vm.frame_size;
 }
 
 TmNodeId tm_thread_root(TmThread *thread)
@@ -119,29 +159,27 @@ static void take_name(VALUE object, uint32_t number)
   tm_unlock();
 }
 
-static void retire(const TmThread *thread)
+static void retire(TmThread *thread)
 {
   VALUE object = thread->object;
   uint32_t number = thread->number;
   tm_lock();
-  TmThread **link = &tm_threads;
-  while (*link != thread)
-    link = &(*link)->next;
-  remove_thread(link);
+  remove_thread(thread);
   tm_unlock();
   take_name(object, number);
 }
 
-/* Ruby announces no end for a thread that was killed or that raised. */
+/* Ruby announces no end for a thread that was killed or that raised. Each search goes on where the
+ * last one stopped, so that it costs the same however many threads there are. */
 static void retire_the_dead(void)
 {
-  for (const TmThread *thread = tm_threads; thread;) {
-    if (tm_thread_is_alive(thread)) {
-      thread = thread->next;
-    } else {
+  for (int living = 0; tm_threads && living < LIVING_PER_SEARCH;) {
+    TmThread *thread = next_to_check ? next_to_check : tm_threads;
+    next_to_check = thread->next;
+    if (tm_thread_is_alive(thread))
+      living++;
+    else
       retire(thread);
-      thread = tm_threads;
-    }
   }
 }
 
@@ -174,6 +212,7 @@ static void leave_fiber(TmThread *thread)
 static void switch_fiber(TmThread *thread, const TmContext *context)
 {
   VALUE object = rb_fiber_current();
+  tm_sampler_catch_up(NULL, 0);
   tm_tracer_charge(thread);
   tm_lock();
   uint32_t length = 0;
@@ -237,6 +276,9 @@ bool tm_threads_start(void)
   name_reader = rb_funcallv(rb_cThread, rb_intern("instance_method"), 1, &name);
   rb_gc_register_mark_object(name_reader);
   transfer_name = rb_intern("transfer");
+  if (pthread_key_create(&exit_guard, wait_for_ticker) != 0)
+    return false;
+  tm_sampler_init();
 
   tm_vm_add_hook(on_thread_event,
                  RUBY_EVENT_THREAD_BEGIN | RUBY_EVENT_THREAD_END | RUBY_EVENT_FIBER_SWITCH);
@@ -248,23 +290,23 @@ void tm_threads_stop(void)
   tm_vm_remove_hook(on_thread_event);
   tm_lock();
   while (tm_threads)
-    remove_thread(&tm_threads);
+    remove_thread(tm_threads);
   tm_unlock();
 }
 
 void tm_threads_drop_others(VALUE survivor)
 {
-  for (TmThread **link = &tm_threads; *link;) {
-    if ((*link)->object == survivor)
-      link = &(*link)->next;
-    else
-      remove_thread(link);
+  for (TmThread *thread = tm_threads, *next; thread; thread = next) {
+    next = thread->next;
+    if (thread->object != survivor)
+      remove_thread(thread);
   }
 }
 
 void tm_threads_after_fork(void)
 {
   n_numbered = 0;
+  tm_sampler_reset();
   if (tm_threads)
     enrol(tm_threads);
 }

@@ -12,6 +12,24 @@ typedef struct {
   uint64_t start, end;
 } TmRun;
 
+enum {
+  TM_MAX_PLACES = 15
+};
+
+/* Stacks that share a wait equally. */
+typedef struct {
+  uint32_t count;
+  TmNodeId nodes[TM_MAX_PLACES];
+} TmPlaces;
+
+/* The sampler's part of a thread. */
+typedef struct {
+  uint64_t until; /* its time is accounted for up to here */
+  TmRun run;
+  TmPlaces parked_at;
+  struct TmThread *next_active, **link; /* `link` points to it; NULL while it is parked */
+} TmSampling;
+
 typedef struct TmThread {
   const TmContext *context; /* of `fiber` */
   TmFiber *fiber;           /* the running one; its `resumer`s lead to the thread's first */
@@ -23,15 +41,15 @@ typedef struct TmThread {
   /* While the recorder's own Ruby code runs: the program's innermost frame. Otherwise 0. */
   TmLevel own_code;
 
-  uint64_t sampled_until;
-  TmRun run;
+  TmSampling sampling;
 
   volatile TmNodeId traced_node; /* where time is going now */
   volatile uint64_t traced_since;
 
   pid_t system_id;
   char system_name[16];
-  struct TmThread *next;
+  struct TmThread *next, **link; /* `link` points to it */
+  struct TmThread *same_hash;
 } TmThread;
 
 extern TmThread *tm_threads;
@@ -50,6 +68,7 @@ void tm_threads_after_fork(void);
 /* NULL for a thread of another Ractor. */
 TmThread *tm_thread_current(void);
 TmThread *tm_thread_find(const TmContext *context);
+TmThread *tm_thread_of_object(VALUE object); /* needs the lock */
 
 static inline TmThread *tm_thread_of(const TmEvent *event)
 {
@@ -61,6 +80,9 @@ static inline bool tm_thread_is_alive(const TmThread *thread)
 {
   return thread->context->stack && thread->context->frame;
 }
+
+/* In frames, over all its fibers. */
+size_t tm_thread_depth(const TmThread *thread);
 
 TmNodeId tm_thread_root(TmThread *thread);
 

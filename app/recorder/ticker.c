@@ -4,6 +4,8 @@
 #include "recorder/ractors.h"
 #include "recorder/recorder.h"
 #include "recorder/sampler.h"
+#include "recorder/ticker-scheduling.h"
+#include "recorder/ticks.h"
 #include "recorder/tracer.h"
 
 #include <dlfcn.h>
@@ -17,6 +19,9 @@ enum {
 
 static unsigned job_handle;
 
+/* Before 3.3: the ticker's own copy of the variable that tells Ruby whose request it is. */
+static const TmContext **current_context;
+
 void tm_ticker_request_job(void)
 {
   if (rb_postponed_job_preregister)
@@ -25,33 +30,21 @@ void tm_ticker_request_job(void)
     rb_postponed_job_register_one(0, tm_recorder_job, NULL);
 }
 
-/* A request reaches only the thread that ran last. If another wakes first, it has to take the
- * sample before it leaves the call that it waited in, or the wait is charged to the wrong code. */
-static void on_thread_resumed(uint32_t event, const void *thread, void *data)
+void tm_ticker_request_job_of(const TmContext *context)
 {
-  if (tm_sampler_is_due() && tm_recorder.phase == TM_PHASE_RECORDING)
+  if (!current_context) {
     tm_ticker_request_job();
-}
-
-/* Before 3.3 the same is done ahead of time, by making the request in each thread's name.
- * `current_context` is this thread's own copy of the variable that Ruby takes the name from. */
-static void request_job_of_all(const TmContext **current_context)
-{
-  for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
-    *current_context = thread->context;
-    if (tm_thread_is_alive(thread))
-      tm_ticker_request_job();
+  } else if (context) {
+    *current_context = context;
+    tm_ticker_request_job();
+    *current_context = NULL;
   }
-  *current_context = NULL;
 }
 
 void tm_ticker_init(void)
 {
-  if (!rb_postponed_job_preregister)
-    return;
-  job_handle = rb_postponed_job_preregister(0, tm_recorder_job, NULL);
-  if (tm_recorder.control->sample)
-    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
+  if (rb_postponed_job_preregister)
+    job_handle = rb_postponed_job_preregister(0, tm_recorder_job, NULL);
 }
 
 static void sleep_until(uint64_t time)
@@ -69,8 +62,9 @@ static uint64_t earlier(uint64_t a, uint64_t b)
 static void *run(void *unused)
 {
   const TmControl *control = tm_recorder.control;
-  const TmContext **current_context =
-      rb_postponed_job_preregister ? NULL : dlsym(RTLD_DEFAULT, "ruby_current_ec");
+  current_context = rb_postponed_job_preregister ? NULL : dlsym(RTLD_DEFAULT, "ruby_current_ec");
+  if (control->sample)
+    tm_scheduling_start();
   uint64_t next_flush = tm_now() + FLUSH_PERIOD_NS;
   uint64_t next_sample = control->sample ? tm_now() + control->interval : UINT64_MAX;
 
@@ -81,9 +75,9 @@ static void *run(void *unused)
     /* A request touches the running fiber, which a collection could be freeing. */
     bool may_request = tm_recorder.phase == TM_PHASE_RECORDING && !tm_gc_is_running();
     if (now >= next_sample) {
-      next_sample += (1 + (now - next_sample) / control->interval) * control->interval;
-      if (may_request && tm_sampler_tick())
-        current_context ? request_job_of_all(current_context) : tm_ticker_request_job();
+      if (may_request)
+        tm_sampler_tick();
+      next_sample = tm_ticks_schedule();
     }
     if (tm_recorder.phase == TM_PHASE_RECORDING && tm_ractors_may_have_cut_hooks())
       tm_ticker_request_job();
@@ -96,6 +90,7 @@ static void *run(void *unused)
       tm_recorder_end_if_asked();
     recording = tm_recorder.phase == TM_PHASE_RECORDING;
     tm_unlock();
+    tm_scheduling_keep_apart();
   }
   return NULL;
 }

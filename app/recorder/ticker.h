@@ -2,7 +2,7 @@
  * memory, and notices when the launcher ends the recording. */
 #pragma once
 
-#include <stdbool.h>
+#include "recorder/vm.h"
 
 void tm_ticker_init(void);
 
@@ -11,3 +11,7 @@ bool tm_ticker_start(void);
 
 /* Has Ruby run tm_recorder_job() soon. Safe from any thread, and straight after a fork. */
 void tm_ticker_request_job(void);
+
+/* From the ticker only. Before Ruby 3.3 the request goes to `context`, if there is one; later, to
+ * the thread that ran last. */
+void tm_ticker_request_job_of(const TmContext *context);

@@ -1,23 +1,19 @@
 #include "recorder/vm.h"
 
+#include "recorder/readable.h"
+
 enum {
   TYPE_MASK = 0x1f,
   TYPE_CLASS = 0x02,
   TYPE_MODULE = 0x03,
+  TYPE_MEMO = 0x1a,
   TYPE_INCLUDED_MODULE = 0x1c,
 
   MEMO_SHIFT = 12,
   MEMO_MASK = 0xf,
-  MEMO_SPECIAL_VARIABLES = 2,
-  MEMO_METHOD_ENTRY = 6,
 
-  /* Indexes from a frame's `env`. */
-  ENV_METHOD = -2,
-  ENV_OUTER = -1,
-  ENV_FLAGS = 0,
+  RACTOR_WORDS_TO_SEARCH = 96,
 
-  ENV_IS_OUTERMOST = 0x2,
-  ENV_IS_DEFINED_METHOD = 0x40,
   MAGIC_MASK = 0x7fff0001,
   MAGIC_METHOD = 0x11110001,
   MAGIC_BLOCK = 0x22220001,
@@ -31,6 +27,7 @@ TmVm tm_vm = {.epoch = 1};
 
 static ID attached_name;
 static const TmContext *first_context;
+static const TmContext *const volatile *running_context;
 
 void tm_vm_init(void)
 {
@@ -51,13 +48,13 @@ static VALUE memo_type(VALUE memo)
 
 const TmMethodEntry *tm_frame_method(const TmFrame *frame)
 {
-  for (const VALUE *env = frame->env; env; env = (const VALUE *)(env[ENV_OUTER] & ~(VALUE)3)) {
-    VALUE memo = env[ENV_METHOD];
-    if (memo && memo_type(memo) == MEMO_SPECIAL_VARIABLES)
+  for (const VALUE *env = frame->env; env; env = tm_env_outer(env)) {
+    VALUE memo = env[TM_ENV_METHOD];
+    if (memo && memo_type(memo) == TM_MEMO_SPECIAL_VARIABLES)
       memo = word_of(memo, 1);
-    if (memo && memo_type(memo) == MEMO_METHOD_ENTRY)
+    if (memo && memo_type(memo) == TM_MEMO_METHOD_ENTRY)
       return (const TmMethodEntry *)memo;
-    if (env[ENV_FLAGS] & ENV_IS_OUTERMOST)
+    if (env[TM_ENV_FLAGS] & TM_ENV_IS_OUTERMOST)
       break;
   }
   return NULL;
@@ -65,13 +62,13 @@ const TmMethodEntry *tm_frame_method(const TmFrame *frame)
 
 TmFrameKind tm_frame_kind(const TmFrame *frame)
 {
-  VALUE flags = frame->env[ENV_FLAGS];
+  VALUE flags = frame->env[TM_ENV_FLAGS];
   switch (flags & MAGIC_MASK) {
   case MAGIC_METHOD:
   case MAGIC_C_METHOD:
     return TM_FRAME_KIND_METHOD;
   case MAGIC_BLOCK:
-    return flags & ENV_IS_DEFINED_METHOD ? TM_FRAME_KIND_METHOD : TM_FRAME_KIND_BLOCK;
+    return flags & TM_ENV_IS_DEFINED_METHOD ? TM_FRAME_KIND_METHOD : TM_FRAME_KIND_BLOCK;
   case MAGIC_CLASS:
   case MAGIC_TOP:
   case MAGIC_EVAL:
@@ -79,6 +76,11 @@ TmFrameKind tm_frame_kind(const TmFrame *frame)
   default:
     return TM_FRAME_KIND_INTERNAL;
   }
+}
+
+bool tm_frame_is_c_method(const TmFrame *frame)
+{
+  return (frame->env[TM_ENV_FLAGS] & MAGIC_MASK) == MAGIC_C_METHOD;
 }
 
 static bool is_immediate(VALUE object)
@@ -89,6 +91,11 @@ static bool is_immediate(VALUE object)
 static bool has_type(VALUE object, VALUE type)
 {
   return !is_immediate(object) && (word_of(object, 0) & TYPE_MASK) == type;
+}
+
+bool tm_is_memo(VALUE object, TmMemoType type)
+{
+  return has_type(object, TYPE_MEMO) && memo_type(object) == type;
 }
 
 VALUE tm_class_of(VALUE object)
@@ -155,6 +162,22 @@ static bool find_frame_size(const TmContext *context, VALUE receiver, const VALU
   return false;
 }
 
+/* A Ractor keeps its running context just before its main thread, which is the current one. */
+static bool find_running_context(const TmContext *context)
+{
+  const TmVmThread *thread = context->thread;
+  if (!tm_is_readable(thread, sizeof *thread) || thread->object != rb_thread_current())
+    return false;
+  for (int i = 0; i < RACTOR_WORDS_TO_SEARCH; i++) {
+    const void *const *word = &thread->ractor[i];
+    if (tm_is_readable(word, 2 * sizeof *word) && word[0] == context && word[1] == thread) {
+      running_context = (const TmContext *const *)word;
+      return true;
+    }
+  }
+  return false;
+}
+
 bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name)
 {
   /* Allocation is the one event that can be hooked without slowing the program for good. */
@@ -173,10 +196,16 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name)
   const TmMethodEntry *method = tm_frame_method(block);
   return tm_frame_kind(context->frame) == TM_FRAME_KIND_METHOD &&
          tm_frame_kind(block) == TM_FRAME_KIND_BLOCK && (VALUE)method == entries[3] &&
-         method->called_name == name && method->owner == owner;
+         method->called_name == name && method->owner == owner && find_running_context(context) &&
+         tm_is_memo((VALUE)method, TM_MEMO_METHOD_ENTRY) && tm_is_memo(block->iseq, TM_MEMO_CODE);
 }
 
 const TmContext *tm_vm_first_context(void)
 {
   return first_context;
+}
+
+const TmContext *tm_vm_running_context(void)
+{
+  return *running_context;
 }

@@ -20,12 +20,42 @@ typedef struct {
   const VALUE *env;
 } TmFrame;
 
+/* rb_thread_t */
+typedef struct {
+  const void *links[2];
+  VALUE object;
+  const void *const *ractor;
+} TmVmThread;
+
 /* rb_execution_context_t: one per fiber. `stack` is NULL once the fiber or thread has ended. */
 typedef struct {
   const VALUE *stack;
   size_t stack_size;
   const TmFrame *frame;
+  const void *tag;
+  uint32_t interrupts, masked_interrupts;
+  const void *fiber;
+  const TmVmThread *thread;
 } TmContext;
+
+enum {
+  TM_INTERRUPT_JOB = 0x4,
+
+  /* Indexes from a frame's `env`. */
+  TM_ENV_METHOD = -2,
+  TM_ENV_OUTER = -1,
+  TM_ENV_FLAGS = 0,
+
+  TM_ENV_IS_OUTERMOST = 0x2,
+  TM_ENV_IS_DEFINED_METHOD = 0x40,
+};
+
+/* Kinds of Ruby's internal objects. */
+typedef enum {
+  TM_MEMO_SPECIAL_VARIABLES = 2,
+  TM_MEMO_METHOD_ENTRY = 6,
+  TM_MEMO_CODE = 7,
+} TmMemoType;
 
 /* rb_trace_arg_t. The last three are set for C calls only, except `data`. */
 struct TmEvent {
@@ -79,9 +109,22 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name);
 /* The context in which tm_vm_check_layout() ran. */
 const TmContext *tm_vm_first_context(void);
 
+/* The main Ractor's context that holds Ruby's global lock, or held it last. May be NULL. Another
+ * thread may only compare it, unless it knows the context to be alive. */
+const TmContext *tm_vm_running_context(void);
+
 /* The method that a frame's code belongs to, or NULL. */
 const TmMethodEntry *tm_frame_method(const TmFrame *frame);
 TmFrameKind tm_frame_kind(const TmFrame *frame);
+bool tm_frame_is_c_method(const TmFrame *frame);
+
+static inline const VALUE *tm_env_outer(const VALUE *env)
+{
+  return (const VALUE *)(env[TM_ENV_OUTER] & ~(VALUE)3);
+}
+
+/* `object` must be the address of an object. */
+bool tm_is_memo(VALUE object, TmMemoType type);
 
 /* Where method lookup starts for `object`; 0 for an internal object. */
 VALUE tm_class_of(VALUE object);

@@ -112,6 +112,9 @@ void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields)
   case TM_RECORD_PROGRESS:
     read_progress(image, fields);
     break;
+  case TM_RECORD_SAMPLE_PACE:
+    tm_session_process(image->session, image->process)->sample_gap = tm_take_seconds(fields);
+    break;
   case TM_RECORD_THREAD:
     read_thread(image, fields);
     break;

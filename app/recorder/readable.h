@@ -1,0 +1,8 @@
+/* Asks the kernel about an address that may be stale, where reading it could crash the program. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* For whole, aligned words that span at most two pages. Works in any hook. */
+bool tm_is_readable(const void *start, size_t size);

@@ -1,0 +1,151 @@
+#include "recorder/ticks.h"
+
+#include "recorder/random.h"
+#include "recorder/recorder.h"
+#include "recorder/spool-writer.h"
+#include "recorder/ticker.h"
+
+#include <string.h>
+
+enum {
+  MAX_PENDING = 4096, /* past it, the last one stands for the rest */
+  COPIES_ROOM = 32768,
+  USUAL_COPIES = 2,
+  FINALIZER_COPIES = 64,
+
+  COST_RATIO = 20, /* sampling may take one part in this many of the run */
+  DEBT_SHARES = 4, /* so that one dear sample does not set the weight of the next */
+};
+
+/* Only the pages in use cost memory. */
+typedef struct {
+  uint32_t n_ticks, n_copies;
+  TmTick ticks[MAX_PENDING];
+  TmFrameCopy copies[COPIES_ROOM];
+} Queue;
+
+static Queue queues[2];
+static unsigned filling;
+static atomic_bool pending;
+
+static struct Pace {
+  TmRandom jitter;
+  uint64_t since, until, next;
+  uint64_t debt;    /* run time that must pass to pay for the samples so far */
+  uint64_t stalled; /* since the last tick */
+  double weights, squared_weights;
+} pace;
+
+bool tm_ticks_are_pending(void)
+{
+  return atomic_load_explicit(&pending, memory_order_relaxed);
+}
+
+TmTicks tm_ticks_take(void)
+{
+  const Queue *full = &queues[filling];
+  filling = !filling;
+  queues[filling].n_ticks = queues[filling].n_copies = 0;
+  pending = false;
+  return (TmTicks){full->ticks, full->n_ticks};
+}
+
+void tm_ticks_reset(void)
+{
+  tm_ticks_take();
+  uint64_t now = tm_now();
+  pace = (struct Pace){.jitter = tm_random_new(), .since = now, .until = now, .next = now};
+}
+
+/* The gap varies by a quarter each way, so that ticks never fall in step with the program. */
+uint64_t tm_ticks_schedule(void)
+{
+  uint64_t gap = tm_recorder.control->interval;
+  gap = pace.debt / DEBT_SHARES > gap ? pace.debt / DEBT_SHARES : gap;
+  pace.debt -= pace.debt < gap ? pace.debt : gap;
+  gap = gap - gap / 4 + tm_random_next(&pace.jitter) % (gap / 2 + 1);
+
+  uint64_t now = tm_now();
+  pace.next = (pace.next + gap / 2 > now ? pace.next : now) + gap;
+  return pace.next;
+}
+
+static bool saw_the_same(const TmTick *a, const TmTick *b)
+{
+  return a->end == b->start && a->context == b->context && a->top == b->top &&
+         a->epoch == b->epoch && a->n_copies == b->n_copies &&
+         memcmp(a->copies, b->copies, a->n_copies * sizeof *a->copies) == 0;
+}
+
+/* The request is a write beside the stack's top, so reading that next is all but simultaneous, and
+ * from then on no Ruby method can return without running the job. */
+static void look(TmTick *tick, TmFrameCopy *copies)
+{
+  const volatile TmContext *context = tick->context;
+  tm_ticker_request_job_of(tick->context);
+  if (!context)
+    return;
+  tick->top = (TmLevel)context->frame;
+  uint32_t limit = context->masked_interrupts & TM_INTERRUPT_JOB ? FINALIZER_COPIES : USUAL_COPIES;
+  if (!tm_vm.has_ractors) /* whose GCs free code unannounced */
+    tick->n_copies = tm_frames_copy(tick->context, tick->top, copies, limit);
+}
+
+void tm_ticks_add(const TmContext *context)
+{
+  Queue *queue = &queues[filling];
+  TmFrameCopy *copies = &queue->copies[queue->n_copies];
+  TmTick tick = {pace.until, tm_now(), context, .epoch = tm_vm.epoch, .copies = copies};
+  bool has_room = queue->n_ticks < MAX_PENDING && queue->n_copies + FINALIZER_COPIES <= COPIES_ROOM;
+  pending = true;
+  if (has_room)
+    look(&tick, copies);
+
+  TmTick *last = queue->n_ticks ? &queue->ticks[queue->n_ticks - 1] : NULL;
+  if (last && (!has_room || saw_the_same(last, &tick))) {
+    last->end = tick.end;
+  } else {
+    queue->ticks[queue->n_ticks++] = tick;
+    queue->n_copies += tick.n_copies;
+  }
+
+  double weight = (double)(tick.end - tick.start) - (double)pace.stalled;
+  if (weight > 0) {
+    pace.weights += weight;
+    pace.squared_weights += weight * weight;
+  }
+  pace.stalled = 0;
+  pace.until = tick.end;
+}
+
+void tm_ticks_skip(void)
+{
+  pace.since = pace.until = tm_now();
+  pace.stalled = 0;
+}
+
+uint64_t tm_ticks_since(void)
+{
+  return pace.since;
+}
+
+uint64_t tm_ticks_until(void)
+{
+  return pace.until;
+}
+
+void tm_ticks_note_cost(uint64_t duration)
+{
+  pace.debt += duration * COST_RATIO;
+}
+
+void tm_ticks_note_stall(uint64_t duration)
+{
+  pace.stalled += duration;
+}
+
+void tm_ticks_flush(void)
+{
+  if (pace.weights > 0)
+    TM_WRITE(TM_RECORD_SAMPLE_PACE, (uint64_t)(pace.squared_weights / pace.weights));
+}
