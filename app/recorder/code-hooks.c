@@ -1,6 +1,7 @@
 #include "recorder/code-hooks.h"
 
 #include "recorder/method-tables.h"
+#include "recorder/readable.h"
 #include "recorder/threads.h"
 
 /* rb_event_hook_t */

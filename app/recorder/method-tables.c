@@ -1,8 +1,8 @@
 #include "recorder/method-tables.h"
 
-#include <fcntl.h>
+#include "recorder/readable.h"
+
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
   uint32_t key;
@@ -180,18 +180,6 @@ static int visit_page(void *start, void *end, size_t stride, void *data)
 void tm_each_module(void (*visit)(VALUE module, void *data), void *data)
 {
   rb_objspace_each_objects(visit_page, &(Visitor){visit, data});
-}
-
-/* Through a pipe, an address that is not readable gives an error and no fault. */
-bool tm_is_readable(const void *address, size_t size)
-{
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
-    return false;
-  bool readable = write(ends[1], address, size) == (ssize_t)size;
-  close(ends[0]);
-  close(ends[1]);
-  return readable;
 }
 
 static VALUE do_nothing(VALUE self)

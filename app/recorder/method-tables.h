@@ -26,9 +26,6 @@ typedef struct {
 /* Nothing else here may be used unless this returns true. */
 bool tm_method_tables_check_layout(void);
 
-/* Whether following `address` is safe. For checks at load time. */
-bool tm_is_readable(const void *address, size_t size);
-
 /* The next link of a superclass chain, or 0. */
 VALUE tm_chain_next(VALUE link);
 

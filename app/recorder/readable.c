@@ -21,7 +21,10 @@ bool tm_is_readable(const void *start, size_t size)
     SMALLEST_PAGE = 4096
   };
   uintptr_t first = (uintptr_t)start;
-  uintptr_t last = first + size - sizeof(uintptr_t);
-  return first >= SMALLEST_PAGE && first % sizeof(uintptr_t) == 0 && is_word_readable(first) &&
-         (first / SMALLEST_PAGE == last / SMALLEST_PAGE || is_word_readable(last));
+  if (first < SMALLEST_PAGE || first % sizeof first != 0 || first + size < first)
+    return false;
+  for (uintptr_t at = first; at < first + size; at = (at / SMALLEST_PAGE + 1) * SMALLEST_PAGE)
+    if (!is_word_readable(at))
+      return false;
+  return true;
 }

@@ -4,5 +4,5 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* For whole, aligned words that span at most two pages. Works in any hook. */
+/* False too unless `start` is aligned to a word. Works in any hook. */
 bool tm_is_readable(const void *start, size_t size);
