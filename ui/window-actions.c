@@ -50,11 +50,13 @@ static void toggle_pause(TmWindow *self)
   tm_runner_toggle_pause(self->runner);
 }
 
+/* A field with no typing left to take back lets Ctrl+Z through. */
 static void undo(TmWindow *self)
 {
-  if (!tm_workspace_undo(self->workspace))
+  if (GTK_IS_EDITABLE(gtk_window_get_focus(GTK_WINDOW(self))) ||
+      !tm_workspace_undo(self->workspace))
     gtk_widget_error_bell(GTK_WIDGET(self));
-  else if (self->page->shows_results)
+  else
     tm_workspace_toast(self->workspace, _("The last change to the set-up was undone"));
 }
 
@@ -64,7 +66,7 @@ static void reset_pages(TmWindow *self, TmSetupPages pages, const char *done)
   g_autoptr(TmSettings) settings = tm_settings_copy(current);
   tm_settings_reset(settings, pages);
   if (tm_settings_difference(current, settings))
-    tm_workspace_remove_settings(self->workspace, settings, done);
+    tm_workspace_change_settings(self->workspace, settings, done);
   else
     tm_workspace_toast(self->workspace, _("These settings are already the defaults"));
 }

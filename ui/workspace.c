@@ -1,5 +1,7 @@
 #include "ui/workspace.h"
 
+#include "core/setup/settings-merge.h"
+
 #include <glib/gi18n.h>
 
 struct _TmWorkspace {
@@ -252,22 +254,25 @@ void tm_workspace_toast_undo(TmWorkspace *self, const char *text, TmUndo *undo, 
   g_signal_emit(self, signals[TOAST], 0, self->undo_toast);
 }
 
-static void undo_removal(TmWorkspace *self, gpointer data)
+static void undo_change(TmWorkspace *self, gpointer data)
 {
   const GPtrArray *before_and_after = data;
   g_autoptr(TmSettings) settings = tm_settings_copy(tm_settings_store_get(self->store));
-  tm_settings_undo(settings, before_and_after->pdata[0], before_and_after->pdata[1]);
+  tm_settings_apply_change(settings, before_and_after->pdata[1], before_and_after->pdata[0]);
   tm_settings_store_set(self->store, settings);
 }
 
-void tm_workspace_remove_settings(TmWorkspace *self, const TmSettings *settings, const char *text)
+void tm_workspace_change_settings(TmWorkspace *self, const TmSettings *settings, const char *text)
 {
-  GPtrArray *before_and_after = g_ptr_array_new_with_free_func((GDestroyNotify)tm_settings_free);
-  g_ptr_array_add(before_and_after, tm_settings_copy(tm_settings_store_get(self->store)));
-  g_ptr_array_add(before_and_after, tm_settings_copy(settings));
+  g_autoptr(GPtrArray) before_and_after =
+      g_ptr_array_new_with_free_func((GDestroyNotify)tm_settings_free);
+  g_ptr_array_add(before_and_after,
+                  tm_settings_without_blank_rows(tm_settings_store_get(self->store)));
+  g_ptr_array_add(before_and_after, tm_settings_without_blank_rows(settings));
   tm_settings_store_set(self->store, settings);
-  tm_workspace_toast_undo(self, text, undo_removal, before_and_after,
-                          (GDestroyNotify)g_ptr_array_unref);
+  if (tm_settings_difference(before_and_after->pdata[0], before_and_after->pdata[1]))
+    tm_workspace_toast_undo(self, text, undo_change, g_steal_pointer(&before_and_after),
+                            (GDestroyNotify)g_ptr_array_unref);
 }
 
 static void tm_workspace_finalize(GObject *object)

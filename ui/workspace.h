@@ -66,8 +66,8 @@ typedef void TmUndo(TmWorkspace *self, gpointer data);
 void tm_workspace_toast_undo(TmWorkspace *self, const char *text, TmUndo *undo, gpointer data,
                              GDestroyNotify free_data);
 
-/* Stores settings from which something was removed or reset, with such a toast. */
-void tm_workspace_remove_settings(TmWorkspace *self, const TmSettings *settings, const char *text);
+/* Stores the settings, with such a toast unless only a row without a name is affected. */
+void tm_workspace_change_settings(TmWorkspace *self, const TmSettings *settings, const char *text);
 
 /* Undoes the latest change that offered it. FALSE if there is none. */
 gboolean tm_workspace_undo(TmWorkspace *self);

@@ -12,6 +12,12 @@ int tm_find_id(const char *const *ids, const char *id)
   return -1;
 }
 
+static guint new_row_id(void)
+{
+  static gint last;
+  return g_atomic_int_add(&last, 1) + 1;
+}
+
 static void clear_collector(gpointer collector)
 {
   g_free(((TmCollector *)collector)->name);
@@ -43,10 +49,12 @@ TmSettings *tm_settings_copy(const TmSettings *settings)
   for (guint i = 0; i < settings->collectors->len; i++) {
     const TmCollector *collector = tm_settings_collector(settings, i);
     tm_settings_add_collector(copy, collector->name, collector->status, collector->enabled);
+    tm_settings_collector(copy, i)->id = collector->id;
   }
   for (guint i = 0; i < settings->filters->len; i++) {
     const TmFilter *filter = tm_settings_filter(settings, i);
     tm_settings_add_filter(copy, filter->pattern, filter->kind, filter->enabled);
+    tm_settings_filter(copy, i)->id = filter->id;
   }
   return copy;
 }
@@ -63,13 +71,13 @@ void tm_settings_free(TmSettings *settings)
 void tm_settings_add_collector(TmSettings *settings, const char *name, TmStatus status,
                                gboolean enabled)
 {
-  TmCollector collector = {g_strdup(name), status, enabled};
+  TmCollector collector = {g_strdup(name), status, enabled, new_row_id()};
   g_array_append_val(settings->collectors, collector);
 }
 
 void tm_settings_add_filter(TmSettings *settings, const char *pattern, TmFilterKind kind,
                             gboolean enabled)
 {
-  TmFilter filter = {g_strdup(pattern), kind, enabled};
+  TmFilter filter = {g_strdup(pattern), kind, enabled, new_row_id()};
   g_array_append_val(settings->filters, filter);
 }

@@ -18,6 +18,7 @@ typedef struct {
   char *name; /* as typed; an invalid one has no effect */
   TmStatus status;
   gboolean enabled;
+  guint id; /* tells this row from others through copies and edits; not saved */
 } TmCollector;
 
 typedef enum {
@@ -31,6 +32,7 @@ typedef struct {
   char *pattern;
   TmFilterKind kind;
   gboolean enabled;
+  guint id; /* as a collector's */
 } TmFilter;
 
 #define TM_MIN_INTERVAL_US 100

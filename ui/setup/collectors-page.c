@@ -27,6 +27,30 @@ static void on_initial_state_chosen(TmCollectorsPage *self, GtkCheckButton *butt
   tm_settings_store_set(self->store, settings);
 }
 
+/* GTK's radio buttons are chosen by the arrow keys, which here lead to and from the table. */
+static gboolean on_initial_state_key(TmCollectorsPage *self, guint key)
+{
+  switch (key) {
+  case GDK_KEY_Up:
+  case GDK_KEY_KP_Up:
+  case GDK_KEY_Left:
+  case GDK_KEY_KP_Left:
+    gtk_widget_grab_focus(GTK_WIDGET(self->normally_on));
+    return TRUE;
+  case GDK_KEY_Down:
+  case GDK_KEY_KP_Down:
+  case GDK_KEY_Right:
+  case GDK_KEY_KP_Right:
+    if (gtk_widget_is_focus(GTK_WIDGET(self->normally_on)))
+      gtk_widget_grab_focus(GTK_WIDGET(self->normally_off));
+    else
+      gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
+    return TRUE;
+  default:
+    return FALSE;
+  }
+}
+
 GtkWidget *tm_collectors_page_new(TmWorkspace *workspace)
 {
   TmCollectorsPage *self = g_object_new(TM_TYPE_COLLECTORS_PAGE, NULL);
@@ -47,6 +71,7 @@ static void tm_collectors_page_class_init(TmCollectorsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, normally_off);
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, table);
   gtk_widget_class_bind_template_callback(widget_class, on_initial_state_chosen);
+  gtk_widget_class_bind_template_callback(widget_class, on_initial_state_key);
 }
 
 static void tm_collectors_page_init(TmCollectorsPage *self)

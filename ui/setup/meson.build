@@ -2,6 +2,7 @@ ui_sources += files(
   'collectors-page.c',
   'completion.c',
   'filters-page.c',
+  'name-field.c',
   'program-output.c',
   'record-page.c',
   'rule-row.c',

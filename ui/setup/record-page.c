@@ -84,13 +84,21 @@ static void on_started(TmRecordPage *self)
                    gtk_editable_get_text(self->folder), gtk_editable_get_text(self->environment));
 }
 
+/* Undo must not take back what the user did not type. */
+static void fill_in(GtkEditable *field, const char *text)
+{
+  gtk_editable_set_enable_undo(field, FALSE);
+  gtk_editable_set_text(field, text);
+  gtk_editable_set_enable_undo(field, TRUE);
+}
+
 static void recall_program(TmRecordPage *self)
 {
   g_autofree char *command = NULL, *folder = NULL, *environment = NULL;
   g_settings_get(self->state, "last-program", "(sss)", &command, &folder, &environment);
-  gtk_editable_set_text(self->command, command);
-  gtk_editable_set_text(self->folder, folder);
-  gtk_editable_set_text(self->environment, environment);
+  fill_in(self->command, command);
+  fill_in(self->folder, folder);
+  fill_in(self->environment, environment);
 }
 
 static void on_folder_chosen(gpointer self, const char *const *paths)
@@ -122,6 +130,26 @@ static void on_flag_edited(TmRecordPage *self)
   settings->allocations = gtk_switch_get_active(self->allocations);
   settings->paused = gtk_switch_get_active(self->paused);
   tm_settings_store_set(store, settings);
+}
+
+/* Every digit, since leaving the field stores what it shows. */
+static gboolean show_interval(TmRecordPage *self)
+{
+  g_autofree char *text = g_strdup_printf("%g", gtk_spin_button_get_value(self->interval));
+  if (!g_str_equal(text, gtk_editable_get_text(GTK_EDITABLE(self->interval))))
+    fill_in(GTK_EDITABLE(self->interval), text);
+  return TRUE;
+}
+
+/* So that the wheel scrolls the page, wherever the pointer happens to rest. */
+static void ignore_wheel(GtkWidget *widget)
+{
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+    if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller))
+      gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(controller), GTK_PHASE_NONE);
+  }
 }
 
 static char *describe_collectors(const TmSettings *settings)
@@ -172,6 +200,7 @@ GtkWidget *tm_record_page_new(TmWorkspace *workspace, TmRunner *runner, GSetting
   g_autofree char *shown = g_filename_display_name(current);
   gtk_entry_set_placeholder_text(GTK_ENTRY(self->folder), shown);
   gtk_spin_button_set_range(self->interval, TM_MIN_INTERVAL_US / 1e3, TM_MAX_INTERVAL_US / 1e3);
+  ignore_wheel(GTK_WIDGET(self->interval));
   refresh_flags(self);
 
   g_signal_connect_object(tm_workspace_get_store(workspace), "changed", G_CALLBACK(refresh_flags),
@@ -217,6 +246,7 @@ static void tm_record_page_class_init(TmRecordPageClass *class)
   gtk_widget_class_bind_template_callback(widget_class, on_browse);
   gtk_widget_class_bind_template_callback(widget_class, on_flag_edited);
   gtk_widget_class_bind_template_callback(widget_class, on_program_edited);
+  gtk_widget_class_bind_template_callback(widget_class, show_interval);
 }
 
 static void tm_record_page_init(TmRecordPage *self)

@@ -2,6 +2,7 @@
 
 #include "core/setup/name-hints.h"
 #include "ui/setup/completion.h"
+#include "ui/setup/name-field.h"
 
 #include <glib/gi18n.h>
 
@@ -13,12 +14,13 @@ struct _TmRuleRow {
   GtkListBoxRow parent_instance;
   TmWorkspace *workspace;
   TmSetupPages page;
+  guint id; /* of its rule */
   gboolean refreshing;
   char *nearest;
 
   GtkWidget *enabled_cell;
   GtkCheckButton *enabled;
-  GtkEntry *entry;
+  TmNameField *entry;
   GtkDropDown *choice;
   GtkLabel *result;
   GtkWidget *note_line;
@@ -38,15 +40,38 @@ static const TmSettings *get_settings(TmRuleRow *self)
   return tm_settings_store_get(tm_workspace_get_store(self->workspace));
 }
 
+guint tm_rule_row_get_id(TmRuleRow *self)
+{
+  return self->id;
+}
+
+/* Not so while the table is catching up with the settings. */
+static gboolean stands_at_its_rule(TmRuleRow *self)
+{
+  return get_index(self) < tm_rule_count(get_settings(self), self->page) &&
+         tm_rule_get(get_settings(self), self->page, get_index(self)).id == self->id;
+}
+
 static void on_edited(TmRuleRow *self)
 {
-  if (self->refreshing || get_index(self) >= tm_rule_count(get_settings(self), self->page))
+  if (self->refreshing || !stands_at_its_rule(self))
     return;
   g_autoptr(TmSettings) settings = tm_settings_copy(get_settings(self));
-  TmRule rule = {gtk_editable_get_text(GTK_EDITABLE(self->entry)),
-                 gtk_drop_down_get_selected(self->choice),
+  g_autofree char *name = tm_name_field_dup_name(self->entry);
+  TmRule rule = {name, gtk_drop_down_get_selected(self->choice),
                  gtk_check_button_get_active(self->enabled)};
   tm_rule_set(settings, self->page, get_index(self), rule);
+  tm_settings_store_set(tm_workspace_get_store(self->workspace), settings);
+}
+
+static void on_edit_cancelled(TmRuleRow *self)
+{
+  gtk_widget_grab_focus(GTK_WIDGET(self));
+  if (!stands_at_its_rule(self) ||
+      *tm_rule_get(get_settings(self), self->page, get_index(self)).text)
+    return;
+  g_autoptr(TmSettings) settings = tm_settings_copy(get_settings(self));
+  tm_rule_remove(settings, self->page, get_index(self));
   tm_settings_store_set(tm_workspace_get_store(self->workspace), settings);
 }
 
@@ -147,8 +172,8 @@ void tm_rule_row_refresh(TmRuleRow *self)
   self->refreshing = TRUE;
   gtk_check_button_set_active(self->enabled, rule.enabled);
   gtk_drop_down_set_selected(self->choice, rule.choice);
-  if (!g_str_equal(rule.text, gtk_editable_get_text(GTK_EDITABLE(self->entry))))
-    gtk_editable_set_text(GTK_EDITABLE(self->entry), rule.text);
+  if (tm_name_field_show(self->entry, rule.text)) /* further keys were meant for the old name */
+    gtk_widget_grab_focus(GTK_WIDGET(self));
   self->refreshing = FALSE;
   set_style(self, "disabled-rule", !rule.enabled);
   name_editors(self);
@@ -156,7 +181,7 @@ void tm_rule_row_refresh(TmRuleRow *self)
   show_note(self, rule);
 }
 
-static void select_alone(TmRuleRow *self)
+void tm_rule_row_select_alone(TmRuleRow *self)
 {
   GtkListBox *list = GTK_LIST_BOX(gtk_widget_get_parent(GTK_WIDGET(self)));
   gtk_list_box_unselect_all(list);
@@ -165,19 +190,42 @@ static void select_alone(TmRuleRow *self)
 
 void tm_rule_row_start_typing(TmRuleRow *self)
 {
-  select_alone(self);
+  tm_rule_row_select_alone(self);
   gtk_widget_grab_focus(GTK_WIDGET(self->entry));
 }
 
 static void on_editor_focused(TmRuleRow *self)
 {
   if (!gtk_list_box_row_is_selected(GTK_LIST_BOX_ROW(self)))
-    select_alone(self);
+    tm_rule_row_select_alone(self);
 }
 
 static void on_entry_activated(TmRuleRow *self)
 {
   gtk_widget_grab_focus(GTK_WIDGET(self));
+}
+
+/* GTK 4.8 toggles a check box when an arrow key finds no other in its group. */
+static gboolean on_enabled_key(TmRuleRow *self, guint key)
+{
+  switch (key) {
+  case GDK_KEY_Right:
+  case GDK_KEY_KP_Right:
+    gtk_entry_grab_focus_without_selecting(GTK_ENTRY(self->entry));
+    return TRUE;
+  case GDK_KEY_Left:
+  case GDK_KEY_KP_Left:
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    return TRUE;
+  case GDK_KEY_Up:
+  case GDK_KEY_KP_Up:
+  case GDK_KEY_Down:
+  case GDK_KEY_KP_Down:
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    return FALSE; /* the table moves on from this row */
+  default:
+    return FALSE;
+  }
 }
 
 static void extend_selection(TmRuleRow *self, GtkListBox *list)
@@ -196,7 +244,7 @@ static void on_pressed(TmRuleRow *self, int presses, double x, double y, GtkGest
   GdkModifierType keys =
       gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
   if (!(keys & (GDK_CONTROL_MASK | GDK_SHIFT_MASK))) {
-    select_alone(self);
+    tm_rule_row_select_alone(self);
     return;
   }
   gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
@@ -209,11 +257,13 @@ static void on_pressed(TmRuleRow *self, int presses, double x, double y, GtkGest
   gtk_widget_grab_focus(GTK_WIDGET(self));
 }
 
-GtkWidget *tm_rule_row_new(TmWorkspace *workspace, TmSetupPages page, const TmRuleColumns *columns)
+GtkWidget *tm_rule_row_new(TmWorkspace *workspace, TmSetupPages page, guint id,
+                           const TmRuleColumns *columns)
 {
   TmRuleRow *self = g_object_new(TM_TYPE_RULE_ROW, NULL);
   self->workspace = g_object_ref(workspace);
   self->page = page;
+  self->id = id;
   g_autoptr(GtkStringList) labels = gtk_string_list_new(NULL);
   for (guint choice = 0; tm_rule_choice_label(page, choice); choice++)
     gtk_string_list_append(labels, tm_rule_choice_label(page, choice));
@@ -221,7 +271,7 @@ GtkWidget *tm_rule_row_new(TmWorkspace *workspace, TmSetupPages page, const TmRu
   gtk_size_group_add_widget(columns->enabled, self->enabled_cell);
   gtk_size_group_add_widget(columns->choice, GTK_WIDGET(self->choice));
   gtk_size_group_add_widget(columns->result, GTK_WIDGET(self->result));
-  tm_completion_attach(self->entry, suggest, self);
+  tm_completion_attach(GTK_ENTRY(self->entry), suggest, self);
   return GTK_WIDGET(self);
 }
 
@@ -237,6 +287,7 @@ static void tm_rule_row_class_init(TmRuleRowClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->finalize = tm_rule_row_finalize;
+  g_type_ensure(TM_TYPE_NAME_FIELD);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/setup/rule-row.ui");
   gtk_widget_class_bind_template_child(widget_class, TmRuleRow, enabled_cell);
@@ -248,8 +299,10 @@ static void tm_rule_row_class_init(TmRuleRowClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmRuleRow, note);
   gtk_widget_class_bind_template_child(widget_class, TmRuleRow, use_nearest);
   gtk_widget_class_bind_template_callback(widget_class, on_edited);
+  gtk_widget_class_bind_template_callback(widget_class, on_edit_cancelled);
   gtk_widget_class_bind_template_callback(widget_class, on_editor_focused);
   gtk_widget_class_bind_template_callback(widget_class, on_entry_activated);
+  gtk_widget_class_bind_template_callback(widget_class, on_enabled_key);
   gtk_widget_class_bind_template_callback(widget_class, on_pressed);
   gtk_widget_class_bind_template_callback(widget_class, on_use_nearest);
 }

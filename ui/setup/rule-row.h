@@ -1,4 +1,4 @@
-/* One collector or filter, edited in place. Its position in the list says which. */
+/* One collector or filter, edited in place. It stands at the same position as its rule. */
 #pragma once
 
 #include "core/setup/rule.h"
@@ -12,8 +12,11 @@ typedef struct {
   GtkSizeGroup *enabled, *choice, *result;
 } TmRuleColumns;
 
-GtkWidget *tm_rule_row_new(TmWorkspace *workspace, TmSetupPages page, const TmRuleColumns *columns);
+GtkWidget *tm_rule_row_new(TmWorkspace *workspace, TmSetupPages page, guint id,
+                           const TmRuleColumns *columns);
+guint tm_rule_row_get_id(TmRuleRow *self);
 
 /* Shows what the settings and the open session now say. */
 void tm_rule_row_refresh(TmRuleRow *self);
+void tm_rule_row_select_alone(TmRuleRow *self);
 void tm_rule_row_start_typing(TmRuleRow *self);

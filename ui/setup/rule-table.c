@@ -51,32 +51,59 @@ static void update_actions(TmRuleTable *self)
   gtk_widget_action_set_enabled(widget, "rules.disable-all", any);
 }
 
+static guint id_at(TmRuleTable *self, guint index)
+{
+  return tm_rule_get(tm_settings_store_get(get_store(self)), self->page, index).id;
+}
+
+/* The row that is at `index`, or else the last one; or Add, which can do no harm. */
+static GtkWidget *nearest_to(TmRuleTable *self, guint index)
+{
+  guint count = count_rules(self);
+  return count > 0 ? row_at(self, MIN(index, count - 1)) : self->add_button;
+}
+
+/* A row stays with its rule, and so do the selection and an edit under way. Returns where the row
+ * with the focus was, if it has gone, or -1. */
+static int remove_stale_rows(TmRuleTable *self)
+{
+  g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; i < count_rules(self); i++)
+    g_hash_table_add(ids, GUINT_TO_POINTER(id_at(self, i)));
+  int lost_focus = -1;
+  GtkWidget *row;
+  for (guint i = 0; (row = row_at(self, i));) {
+    if (g_hash_table_contains(ids, GUINT_TO_POINTER(tm_rule_row_get_id(TM_RULE_ROW(row))))) {
+      i++;
+      continue;
+    }
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(row));
+    if (focus == row || (focus && gtk_widget_is_ancestor(focus, row))) {
+      gtk_widget_grab_focus(self->add_button); /* or GTK would choose a place, a frame later */
+      lost_focus = i;
+    }
+    gtk_list_box_remove(self->list, row);
+  }
+  return lost_focus;
+}
+
 static void refresh(TmRuleTable *self)
 {
   TmRuleColumns columns = {self->enabled_column, self->choice_column, self->result_column};
-  guint count = count_rules(self);
-  while (row_at(self, count))
-    gtk_list_box_remove(self->list, row_at(self, count));
-  for (guint i = 0; i < count; i++) {
-    if (!row_at(self, i))
-      gtk_list_box_append(self->list, tm_rule_row_new(self->workspace, self->page, &columns));
+  int lost_focus = remove_stale_rows(self);
+  for (guint i = 0; i < count_rules(self); i++) {
+    guint id = id_at(self, i);
+    if (!row_at(self, i) || tm_rule_row_get_id(row_at(self, i)) != id)
+      gtk_list_box_insert(self->list, tm_rule_row_new(self->workspace, self->page, id, &columns),
+                          i);
     tm_rule_row_refresh(row_at(self, i));
   }
+  if (lost_focus >= 0)
+    gtk_widget_grab_focus(nearest_to(self, lost_focus));
   TmSession *session = tm_workspace_get_session(self->workspace);
   gtk_widget_set_visible(GTK_WIDGET(self->result_title),
                          self->page == TM_SETUP_COLLECTORS && session && session->recorded);
   update_actions(self);
-}
-
-static void on_settings_changed(TmRuleTable *self, guint pages)
-{
-  if (!(pages & self->page))
-    return;
-  /* Rows are reused, so a selection would now point at other rules. */
-  guint count = count_rules(self);
-  if (row_at(self, count) || (count > 0 && !row_at(self, count - 1)))
-    gtk_list_box_unselect_all(self->list);
-  refresh(self);
 }
 
 static void on_height_changed(TmRuleTable *self, GtkAdjustment *adjustment)
@@ -90,13 +117,17 @@ static void add(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TmRuleTable *self = TM_RULE_TABLE(widget);
   g_autoptr(TmSettings) settings = copy_settings(self);
-  tm_rule_set(settings, self->page, count_rules(self), (TmRule){"", 0, TRUE});
+  guint index = tm_rule_ensure_blank(settings, self->page);
+  guint id = tm_rule_get(settings, self->page, index).id;
+  self->shows_last_row = index == count_rules(self);
   tm_settings_store_set(get_store(self), settings);
-  self->shows_last_row = TRUE;
-  tm_rule_row_start_typing(row_at(self, count_rules(self) - 1));
+  for (guint i = 0; i < count_rules(self); i++) /* saving may have brought in other edits */
+    if (id_at(self, i) == id)
+      tm_rule_row_start_typing(row_at(self, i));
 }
 
-static void store_removal(TmRuleTable *self, const TmSettings *settings)
+/* `first` is where the first of the removed rows was. */
+static void store_removal(TmRuleTable *self, const TmSettings *settings, guint first)
 {
   guint count = count_rules(self) - tm_rule_count(settings, self->page);
   g_autofree char *text =
@@ -104,18 +135,26 @@ static void store_removal(TmRuleTable *self, const TmSettings *settings)
           ? g_strdup_printf(ngettext("%u filter removed", "%u filters removed", count), count)
           : g_strdup_printf(ngettext("%u collector removed", "%u collectors removed", count),
                             count);
-  gtk_widget_grab_focus(self->add_button);
-  tm_workspace_remove_settings(self->workspace, settings, text);
+  gtk_widget_grab_focus(self->add_button); /* the pressed button is about to be disabled */
+  tm_workspace_change_settings(self->workspace, settings, text);
+  GtkWidget *neighbour = nearest_to(self, first);
+  gtk_widget_grab_focus(neighbour);
+  if (TM_IS_RULE_ROW(neighbour))
+    tm_rule_row_select_alone(TM_RULE_ROW(neighbour));
 }
 
 static void remove_selected(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TmRuleTable *self = TM_RULE_TABLE(widget);
   g_autoptr(TmSettings) settings = copy_settings(self);
-  for (guint i = count_rules(self); i-- > 0;)
-    if (gtk_list_box_row_is_selected(row_at(self, i)))
+  guint first = 0;
+  for (guint i = count_rules(self); i-- > 0;) {
+    if (gtk_list_box_row_is_selected(row_at(self, i))) {
       tm_rule_remove(settings, self->page, i);
-  store_removal(self, settings);
+      first = i;
+    }
+  }
+  store_removal(self, settings, first);
 }
 
 static void remove_all(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -123,15 +162,19 @@ static void remove_all(GtkWidget *widget, const char *action, GVariant *paramete
   TmRuleTable *self = TM_RULE_TABLE(widget);
   g_autoptr(TmSettings) settings = copy_settings(self);
   tm_rule_remove_all(settings, self->page);
-  store_removal(self, settings);
+  store_removal(self, settings, 0);
 }
 
 static void enable_all(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TmRuleTable *self = TM_RULE_TABLE(widget);
+  gboolean enabled = g_str_equal(action, "rules.enable-all");
+  const char *text = enabled ? _("All collectors enabled") : _("All collectors disabled");
+  if (self->page == TM_SETUP_FILTERS)
+    text = enabled ? _("All filters enabled") : _("All filters disabled");
   g_autoptr(TmSettings) settings = copy_settings(self);
-  tm_rule_enable_all(settings, self->page, g_str_equal(action, "rules.enable-all"));
-  tm_settings_store_set(get_store(self), settings);
+  tm_rule_enable_all(settings, self->page, enabled);
+  tm_workspace_change_settings(self->workspace, settings, text);
 }
 
 static void copy(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -162,8 +205,7 @@ void tm_rule_table_bind(TmRuleTable *self, TmWorkspace *workspace, TmSetupPages 
                              : _("No collectors. Add one to name a method, such as Cart#total."));
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->list), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  filters ? _("Filter table") : _("Collector table"), -1);
-  g_signal_connect_object(get_store(self), "changed", G_CALLBACK(on_settings_changed), self,
-                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(get_store(self), "changed", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(workspace, "session-changed", G_CALLBACK(refresh), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->list, "selected-rows-changed", G_CALLBACK(update_actions), self,

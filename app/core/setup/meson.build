@@ -5,6 +5,7 @@ core_sources += files(
   'settings-edit.c',
   'settings-faults.c',
   'settings-file.c',
+  'settings-merge.c',
   'settings-store.c',
   'settings-text.c',
 )

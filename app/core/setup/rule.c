@@ -19,23 +19,50 @@ TmRule tm_rule_get(const TmSettings *settings, TmSetupPages page, guint index)
 {
   if (page == TM_SETUP_COLLECTORS) {
     const TmCollector *collector = tm_settings_collector(settings, index);
-    return (TmRule){collector->name, collector->status, collector->enabled};
+    return (TmRule){collector->name, collector->status, collector->enabled, collector->id};
   }
   const TmFilter *filter = tm_settings_filter(settings, index);
-  return (TmRule){filter->pattern, filter->kind, filter->enabled};
+  return (TmRule){filter->pattern, filter->kind, filter->enabled, filter->id};
 }
 
 void tm_rule_set(TmSettings *settings, TmSetupPages page, guint index, TmRule rule)
 {
-  GArray *rows = rows_of(settings, page);
-  rule.text = g_strdup(rule.text); /* it may be the text of the row that is replaced */
-  if (index < rows->len)
-    g_array_remove_index(rows, index);
+  TmRule old = tm_rule_get(settings, page, index);
   if (page == TM_SETUP_COLLECTORS)
-    g_array_insert_vals(rows, index, &(TmCollector){(char *)rule.text, rule.choice, rule.enabled},
-                        1);
+    *tm_settings_collector(settings, index) =
+        (TmCollector){g_strdup(rule.text), rule.choice, rule.enabled, old.id};
   else
-    g_array_insert_vals(rows, index, &(TmFilter){(char *)rule.text, rule.choice, rule.enabled}, 1);
+    *tm_settings_filter(settings, index) =
+        (TmFilter){g_strdup(rule.text), rule.choice, rule.enabled, old.id};
+  g_free((char *)old.text); /* only now, since it may be `rule.text` */
+}
+
+void tm_rule_set_id(TmSettings *settings, TmSetupPages page, guint index, guint id)
+{
+  if (page == TM_SETUP_COLLECTORS)
+    tm_settings_collector(settings, index)->id = id;
+  else
+    tm_settings_filter(settings, index)->id = id;
+}
+
+void tm_rule_append(TmSettings *settings, TmSetupPages page, TmRule rule)
+{
+  if (page == TM_SETUP_COLLECTORS)
+    tm_settings_add_collector(settings, rule.text, rule.choice, rule.enabled);
+  else
+    tm_settings_add_filter(settings, rule.text, rule.choice, rule.enabled);
+  if (rule.id)
+    tm_rule_set_id(settings, page, tm_rule_count(settings, page) - 1, rule.id);
+}
+
+guint tm_rule_ensure_blank(TmSettings *settings, TmSetupPages page)
+{
+  guint index = 0;
+  while (index < tm_rule_count(settings, page) && *tm_rule_get(settings, page, index).text)
+    index++;
+  if (index == tm_rule_count(settings, page))
+    tm_rule_append(settings, page, (TmRule){"", 0, TRUE});
+  return index;
 }
 
 void tm_rule_remove(TmSettings *settings, TmSetupPages page, guint index)

@@ -105,27 +105,6 @@ TmSettings *tm_settings_without_blank_rows(const TmSettings *settings)
   return copy;
 }
 
-static void restore_rows(GArray *rows, GArray *before, GArray *after, GEqualFunc equal)
-{
-  for (guint i = 0, kept = 0; i < before->len; i++) {
-    if (kept < after->len && equal(row_at(before, i), row_at(after, kept)))
-      kept++;
-    else
-      insert_copy(rows, MIN(i, rows->len), row_at(before, i));
-  }
-}
-
-void tm_settings_undo(TmSettings *settings, const TmSettings *before, const TmSettings *after)
-{
-  tm_settings_copy_pages(settings, before, tm_settings_difference(before, after) & TM_SETUP_RECORD);
-  if (before->initially_on != after->initially_on)
-    settings->initially_on = before->initially_on;
-  if (before->hide_libraries != after->hide_libraries)
-    settings->hide_libraries = before->hide_libraries;
-  restore_rows(settings->collectors, before->collectors, after->collectors, collectors_equal);
-  restore_rows(settings->filters, before->filters, after->filters, filters_equal);
-}
-
 gboolean tm_collector_names_equal(const char *a, const char *b)
 {
   TmPattern left, right;

@@ -16,9 +16,6 @@ void tm_settings_copy_pages(TmSettings *settings, const TmSettings *source, TmSe
 void tm_settings_reset(TmSettings *settings, TmSetupPages pages);
 TmSettings *tm_settings_without_blank_rows(const TmSettings *settings);
 
-/* Takes back the removal or reset that turned `before` into `after`, keeping later edits. */
-void tm_settings_undo(TmSettings *settings, const TmSettings *before, const TmSettings *after);
-
 /* Whether two names mean the same, as "A#m" and " A#m() " do. */
 gboolean tm_collector_names_equal(const char *a, const char *b);
 

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/output-file.h"
 #include "core/setup/settings-edit.h"
+#include "core/setup/settings-merge.h"
 #include "core/setup/settings-text.h"
 
 #include <errno.h>
@@ -142,7 +143,9 @@ gboolean tm_settings_undo_remembered(TmSettings *settings, const char *path, GEr
     g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE, _("There is nothing to undo"));
     return FALSE;
   }
-  tm_settings_undo(settings, before, after);
+  tm_settings_recognise_rows(after, before);
+  tm_settings_recognise_rows(settings, after);
+  tm_settings_apply_change(settings, after, before);
   return TRUE;
 }
 

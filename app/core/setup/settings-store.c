@@ -1,6 +1,7 @@
 #include "core/setup/settings-store.h"
 
 #include "core/setup/settings-file.h"
+#include "core/setup/settings-merge.h"
 
 struct _TmSettingsStore {
   GObject parent_instance;
@@ -15,14 +16,16 @@ G_DEFINE_FINAL_TYPE(TmSettingsStore, tm_settings_store, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-/* Reads the file, and copies into `settings` the pages that were edited there, except `keep`. */
-static void take_outside_edits(TmSettingsStore *self, TmSettings *settings, TmSetupPages keep)
+/* Reads the file, and makes in `settings` the edits that were made there. */
+static void take_outside_edits(TmSettingsStore *self, TmSettings *settings)
 {
   g_clear_error(&self->read_problem);
-  TmSettings *found = tm_settings_load(NULL, &self->read_problem);
-  if (!found)
+  g_autoptr(TmSettings) read = tm_settings_load(NULL, &self->read_problem);
+  if (!read)
     return;
-  tm_settings_copy_pages(settings, found, tm_settings_difference(found, self->on_disk) & ~keep);
+  TmSettings *found = tm_settings_without_blank_rows(read);
+  tm_settings_recognise_rows(found, self->on_disk);
+  tm_settings_apply_change(settings, self->on_disk, found);
   tm_settings_free(self->on_disk);
   self->on_disk = found;
 }
@@ -30,18 +33,31 @@ static void take_outside_edits(TmSettingsStore *self, TmSettings *settings, TmSe
 static void save(TmSettingsStore *self, const TmSettings *settings)
 {
   g_clear_error(&self->write_problem);
-  g_autoptr(TmSettings) stored = tm_settings_without_blank_rows(settings);
-  if (self->read_problem || !tm_settings_difference(stored, self->on_disk))
+  if (self->read_problem)
     return;
-  if (tm_settings_save(stored, NULL, &self->write_problem))
+  g_autoptr(TmSettings) stored = tm_settings_without_blank_rows(settings);
+  if (!tm_settings_difference(stored, self->on_disk) ||
+      tm_settings_save(stored, NULL, &self->write_problem))
     tm_settings_copy_pages(self->on_disk, stored, TM_SETUP_ALL);
 }
 
 static void adopt(TmSettingsStore *self, TmSettings *settings)
 {
   TmSetupPages pages = tm_settings_difference(self->settings, settings);
-  tm_settings_copy_pages(self->settings, settings, pages);
+  tm_settings_copy_pages(self->settings, settings, TM_SETUP_ALL);
   g_signal_emit(self, changed_signal, 0, pages);
+}
+
+/* Puts the change from the present settings to `edited` on top of what the file now says. */
+static void merge_and_save(TmSettingsStore *self, const TmSettings *edited)
+{
+  g_autoptr(TmSettings) merged = tm_settings_copy(self->settings);
+  TmSettingsLock *lock = tm_settings_lock(NULL);
+  take_outside_edits(self, merged);
+  tm_settings_apply_change(merged, self->settings, edited);
+  save(self, merged);
+  tm_settings_unlock(lock);
+  adopt(self, merged);
 }
 
 static void on_file_changed(TmSettingsStore *self, GFile *file, GFile *other,
@@ -50,7 +66,11 @@ static void on_file_changed(TmSettingsStore *self, GFile *file, GFile *other,
   if (event == G_FILE_MONITOR_EVENT_CHANGED) /* half written: a hint follows when it is whole */
     return;
   g_autoptr(TmSettings) settings = tm_settings_copy(self->settings);
-  take_outside_edits(self, settings, 0);
+  if (self->read_problem) { /* if the file has been mended, edits that waited are saved */
+    merge_and_save(self, settings);
+    return;
+  }
+  take_outside_edits(self, settings);
   adopt(self, settings);
 }
 
@@ -74,7 +94,7 @@ TmSettingsStore *tm_settings_store_new(void)
   self->monitors[0] = watch(self, path);
   if (target && !g_str_equal(target, path))
     self->monitors[1] = watch(self, target);
-  take_outside_edits(self, self->settings, 0);
+  take_outside_edits(self, self->settings);
   return self;
 }
 
@@ -85,15 +105,8 @@ const TmSettings *tm_settings_store_get(TmSettingsStore *self)
 
 void tm_settings_store_set(TmSettingsStore *self, const TmSettings *settings)
 {
-  TmSetupPages edited = tm_settings_difference(self->settings, settings);
-  if (!edited)
-    return;
-  g_autoptr(TmSettings) merged = tm_settings_copy(settings);
-  TmSettingsLock *lock = tm_settings_lock(NULL);
-  take_outside_edits(self, merged, edited);
-  save(self, merged);
-  tm_settings_unlock(lock);
-  adopt(self, merged);
+  if (tm_settings_difference(self->settings, settings))
+    merge_and_save(self, settings);
 }
 
 const GError *tm_settings_store_get_problem(TmSettingsStore *self)
