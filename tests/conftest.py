@@ -41,11 +41,17 @@ class TapReporter:
     def __init__(self):
         self.count = 0
 
+    @staticmethod
+    def skip_reason(report):
+        reason = report.wasxfail if hasattr(report, "wasxfail") else report.longrepr[2]
+        return " ".join(reason.removeprefix("Skipped:").split())
+
     def report(self, report):
         self.count += 1
         verdict = "not ok" if report.failed else "ok"
         name = report.nodeid.replace("#", "_")
-        print(f"{verdict} {self.count} {name}{' # SKIP' if report.skipped else ''}")
+        skip = f" # SKIP {self.skip_reason(report)}" if report.skipped else ""
+        print(f"{verdict} {self.count} {name}{skip}")
         if report.failed:
             print(report.nodeid, report.longreprtext, sep="\n", file=sys.stderr)
 

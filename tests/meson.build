@@ -14,7 +14,8 @@ test_env = environment({
 subdir('unit')
 subdir('fuzz')
 
-# Each file is one Meson test; each folder is a suite.
+# Each file is one Meson test; each folder is a suite. Long files start first, so that short ones
+# keep every core busy to the end.
 suites = ['cli', 'recorder'] + (get_option('gui') ? ['gui'] : [])
 foreach suite : suites
   found = run_command('find', suite, '-name', 'test_*.py', check: true)
@@ -22,6 +23,7 @@ foreach suite : suites
     test(import('fs').stem(file).substring(5), python,
       args: ['-m', 'pytest', '--tap', '-p', 'no:terminal', files(file)],
       env: test_env,
+      priority: suite == 'cli' ? 1 : 2,
       protocol: 'tap',
       suite: suite,
       timeout: 900,
