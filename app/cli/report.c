@@ -16,7 +16,7 @@ int tm_command_report(char ***arguments, GError **error)
       {"merge-threads", 0, 0, G_OPTION_ARG_NONE, &request.merge_threads,
        _("Print one profile for all threads together"), NULL},
       {"details", 0, 0, G_OPTION_ARG_NONE, &request.details,
-       _("Add source lines and allocations to the flat and graph formats"), NULL},
+       _("Add source lines, allocations and sampling errors to the flat and graph formats"), NULL},
       {NULL},
   };
   return tm_cli_write_output(arguments,

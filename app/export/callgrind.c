@@ -69,14 +69,15 @@ static void write_function(Writer *writer, guint32 index)
 static void write_header(Writer *writer)
 {
   const TmStackView *view = writer->profile->view;
+  const char *const events[] = {"Nanoseconds", "Samples", "Bytes"};
   g_autofree char *title = tm_export_title(view->session);
   g_autofree char *command = tm_printable_text(title);
   fprintf(writer->stream, "# callgrind format\nversion: 1\ncreator: tidemark-%s\ncmd: %s\n",
           TM_VERSION, command);
   if (!view->has_calls)
     fputs("desc: Calls: unavailable in a sampled profile; each is written as 1\n", writer->stream);
-  fprintf(writer->stream, "positions: line\nevents: %s%s\nsummary:",
-          view->session->weight_unit == TM_WEIGHT_SECONDS ? "Nanoseconds" : "Samples",
+  fprintf(writer->stream,
+          "positions: line\nevents: %s%s\nsummary:", events[view->session->weight_unit],
           view->has_allocations ? " Allocations" : "");
   write_costs(writer, writer->profile->total, writer->profile->total_allocations);
 }

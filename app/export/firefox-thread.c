@@ -166,8 +166,8 @@ static void write_stacks(Thread *thread)
   write_column(thread, "stack", length, sample_stack, 0);
   write_column(thread, "time", length, sample_time, 0);
   write_column(thread, "weight", length, sample_weight, 0);
-  tm_json_string(thread->json, "weightType",
-                 thread->session->weight_unit == TM_WEIGHT_SECONDS ? "tracing-ms" : "samples");
+  const char *const types[] = {"tracing-ms", "samples", "bytes"};
+  tm_json_string(thread->json, "weightType", types[thread->session->weight_unit]);
   tm_json_end_object(thread->json);
 }
 

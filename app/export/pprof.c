@@ -115,13 +115,14 @@ static void put_sample_type(Writer *writer, const char *name, const char *unit)
 static void put_header(Writer *writer)
 {
   const TmStackView *view = writer->job->view;
-  gboolean timed = view->session->weight_unit == TM_WEIGHT_SECONDS;
+  const char *const types[] = {"time", "samples", "space"};
+  const char *const units[] = {"nanoseconds", "count", "bytes"};
   intern(writer, "");
   if (view->has_calls)
     put_sample_type(writer, "calls", "count");
   if (view->has_allocations)
     put_sample_type(writer, "alloc_objects", "count");
-  put_sample_type(writer, timed ? "time" : "samples", timed ? "nanoseconds" : "count");
+  put_sample_type(writer, types[view->session->weight_unit], units[view->session->weight_unit]);
 
   put_number(writer->message, ID, 1);
   put_number(writer->message, MAPPING_FILE, intern(writer, "ruby"));

@@ -1,5 +1,7 @@
 /* JRuby's schema and layout: tabs, and one method on each line. Added keys follow JRuby's. */
 #include "core/json-writer.h"
+#include "core/profile/sampling-error.h"
+#include "core/profile/wording.h"
 #include "export/printer.h"
 #include "export/writers.h"
 
@@ -37,6 +39,19 @@ static void print_edge(FILE *stream, const TmProfile *profile, guint n, const Tm
   fputc('}', stream);
 }
 
+static void print_errors(FILE *stream, const TmProfile *profile, const TmProfileRow *row)
+{
+  const TmFigures *figures = &row->figures;
+  print_number(stream, ",\"total_time_error\":", "%.9f",
+               tm_time_error(profile, row->method, figures->total));
+  print_number(stream, ",\"self_time_error\":", "%.9f",
+               tm_time_error(profile, row->method, figures->self));
+  print_number(stream, ",\"total_allocations_error\":", "%.0f",
+               tm_allocation_error(profile, figures->total_allocations));
+  print_number(stream, ",\"self_allocations_error\":", "%.0f",
+               tm_allocation_error(profile, figures->self_allocations));
+}
+
 static void print_method(FILE *stream, const TmProfile *profile, guint32 index)
 {
   const TmProfileRow *row = tm_profile_row(profile, index);
@@ -63,6 +78,7 @@ static void print_method(FILE *stream, const TmProfile *profile, guint32 index)
                counted ? row->figures.total_allocations : NAN);
   print_number(stream, ",\"self_allocations\":", "%.0f",
                counted ? row->figures.self_allocations : NAN);
+  print_errors(stream, profile, row);
   fputc('}', stream);
 }
 
@@ -100,8 +116,7 @@ static void print_footer(const TmExportJob *job)
 {
   FILE *stream = job->stream;
   const TmSession *session = job->view->session;
-  print_string(stream, "\n\t],\n\t\"time_unit\":",
-               session->weight_unit == TM_WEIGHT_SECONDS ? "seconds" : "samples");
+  print_string(stream, "\n\t],\n\t\"time_unit\":", TM_WEIGHT_UNIT_IDS[session->weight_unit]);
   fprintf(stream, ",\n\t\"complete\":%s", session->complete ? "true" : "false");
   fprintf(stream, ",\n\t\"hidden_methods\":%u,\n\t\"notes\":[", job->view->n_hidden);
   for (guint i = 0; i < job->notes->len; i++)

@@ -1,5 +1,8 @@
 #include "export/printer.h"
 
+#include "core/profile/sampling-error.h"
+#include "core/profile/wording.h"
+
 #include <string.h>
 
 #define FIELD_WIDTH 10
@@ -22,8 +25,20 @@ static guint count_bodies(const TmExportJob *job)
   return job->request->merge_threads ? MIN(job->view->threads->len, 1) : job->view->threads->len;
 }
 
+/* Reports never follow the locale. */
+static char *format_plainly(double value, TmUnit unit)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  gboolean timed = unit == TM_UNIT_DURATION;
+  g_ascii_formatd(digits, sizeof digits, timed ? "%.3g" : "%.0f", value);
+  return g_strconcat(digits, timed ? " s" : "", NULL);
+}
+
 gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError **error)
 {
+  char *note = tm_describe_sampling_error(job->view, format_plainly);
+  if (note)
+    g_ptr_array_add(job->notes, note);
   if (printer->header && !printer->header(job, error))
     return FALSE;
   for (guint i = 0; i < count_bodies(job); i++) {
@@ -50,7 +65,7 @@ static void format_weight(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmProfile *p
     g_strlcpy(text, UNAVAILABLE, G_ASCII_DTOSTR_BUF_SIZE);
     return;
   }
-  if (profile->view->session->weight_unit == TM_WEIGHT_SAMPLES) {
+  if (profile->view->session->weight_unit != TM_WEIGHT_SECONDS) {
     g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", weight);
     return;
   }
@@ -65,8 +80,9 @@ char *tm_printer_total(const TmProfile *profile)
 {
   char total[G_ASCII_DTOSTR_BUF_SIZE] = "";
   format_weight(total, profile, profile->total);
-  gboolean timed = profile->view->session->weight_unit == TM_WEIGHT_SECONDS;
-  return g_strconcat(timed ? "Total time: " : "Total samples: ", total, NULL);
+  TmWeightUnit unit = profile->view->session->weight_unit;
+  return g_strdup_printf("Total %s: %s",
+                         unit == TM_WEIGHT_SECONDS ? "time" : TM_WEIGHT_UNIT_IDS[unit], total);
 }
 
 /* Truncated, as JRuby's are, but not on account of a rounding error. */
@@ -109,6 +125,25 @@ TmGraphLine tm_graph_line(const TmProfile *profile, guint32 row, guint line)
   return result;
 }
 
+static void format_error(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmProfile *profile, double error)
+{
+  gboolean timed = profile->view->session->weight_unit == TM_WEIGHT_SECONDS;
+  format_weight(text, profile, timed ? error : round(error));
+}
+
+static void add_errors(GString *details, const TmProfile *profile, const TmProfileRow *row)
+{
+  char total[G_ASCII_DTOSTR_BUF_SIZE] = "", self[G_ASCII_DTOSTR_BUF_SIZE] = "";
+  format_error(total, profile, tm_time_error(profile, row->method, row->figures.total));
+  format_error(self, profile, tm_time_error(profile, row->method, row->figures.self));
+  g_string_append_printf(details, "%serror: ±%s total, ±%s self", details->len ? "; " : "", total,
+                         self);
+  if (tm_allocation_sample_size(profile->view) > 0)
+    g_string_append_printf(details, "; allocation error: ±%.0f total, ±%.0f self",
+                           tm_allocation_error(profile, row->figures.total_allocations),
+                           tm_allocation_error(profile, row->figures.self_allocations));
+}
+
 char *tm_printer_details(const TmProfile *profile, guint32 row)
 {
   const TmMethod *method = tm_profile_method(profile, row);
@@ -120,5 +155,7 @@ char *tm_printer_details(const TmProfile *profile, guint32 row)
     g_string_append_printf(details, "%sallocations: %.0f total, %.0f self",
                            details->len ? "; " : "", figures->total_allocations,
                            figures->self_allocations);
+  if (tm_sample_size(profile->view) > 0)
+    add_errors(details, profile, tm_profile_row(profile, row));
   return g_string_free(details, FALSE);
 }

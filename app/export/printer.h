@@ -38,5 +38,5 @@ TmGraphLine tm_graph_line(const TmProfile *profile, guint32 row, guint line);
 /* "Total time: 0.123456", or "Total samples: 12". */
 char *tm_printer_total(const TmProfile *profile);
 
-/* Source and allocations, as far as known; may be empty. Not escaped. */
+/* Source, allocations and sampling errors, as far as known; may be empty. Not escaped. */
 char *tm_printer_details(const TmProfile *profile, guint32 row);

@@ -83,8 +83,8 @@ static gboolean write_thread(const TmExportJob *job, TmJson *json, TmMethodList 
   const TmSession *session = job->view->session;
   g_autofree char *name = tm_session_thread_label(session, thread->thread);
   g_autoptr(GArray) times = time_entries(job->view, thread, samples);
-  const char *unit = session->weight_unit == TM_WEIGHT_SECONDS ? "seconds" : "none";
-  if (!write_profile(job, json, frames, name, unit, times, error))
+  const char *const units[] = {"seconds", "none", "bytes"};
+  if (!write_profile(job, json, frames, name, units[session->weight_unit], times, error))
     return FALSE;
 
   g_autofree char *second_name = g_strconcat(name, ": allocations", NULL);

@@ -4,6 +4,7 @@
 #include "core/reader/session-file.h"
 #include "import/bounds.h"
 #include "import/decode/marshal.h"
+#include "import/foreign.h"
 #include "import/gc/gc-text.h"
 #include "import/gc/gc-values.h"
 #include "import/profiles/profiles.h"
@@ -34,9 +35,9 @@ static const struct {
   gboolean (*recognise)(const TmInput *input);
   TmSession *(*read)(TmInput *input, GError **error);
 } FORMATS[] = {
-    {tm_marshal_recognise, read_marshal},        {tm_vernier_recognise, tm_vernier_read},
-    {tm_stackprof_recognise, tm_stackprof_read}, {tm_jruby_recognise, tm_jruby_read},
-    {tm_folded_recognise, tm_folded_read},
+    {tm_marshal_recognise, read_marshal},    {tm_speedscope_recognise, tm_speedscope_read},
+    {tm_vernier_recognise, tm_vernier_read}, {tm_stackprof_recognise, tm_stackprof_read},
+    {tm_jruby_recognise, tm_jruby_read},     {tm_folded_recognise, tm_folded_read},
 };
 
 /* `path` is NULL unless the input is a file that could still be growing. */
@@ -57,6 +58,8 @@ static TmSession *load_stream(GInputStream *stream, goffset size, const char *pa
     tm_refuse(TM_LIMIT_SIZE, error);
     return NULL;
   }
+  if (!tm_check_not_foreign(input, error))
+    return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS(FORMATS); i++)
     if (FORMATS[i].recognise(input))
       return FORMATS[i].read(input, error);

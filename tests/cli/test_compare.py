@@ -60,7 +60,7 @@ def test_the_gate_tells_unchanged_runs_from_more_allocation(tidemark, ruby):
 
 
 def test_counts_come_first_and_single_times_prove_nothing(tidemark, record):
-    result = compare(tidemark, [record(1000)], [record(100)])
+    result = compare(tidemark, [record(10_000)], [record(100)])
     assert [row["unit"] for row in result["metrics"][:4]] == ["count", "count", "count", "ms"]
     assert result["by_id"]["gc_count"]["outcome"] == result["verdict"]["answer"] == "better"
     assert result["by_id"]["gc_time"]["outcome"] == "unconfirmed"

@@ -5,13 +5,13 @@ import random
 import sys
 from pathlib import Path
 
-from support import vernier
+from support import speedscope, vernier
 from support.places import FIXTURES, TESTS
 from support.wrappings import ENCODINGS, LAYERS
 
 SEED_BYTES = 2000
 STACKPROF = {
-    "mode": "wall", "missed_samples": 1,
+    "mode": "wall", "samples": 3, "gc_samples": 2, "missed_samples": 1,
     "frames": {
         "1": {"name": "A#a", "file": "a.rb", "line": 2, "total_samples": 3, "samples": 1,
               "edges": {"2": 2}},
@@ -19,12 +19,16 @@ STACKPROF = {
     },
 }
 RAW = {"raw": [2, 1, 2, 2, 1, 1, 1], "raw_timestamp_deltas": [900, 1000, 1100]}
+FOREIGN_JSON = [[{"ph": "X", "pid": 1}], {"nodes": [{"callFrame": {}}]},
+                {"address": "0x1", "type": "STRING", "memsize": 40}]
 MARSHAL = [
     b'\x04\x08{\x07:\x09modeI"\x08cpu\x06:\x06ET:\x0bframes{\x06i\x06{\x06:\x09name"\x06a',
     b'\x04\x08[\x0eo:\x06A\x06:\x07@al+\x07\x00\x00\x00\x40Iu;\x00\x06x\x00}\x00f\x06\x31'
     b'/\x06a\x00U;\x00@\x06C;\x00[\x00c\x06A{\x06:\x0dGC_FLAGS[\x06:\x0dmajor_gc',
 ]
 TEXTS = [
+    '# a\nrequire "json"\nGC::Profiler.raw_data\n=> nil\n{"pid":1,"records":[]}\n',
+    "count,major_gc_count\nheap_live_slots: 3\nCollections: 3\nTotal time (ms): 20\n",
     "- :GC_FLAGS: &1\n    :major_by: :force\n  :GC_TIME: 1\n- :GC_FLAGS: *1\n  :GC_TIME: 2\n",
     "{:GC_FLAGS=>[:major_gc, :CAUSED_BY_MALLOC],\n :GC_TIME=>\n   0.5, ...}",
     "pid;GC Time (ms);heap_use_size;TIDEMARK_RUBY;TIDEMARK_MAJOR\n7;1,5;1.046.840;3.4.8;true\n",
@@ -53,9 +57,13 @@ def profile_seeds():
     yield api
     yield b'Notice\n{"thread_profiles":[' + api.replace(b"main", b'a "b"').replace(
         b"#log", rb"#\e\#{\xC3\u{1F600}") + b"]}"
-    for document in [*map(vernier.profile, vernier.LAYOUTS), STACKPROF, STACKPROF | RAW]:
+    for document in [*map(vernier.profile, vernier.LAYOUTS), STACKPROF, STACKPROF | RAW,
+                     *speedscope.EXAMPLES, *FOREIGN_JSON]:
         yield json.dumps(document, separators=(",", ":")).encode()
     yield b"# comment\n<main>;A#b;c 30\r\n<main>;A#b 1.5\nother\n"
+    yield b"<main> - a.rb:9;block in - - a.rb line 2;sleep [c function] - (unknown); 7\n"
+    yield b"\x0a\x04\x08\x01\x10\x02\x32\x00\x48\x81\x01"
+    yield b"# callgrind format\nevents: Samples\nfn=a\n"
     yield from MARSHAL
 
 

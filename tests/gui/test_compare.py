@@ -13,7 +13,7 @@ def add_file(window, side, path):
 def test_runs_are_added_compared_swapped_and_removed(window, tidemark, any_ruby):
     program = tidemark.write("def handle = 1000.times { [] }; Integer(ARGV[0]).times { handle }")
     base, new = (tidemark.record([any_ruby, program, calls], "--mode", "gc",
-                                 "--collect", "handle").session for calls in (1000, 100))
+                                 "--collect", "handle").session for calls in (10_000, 1000))
     window.start(base).show_page("compare")
     window.find("Did Your Change Help?")
     window.press("Add Open Session to Base")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from support.places import FIXTURES, rubies
+from support.places import CASES, FIXTURES, rubies
 from support.profiles import PROGRAM
 from support.tidemark import Tidemark
 
@@ -187,3 +187,9 @@ def test_pairs_offer_no_trees(window):
 def test_gc_data_alone_says_how_to_get_methods(window):
     window.start(FIXTURES / "gc/r31-json-generate.json").show_page("methods")
     window.wait_for_text("sample or trace mode")
+
+
+def test_sampled_figures_state_their_error(window):
+    open_methods(window, CASES / "files/rbspy-collapsed.txt")
+    window.wait_for_text("for example, 100 ± 22.")
+    window.find("Total 420 ± 42, self 420 ± 42")

@@ -1,6 +1,7 @@
 #include "ui/methods/method-details.h"
 
 #include "core/profile/method-name.h"
+#include "core/profile/wording.h"
 #include "ui/methods/method-menu.h"
 #include "ui/methods/method-table.h"
 
@@ -8,7 +9,7 @@
 
 struct _TmMethodDetails {
   GtkWidget parent_instance;
-  GtkLabel *name, *location;
+  GtkLabel *name, *location, *errors;
   GtkMenuButton *menu_button;
   TmMethodTable *callers, *callees;
   TmMethodMenu *menu;
@@ -46,6 +47,9 @@ void tm_method_details_show(TmMethodDetails *self, TmProfile *profile, guint32 r
   g_autofree char *printable = tm_printable_text(location ? location : "");
   gtk_label_set_text(self->name, name);
   gtk_label_set_text(self->location, printable);
+  g_autofree char *errors = tm_describe_row_errors(profile, row);
+  gtk_label_set_text(self->errors, errors ? errors : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->errors), errors != NULL);
   tm_method_menu_set_method(self->menu, profile->view->session,
                             tm_profile_row(profile, row)->method);
 }
@@ -73,6 +77,7 @@ static void tm_method_details_class_init(TmMethodDetailsClass *class)
                                               "/org/tidemark/Tidemark/method-details.ui");
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, name);
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, location);
+  gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, errors);
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, menu_button);
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, callers);
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, callees);

@@ -1,6 +1,7 @@
 #include "core/analysis/change.h"
 
 #include "core/analysis/common.h"
+#include "core/profile/sampling-error.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -10,6 +11,8 @@
 #define MIN_RUNS_FOR_TIMES 3
 /* Five runs a side fail to overlap by chance once in 126 times; three a side, once in 10. */
 #define RUNS_FOR_OVERLAP_ALONE 5
+/* The most comparisons in which sampling alone may take any method beyond its error. */
+#define FALSE_ALARMS 0.01
 
 static int compare_values(const void *a, const void *b)
 {
@@ -63,6 +66,31 @@ TmChange tm_change_of(TmSpread base, TmSpread new, gboolean exact)
   else
     change.outcome = fell ? TM_OUTCOME_BETTER : TM_OUTCOME_WORSE;
   return change;
+}
+
+/* As a part of one run's. Runs that agree exactly may be copies, or sampled alike. */
+static double variance_of_median(const TmSpread *spread)
+{
+  if (spread->min == spread->max)
+    return 1;
+  return (spread->n_runs > 2 ? G_PI / 2 : 1) / spread->n_runs;
+}
+
+void tm_change_allow_for_sampling(TmChange *change, double base_error, double new_error,
+                                  guint n_compared)
+{
+  /* A normal variable passes z deviations with a chance of less than exp(-z² / 2). */
+  double deviations = sqrt(2 * log(n_compared / FALSE_ALARMS));
+  double of_medians = sqrt(base_error * base_error * variance_of_median(&change->base) +
+                           new_error * new_error * variance_of_median(&change->new));
+  change->error = MAX(MAX(base_error, new_error), of_medians * deviations / TM_ERROR_DEVIATIONS);
+  if (change->outcome > TM_OUTCOME_NOISE && tm_change_is_within_error(change))
+    change->outcome = TM_OUTCOME_NOISE;
+}
+
+gboolean tm_change_is_within_error(const TmChange *change)
+{
+  return fabs(change->new.median - change->base.median) <= change->error;
 }
 
 const char *tm_outcome_label(TmOutcome outcome)
@@ -124,4 +152,6 @@ void tm_change_write_json(const TmChange *change, TmUnit unit, TmJson *json)
   tm_spread_write_json(&change->new, unit, "new", json);
   tm_json_share(json, "change", change->relative);
   tm_json_string(json, "outcome", outcomes[change->outcome]);
+  (unit == TM_UNIT_DURATION ? tm_json_milliseconds : tm_json_number)(
+      json, "sampling_error", isnan(change->relative) ? NAN : change->error);
 }

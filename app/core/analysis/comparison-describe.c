@@ -1,5 +1,6 @@
 #include "core/analysis/common.h"
 #include "core/analysis/comparison.h"
+#include "core/profile/wording.h"
 
 #include <glib/gi18n.h>
 
@@ -81,8 +82,8 @@ void tm_comparison_describe_histograms(const TmComparison *comparison, TmSheet *
 
 static TmUnit unit_of(const TmComparison *comparison, TmMethodFigure figure)
 {
-  gboolean timed = tm_comparison_run(comparison, 0)->weight_unit == TM_WEIGHT_SECONDS;
-  return figure == TM_METHOD_FIGURE_SELF && timed ? TM_UNIT_DURATION : TM_UNIT_COUNT;
+  TmUnit of_self = tm_weight_display_unit(tm_comparison_run(comparison, 0)->weight_unit);
+  return figure == TM_METHOD_FIGURE_SELF ? of_self : TM_UNIT_COUNT;
 }
 
 static double size_of_change(const TmMethodChange *method, TmMethodFigure figure)
@@ -90,13 +91,17 @@ static double size_of_change(const TmMethodChange *method, TmMethodFigure figure
   return fabs(method->figures[figure].new.median - method->figures[figure].base.median);
 }
 
-static gint compare_by_figure(gconstpointer a, gconstpointer b, gpointer figure)
+static gint compare_by_figure(gconstpointer a, gconstpointer b, gpointer data)
 {
-  return tm_compare_falling(size_of_change(*(TmMethodChange *const *)a, GPOINTER_TO_UINT(figure)),
-                            size_of_change(*(TmMethodChange *const *)b, GPOINTER_TO_UINT(figure)));
+  const TmMethodChange *left = *(TmMethodChange *const *)a, *right = *(TmMethodChange *const *)b;
+  TmMethodFigure figure = GPOINTER_TO_UINT(data);
+  int order = tm_change_is_within_error(&left->figures[figure]) -
+              tm_change_is_within_error(&right->figures[figure]);
+  return order ? order
+               : tm_compare_falling(size_of_change(left, figure), size_of_change(right, figure));
 }
 
-/* The methods in which the figure changed, most first. */
+/* The methods in which the figure changed, most first; those within their error last. */
 static GPtrArray *rank_methods(const TmComparison *comparison, TmMethodFigure figure)
 {
   GPtrArray *changed = g_ptr_array_new();
@@ -107,6 +112,22 @@ static GPtrArray *rank_methods(const TmComparison *comparison, TmMethodFigure fi
   }
   g_ptr_array_sort_with_data(changed, compare_by_figure, GUINT_TO_POINTER(figure));
   return changed;
+}
+
+static void add_method_table(const GPtrArray *changed, TmMethodFigure figure, TmUnit unit,
+                             gboolean sampled, TmSheet *sheet)
+{
+  const char *titles[] = {_("Method"), _("Base"),    _("New"),
+                          _("Change"), _("Outcome"), _("Sampling Error")};
+  TmBlock *table = tm_sheet_add_table(sheet, sampled ? "lrrrlr" : "lrrrl", titles);
+  for (guint i = 0; i < MIN(changed->len, MAX_SHOWN); i++) {
+    const TmMethodChange *method = changed->pdata[i];
+    tm_table_add_text(table, method->name);
+    add_change(table, &method->figures[figure], unit);
+    g_autofree char *error = tm_format_value(method->figures[figure].error, unit);
+    if (sampled)
+      tm_table_take_text(table, g_strconcat("±", error, NULL));
+  }
 }
 
 static void describe_figure(const TmComparison *comparison, TmMethodFigure figure,
@@ -120,18 +141,26 @@ static void describe_figure(const TmComparison *comparison, TmMethodFigure figur
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("No method changed."));
     return;
   }
-  const char *titles[] = {_("Method"), _("Base"), _("New"), _("Change"), _("Outcome")};
-  TmBlock *table = tm_sheet_add_table(sheet, "lrrrl", titles);
-  for (guint i = 0; i < MIN(changed->len, MAX_SHOWN); i++) {
-    const TmMethodChange *method = changed->pdata[i];
-    tm_table_add_text(table, method->name);
-    add_change(table, &method->figures[figure], unit_of(comparison, figure));
-  }
+  const TmMethodChange *first = changed->pdata[0];
+  if (tm_change_is_within_error(&first->figures[figure]))
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
+                 _("No method changed by more than its sampling error."));
+  gboolean known = tm_comparison_knows_error(comparison, figure);
+  gboolean sampled = known && tm_comparison_run(comparison, 0)->sample_sizes[figure] > 0;
+  add_method_table(changed, figure, unit_of(comparison, figure), sampled, sheet);
   if (changed->len > MAX_SHOWN)
     tm_sheet_add(sheet, TM_BLOCK_NOTE,
                  ngettext("%'u more method changed less.", "%'u more methods changed less.",
                           changed->len - MAX_SHOWN),
                  changed->len - MAX_SHOWN);
+  if (sampled)
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("The sampling error is the largest change that sampling alone could make among "
+                   "this many methods. Longer runs, or more of them, resolve smaller changes."));
+  if (!known)
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("The sampling error is unavailable for these files, so a change may be chance "
+                   "even where the runs agree."));
 }
 
 void tm_comparison_describe_methods(const TmComparison *comparison, TmSheet *sheet)
@@ -141,13 +170,15 @@ void tm_comparison_describe_methods(const TmComparison *comparison, TmSheet *she
                  _("Methods are compared when all runs have the same kind of method profile."));
     return;
   }
-  gboolean timed = unit_of(comparison, TM_METHOD_FIGURE_SELF) == TM_UNIT_DURATION;
+  TmUnit unit = unit_of(comparison, TM_METHOD_FIGURE_SELF);
   describe_figure(comparison, TM_METHOD_FIGURE_CALLS, _("Methods by Change in Calls"), sheet);
   describe_figure(comparison, TM_METHOD_FIGURE_ALLOCATIONS, _("Methods by Change in Allocations"),
                   sheet);
-  describe_figure(
-      comparison, TM_METHOD_FIGURE_SELF,
-      timed ? _("Methods by Change in Self Time") : _("Methods by Change in Self Samples"), sheet);
+  describe_figure(comparison, TM_METHOD_FIGURE_SELF,
+                  unit == TM_UNIT_DURATION ? _("Methods by Change in Self Time")
+                  : unit == TM_UNIT_BYTES  ? _("Methods by Change in Self Bytes")
+                                           : _("Methods by Change in Self Samples"),
+                  sheet);
 }
 
 static void write_methods(const TmComparison *comparison, TmJson *json)

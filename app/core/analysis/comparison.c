@@ -117,16 +117,50 @@ static void compare_metrics(TmComparison *comparison, gboolean counts_compare)
   }
 }
 
-/* A method that a profile lacks did not run. */
 static TmSpread spread_of_method(const GPtrArray *runs, const char *name, TmMethodFigure figure)
 {
   g_autofree double *values = g_new(double, runs->len);
+  for (guint i = 0; i < runs->len; i++)
+    values[i] = tm_run_method_value(runs->pdata[i], name, figure);
+  return tm_spread_of(values, runs->len);
+}
+
+/* That of the side's least certain run. Where a file does not say what a sample weighs, it is still
+ * at least one in a count, and in a time is taken to be as in a recording. */
+static double error_of_method(const GPtrArray *runs, const char *name, TmMethodFigure figure)
+{
+  double error = 0;
   for (guint i = 0; i < runs->len; i++) {
     const TmRun *run = runs->pdata[i];
-    const double *figures = g_hash_table_lookup(run->methods, name);
-    values[i] = !run->has_figure[figure] ? NAN : figures ? figures[figure] : 0;
+    gboolean timed = figure == TM_METHOD_FIGURE_SELF && run->weight_unit == TM_WEIGHT_SECONDS;
+    double size =
+        isnan(run->sample_sizes[figure]) ? (timed ? 0.001 : 1) : run->sample_sizes[figure];
+    error = fmax(error, tm_run_method_error(run, name, figure, size));
   }
-  return tm_spread_of(values, runs->len);
+  return error;
+}
+
+gboolean tm_comparison_knows_error(const TmComparison *comparison, TmMethodFigure figure)
+{
+  const TmRun *run;
+  for (guint i = 0; (run = tm_comparison_run(comparison, i)); i++)
+    if (isnan(run->sample_sizes[figure]))
+      return FALSE;
+  return TRUE;
+}
+
+static TmChange compare_method(const TmComparison *comparison, const char *name,
+                               TmMethodFigure figure, guint n_methods)
+{
+  const GPtrArray *base = comparison->runs[TM_SIDE_BASE], *new = comparison->runs[TM_SIDE_NEW];
+  TmChange change =
+      tm_change_of(spread_of_method(base, name, figure), spread_of_method(new, name, figure),
+                   figure == TM_METHOD_FIGURE_CALLS);
+  tm_change_allow_for_sampling(&change, error_of_method(base, name, figure),
+                               error_of_method(new, name, figure), n_methods);
+  if (!tm_comparison_knows_error(comparison, figure))
+    change.error = NAN;
+  return change;
 }
 
 static gint compare_method_changes(gconstpointer a, gconstpointer b)
@@ -159,16 +193,16 @@ static void compare_methods(TmComparison *comparison)
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, run->methods);
     for (gpointer name; g_hash_table_iter_next(&iterator, &name, NULL);) {
-      if (!g_hash_table_add(seen, name))
-        continue;
       TmMethodChange row = {name};
-      for (TmMethodFigure figure = 0; figure < TM_N_METHOD_FIGURES; figure++)
-        row.figures[figure] =
-            tm_change_of(spread_of_method(comparison->runs[TM_SIDE_BASE], name, figure),
-                         spread_of_method(comparison->runs[TM_SIDE_NEW], name, figure),
-                         figure == TM_METHOD_FIGURE_CALLS);
-      g_array_append_val(comparison->methods, row);
+      if (g_hash_table_add(seen, name))
+        g_array_append_val(comparison->methods, row);
     }
+  }
+  for (guint i = 0; i < comparison->methods->len; i++) {
+    TmMethodChange *row = &g_array_index(comparison->methods, TmMethodChange, i);
+    for (TmMethodFigure figure = 0; figure < TM_N_METHOD_FIGURES; figure++)
+      row->figures[figure] =
+          compare_method(comparison, row->name, figure, comparison->methods->len);
   }
   g_array_sort(comparison->methods, compare_method_changes);
 }

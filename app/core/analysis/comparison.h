@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmComparison, tm_comparison_free)
 /* Counts through the base runs and then the new ones; NULL after the last. */
 const TmRun *tm_comparison_run(const TmComparison *comparison, guint index);
 
+/* Whether every run says what a sample of that figure weighs, or is not sampled. */
+gboolean tm_comparison_knows_error(const TmComparison *comparison, TmMethodFigure figure);
+
 char *tm_metric_change_label(const TmMetricChange *row);
 
 /* Sets `answer`, `title` and `text`. */

@@ -28,5 +28,6 @@ core_sources += files(
   'triggers.c',
   'verdict-calls.c',
   'verdict-run.c',
+  'verdict-samples.c',
   'verdict.c',
 )

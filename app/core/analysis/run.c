@@ -3,7 +3,7 @@
 #include "core/analysis/common.h"
 #include "core/analysis/verdict.h"
 #include "core/error.h"
-#include "core/profile/profile.h"
+#include "core/profile/sampling-error.h"
 #include "core/setup/settings-edit.h"
 
 #include <glib/gi18n.h>
@@ -43,7 +43,7 @@ static char *describe_method(const TmSession *session)
   if (!session->has_gc_data)
     return g_strdup(_("imported without GC data"));
   TmGcField cost = tm_session_cost_field(session);
-  if (session->stalls->len > 0)
+  if (session->profile != TM_PROFILE_NONE)
     return g_strdup(_("imported from another profiler"));
   if (cost == TM_GC_PAUSE)
     return g_strdup(_("imported with pause times"));
@@ -81,8 +81,9 @@ static const char *find_flaw(const TmSession *session)
 static TmDistribution measure_field(const TmSession *session, const GArray *rows, TmGcField field)
 {
   TmDistribution figures = tm_gc_distribution(&session->gcs, rows, field);
-  gboolean measured =
-      session->recorded ? session->has_gc_data : session->gcs.columns[field] != NULL;
+  gboolean measured = session->recorded     ? session->has_gc_data
+                      : session->gcs.length ? session->gcs.columns[field] != NULL
+                                            : session->has_gc_data && field != TM_GC_CPU;
   double fill = rows->len == 0 && measured ? 0 : NAN;
   return rows->len > 0 && figures.count == rows->len ? figures : (TmDistribution){0,    fill, fill,
                                                                                   fill, fill, fill};
@@ -178,6 +179,10 @@ static void keep_methods(TmRun *run, const TmProfile *profile)
   run->has_figure[TM_METHOD_FIGURE_SELF] = TRUE;
   run->has_figure[TM_METHOD_FIGURE_CALLS] = profile->view->has_calls;
   run->has_figure[TM_METHOD_FIGURE_ALLOCATIONS] = profile->view->has_allocations;
+  run->sample_sizes[TM_METHOD_FIGURE_SELF] = tm_sample_size(profile->view);
+  run->sample_sizes[TM_METHOD_FIGURE_ALLOCATIONS] = tm_allocation_sample_size(profile->view);
+  run->sampled_extent = tm_sampled_extent(profile);
+  run->times_gc = profile->view->session->recorded;
   for (guint32 i = 0; i < profile->rows->len; i++) {
     const char *name = tm_profile_method(profile, i)->name;
     double *figures = g_hash_table_lookup(run->methods, name);
@@ -209,7 +214,7 @@ static TmRun *describe_run(const TmSession *session, const char *name)
       .flaw = find_flaw(session),
       .exit_status = session->exit_status,
       .clock = session->clock,
-      .cost = tm_session_cost_field(session),
+      .cost = session->gcs.length ? tm_session_cost_field(session) : TM_GC_PAUSE,
       .outline = g_array_new(FALSE, FALSE, sizeof(TmRunPoint)),
       .profile = session->profile,
       .weight_unit = session->weight_unit,
@@ -276,6 +281,21 @@ const TmRunLatency *tm_run_find_latency(const TmRun *run, const char *collector)
       return latency;
   }
   return NULL;
+}
+
+double tm_run_method_value(const TmRun *run, const char *name, TmMethodFigure figure)
+{
+  const double *figures = g_hash_table_lookup(run->methods, name);
+  return !run->has_figure[figure] ? NAN : figures ? figures[figure] : 0;
+}
+
+double tm_run_method_error(const TmRun *run, const char *name, TmMethodFigure figure, double size)
+{
+  gboolean is_time = figure == TM_METHOD_FIGURE_SELF;
+  if (is_time && run->times_gc && g_str_equal(name, "(garbage collection)"))
+    return 0;
+  return tm_sampling_error(tm_run_method_value(run, name, figure), size,
+                           is_time ? run->sampled_extent : INFINITY);
 }
 
 double tm_run_value(const TmRun *run, TmMetric metric, const char *collector)

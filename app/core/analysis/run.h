@@ -69,6 +69,9 @@ typedef struct {
 
   GHashTable *methods; /* name → double[TM_N_METHOD_FIGURES]; NULL without a profile */
   gboolean has_figure[TM_N_METHOD_FIGURES];
+  double sample_sizes[TM_N_METHOD_FIGURES]; /* 0 where not sampled, NAN where unknown */
+  double sampled_extent;
+  gboolean times_gc; /* among its methods, exactly */
   TmProfileKind profile;
   TmWeightUnit weight_unit;
 } TmRun;
@@ -84,6 +87,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRun, tm_run_free)
 
 /* NULL if the run has no latencies for that collector. */
 const TmRunLatency *tm_run_find_latency(const TmRun *run, const char *collector);
+
+/* A method that a profile lacks did not run, or was not sampled. */
+double tm_run_method_value(const TmRun *run, const char *name, TmMethodFigure figure);
+
+/* That figure's sampling error, if one sample weighs `size`. */
+double tm_run_method_error(const TmRun *run, const char *name, TmMethodFigure figure, double size);
 
 /* `collector` is for the latency metrics. */
 double tm_run_value(const TmRun *run, TmMetric metric, const char *collector);

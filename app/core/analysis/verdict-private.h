@@ -11,3 +11,7 @@ void tm_verdict_doubt_acquittal(TmVerdict *verdict, const TmSession *session);
 
 /* For GC's share of the time of a run, or of all calls. */
 TmBlame tm_blame_for_share(double share);
+const char *tm_title_for_run(TmBlame blame);
+
+/* For a session with TmSession.n_samples in place of GC data. */
+TmVerdict tm_judge_samples(const TmSession *session, const TmScope *scope);

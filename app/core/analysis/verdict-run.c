@@ -7,7 +7,7 @@
 #define MIN_RUN_TIME 0.05
 #define MIN_IMPORTED_COLLECTIONS 10
 
-static const char *title_for_run(TmBlame blame)
+const char *tm_title_for_run(TmBlame blame)
 {
   if (blame == TM_BLAME_GC)
     return _("GC is a main cost of this run");
@@ -43,7 +43,7 @@ static TmVerdict judge_share(const TmStatistics *statistics, const TmProcessStat
   else if (blame == TM_BLAME_NOT_GC && understated && 2 * share >= TM_NOTABLE_SHARE)
     verdict = tm_verdict_unknown(evidence);
   else
-    verdict = tm_verdict_make(blame, g_strdup(title_for_run(blame)), "%s", evidence);
+    verdict = tm_verdict_make(blame, g_strdup(tm_title_for_run(blame)), "%s", evidence);
   if (understated)
     tm_verdict_append(&verdict,
                       _("GC::Profiler misses much of the marking, so the true share may be "
@@ -74,14 +74,19 @@ static TmVerdict judge_collections(const TmStatistics *statistics)
 {
   const TmSession *session = statistics->session;
   const TmProcessStatistics *process = tm_statistics_busiest(statistics);
+  if (!session->has_gc_data && session->n_samples > 0)
+    return tm_judge_samples(session, &statistics->scope);
   if (!session->has_gc_data)
     return tm_verdict_unknown(_("This session has no GC data."));
-  if (!session->recorded && (!process || process->rows->len < MIN_IMPORTED_COLLECTIONS))
+  /* Most imports show a process only from its first collection to its last. */
+  gboolean watched =
+      session->recorded || (process && !isnan(tm_session_process(session, process->process)->end));
+  if (!watched && (!process || process->rows->len < MIN_IMPORTED_COLLECTIONS))
     return tm_verdict_unknown(_("So few collections say little about the run as a whole."));
-  if (!process || (session->recorded && !(statistics->run_time > 0)))
+  if (!process || (watched && !(statistics->run_time > 0)))
     return tm_verdict_unknown(_("No recorded process ran here."));
   if (statistics->rows->len == 0)
-    return tm_verdict_make(TM_BLAME_NOT_GC, g_strdup(title_for_run(TM_BLAME_NOT_GC)), "%s",
+    return tm_verdict_make(TM_BLAME_NOT_GC, g_strdup(tm_title_for_run(TM_BLAME_NOT_GC)), "%s",
                            statistics->left_out ? _("No collection is counted.")
                                                 : _("No collection started."));
   if (isnan(tm_process_run_share(process)))

@@ -4,6 +4,7 @@ core_sources += files(
   'listing.c',
   'method-name.c',
   'profile.c',
+  'sampling-error.c',
   'source.c',
   'stack-view.c',
   'wording.c',

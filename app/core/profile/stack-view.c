@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/profile/frame-filter.h"
+#include "core/profile/sampling-error.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -36,13 +37,26 @@ static gboolean covers_time(const TmScope *scope, double time)
   return time >= scope->from && time <= scope->to;
 }
 
+/* A sample that counts several stands for that many, evenly spaced up to `end`. */
+static gboolean cut_count(const TmScope *scope, TmSample *sample, double end)
+{
+  double step = (end - sample->start) / sample->weight;
+  if (sample->weight <= 1 || !(step > 0))
+    return sample->weight > 0 && covers_time(scope, sample->start);
+  double first = MAX(ceil((scope->from - sample->start) / step), 0);
+  double after_last = MIN(floor((scope->to - sample->start) / step) + 1, sample->weight);
+  sample->start += first * step;
+  sample->weight = (float)MAX(after_last - first, 0);
+  return sample->weight > 0;
+}
+
 /* One sample can stand for a long wait, so only its part inside the range counts. */
-static gboolean cut_sample(const TmStackView *view, TmSample *sample)
+static gboolean cut_sample(const TmStackView *view, guint index, TmSample *sample)
 {
   const TmScope *scope = &view->scope;
   double end = sample->start + sample->weight;
   if (view->session->weight_unit != TM_WEIGHT_SECONDS)
-    return covers_time(scope, sample->start);
+    return cut_count(scope, sample, view->sample_ends ? view->sample_ends[index] : NAN);
   if (sample->start < scope->from || end > scope->to) {
     sample->start = MAX(sample->start, scope->from);
     sample->weight = (float)(MIN(end, scope->to) - sample->start);
@@ -50,11 +64,31 @@ static gboolean cut_sample(const TmStackView *view, TmSample *sample)
   return sample->weight > 0;
 }
 
+/* For each sample, when its thread's next begins; NAN for the last. */
+static double *find_sample_ends(const TmSession *session)
+{
+  guint32 n_nodes = session->stacks.nodes->len;
+  g_autofree guint32 *roots = g_new(guint32, n_nodes);
+  g_autofree double *next = g_new(double, n_nodes);
+  for (guint32 i = 0; i < n_nodes; i++) {
+    guint32 parent = tm_stack_table_node(&session->stacks, i)->parent;
+    roots[i] = parent == TM_NONE ? i : roots[parent];
+    next[i] = NAN;
+  }
+  double *ends = g_new(double, session->samples->len);
+  for (guint i = session->samples->len; i-- > 0;) {
+    const TmSample *sample = &g_array_index(session->samples, TmSample, i);
+    ends[i] = next[roots[sample->node]];
+    next[roots[sample->node]] = sample->start;
+  }
+  return ends;
+}
+
 gboolean tm_stack_view_sample(const TmStackView *view, guint index, TmSample *sample)
 {
   *sample = g_array_index(view->session->samples, TmSample, index);
   sample->node = view->node_of[sample->node];
-  return sample->node != TM_NONE && cut_sample(view, sample);
+  return sample->node != TM_NONE && cut_sample(view, index, sample);
 }
 
 static gboolean weigh_range(const TmStackView *view, Share *shares, TmProgress *progress,
@@ -65,7 +99,7 @@ static gboolean weigh_range(const TmStackView *view, Share *shares, TmProgress *
     TmSample sample = g_array_index(samples, TmSample, i);
     if (sample.start > view->scope.to)
       break;
-    if (cut_sample(view, &sample))
+    if (cut_sample(view, i, &sample))
       shares[sample.node].self += sample.weight;
     if (!tm_progress_step(progress, i, samples->len, 0, 0.1, error))
       return FALSE;
@@ -216,6 +250,8 @@ static void settle_range(TmStackView *view)
     return;
   if (session->profile == TM_PROFILE_SAMPLED && session->samples->len > 0) {
     view->has_allocations &= session->allocation_samples->len > 0;
+    if (session->weight_unit == TM_WEIGHT_SAMPLES)
+      view->sample_ends = find_sample_ends(session);
     return;
   }
   view->scope.from = -INFINITY;
@@ -230,11 +266,13 @@ static void describe(TmStackView *view, gboolean has_filters)
   if (session->profile == TM_PROFILE_TRACED)
     add_note(view, _("Call counts are exact, but tracing inflates the times of small methods and "
                      "turns YJIT’s gain off."));
-  if (session->profile == TM_PROFILE_SAMPLED && view->has_allocations)
+  if (tm_allocation_sample_size(view) > 0)
     add_note(view, _("Allocations are estimated from samples."));
   if (session->weight_unit == TM_WEIGHT_SAMPLES)
     add_note(view, _("The file does not say how long a sample is, so the figures count samples, "
                      "not seconds."));
+  if (session->weight_unit == TM_WEIGHT_BYTES)
+    add_note(view, _("The figures are bytes, not seconds."));
   if (session->profile == TM_PROFILE_PAIRS)
     add_note(view, _("This file has only pairs of caller and callee, so it gives no call tree or "
                      "flame graph."));
@@ -284,6 +322,7 @@ static void clear_view(gpointer data)
   g_array_unref(view->threads);
   g_ptr_array_unref(view->notes);
   g_free(view->node_of);
+  g_free(view->sample_ends);
 }
 
 TmStackView *tm_stack_view_ref(TmStackView *view)

@@ -16,6 +16,7 @@ typedef struct {
   TmStackTable stacks;      /* only those with figures in the scope, and their callers */
   GArray *threads;          /* TmViewThread, for those with figures in the scope */
   guint32 *node_of;         /* for each of the session's nodes, the one here, or TM_NONE */
+  double *sample_ends;      /* private */
   gboolean has_calls;       /* if not, counts are 0 and must be shown as unavailable */
   gboolean has_allocations; /* likewise */
   guint n_hidden;           /* methods in the scope that the filters hid */

@@ -113,3 +113,9 @@ TmValueTree *tm_json_read(TmInput *input, GError **error)
   yajl_free(handle);
   return parsed ? g_steal_pointer(&document) : NULL;
 }
+
+TmValueTree *tm_json_read_prefix(const char *text, gsize length)
+{
+  TmInput prefix = {(char *)text, MIN(length, TM_BLOCK_SIZE), .at_end = TRUE};
+  return tm_json_read(&prefix, NULL);
+}

@@ -7,3 +7,6 @@
 /* Reads values up to the end of the input, or up to other text after a whole value.
  * Input that stops early gives values marked as cut. */
 TmValueTree *tm_json_read(TmInput *input, GError **error);
+
+/* What one block of `text` holds, to recognise a format by; NULL if it is not JSON. */
+TmValueTree *tm_json_read_prefix(const char *text, gsize length);

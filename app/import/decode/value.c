@@ -46,9 +46,14 @@ double tm_value_number(const TmValue *value)
   return end && !*end ? number : NAN;
 }
 
+double tm_clamp_amount(double number)
+{
+  return fmin(fmax(number, 0), MAX_AMOUNT);
+}
+
 double tm_value_amount(const TmValue *value)
 {
-  return fmin(fmax(tm_value_number(value), 0), MAX_AMOUNT);
+  return tm_clamp_amount(tm_value_number(value));
 }
 
 typedef struct {

@@ -33,6 +33,7 @@ double tm_value_number(const TmValue *value);    /* also if written as text; or 
 
 /* A time, weight or count: never negative or huge, and 0 where absent. */
 double tm_value_amount(const TmValue *value);
+double tm_clamp_amount(double number);
 
 guint32 tm_value_count_members(const TmValue *map);
 

@@ -16,42 +16,93 @@ static const char SNIPPET[] = "require \"json\"\n"
                               "JSON.generate(GC::Profiler.raw_data))\n"
                               "end\n";
 
-static const struct {
-  const char *text;
-  TmClue clue;
-} SIGNS[] = {
-    {" profile results:", TM_CLUE_JRUBY_TEXT}, {"<h1>Profile Report: ", TM_CLUE_JRUBY_TEXT},
-    {"Total time (ms):", TM_CLUE_TRUFFLERUBY}, {"total_allocated_object", TM_CLUE_GC_STAT},
-    {"major_gc_count", TM_CLUE_GC_STAT},       {"heap_live_", TM_CLUE_GC_STAT},
-    {"heap_allocated_pages", TM_CLUE_GC_STAT}, {" invokes.", TM_CLUE_TITLES},
-    {"GC Time(ms)", TM_CLUE_TITLES},           {"GC_TIME", TM_CLUE_TITLES},
-};
-
 /* ZIP, xz, bzip2 and Zstandard. */
 static const char *const ARCHIVES[] = {"PK\3\4", "\3757zXZ", "BZh91AY", "(\265/\375"};
 
-/* Whether `value` follows nothing but a prompt, a log's prefix or a name for GC data. */
-static gboolean stands_for_records(const char *line, const char *value)
+/* A line must hold `word` to be worth matching. Merely naming a figure, as code and prose do, is no
+ * sign: it needs a number after it, or to stand among other titles. */
+typedef struct {
+  const char *word, *expression;
+  TmClue clue;
+  GRegex *compiled;
+} Sign;
+
+#define WITH_NUMBER "\\w*\\\\*[\"']?\\s*(=>|[:=,|]|\\s)\\s*\\d"
+#define AMONG_TITLES(word) "^(?=.*" word ")\\W*+\\w++(\\W?[,;\\t|]\\W{0,2}\\w+)++\\W*$"
+
+static Sign signs[] = {
+    {" profile results:", " profile results:\\s*$", TM_CLUE_PRINTED_PROFILE},
+    {"<h1>Profile Report: ", "^\\s*<h1>", TM_CLUE_PRINTED_PROFILE},
+    {"major_gc_count", "major_gc_count" WITH_NUMBER "|" AMONG_TITLES("major_gc_count"),
+     TM_CLUE_GC_STAT},
+    {"total_allocated_object", "total_allocated_object" WITH_NUMBER, TM_CLUE_GC_STAT},
+    {"heap_live_", "heap_live_" WITH_NUMBER, TM_CLUE_GC_STAT},
+    {"heap_allocated_pages", "heap_allocated_pages" WITH_NUMBER, TM_CLUE_GC_STAT},
+    {" invokes.", "GC \\d+ invokes\\.", TM_CLUE_TITLES},
+    {"GC Time(ms)", "Index\\b.*GC Time\\(ms\\)", TM_CLUE_TITLES},
+    {"GC_TIME", "^\\W*GC_TIME\\W*$|" AMONG_TITLES("\\bGC_TIME\\b"), TM_CLUE_TITLES},
+};
+
+static gboolean shows_sign(const char *text, Sign *sign)
 {
-  static const char *const NAMES[] = {"gc", "raw", "record", "profil"};
+  if (!strstr(text, sign->word))
+    return FALSE;
+  if (g_once_init_enter(&sign->compiled)) {
+    // cppcheck-suppress leakNoVarFunctionCall ; it is stored in `compiled`
+    g_once_init_leave(&sign->compiled, g_regex_new(sign->expression, G_REGEX_RAW, 0, NULL));
+  }
+  return g_regex_match(sign->compiled, text, 0, NULL);
+}
+
+gboolean tm_names_records(const char *name)
+{
+  static const char *const NAMES[] = {"gc",         "raw_data",   "gc_data",     "gc_raw_data",
+                                      "gc_records", "gc_profile", "gc_profiler", NULL};
+  return name && g_strv_contains(NAMES, name);
+}
+
+/* The key in `"key": ` or `:key=>`, or "". Changes `text`. */
+static const char *last_key(char *text)
+{
+  char *end = text + strlen(text);
+  if (end == text || !strchr(":>", end[-1]))
+    return "";
+  while (end > text && strchr("\"' :=>", end[-1]))
+    end--;
+  *end = '\0';
+  while (end > text && (g_ascii_isalnum(end[-1]) || end[-1] == '_'))
+    end--;
+  return end;
+}
+
+/* How well what comes before a null or an empty list says that it stands for records. */
+static TmClue weigh_value(const TmClues *clues, const char *line, const char *value,
+                          gboolean is_nil)
+{
+  TmClue sure = is_nil ? TM_CLUE_NIL : TM_CLUE_EMPTY_LIST;
   const char *start = value - MIN(value - line, NAME_SIZE);
   g_autofree char *before = g_strchomp(g_ascii_strdown(start, value - start));
   if (!*before || g_str_equal(before, "---") || g_str_has_suffix(before, " :") ||
       g_str_has_suffix(before, "]:") || g_str_equal(before + strspn(before, "# "), "=>"))
-    return TRUE;
-  const char *name = strrchr(before, ',') ? strrchr(before, ',') : before;
-  for (gsize i = 0; i < G_N_ELEMENTS(NAMES); i++)
-    if (strstr(name, NAMES[i]) && strchr(":>", before[strlen(before) - 1]))
-      return TRUE;
-  return FALSE;
+    return clues->follows_profiler ? sure : is_nil ? TM_CLUE_BARE_NIL : TM_CLUE_BARE_LIST;
+  const char *key = last_key(before);
+  return tm_names_records(key) || (clues->has_pid && g_str_equal(key, "records"))
+             ? sure
+             : TM_CLUE_OTHER_TEXT;
 }
 
-static gboolean has_in_place_of_records(const char *line, const char *value)
+static TmClue find_empty_value(const TmClues *clues, const char *line)
 {
-  for (const char *at = line; (at = strstr(at, value)); at++)
-    if (!g_ascii_isalnum(at[strlen(value)]) && stands_for_records(line, at))
-      return TRUE;
-  return FALSE;
+  static const char *const VALUES[] = {"null", "nil", "[]"};
+  TmClue strongest = TM_CLUE_BLANK;
+  for (gsize i = 0; i < G_N_ELEMENTS(VALUES); i++)
+    for (const char *at = line; (at = strstr(at, VALUES[i])); at++) {
+      const char *after = at + strlen(VALUES[i]);
+      after += strspn(after, " \t\"");
+      TmClue clue = strchr(",}", *after) ? weigh_value(clues, line, at, *at == 'n') : strongest;
+      strongest = MAX(strongest, clue);
+    }
+  return strongest == TM_CLUE_BLANK ? TM_CLUE_OTHER_TEXT : strongest;
 }
 
 /* As a data frame is saved: GC_TIME holds the times of all collections. */
@@ -69,35 +120,74 @@ static gboolean is_blank(const char *line)
   return !line[strspn(line, " \t\"-.")];
 }
 
-TmClue tm_find_clue(const char *line, gboolean is_first)
+static TmClue find_sign(const char *text)
 {
-  if (is_blank(line))
-    return TM_CLUE_BLANK;
-  for (gsize i = 0; is_first && i < G_N_ELEMENTS(ARCHIVES); i++)
-    if (g_str_has_prefix(line, ARCHIVES[i]))
-      return TM_CLUE_ARCHIVE;
+  for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+    if (shows_sign(text, &signs[i]))
+      return signs[i].clue;
+  return TM_CLUE_BLANK;
+}
+
+static TmClue find_clue(const TmClues *clues, const char *line)
+{
   if (has_column(line))
     return TM_CLUE_COLUMNS;
-  for (gsize i = 0; i < G_N_ELEMENTS(SIGNS); i++)
-    if (strstr(line, SIGNS[i].text))
-      return SIGNS[i].clue;
-  if (has_in_place_of_records(line, "null") || has_in_place_of_records(line, "nil"))
-    return TM_CLUE_NIL;
-  return has_in_place_of_records(line, "[]") ? TM_CLUE_EMPTY_LIST : TM_CLUE_OTHER_TEXT;
+  if (clues->follows_count && strstr(line, "Total time (ms):"))
+    return TM_CLUE_TRUFFLERUBY;
+  TmClue sign = find_sign(line);
+  return sign != TM_CLUE_BLANK ? sign : find_empty_value(clues, line);
+}
+
+void tm_clues_read_line(TmClues *clues, const char *line)
+{
+  if (is_blank(line))
+    return;
+  clues->has_pid |= strstr(line, "pid\"") || strstr(line, "pid:") || strstr(line, ":pid");
+  TmClue clue = find_clue(clues, line);
+  clues->strongest = MAX(clues->strongest, clue);
+  clues->follows_profiler = strstr(line, "GC::Profiler.raw_data") != NULL;
+  clues->follows_count = strstr(line, "Collections:") != NULL;
+}
+
+/* It must begin as only a Ruby program does. */
+static gboolean is_ruby_source(const char *head)
+{
+  g_autofree char *start = g_strndup(head, 4096);
+  return g_regex_match_simple(
+      "^#!.*ruby|^(#.*\\n|\\s)*?# frozen_string_literal:|^(#.*\\n|\\s)*+(require(_relative)? [\"']|"
+      "(def [\\w.]+[?!]?(\\(.*\\))?( = .*)?|module [A-Z][\\w:]*\\w|class [A-Z][\\w:]*\\w"
+      "( < [A-Z].*)?)\\r?\\n)",
+      start, G_REGEX_RAW, 0);
+}
+
+void tm_clues_read_head(TmClues *clues, const char *head)
+{
+  /* Unwrapping keeps only the message of a JSON log's entry, and these may lie beside it. */
+  if (find_sign(head) == TM_CLUE_GC_STAT)
+    clues->strongest = TM_CLUE_GC_STAT;
+  if (is_ruby_source(head))
+    clues->strongest = TM_CLUE_RUBY_SOURCE;
+  for (gsize i = 0; i < G_N_ELEMENTS(ARCHIVES); i++)
+    if (g_str_has_prefix(head, ARCHIVES[i]))
+      clues->strongest = TM_CLUE_ARCHIVE;
 }
 
 static const char *describe_clue(TmClue clue)
 {
   switch (clue) {
   case TM_CLUE_BLANK:
-    return _("The input is empty. GC::Profiler reports nothing while it is disabled or before the "
-             "first collection, so enable it at the start and save its data before disabling it.");
+    return _("The input is empty. If it should hold GC::Profiler’s data: that reports nothing "
+             "while it is disabled or before the first GC, so enable it at the start and save its "
+             "data before disabling it.");
+  case TM_CLUE_BARE_LIST:
   case TM_CLUE_EMPTY_LIST:
-    return _("The list of records is empty: no collection ran after GC::Profiler.enable or the "
-             "last GC::Profiler.clear. Enable it at the start and save its data at the end.");
+    return _("The input holds an empty list. If that is GC::Profiler.raw_data, no collection ran "
+             "after GC::Profiler.enable or the last GC::Profiler.clear. Enable it at the start and "
+             "save its data at the end.");
+  case TM_CLUE_BARE_NIL:
   case TM_CLUE_NIL:
-    return _("The input holds null in place of records. GC::Profiler.raw_data is nil while the "
-             "profiler is disabled, so call GC::Profiler.enable first, and save the data before "
+    return _("The input holds null. If that is GC::Profiler.raw_data, it is nil while the profiler "
+             "is disabled, so call GC::Profiler.enable first, and save the data before "
              "GC::Profiler.disable.");
   case TM_CLUE_TITLES:
     return _("The input names GC::Profiler’s figures but has no record in a layout that Tidemark "
@@ -119,6 +209,9 @@ static const char *describe_fault(TmClue clue, const TmGcNotes *notes)
   if (clue == TM_CLUE_ARCHIVE)
     return _("This is a ZIP file, a spreadsheet or compressed with something other than gzip. "
              "Unpack it first, or save the sheet as CSV.");
+  if (clue == TM_CLUE_RUBY_SOURCE)
+    return _("This looks like Ruby source code, not a profile. To profile a program, record it: "
+             "tidemark-cli record -- ruby app.rb");
   if (clue == TM_CLUE_COLUMNS)
     return _("The input has one list for each key, but Tidemark needs one record for each "
              "collection. Save GC::Profiler.raw_data as it is, or save the table as CSV.");
@@ -126,13 +219,14 @@ static const char *describe_fault(TmClue clue, const TmGcNotes *notes)
     return _("The record has an unreadable value, and the input holds no whole record.");
   if (notes->cut_records.count || notes->ends_early)
     return _("The data is cut short before the end of its first record.");
-  if (clue == TM_CLUE_JRUBY_TEXT)
-    return _("This is a printed method profile. Of JRuby’s formats Tidemark opens only JSON: run "
-             "JRuby with --profile.json.");
+  if (clue == TM_CLUE_PRINTED_PROFILE)
+    return _("This is a printed report of a method profile, which Tidemark cannot read back. If it "
+             "is JRuby’s, run JRuby with --profile.json instead.");
   if (clue == TM_CLUE_OTHER_TEXT)
     return _("The input was not recognised. Tidemark opens its own sessions, GC::Profiler’s "
              "raw_data (JSON, YAML, Marshal, CSV or as Ruby prints it) and reports, and "
-             "profiles from stackprof, Vernier and JRuby or as folded stacks.");
+             "profiles from stackprof, Vernier and JRuby, in speedscope’s format or as folded "
+             "stacks.");
   return NULL;
 }
 
@@ -143,7 +237,7 @@ TmSession *tm_explain_no_records(TmClue clue, const TmGcNotes *notes, GError **e
     guint64 line =
         notes->damaged_records.count ? notes->damaged_records.line : notes->cut_records.line;
     g_set_error_literal(error, TM_ERROR, TM_ERROR_BAD_INPUT, fault);
-    if (line)
+    if (line && clue < TM_CLUE_RUBY_SOURCE)
       tm_fail_at_line(line, error);
     return NULL;
   }

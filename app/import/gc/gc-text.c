@@ -12,8 +12,7 @@ static const TmLineParser *const PARSERS[] = {&tm_raw_data_parser, &tm_csv_parse
 typedef struct {
   gpointer states[G_N_ELEMENTS(PARSERS)];
   TmGcNotes *notes;
-  TmClue clue;
-
+  TmClues clues;
 } Reader;
 
 /* Brackets, fences and rules on a line of their own are not worth a mention. */
@@ -30,10 +29,8 @@ static gboolean read_line(const TmLine *line, gpointer data, GError **error)
   Reader *reader = data;
   if (line->length == 0)
     return TRUE;
-  if (!reader->notes->sources) {
-    TmClue clue = tm_find_clue(line->text, line->number == 1);
-    reader->clue = MAX(reader->clue, clue);
-  }
+  if (!reader->notes->sources)
+    tm_clues_read_line(&reader->clues, line->text);
   for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++) {
     TmLineResult result = PARSERS[i]->read(reader->states[i], line, error);
     if (result != TM_LINE_PASSED)
@@ -60,7 +57,8 @@ static gboolean read_all(Reader *reader, TmInput *input, GError **error)
 TmSession *tm_gc_text_read(TmInput *input, GError **error)
 {
   g_autoptr(TmGcImport) import = tm_gc_import_new();
-  Reader reader = {.notes = tm_gc_import_notes(import), .clue = TM_CLUE_BLANK};
+  Reader reader = {.notes = tm_gc_import_notes(import)};
+  tm_clues_read_head(&reader.clues, input->data);
   for (gsize i = 0; i < G_N_ELEMENTS(PARSERS); i++)
     reader.states[i] = PARSERS[i]->start(import);
   gboolean read = read_all(&reader, input, error);
@@ -71,5 +69,5 @@ TmSession *tm_gc_text_read(TmInput *input, GError **error)
 
   TmSession *session = tm_gc_import_finish(import);
 
-  return session ? session : tm_explain_no_records(reader.clue, reader.notes, error);
+  return session ? session : tm_explain_no_records(reader.clues.strongest, reader.notes, error);
 }

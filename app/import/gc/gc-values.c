@@ -62,6 +62,14 @@ static gboolean walk_items(Reader *reader, const TmValue *value, GError **error)
   return TRUE;
 }
 
+static void note_if_empty(Reader *reader, const TmValue *records)
+{
+  if (records && records->kind == TM_VALUE_NIL)
+    reader->clue = MAX(reader->clue, TM_CLUE_NIL);
+  if (records && records->kind == TM_VALUE_LIST && records->length == 0)
+    reader->clue = MAX(reader->clue, TM_CLUE_EMPTY_LIST);
+}
+
 static gboolean read_map(Reader *reader, const TmValue *map, TmGcBatch *batch, GError **error)
 {
   TmGcRecord record = {0};
@@ -70,6 +78,11 @@ static gboolean read_map(Reader *reader, const TmValue *map, TmGcBatch *batch, G
       !((record.known & TM_COST_KEYS) && (record.known & TM_TELLING_KEYS))) {
     if (tm_value_get(map, "major_gc_count"))
       reader->clue = TM_CLUE_GC_STAT;
+    for (guint32 i = 0; i < tm_value_count_members(map); i++)
+      if (tm_names_records(tm_value_text(&map->items[2 * i])))
+        note_if_empty(reader, &map->items[2 * i + 1]);
+    if (tm_value_get(map, "pid"))
+      note_if_empty(reader, tm_value_get(map, "records"));
     return walk_items(reader, map, error);
   }
   if (map->cut)
@@ -82,10 +95,6 @@ static gboolean read_map(Reader *reader, const TmValue *map, TmGcBatch *batch, G
 
 static gboolean walk(Reader *reader, const TmValue *value, TmGcBatch *batch, GError **error)
 {
-  if (value->kind == TM_VALUE_NIL)
-    reader->clue = MAX(reader->clue, TM_CLUE_NIL);
-  if (value->kind == TM_VALUE_LIST && value->length == 0)
-    reader->clue = MAX(reader->clue, TM_CLUE_EMPTY_LIST);
   if (value->shared || value->kind < TM_VALUE_LIST)
     return TRUE;
   return value->kind == TM_VALUE_MAP ? read_map(reader, value, batch, error)
@@ -97,6 +106,7 @@ TmSession *tm_gc_values_read(const TmValue *dumps, GError **error)
   g_autoptr(TmGcImport) import = tm_gc_import_new();
   Reader reader = {import, tm_gc_import_notes(import), TM_CLUE_OTHER_TEXT};
   reader.notes->ends_early = dumps->cut || dumps->length == 0;
+  note_if_empty(&reader, tm_value_at(dumps, 0));
   if (!walk_items(&reader, dumps, error))
     return NULL;
   TmSession *session = tm_gc_import_finish(import);

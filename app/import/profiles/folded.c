@@ -4,6 +4,7 @@
 #include "import/bounds.h"
 #include "import/decode/number.h"
 #include "import/gc/gc-import.h"
+#include "import/profiles/live-frames.h"
 #include "import/profiles/profile-parts.h"
 
 #include <glib/gi18n.h>
@@ -30,7 +31,7 @@ static const char *find_weight(const char *line, const char *end, double *weight
   while (stack_end > line && g_ascii_isspace(stack_end[-1]))
     stack_end--;
   gboolean valid = stack_end > line && tm_read_number(number, weight) == end && *weight >= 0 &&
-                   *weight <= MAX_WEIGHT && !strchr(";,", stack_end[-1]);
+                   *weight <= MAX_WEIGHT && stack_end[-1] != ',';
   return valid ? stack_end : NULL;
 }
 
@@ -39,33 +40,72 @@ static gboolean is_blank_or_comment(const char *line, const char *end)
   return line + strspn(line, " \t") >= end || (line[0] == '#' && line[1] != '<');
 }
 
+static gboolean begins_with_time(const char *line, gsize length)
+{
+  for (const char *at = line; at + 5 < line + length; at++)
+    if (g_ascii_isdigit(at[0]) && at[1] == ':' && g_ascii_isdigit(at[2]) && at[4] == ':' &&
+        g_ascii_isdigit(at[5]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Lines of logs, prose and code can hold a semicolon and end in a number too. They put a space
+ * after it, and differ from the line before from the start. */
+static gboolean is_nested(const char *line, const char *end, const char *previous)
+{
+  const char *semicolon = memchr(line, ';', end - line);
+  gsize root = (semicolon ? semicolon : end) - line;
+  TmRbspyFrame frame;
+  if (memchr(line, '\033', end - line) || begins_with_time(line, root))
+    return FALSE;
+  if (!semicolon)
+    return tm_rbspy_frame_parse(line, root, &frame);
+  return semicolon + 1 == end || semicolon[1] != ' ' || strncmp(line, previous, root + 1) == 0;
+}
+
+/* As a key, and not as part of a method's name or path. */
+static gboolean names_gc_data(const char *head)
+{
+  return g_regex_match_simple("(?<![#./_])(GC_TIME|gc_time)(?! - )|Time\\(ms\\)", head, G_REGEX_RAW,
+                              0);
+}
+
 gboolean tm_folded_recognise(const TmInput *input)
 {
-  if (strstr(input->data, "GC_TIME") || strstr(input->data, "gc_time") ||
-      strstr(input->data, "Time(ms)"))
-    return FALSE;
   guint stacks = 0, nested = 0, others = 0;
+  const char *previous = "";
   for (const char *line = input->data, *end; *line; line = end + (*end != '\0')) {
     end = line + strcspn(line, "\r\n");
     double weight = 0;
     if (is_blank_or_comment(line, end) || (!*end && !input->at_end && stacks))
       continue;
     /* A very deep stack can fill all that there is to see. */
-    if (find_weight(line, end, &weight) || (!*end && !input->at_end)) {
-      stacks++;
-      nested += memchr(line, ';', end - line) && !memchr(line, '\033', end - line);
-    } else {
-      others++;
-    }
+    const char *stack_end = !*end && !input->at_end ? end : find_weight(line, end, &weight);
+    stacks += stack_end != NULL;
+    others += stack_end == NULL;
+    nested += stack_end && is_nested(line, stack_end, previous);
+    previous = line;
   }
-  return nested > 0 && nested >= others && stacks > others;
+  return nested > 0 && nested >= others && stacks > others && !names_gc_data(input->data);
+}
+
+static guint32 add_method(Reader *reader, const char *text)
+{
+  TmRbspyFrame frame;
+  if (!tm_rbspy_frame_parse(text, strlen(text), &frame))
+    return tm_intern_frame(reader->session, text, NULL, 0);
+  /* Others' weights may be anything, but rbspy's count samples. */
+  reader->session->sample_size = 1;
+  g_autofree char *name = g_strndup(text, frame.name_length);
+  g_autofree char *file = g_strndup(frame.file, frame.file_length);
+  return tm_intern_live_frame(reader->session, name, file, frame.line);
 }
 
 static guint32 find_method(Reader *reader, const char *name)
 {
   guint32 method = GPOINTER_TO_UINT(g_hash_table_lookup(reader->methods, name)) - 1;
   if (method == TM_NONE) {
-    method = tm_intern_frame(reader->session, name, NULL, 0);
+    method = add_method(reader, name);
     g_hash_table_insert(reader->methods, g_strdup(name), GUINT_TO_POINTER(method + 1));
   }
   return method;

@@ -1,5 +1,6 @@
 #include "import/profiles/profiles.h"
 
+#include "core/profile/wording.h"
 #include "import/bounds.h"
 #include "import/decode/json.h"
 #include "import/profiles/jruby-repair.h"
@@ -17,6 +18,10 @@ typedef struct {
 static const char *find_start(const TmInput *input)
 {
   const char *key = strstr(input->data, "\"thread_profiles\"");
+  /* Source code may name the key too, but seldom as the first of an object. */
+  if (key && !g_regex_match_simple("\\{\\s*\"thread_profiles\"\\s*:\\s*\\[|^\\s*\\{\\s*\"",
+                                   input->data, G_REGEX_RAW, 0))
+    return NULL;
   gboolean has_threads = key != NULL;
   if (!key && strstr(input->data, "\"thread_name\"") && strstr(input->data, "\"methods\""))
     key = strstr(input->data, "\"total_time\"");
@@ -57,8 +62,7 @@ static void add_pair(GArray *pairs, guint32 caller, guint32 method, const TmValu
   double calls = tm_value_number(tm_value_get(figures, "total_calls"));
   if (calls < 0 && calls >= G_MININT32)
     calls += G_MAXUINT32 + 1.0;
-  TmPair pair = {caller, method,
-                 (guint64)tm_value_amount(&(TmValue){TM_VALUE_NUMBER, .number = calls}),
+  TmPair pair = {caller, method, (guint64)tm_clamp_amount(calls),
                  tm_value_amount(tm_value_get(figures, "total_time")),
                  tm_value_amount(tm_value_get(figures, "self_time"))};
   g_array_append_val(pairs, pair);
@@ -125,6 +129,18 @@ static TmValueTree *parse_or_repair(TmInput *input, GError **error)
   return parse(repaired, error);
 }
 
+/* Tidemark's JSON report has the same schema, but its figures need not be seconds. */
+static void adopt_report(TmSession *session, const TmValue *report)
+{
+  const char *unit = tm_value_text(tm_value_get(report, "time_unit"));
+  int found = unit ? tm_find_id(TM_WEIGHT_UNIT_IDS, unit) : -1;
+  if (found < 0)
+    return;
+  session->weight_unit = found;
+  g_free(session->format);
+  session->format = g_strdup(_("Tidemark’s JSON report"));
+}
+
 TmSession *tm_jruby_read(TmInput *input, GError **error)
 {
   g_autoptr(TmValueTree) document = parse_or_repair(input, error);
@@ -136,6 +152,7 @@ TmSession *tm_jruby_read(TmInput *input, GError **error)
   Reader reader = {session, methods};
 
   const TmValue *all = tm_value_tree_finish(document);
+  adopt_report(session, tm_value_at(all, 0));
   for (guint32 i = 0; i < tm_value_count(all); i++) {
     const TmValue *threads = tm_value_get(&all->items[i], "thread_profiles");
     for (guint32 thread = 0; thread < tm_value_count(threads); thread++)

@@ -50,6 +50,12 @@ gboolean tm_json_head_has(const TmInput *input, const char *text)
   return start && strstr(start, text);
 }
 
+TmValueTree *tm_json_read_head(const TmInput *input)
+{
+  const char *start = find_object(input);
+  return start ? tm_json_read_prefix(start, input->length - (start - input->data)) : NULL;
+}
+
 TmValueTree *tm_json_read_from_object(TmInput *input, GError **error)
 {
   tm_input_skip(input, find_object(input) - input->data);

@@ -15,8 +15,27 @@ GHashTable *tm_id_table_new(void);
 void tm_id_table_add(GHashTable *table, double id, guint32 index);
 guint32 tm_id_table_find(GHashTable *table, double id); /* or TM_NONE */
 
+/* Samples of unequal weights are as uncertain as fewer equal ones of this size. */
+typedef struct {
+  double sum, squares;
+} TmWeightTally;
+
+static inline void tm_weight_tally_add(TmWeightTally *tally, double weight)
+{
+  tally->sum += weight;
+  tally->squares += weight * weight;
+}
+
+static inline double tm_weight_tally_size(const TmWeightTally *tally)
+{
+  return tally->sum > 0 ? tally->squares / tally->sum : 0;
+}
+
 /* Whether an early line begins a JSON object, and `text` soon follows. */
 gboolean tm_json_head_has(const TmInput *input, const char *text);
+
+/* The beginning of that object, or NULL. */
+TmValueTree *tm_json_read_head(const TmInput *input);
 
 /* Reads from that object on. */
 TmValueTree *tm_json_read_from_object(TmInput *input, GError **error);

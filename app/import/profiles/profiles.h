@@ -18,5 +18,8 @@ TmSession *tm_stackprof_read_value(const TmValue *dump, GError **error);
 gboolean tm_vernier_recognise(const TmInput *input);
 TmSession *tm_vernier_read(TmInput *input, GError **error);
 
+gboolean tm_speedscope_recognise(const TmInput *input);
+TmSession *tm_speedscope_read(TmInput *input, GError **error);
+
 gboolean tm_folded_recognise(const TmInput *input);
 TmSession *tm_folded_read(TmInput *input, GError **error);

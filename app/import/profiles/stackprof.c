@@ -1,5 +1,6 @@
 #include "import/profiles/profiles.h"
 
+#include "import/gc/clues.h"
 #include "import/profiles/profile-parts.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,7 @@ typedef struct {
   const TmValue *deltas; /* before each sample, where its time is known and is wall time */
   guint32 n_samples;
   double time;
+  TmWeightTally weights;
 } Reader;
 
 gboolean tm_stackprof_recognise(const TmInput *input)
@@ -58,6 +60,7 @@ static void add_samples(Reader *reader, guint32 node, double count)
     g_array_append_val(reader->session->samples, sample);
     leaf->self += delta;
     reader->time += delta;
+    tm_weight_tally_add(&reader->weights, delta);
   }
 }
 
@@ -152,6 +155,8 @@ TmSession *tm_stackprof_read_value(const TmValue *dump, GError **error)
   g_autoptr(GHashTable) methods = tm_id_table_new();
   Reader reader = {session, tm_value_get(dump, "frames"), methods,
                    tm_session_add_thread(session, 0, "all threads")};
+  if (!dump->cut && (!reader.frames || reader.frames->kind != TM_VALUE_MAP))
+    return tm_explain_no_records(TM_CLUE_OTHER_TEXT, &(TmGcNotes){0}, error);
   if (!reader.frames || reader.frames->cut)
     return tm_reject_profile(_("The stackprof profile is cut short within its frames."), error);
   add_methods(&reader);
@@ -170,6 +175,11 @@ TmSession *tm_stackprof_read_value(const TmValue *dump, GError **error)
   } else {
     session->profile = TM_PROFILE_PAIRS;
     add_pairs(&reader);
+  }
+  session->sample_size = reader.deltas ? tm_weight_tally_size(&reader.weights) : 1;
+  if (g_strcmp0(mode, "wall") == 0 || g_strcmp0(mode, "cpu") == 0) {
+    session->n_samples = tm_value_amount(tm_value_get(dump, "samples"));
+    session->n_in_gc = fmin(tm_value_amount(tm_value_get(dump, "gc_samples")), session->n_samples);
   }
   explain(session, dump, mode ? mode : "");
   return tm_profile_session_finish(session);

@@ -11,8 +11,8 @@
 typedef struct {
   TmSession *session;
   const TmValue *shared;
-  double origin; /* ms */
-  gboolean has_times;
+  double origin, end; /* ms */
+  gboolean has_times, has_markers;
   GArray *markers;
   GHashTable *nodes; /* by stack, for the current thread */
   GArray *path;      /* double: stacks on the way to one that has a node */
@@ -136,6 +136,17 @@ static guint32 find_process(TmSession *session, const TmValue *thread)
   return process;
 }
 
+/* Vernier merges a run of equal samples into one that lasts until the next. An empty sample ends
+ * the last run. */
+static void end_thread(Reader *reader, const TmValue *thread)
+{
+  TmSession *session = reader->session;
+  double stopped = tm_value_amount(tm_value_get(thread, "unregisterTime"));
+  TmSample end = {((stopped > 0 ? stopped : reader->end) - reader->origin) / 1e3, 0, reader->root};
+  if (session->weight_unit == TM_WEIGHT_SAMPLES)
+    g_array_append_val(session->samples, end);
+}
+
 static gboolean add_thread(Reader *reader, const TmValue *thread)
 {
   TmSession *session = reader->session;
@@ -148,8 +159,11 @@ static gboolean add_thread(Reader *reader, const TmValue *thread)
   find_columns(reader, thread);
   tm_vernier_markers_add(reader->markers, tm_value_get(thread, "markers"), reader->strings,
                          reader->origin);
-  return add_samples(reader, tm_value_get(thread, "samples"), FALSE) &&
-         add_samples(reader, tm_value_get(thread, "jsAllocations"), TRUE);
+  reader->has_markers |= tm_value_count(tm_value_get(tm_value_get(thread, "markers"), "name")) > 0;
+  if (!add_samples(reader, tm_value_get(thread, "samples"), FALSE))
+    return FALSE;
+  end_thread(reader, thread);
+  return add_samples(reader, tm_value_get(thread, "jsAllocations"), TRUE);
 }
 
 /* Vernier's times are readings of the monotonic clock. */
@@ -162,17 +176,53 @@ static double find_origin(const TmValue *threads)
     double started = tm_value_number(tm_value_get(thread, "registerTime"));
     origin = fmin(origin, started > 0 ? fmin(first, started) : first);
   }
-  return tm_value_amount(&(TmValue){TM_VALUE_NUMBER, .number = origin});
+  return tm_clamp_amount(origin);
 }
 
-static TmSession *read_threads(TmSession *session, const TmValue *profile, GError **error)
+static double latest_in(const TmValue *thread, const char *table, const char *column)
+{
+  const TmValue *times = tm_value_get(tm_value_get(thread, table), column);
+  double latest = 0;
+  for (guint32 i = 0; i < tm_value_count(times); i++)
+    latest = fmax(latest, tm_value_amount(&times->items[i]));
+  return latest;
+}
+
+static double find_end(const TmValue *threads)
+{
+  double end = 0;
+  for (guint32 i = 0; i < tm_value_count(threads); i++)
+    end = fmax(end, fmax(latest_in(&threads->items[i], "samples", "time"),
+                         latest_in(&threads->items[i], "markers", "endTime")));
+  return end;
+}
+
+/* Whenever Vernier writes markers it watches GC throughout, so no GC marker means no GC. */
+static void settle_gc_data(const Reader *reader, gboolean by_vernier)
+{
+  TmSession *session = reader->session;
+  gboolean watched = by_vernier && reader->has_markers && reader->has_times && session->complete;
+  session->has_gc_data = session->gcs.length > 0 || watched;
+  if (watched && session->processes->len == 1) {
+    tm_session_process(session, 0)->start = 0;
+    tm_session_process(session, 0)->end = fmax(reader->end - reader->origin, 0) / 1e3;
+  }
+}
+
+static TmSession *read_threads(TmSession *session, const TmValue *profile, gboolean by_vernier,
+                               GError **error)
 {
   const TmValue *threads = tm_value_get(profile, "threads");
   g_autoptr(GArray) markers = tm_vernier_markers_new();
   g_autoptr(GHashTable) nodes = tm_id_table_new();
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(double));
-  Reader reader = {
-      session, tm_value_get(profile, "shared"), find_origin(threads), FALSE, markers, nodes, path};
+  Reader reader = {.session = session,
+                   .shared = tm_value_get(profile, "shared"),
+                   .origin = find_origin(threads),
+                   .end = find_end(threads),
+                   .markers = markers,
+                   .nodes = nodes,
+                   .path = path};
   for (guint32 i = 0; i < tm_value_count(threads); i++)
     if (!threads->items[i].cut && !add_thread(&reader, &threads->items[i]))
       return tm_reject_profile(profile->cut ? _("The profile is cut short within its stacks.")
@@ -184,7 +234,8 @@ static TmSession *read_threads(TmSession *session, const TmValue *profile, GErro
                              error);
 
   tm_vernier_add_collections(session, markers);
-  session->has_gc_data = session->gcs.length > 0;
+  session->complete = !profile->cut;
+  settle_gc_data(&reader, by_vernier);
   if (reader.has_times || session->has_gc_data)
     session->clock = TM_CLOCK_WALL;
   if (!reader.has_times) {
@@ -194,7 +245,6 @@ static TmSession *read_threads(TmSession *session, const TmValue *profile, GErro
   if (session->has_allocations)
     tm_session_warn(session, _("Allocations count samples: multiply them by Vernier’s "
                                "allocation_interval."));
-  session->complete = !profile->cut;
   if (profile->cut)
     tm_session_warn(session, _("The profile is cut short: some threads may be missing."));
   return tm_profile_session_finish(session);
@@ -216,10 +266,10 @@ TmSession *tm_vernier_read(TmInput *input, GError **error)
 
   /* Vernier writes an interval of 1 ms whatever it was, so its weights stay samples. */
   const char *product = tm_value_text(tm_value_get(tm_value_get(profile, "meta"), "product"));
+  gboolean by_vernier = g_strcmp0(product, "Ruby/Vernier") == 0;
   g_autoptr(TmSession) session = tm_profile_session_new(
-      g_strcmp0(product, "Ruby/Vernier") == 0 ? _("Vernier profile")
-                                              : _("Firefox Profiler profile"),
-      TM_PROFILE_SAMPLED,
+      by_vernier ? _("Vernier profile") : _("Firefox Profiler profile"), TM_PROFILE_SAMPLED,
       g_strcmp0(weights, "tracing-ms") == 0 ? TM_WEIGHT_SECONDS : TM_WEIGHT_SAMPLES);
-  return read_threads(session, profile, error);
+  session->sample_size = session->allocation_sample_size = by_vernier ? 1 : 0;
+  return read_threads(session, profile, by_vernier, error);
 }

@@ -1,0 +1,70 @@
+/* A comparison's verdict, from figures that are set by hand. */
+#include "core/analysis/comparison.h"
+#include "run-sample.h"
+
+typedef struct {
+  const char *name;
+  guint n_runs;
+  double allocations; /* this and `factor` are of the new runs, against the base */
+  TmMetric metric;
+  double factor;
+  double scatter; /* of that metric, from run to run */
+  const char *answer, *title;
+} Case;
+
+#define FELL "Counts fell, but times or memory point the other way"
+#define ROSE "Counts rose, but times or memory point the other way"
+
+static const Case CASES[] = {
+    {"counts-alone", 1, 0.5, TM_METRIC_RUN_TIME, 1.02, 0, "better", "The change helped"},
+    {"time-agrees", 1, 0.5, TM_METRIC_RUN_TIME, 0.6, 0, "better", "The change helped"},
+    {"run-time-rose", 1, 0.5, TM_METRIC_RUN_TIME, 1.4, 0, "unknown", FELL},
+    {"gc-time-rose", 2, 0.5, TM_METRIC_GC_TIME, 1.4, 0, "unknown", FELL},
+    {"pauses-rose", 1, 0.5, TM_METRIC_PAUSE_P99, 3, 0, "unknown", FELL},
+    {"memory-rose", 1, 0.5, TM_METRIC_PEAK_RSS, 2.4, 0, "unknown", FELL},
+    {"time-rose-amid-noise", 3, 0.5, TM_METRIC_RUN_TIME, 1.3, 0.3, "unknown", FELL},
+    {"time-surely-rose-a-little", 5, 0.98, TM_METRIC_RUN_TIME, 1.08, 0.001, "mixed", FELL},
+    {"memory-surely-rose", 3, 0.5, TM_METRIC_PEAK_RSS, 2.4, 0.001, "mixed",
+     "The change is a trade-off"},
+    {"more-alone", 1, 2, TM_METRIC_RUN_TIME, 1, 0, "worse", "The change made things worse"},
+    {"run-time-fell", 1, 2, TM_METRIC_RUN_TIME, 0.6, 0, "unknown", ROSE},
+    {"memory-fell", 1, 2, TM_METRIC_PEAK_RSS, 0.4, 0, "unknown", ROSE},
+    {"time-surely-fell-a-little", 5, 1.02, TM_METRIC_RUN_TIME, 0.92, 0.001, "mixed", ROSE},
+};
+
+static GPtrArray *make_runs(const Case *test, double allocations, double factor)
+{
+  g_autoptr(TmSession) session = sample_run_new(1, 2);
+  sample_run_collect(session, 0, 0.5, 0.01);
+  tm_session_finish(session);
+  GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)tm_run_free);
+  for (guint i = 0; i < test->n_runs; i++) {
+    TmRun *run = tm_run_new(session, "run", &TM_SCOPE_WHOLE, NULL, NULL, NULL);
+    run->values[TM_METRIC_ALLOCATIONS] = 1e6 * allocations;
+    run->values[test->metric] *= factor * (1 + i * test->scatter);
+    g_ptr_array_add(runs, run);
+  }
+  return runs;
+}
+
+static void test_case(gconstpointer data)
+{
+  const Case *test = data;
+  g_autoptr(GPtrArray) base = make_runs(test, 1, 1);
+  g_autoptr(GPtrArray) new = make_runs(test, test->allocations, test->factor);
+  g_autoptr(TmComparison) comparison = tm_comparison_new(base, new, &TM_SCOPE_WHOLE);
+  g_assert_cmpstr(comparison->title, ==, test->title);
+  g_assert_cmpstr(comparison->answer, ==, test->answer);
+  if (g_str_has_prefix(test->title, "Counts"))
+    g_assert_nonnull(strstr(comparison->text->str, tm_metric_label(test->metric)));
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
+    g_autofree char *path = g_strconcat("/conclusion/", CASES[i].name, NULL);
+    g_test_add_data_func(path, &CASES[i], test_case);
+  }
+  return g_test_run();
+}
