@@ -70,7 +70,8 @@ static const char *choose_first_page(TmWindow *self)
   if (tm_document_is_unsaved(self->document) && tm_runner_get_status(self->runner) &&
       (tm_runner_has_failed(self->runner) || !g_str_equal(self->page->name, "record")))
     return self->page->name;
-  if (!session->has_gc_data && session->profile != TM_PROFILE_NONE)
+  gboolean shows_gc = session->recorded ? session->has_gc_data : session->gcs.length > 0;
+  if (!shows_gc && session->profile != TM_PROFILE_NONE)
     return "methods";
   return "timeline";
 }

@@ -118,6 +118,11 @@ def test_damage_is_named(tidemark, profile):
     assert "Profile 2 of this speedscope file is damaged" in error
 
 
+def test_broken_json_is_named(tidemark):
+    text = json.dumps(speedscope.file(sampled(endValue=float("nan"))))
+    assert "JSON is not valid" in tidemark.run("summary", "-", input=text, status=2).stderr
+
+
 def test_a_cut_file_keeps_its_whole_profiles(tidemark):
     text = json.dumps(speedscope.file(sampled(), sampled()))
     result = report(tidemark, text[:-20])

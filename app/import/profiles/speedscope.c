@@ -66,7 +66,10 @@ static gboolean begins_as_profile(const TmValue *profile)
 gboolean tm_speedscope_recognise(const TmInput *input)
 {
   g_autoptr(TmValueTree) document = tm_json_read_head(input);
-  const TmValue *file = document ? tm_value_at(tm_value_tree_finish(document), 0) : NULL;
+  /* Reading it will say where the JSON is broken. */
+  if (!document)
+    return input->data[0] == '{' && tm_json_head_has(input, "\"https://www.speedscope.app/file-");
+  const TmValue *file = tm_value_at(tm_value_tree_finish(document), 0);
   const char *schema = tm_value_text(tm_value_get(file, "$schema"));
   const TmValue *profiles = tm_value_get(file, "profiles");
   if (schema && strstr(schema, "speedscope.app/"))
