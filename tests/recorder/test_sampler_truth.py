@@ -1,0 +1,180 @@
+"""Where sampled time goes, beside programs' own timers. `sampler_truth` holds tighter targets."""
+
+from collections import Counter
+
+import pytest
+
+from support import known_shares
+from support.known_shares import GC
+from support.places import CASES
+from support.recorded import methods, stacks, thread_profiles
+
+SAMPLING = CASES / "sampling"
+PRELUDE = """
+def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+def spin(seconds) = (stop = now + seconds; nil while now < stop)
+def trivial = nil
+eval "def straight(a)\\n#{"a = (a + 7) % 1000\\n" * 800}trivial\\nend"
+"""
+
+
+def record(tidemark, ruby, source, *flags):
+    return tidemark.record([ruby, *ruby.yjit_flags, tidemark.write(PRELUDE + source)], *flags)
+
+
+def self_shares(found):
+    total = sum(row.self for row in found.values())
+    return Counter({name: row.self / total for name, row in found.items()})
+
+
+def trace_events(tidemark, session):
+    return tidemark.json("export", session, "--format", "chrome", "-o", "-")["traceEvents"]
+
+
+def test_straight_line_code_keeps_its_time(tidemark, ruby):
+    session = tidemark.record([ruby, SAMPLING / "straight_line.rb"]).session
+    shares = self_shares(methods(tidemark, session))
+    assert shares["Object#work"] > 0.85
+    assert shares["Thread.current"] < 0.06
+
+
+def test_an_empty_method_gets_next_to_nothing(tidemark, ruby):
+    thrice = f"$VERBOSE = nil; 3.times {{ load '{SAMPLING / 'empty_callee.rb'}' }}"
+    shares = self_shares(methods(tidemark, record(tidemark, ruby, thrice).session))
+    assert shares["Object#trivial"] < 0.05
+    assert shares.most_common(1)[0][0] == "Object#heavy"
+
+
+def test_a_c_method_that_never_checks_for_interrupts_keeps_its_time(tidemark, ruby):
+    result = record(tidemark, ruby, """
+        TEXT = "tide" * 5000
+        def caller_of_c = (TEXT.sum; trivial)
+        stop = now + 0.6
+        caller_of_c while now < stop
+    """)
+    assert self_shares(methods(tidemark, result.session))["String#sum"] > 0.85
+
+
+def test_work_after_a_wait_is_seen(tidemark, ruby):
+    result = tidemark.record([ruby, SAMPLING / "after_wait.rb", 200])
+    true_time = float(result.stdout.split()[2])
+    handled = methods(tidemark, result.session)["Object#handle"].total
+    assert handled == pytest.approx(true_time, rel=0.4)
+
+
+def test_finalizers_show_beneath_the_code_that_they_interrupt(tidemark, ruby):
+    result = tidemark.record([ruby, SAMPLING / "finalizer_spikes.rb"], "--collect", "Api#call")
+    true_time = float(result.stderr.split("release=")[1].split("s")[0])
+    found = methods(tidemark, result.session)
+    assert found["Handle.release"].total == pytest.approx(true_time, rel=0.3)
+    assert self_shares(found)["Binding#receiver"] < 0.1
+    assert any("Api#call;" in stack and stack.endswith(";Handle.release")
+               for stack in stacks(tidemark, result.session))
+
+
+def test_gc_frames_lie_where_the_stalls_do(tidemark, ruby):
+    session = tidemark.record([ruby, SAMPLING / "gc_in_long_call.rb"]).session
+    events = trace_events(tidemark, session)
+    edges = [event["ts"] for event in events if event["name"] == GC and event["cat"] == "ruby"]
+    frames = list(zip(edges[::2], edges[1::2]))
+    stalls = [(event["ts"], event["ts"] + event["dur"]) for event in events
+              if event["ph"] == "X" and event["cat"] == "gc" and event["dur"] > 1000]
+    assert len(stalls) > 5
+    for start, end in stalls:
+        covered = sum(max(0, min(end, to) - max(start, since)) for since, to in frames)
+        assert covered > 0.99 * (end - start)
+
+
+def test_a_preempted_threads_wait_is_not_the_trivial_callees(tidemark, ruby):
+    result = record(tidemark, ruby, """
+        stop = now + 1.5
+        Array.new(2) { Thread.new { 50.times { straight(1) } while now < stop } }.each(&:join)
+    """)
+    found = methods(tidemark, result.session)
+    del found["Thread#join"]
+    assert found["Object#straight"].self > 2
+    assert self_shares(found)["Object#trivial"] < 0.1
+
+
+def test_a_woken_threads_wait_stays_where_it_waited(tidemark, ruby):
+    result = record(tidemark, ruby, """
+        queue = Queue.new
+        worker = Thread.new do
+          Thread.current.name = "worker"
+          waited = 0
+          4.times { 2000.times { straight(1) }; start = now; queue.pop; waited += now - start }
+          puts waited
+        end
+        4.times { Thread.pass until queue.num_waiting == 1; queue << 1; spin(0.08) }
+        worker.join
+    """)
+    found = methods(tidemark, result.session, thread="worker")
+    assert found["Thread::Queue#pop"].total == pytest.approx(float(result.stdout), rel=0.2)
+
+
+def test_threads_shorter_than_the_interval_add_up(tidemark, ruby):
+    result = record(tidemark, ruby, """
+        puts 2000.times.sum { Thread.new { start = now; spin(0.0004); now - start }.value }
+    """)
+    spun = methods(tidemark, result.session)["Object#spin"].total
+    assert spun == pytest.approx(float(result.stdout), rel=0.3)
+
+
+def test_waiting_threads_are_read_once_and_charged_throughout(tidemark, ruby):
+    """Were they all read for each sample, the main thread's samples would be far apart."""
+    result = record(tidemark, ruby, """
+        def down(depth, &block) = depth == 0 ? block.call : down(depth - 1, &block)
+        def tick = spin(0.002)
+        def tock = spin(0.002)
+        queue = Queue.new
+        threads = Array.new(1000) { Thread.new { down(100) { queue.pop } } }
+        Thread.pass until queue.num_waiting == threads.size
+        start = now
+        400.times { tick; tock }
+        puts now - start
+    """)
+    ticks = [event for event in trace_events(tidemark, result.session)
+             if event["name"] == "Object#tick" and event["ph"] == "B"]
+    assert len(ticks) > 40
+    waits = [row["total_time"] for profile in thread_profiles(tidemark, result.session)
+             for row in profile["methods"] if row["name"] == "Thread::Queue#pop"]
+    assert len(waits) == 1000
+    assert min(waits) > 0.7 * float(result.stdout)
+
+
+@pytest.mark.rubies(since=(3, 4))
+def test_thousands_of_deep_threads_are_all_recorded(tidemark, ruby):
+    result = tidemark.record([ruby, SAMPLING / "many_threads.rb", 4000, 300])
+    assert "job" in result.stdout
+    assert tidemark.summary(result.session)["complete"]
+
+
+def test_a_generated_program_with_threads_and_fibers(tidemark, ruby):
+    program = tidemark.write(known_shares.mixed_program(seed=9, seconds=2))
+    result = tidemark.record([ruby, *ruby.yjit_flags, "--disable-gems", program])
+    sampled = known_shares.sampled_seconds({"thread_profiles":
+                                            thread_profiles(tidemark, result.session)})
+    points, method = known_shares.worst_difference(known_shares.true_seconds(result.stdout),
+                                                   sampled)
+    assert points < 15, method
+
+
+def test_each_process_samples_other_objects(tidemark, any_ruby):
+    """Forked twins allocate alike, and would be given the very same figures by one seed."""
+    result = record(tidemark, any_ruby, """
+        20.times { |i| eval "def m#{i} = 3000.times { [] }" }
+        2.times { Process.wait(fork { 20.times { send("m#{_1}") } }) }
+    """, "--allocations")
+    first, second = (
+        {row["name"]: row["total_allocations"] for row in profile["methods"] if "#m" in row["name"]}
+        for profile in thread_profiles(tidemark, result.session)[1:]
+    )
+    assert sum(first.get(name) != count for name, count in second.items()) > 10
+    assert sum(second.values()) == pytest.approx(60_000, rel=0.35)
+
+
+def test_frames_that_come_and_go_under_the_ticker_harm_nothing(tidemark, ruby):
+    result = tidemark.record([ruby, *ruby.yjit_flags, SAMPLING / "turmoil.rb", 2],
+                             "--interval", "0.1")
+    assert result.stdout == "ok\n"
+    assert [stack for stack in stacks(tidemark, result.session) if "#clean_up" in stack]
