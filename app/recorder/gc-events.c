@@ -125,7 +125,7 @@ static void write_stall(void)
 {
   end_phase(collection.phase);
   uint64_t rss = collection.phase == PHASE_DONE ? read_rss() : 0;
-  uint64_t end = tm_now();
+  uint64_t end = stall.last_event = tm_now();
   uint64_t cpu = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - stall.cpu_start;
   if (collection.phase != PHASE_NONE && tm_recorder.control->gc_data) {
     tm_lock();

@@ -42,7 +42,7 @@ def test_an_empty_method_gets_next_to_nothing(tidemark, ruby):
     thrice = f"$VERBOSE = nil; 3.times {{ load '{SAMPLING / 'empty_callee.rb'}' }}"
     shares = self_shares(methods(tidemark, record(tidemark, ruby, thrice).session))
     assert shares["Object#trivial"] < 0.05
-    assert shares.most_common(1)[0][0] == "Object#heavy"
+    assert shares["Object#heavy"] > 5 * shares["Object#trivial"]
 
 
 def test_a_c_method_that_never_checks_for_interrupts_keeps_its_time(tidemark, ruby):

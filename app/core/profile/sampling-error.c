@@ -8,10 +8,14 @@ static double known_or_nan(double size)
   return size > 0 ? size : NAN;
 }
 
-/* Seconds from one of the recorder's samples to the next. */
+/* Seconds from one of the recorder's samples to the next. They come more rarely than the settings
+ * ask on a busy machine, and where reading the stacks is dear. */
 static double recorded_interval(const TmSession *session)
 {
-  return session->settings ? session->settings->interval_us / 1e6 : NAN;
+  double interval = session->settings ? session->settings->interval_us / 1e6 : NAN;
+  for (guint i = 0; i < session->processes->len; i++)
+    interval = fmax(interval, tm_session_process(session, i)->sample_gap);
+  return interval;
 }
 
 double tm_sample_size(const TmStackView *view)
