@@ -207,6 +207,7 @@ void tm_regions_enter(TmThread *thread, const TmEvent *event, const void *source
   TmCallee call;
   if (thread->own_code || !read_callee(event, &call))
     return;
+  tm_sampler_catch_up(thread, level);
   fiber->leaving_level = 0;
 
   bool changed = close_stale(thread);
@@ -227,7 +228,6 @@ void tm_regions_enter(TmThread *thread, const TmEvent *event, const void *source
       (call.through_super && outer->inherited && outer->collector == match.collector))
     return;
 
-  tm_sampler_catch_up(thread, level);
   push(fiber, (TmRegion){
                   .level = level,
                   .name = call.name,

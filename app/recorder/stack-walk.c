@@ -55,19 +55,18 @@ TmNodeId tm_walk_whole_stack(const TmThread *thread, TmNodeId root)
   return walk.node;
 }
 
-static bool is_leaving_uncollected_method(const TmThread *thread)
+static bool is_leaving_uncollected_method(const TmFiber *fiber, TmLevel level, const TmFrame *frame)
 {
-  const TmFrame *frame = thread->context->frame;
-  if (thread->fiber->leaving_level != (TmLevel)frame)
-    return false;
-  const TmMethodEntry *method = tm_frame_method(frame);
-  return method && method->called_name == thread->fiber->leaving_name;
+  const TmMethodEntry *method = fiber->leaving_level == level ? tm_frame_method(frame) : NULL;
+  return method && method->called_name == fiber->leaving_name;
 }
 
 TmNodeId tm_walk_collected_stack(TmThread *thread, TmLevel limit)
 {
   tm_regions_settle(thread);
-  if (!thread->on || !tm_thread_is_alive(thread) || is_leaving_uncollected_method(thread))
+  const TmFrame *top = thread->context->frame;
+  if (!thread->on || !tm_thread_is_alive(thread) ||
+      is_leaving_uncollected_method(thread->fiber, (TmLevel)top, top))
     return 0;
   Walk walk = {thread, limit, true, tm_thread_root(thread)};
   add_fiber(&walk, thread->fiber);
@@ -103,8 +102,7 @@ TmNodeId tm_walk_stack_at_tick(TmThread *thread, const TmTick *tick, TmLevel lim
 
   TmRevivedFrame revived;
   while (gone-- > 0 && tm_frame_revive(&tick->copies[gone], &revived)) {
-    const TmMethodEntry *method = tm_frame_method(&revived.frame);
-    if (method && method->called_name == fiber->leaving_name)
+    if (is_leaving_uncollected_method(fiber, tick->top + gone * tm_vm.frame_size, &revived.frame))
       return 0;
     add_frame(&walk, &revived.frame);
   }
