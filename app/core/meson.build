@@ -5,6 +5,7 @@ core_sources = files(
   'error.c',
   'gc-table.c',
   'json-writer.c',
+  'memory-readings.c',
   'output-file.c',
   'parallel.c',
   'paths.c',

@@ -13,6 +13,7 @@ static void clear_process(gpointer data)
   g_free(process->program);
   g_strfreev(process->tuning);
   g_strfreev(process->library_dirs);
+  g_clear_pointer(&process->memory, tm_memory_readings_free);
 }
 
 static void clear_thread(gpointer data)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/gc-table.h"
+#include "core/memory-readings.h"
 #include "core/settings.h"
 #include "core/stack-table.h"
 
@@ -42,6 +43,8 @@ typedef struct {
   double sample_gap;   /* seconds that a sample really weighed, on average by weight */
   guint64 earlier_gcs; /* ran before its recording began: in Ruby's start-up, or in a parent */
   guint64 missed_gcs;  /* ran unseen, as in other Ractors */
+
+  TmMemoryReadings *memory; /* NULL where the source has none */
 } TmProcess;
 
 /* A method's figures (caller is TM_NONE), or its figures when called by `caller`. */

@@ -33,6 +33,11 @@ typedef enum {
   TM_RECORD_COUNTS = 17,      /* node, then what was added to its calls, self time and objects */
   TM_RECORD_RUNNING = 18,     /* node, self time not yet in COUNTS; holds until COUNTS of node 0 */
   TM_RECORD_NOTICE = 19,      /* TmNotice, number, text */
+  TM_RECORD_RESIDENT = 20,    /* time, the program's own resident bytes, its CPU time */
+  TM_RECORD_HEAP = 21,        /* time, allocations, bytes from malloc, heap bytes, files loaded,
+                                 unprotected objects, GC is disabled */
+  TM_RECORD_POOL = 22,        /* slot size, slots, allocations +1; for each size pool, at exit */
+  TM_RECORD_FINALIZERS = 23,  /* thread, time, duration, CPU, objects */
   TM_RECORD_SAMPLE_PACE = 27, /* the mean gap between ticks so far, each weighed by its length */
 } TmRecordType;
 

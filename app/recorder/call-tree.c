@@ -52,6 +52,12 @@ void tm_tree_after_fork(void)
   tree = (struct Tree){0};
 }
 
+uint64_t tm_tree_bytes(void)
+{
+  return tree.n_nodes *
+         (sizeof *tm_nodes + sizeof *tree.index + (written_counts ? sizeof *written_counts : 0));
+}
+
 static TmNodeId add(TmNodeId parent, TmMethodId method)
 {
   TmNodeId id = tree.n_nodes + 1;

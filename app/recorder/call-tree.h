@@ -26,6 +26,9 @@ extern TmTreeNode *tm_nodes;
 bool tm_tree_init(void);
 void tm_tree_after_fork(void);
 
+/* About how much memory the tree takes. Safe from any thread. */
+uint64_t tm_tree_bytes(void);
+
 TmNodeId tm_tree_add_root(uint32_t thread_number);
 TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method);
 

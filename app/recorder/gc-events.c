@@ -1,6 +1,8 @@
 #include "recorder/gc-events.h"
 
 #include "recorder/allocation-path.h"
+#include "recorder/finalizers.h"
+#include "recorder/heap-figures.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 #include "recorder/sampler.h"
@@ -183,6 +185,7 @@ static void begin_collection(void)
   /* Reading the stack is the recorder's work: it is part of the stall, but of no phase. */
   if (tm_recorder.control->gc_data)
     write_collection_start();
+  tm_heap_figures_begin_gc();
   collection.phase = PHASE_NONE;
   end_phase(PHASE_MARK);
 }
@@ -210,11 +213,17 @@ static void begin_stall(const TmEvent *event)
     tm_sampler_begin_stall(stall.thread);
   /* Ruby resets this before it announces a collection's start. */
   stall.malloc_increase = stat(STAT_MALLOC_INCREASE);
+  tm_heap_figures_begin_stall(stall.malloc_increase);
+  if (stall.thread)
+    tm_finalizers_begin_stall();
   stall.last_event = tm_now();
 }
 
 static void end_stall(void)
 {
+  tm_heap_figures_end_stall();
+  if (stall.thread)
+    tm_finalizers_end_stall();
   write_stall();
   if (stall.thread && tm_recorder.control->sample)
     tm_sampler_end_stall(stall.thread, stall.entered, stall.last_event);
@@ -280,6 +289,8 @@ void tm_gc_events_prepare(void)
   ruby.major_by = tm_symbol("major_by");
   ruby.immediate_sweep = tm_symbol("immediate_sweep");
   cause(ruby.gc_by);
+  tm_heap_figures_prepare();
+  tm_finalizers_prepare();
   ruby.page_size = internal_constant("HEAP_PAGE_SIZE");
   ruby.slot_size = internal_constant("SIZE_POOL_COUNT") == 1 ? internal_constant("RVALUE_SIZE") : 0;
 }
@@ -311,11 +322,18 @@ void tm_gc_events_after_fork(void)
   collection.phase = PHASE_NONE;
   trigger_root = 0;
   allocated_at_start = allocated_at_last_gc = stat(STAT_ALLOCATED);
+  tm_heap_figures_begin();
+  tm_finalizers_after_fork();
 }
 
 uint64_t tm_gc_allocations(void)
 {
   return stat(STAT_ALLOCATED) - allocated_at_start;
+}
+
+uint64_t tm_gc_page_size(void)
+{
+  return ruby.page_size;
 }
 
 bool tm_gc_is_running(void)

@@ -15,5 +15,8 @@ void tm_gc_events_abandon_stall(void);
 /* Objects since this process's recording began. */
 uint64_t tm_gc_allocations(void);
 
+/* In bytes. */
+uint64_t tm_gc_page_size(void);
+
 /* Whether Ruby is in a stall. It changes only under the lock. */
 bool tm_gc_is_running(void);

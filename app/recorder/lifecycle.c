@@ -3,10 +3,12 @@
 #include "recorder/allocations.h"
 #include "recorder/exits.h"
 #include "recorder/gc-events.h"
+#include "recorder/heap-figures.h"
 #include "recorder/nearest.h"
 #include "recorder/process-facts.h"
 #include "recorder/ractors.h"
 #include "recorder/regions.h"
+#include "recorder/resident.h"
 #include "recorder/sampler.h"
 #include "recorder/spool-writer.h"
 #include "recorder/ticker.h"
@@ -84,6 +86,7 @@ static uint64_t catch_up(void)
     tm_ractors_restore_hooks();
     tm_sampler_catch_up(NULL, 0);
     tm_tracer_charge(thread);
+    tm_heap_figures_look();
   }
   return tm_gc_allocations() + 1;
 }
@@ -94,6 +97,7 @@ void tm_recorder_sign_off(void)
     return;
   uint64_t allocations = catch_up();
   tm_lock();
+  tm_resident_sign_off();
   flush(allocations, true);
   signed_off = true;
   tm_unlock();
@@ -121,6 +125,7 @@ static VALUE on_ruby_exit(VALUE id, VALUE data, int argc, const VALUE *argv, VAL
 
   tm_threads_retire_all();
   tm_nearest_report();
+  tm_heap_figures_write_pools();
   tm_lock();
   tm_spool_close();
   tm_unlock();
@@ -134,6 +139,7 @@ void tm_recorder_job(void *unused)
       return;
     tm_ractors_restore_hooks();
     tm_sampler_catch_up(NULL, 0);
+    tm_heap_figures_job();
   } else if (!hooks_removed && tm_thread_current()) {
     hooks_removed = true;
     tm_tracer_stop();

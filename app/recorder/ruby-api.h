@@ -71,6 +71,8 @@ VALUE rb_profile_frame_path(VALUE frame);
 int rb_profile_frames(int start, int limit, VALUE *frames, int *lines);
 
 size_t rb_gc_count(void);
+VALUE rb_gc_disable(void);
+VALUE rb_gc_enable(void);
 VALUE rb_gc_latest_gc_info(VALUE key);
 size_t rb_gc_stat(VALUE key);
 void rb_gc_mark(VALUE object);
@@ -101,15 +103,20 @@ void rb_ext_ractor_safe(bool safe);
 VALUE rb_f_exec(int argc, const VALUE *argv);
 VALUE rb_fiber_current(void);
 VALUE rb_funcallv(VALUE receiver, ID name, int argc, const VALUE *argv);
+VALUE rb_gv_get(const char *name);
 VALUE rb_hash_aref(VALUE hash, VALUE key);
 const char *rb_id2name(ID id);
 VALUE rb_id2sym(ID id);
+VALUE rb_int2inum(intptr_t number);
 ID rb_intern(const char *name);
+VALUE rb_method_call(int argc, const VALUE *argv, VALUE method);
 long rb_num2int(VALUE number);
 long rb_num2long(VALUE number);
 VALUE rb_obj_alloc(VALUE klass);
 VALUE rb_obj_class(VALUE object);
+VALUE rb_obj_method(VALUE object, VALUE name);
 VALUE rb_proc_new(VALUE (*body)(VALUE, VALUE, int, const VALUE *, VALUE), VALUE data);
+VALUE rb_rescue(VALUE (*body)(VALUE), VALUE argument, VALUE (*rescue)(VALUE, VALUE), VALUE data);
 char *rb_string_value_ptr(volatile VALUE *string);
 ID rb_sym2id(VALUE symbol);
 VALUE rb_sym2str(VALUE symbol);
@@ -129,7 +136,6 @@ VALUE rb_iseq_label(VALUE code);
 void rb_iseq_trace_set(VALUE code, uint32_t global_events);
 VALUE rb_method_call_kw(int argc, const VALUE *argv, VALUE method, int has_keywords);
 VALUE rb_obj_hide(VALUE object);
-VALUE rb_obj_method(VALUE object, VALUE name);
 void rb_objspace_each_objects(int (*visit)(void *start, void *end, size_t stride, void *data),
                               void *data);
 VALUE rb_proc_get_iseq(VALUE proc, int *is_proc);
@@ -150,6 +156,7 @@ void *rb_internal_thread_add_event_hook(void (*hook)(uint32_t, const VALUE *thre
     __attribute__((weak)); /* 3.2 */
 unsigned rb_postponed_job_preregister(unsigned flags, RubyJob *job, void *data)
     __attribute__((weak));                                            /* 3.3 */
+VALUE rb_gc_disable_no_rest(void) __attribute__((weak));              /* 3.3 */
 void rb_postponed_job_trigger(unsigned handle) __attribute__((weak)); /* 3.3 */
 int rb_objspace_garbage_object_p(VALUE object) __attribute__((weak)); /* 3.4 */
 

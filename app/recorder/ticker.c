@@ -3,6 +3,7 @@
 #include "recorder/gc-events.h"
 #include "recorder/ractors.h"
 #include "recorder/recorder.h"
+#include "recorder/resident.h"
 #include "recorder/sampler.h"
 #include "recorder/ticker-scheduling.h"
 #include "recorder/ticks.h"
@@ -81,6 +82,8 @@ static void *run(void *unused)
     }
     if (tm_recorder.phase == TM_PHASE_RECORDING && tm_ractors_may_have_cut_hooks())
       tm_ticker_request_job();
+    if (tm_resident_tick(now) && may_request)
+      tm_ticker_request_job();
     tm_tracer_tick();
     if (now >= next_flush && tm_recorder.phase == TM_PHASE_RECORDING) {
       next_flush = now + FLUSH_PERIOD_NS;
@@ -99,6 +102,7 @@ bool tm_ticker_start(void)
 {
   if (rb_postponed_job_preregister && job_handle == UINT32_MAX)
     return false;
+  tm_resident_begin();
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);

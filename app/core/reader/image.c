@@ -126,6 +126,12 @@ void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields)
   case TM_RECORD_GC_END:
     tm_image_read_gc(image, type, *fields);
     break;
+  case TM_RECORD_RESIDENT:
+  case TM_RECORD_HEAP:
+  case TM_RECORD_POOL:
+  case TM_RECORD_FINALIZERS:
+    tm_image_read_memory(image, type, fields);
+    break;
   case TM_RECORD_CALL_OPEN:
   case TM_RECORD_CALL:
   case TM_RECORD_COLLECTOR:

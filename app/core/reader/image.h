@@ -47,6 +47,8 @@ void tm_image_finish(TmImage *image);
 void tm_image_read_gc(TmImage *image, TmRecordType type, TmFields fields);
 void tm_image_finish_gc(TmImage *image);
 
+void tm_image_read_memory(TmImage *image, TmRecordType type, TmFields *fields);
+
 void tm_image_init_stacks(TmImage *image);
 void tm_image_read_stacks(TmImage *image, TmRecordType type, TmFields *fields);
 void tm_image_finish_stacks(TmImage *image);

@@ -2,6 +2,7 @@ core_sources += files(
   'gc-queue.c',
   'image-calls.c',
   'image-gc.c',
+  'image-memory.c',
   'image-stacks.c',
   'image.c',
   'session-file.c',

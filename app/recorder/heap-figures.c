@@ -1,0 +1,152 @@
+#include "recorder/heap-figures.h"
+
+#include "recorder/gc-events.h"
+#include "recorder/recorder.h"
+#include "recorder/resident.h"
+#include "recorder/spool-writer.h"
+
+enum {
+  N_POOLS = 5,
+};
+
+static struct {
+  VALUE malloc_increase, pages, unprotected; /* keys of GC.stat */
+  VALUE loaded_features;
+  VALUE stat_heap; /* the Method, as it was before the program could replace it; 0 on 3.1 */
+} ruby;
+
+static struct Figures {
+  uint64_t due;
+  uint64_t buffers;         /* bytes that Ruby took from malloc outside GC, less those given back */
+  uint64_t malloc_increase; /* Ruby's counter, as far as `buffers` covers it */
+  long loaded_files;
+} figures;
+
+static atomic_bool look_wanted;
+
+static VALUE prepare_key(const char *name)
+{
+  rb_gc_stat(tm_symbol(name));
+  return tm_symbol(name);
+}
+
+static bool is_at_least(int major, int minor)
+{
+  return ruby_api_version[0] * 100 + ruby_api_version[1] >= major * 100 + minor;
+}
+
+void tm_heap_figures_prepare(void)
+{
+  ruby.malloc_increase = prepare_key("malloc_increase_bytes");
+  ruby.pages = prepare_key("heap_allocated_pages");
+  ruby.unprotected = prepare_key("remembered_wb_unprotected_objects");
+  ruby.loaded_features = rb_gv_get("$LOADED_FEATURES");
+  rb_gc_register_mark_object(ruby.loaded_features);
+  if (!is_at_least(3, 2))
+    return;
+  ruby.stat_heap = rb_obj_method(rb_mGC, tm_symbol("stat_heap"));
+  rb_gc_register_mark_object(ruby.stat_heap);
+}
+
+void tm_heap_figures_begin(void)
+{
+  figures = (struct Figures){.malloc_increase = rb_gc_stat(ruby.malloc_increase)};
+}
+
+/* Sweeping lowers Ruby's counter, which therefore hides how much garbage waits in buffers. */
+void tm_heap_figures_begin_stall(uint64_t malloc_increase)
+{
+  if (malloc_increase > figures.malloc_increase)
+    figures.buffers += malloc_increase - figures.malloc_increase;
+  figures.malloc_increase = malloc_increase;
+}
+
+void tm_heap_figures_end_stall(void)
+{
+  figures.malloc_increase = rb_gc_stat(ruby.malloc_increase);
+}
+
+static void write_figures(uint64_t now, bool gc_disabled)
+{
+  if (!tm_recorder.control->gc_data)
+    return;
+  while (rb_ary_entry(ruby.loaded_features, figures.loaded_files) != tm_vm.nil)
+    figures.loaded_files++;
+  const uint64_t numbers[] = {now,
+                              tm_gc_allocations(),
+                              figures.buffers,
+                              rb_gc_stat(ruby.pages) * tm_gc_page_size(),
+                              (uint64_t)figures.loaded_files,
+                              rb_gc_stat(ruby.unprotected),
+                              gc_disabled};
+  tm_lock();
+  tm_spool_write(TM_RECORD_HEAP, numbers, sizeof numbers / sizeof *numbers, NULL, NULL);
+  tm_unlock();
+}
+
+void tm_heap_figures_begin_gc(void)
+{
+  uint64_t now = tm_now();
+  if (now < figures.due)
+    return;
+  figures.due = tm_resident_next_reading(now);
+  write_figures(now, false);
+}
+
+/* Ruby tells only in answer to a change. Nothing runs between the two, unless in another Ractor. */
+static bool is_gc_disabled(void)
+{
+  if (tm_vm.has_ractors || !tm_is_true(rb_gc_enable()))
+    return false;
+  if (rb_gc_disable_no_rest)
+    rb_gc_disable_no_rest();
+  else
+    rb_gc_disable();
+  return true;
+}
+
+void tm_heap_figures_look(void)
+{
+  tm_heap_figures_begin_stall(rb_gc_stat(ruby.malloc_increase));
+  bool gc_disabled = is_gc_disabled();
+  write_figures(tm_now(), gc_disabled);
+}
+
+void tm_heap_figures_want_look(void)
+{
+  look_wanted = true;
+}
+
+void tm_heap_figures_job(void)
+{
+  if (look_wanted && atomic_exchange(&look_wanted, false))
+    tm_heap_figures_look();
+}
+
+static uint64_t pool_figure(long pool, const char *key)
+{
+  const VALUE arguments[] = {rb_int2inum(pool), tm_symbol(key)};
+  return (uint64_t)rb_num2long(rb_method_call(2, arguments, ruby.stat_heap));
+}
+
+static VALUE write_pools(VALUE unused)
+{
+  for (long pool = 0; pool < N_POOLS; pool++) {
+    /* From 3.4 an empty page belongs to no pool. */
+    uint64_t empty = is_at_least(3, 4) ? 0 : pool_figure(pool, "heap_tomb_slots");
+    const uint64_t numbers[] = {
+        pool_figure(pool, "slot_size"), pool_figure(pool, "heap_eden_slots") + empty,
+        is_at_least(3, 3) ? pool_figure(pool, "total_allocated_objects") + 1 : 0};
+    tm_lock();
+    tm_spool_write(TM_RECORD_POOL, numbers, sizeof numbers / sizeof *numbers, NULL, NULL);
+    tm_unlock();
+  }
+  return tm_vm.nil;
+}
+
+/* Another garbage collector than Ruby's own lacks these keys, and raises. */
+void tm_heap_figures_write_pools(void)
+{
+  if (ruby.stat_heap && tm_recorder.control->gc_data)
+    rb_rescue(write_pools, tm_vm.nil, NULL, tm_vm.nil);
+}
