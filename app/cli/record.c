@@ -54,6 +54,30 @@ static void repeat_warnings(const char *path)
     tm_cli_tell("%s", (const char *)session->warnings->pdata[i]);
 }
 
+typedef struct {
+  const char *output;
+  gboolean say_where, is_told;
+} Outcome;
+
+static void tell_outcome(TmRecording *recording, Outcome *outcome)
+{
+  outcome->is_told = TRUE;
+  const GError *problem = tm_recording_get_problem(recording);
+  if (problem) {
+    tm_cli_tell("%s", problem->message);
+    return;
+  }
+  repeat_warnings(outcome->output);
+  if (outcome->say_where)
+    tm_cli_tell(_("The session is saved in %s"), outcome->output);
+}
+
+static void on_time_up(TmRecording *recording, Outcome *outcome)
+{
+  tell_outcome(recording, outcome);
+  tm_cli_tell("%s", _("The program runs on, unrecorded."));
+}
+
 static int record(const TmLaunch *launch, gboolean say_where, GError **error)
 {
   outlive_signals();
@@ -64,20 +88,15 @@ static int record(const TmLaunch *launch, gboolean say_where, GError **error)
   if (early_signal && early_signal != SIGXFSZ)
     kill(program_pid, early_signal);
 
+  signal(SIGPIPE, SIG_IGN);
+  Outcome outcome = {launch->output, say_where};
   g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
+  g_signal_connect(recording, "time-up", G_CALLBACK(on_time_up), &outcome);
   g_signal_connect_swapped(recording, "finished", G_CALLBACK(g_main_loop_quit), loop);
   g_main_loop_run(loop);
   program_pid = -1;
-
-  signal(SIGPIPE, SIG_IGN);
-  const GError *problem = tm_recording_get_problem(recording);
-  if (problem) {
-    tm_cli_tell("%s", problem->message);
-  } else {
-    repeat_warnings(launch->output);
-    if (say_where)
-      tm_cli_tell(_("The session is in %s"), launch->output);
-  }
+  if (!outcome.is_told)
+    tell_outcome(recording, &outcome);
   return tm_recording_get_exit_status(recording);
 }
 
@@ -118,7 +137,7 @@ int tm_command_record(char ***arguments, GError **error)
   if (!settings)
     return TM_EXIT_UNUSABLE;
 
-  gboolean say_where = !output || isatty(STDERR_FILENO);
+  gboolean say_where = !output || duration || isatty(STDERR_FILENO);
   if (!output)
     output = tm_session_file_default_name(g_get_real_time());
   launch.settings = settings;

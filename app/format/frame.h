@@ -25,14 +25,22 @@ typedef enum {
   TM_FRAME_RECORDS = 2, /* process image number, then whole records */
   TM_FRAME_PAUSE = 3,   /* time, paused */
   TM_FRAME_PROBLEM = 4, /* TmProblem, text */
-  TM_FRAME_END = 5,     /* exit status + 1, or 0 */
+  TM_FRAME_END = 5,     /* exit status + 1, or 0; the command's pid; the signal that ended it */
 } TmFrameType;
 
 typedef enum {
   TM_PROBLEM_UNSUPPORTED_RUBY = 1, /* text: which */
   TM_PROBLEM_WRITE_FAILED = 2,     /* text: the system's reason */
   TM_PROBLEM_RECOVERED = 3,
+  TM_PROBLEM_LOCKED_OUT = 4, /* a process could neither open the folder nor reach the door */
 } TmProblem;
+
+/* How the recorded command ended. */
+typedef struct {
+  int exit_status; /* 128 + N after signal N; -1 where unknown, and then the rest is 0 */
+  int pid;
+  int signal; /* 0 for none */
+} TmCommandEnd;
 
 typedef struct {
   uint32_t length;

@@ -2,6 +2,7 @@
 record_sources = files(
   'method-pattern.c',
   'record.c',
+  'spool-file.c',
 )
 
 format_deps = [dependency('libdeflate'), dependency('threads')]

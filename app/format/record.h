@@ -38,8 +38,15 @@ typedef enum {
                                  unprotected objects, GC is disabled */
   TM_RECORD_POOL = 22,        /* slot size, slots, allocations +1; for each size pool, at exit */
   TM_RECORD_FINALIZERS = 23,  /* thread, time, duration, CPU, objects */
+  TM_RECORD_ENDING = 24,      /* TmEnding; holds until the next PROGRESS */
   TM_RECORD_SAMPLE_PACE = 27, /* the mean gap between ticks so far, each weighed by its length */
 } TmRecordType;
+
+typedef enum {
+  TM_ENDING_UNSTATED,
+  TM_ENDING_DETACHED,      /* Process.daemon went on in a child */
+  TM_ENDING_STILL_RUNNING, /* the launcher's word, for a process that did not answer in time */
+} TmEnding;
 
 typedef enum {
   TM_GC_FLAG_COLLECTED = 1,
@@ -64,6 +71,8 @@ typedef enum {
   TM_NOTICE_NO_TIMER = 8,         /* the recorder's thread could not start */
   TM_NOTICE_GC_HOOKS_OFF = 9,     /* at the first Ractor; text: Ruby's version */
   TM_NOTICE_TRACE_GAPS = 10,      /* possible from the first Ractor on; text: Ruby's version */
+  TM_NOTICE_SHUTDOWN_GAP = 11,    /* number: the most GCs that Ruby ran without its hooks */
+  TM_NOTICE_DAEMON = 12,          /* this process came of Process.daemon */
   TM_NOTICE_EVERY_CALL_HOOK = 15, /* no single method can be hooked; text: Ruby's version */
   TM_N_NOTICES
 } TmNotice;

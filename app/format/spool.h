@@ -1,21 +1,35 @@
 /* The folder through which a launcher and its recorded processes talk. It holds a control file,
  * which all of them map, and one spool file per process image. These stay on one machine, so
- * they use its own byte order. */
+ * they use its own byte order.
+ *
+ * Only its owner can enter the folder. A recorded process that has become another user, or changed
+ * its root, asks at the launcher's door for descriptors: a datagram socket, which answers those
+ * who have the pass from the program's environment. */
 #pragma once
 
 #include "format/method-pattern.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <time.h>
 
 #define TM_FOLDER_VARIABLE "TIDEMARK_RECORDING"
+#define TM_PASS_VARIABLE "TIDEMARK_PASS"
 #define TM_CONTROL_NAME "control"
 #define TM_SPOOL_SUFFIX ".spool"
 #define TM_UNSUPPORTED_NAME "unsupported"
 
 enum {
-  TM_CONTROL_VERSION = 1
+  TM_CONTROL_VERSION = 2,
+  TM_SPOOL_NAME_SIZE = 48,
+  TM_SPOOL_STEP = 16 << 20,
+
+  /* A pass is the door's name, a secret, and the launcher's user id in decimal. */
+  TM_DOOR_NAME_LENGTH = 16,
+  TM_PASS_SECRET_END = TM_DOOR_NAME_LENGTH + 32,
 };
 
 typedef struct {
@@ -33,6 +47,7 @@ typedef struct {
   atomic_bool paused;
   atomic_bool stopped;
   atomic_int write_errno; /* set by a process that could not write its spool */
+  atomic_int n_starting;  /* forked children that have no spool yet */
 
   uint32_t n_collectors; /* the enabled and valid ones */
   TmControlCollector collectors[];
@@ -42,7 +57,32 @@ typedef struct {
 typedef struct {
   _Atomic uint64_t end; /* file offset after the last whole record */
   atomic_bool closed;
+  /* Robust, and held by the main thread: Linux marks it when the image ends, however it does. */
+  pthread_mutex_t life;
 } TmSpoolHeader;
+
+typedef enum {
+  TM_DOOR_CONTROL,
+  TM_DOOR_SPOOL,
+} TmDoorWish;
+
+/* The answer is one byte, with a descriptor if there is one to give. */
+typedef struct {
+  char pass[TM_PASS_SECRET_END];
+  uint32_t wish;
+} TmDoorRequest;
+
+socklen_t tm_door_address(struct sockaddr_un *address, const char *pass);
+
+/* Names sort in the order that the processes started. */
+void tm_spool_name(char *name, uint64_t time, int pid);
+
+/* A spool is sparse, and kept at least a step longer than its records, by its process and by the
+ * launcher. So a process writes on through its mapping while it cannot open the file. */
+uint64_t tm_spool_length_for(uint64_t end);
+
+/* Returns an errno value. After EFBIG the file is as long as this process may make it. */
+int tm_spool_extend(int fd, uint64_t length);
 
 static inline uint64_t tm_clock_ns(clockid_t clock)
 {

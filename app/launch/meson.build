@@ -1,9 +1,12 @@
 launch_sources = files(
+  'door.c',
   'folder.c',
+  'no-ruby.c',
   'program.c',
   'recording.c',
   'recovery.c',
   'session-writer.c',
+  'spools.c',
 )
 subdir('tune')
 

@@ -125,11 +125,13 @@ static void detach(posix_spawn_file_actions_t *actions, posix_spawnattr_t *attri
 
 /* GLib's spawning would reset ignored signals, which nohup relies on. */
 GPid tm_program_start(const TmLaunch *launch, const char *executable, const char *folder,
-                      int output_fd, GError **error)
+                      const char *pass, int output_fd, GError **error)
 {
   g_auto(GStrv) environment = users_environment(launch);
   if (folder && !add_recorder(&environment, folder, error))
     return 0;
+  if (folder)
+    environment = g_environ_setenv(environment, TM_PASS_VARIABLE, pass ? pass : "", TRUE);
 
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;

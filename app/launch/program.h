@@ -6,7 +6,8 @@
 /* The executable that the command names, looked up as the program's own shell would. */
 char *tm_program_find(const TmLaunch *launch, GError **error);
 
-/* `folder` is the recording's, or NULL to run unrecorded. With TM_PROGRAM_IO_CAPTURE the program
- * leads its own process group and writes to `output_fd`. Returns 0 on failure. */
+/* `folder` is the recording's, or NULL to run unrecorded; `pass` is its door's, or NULL. With
+ * TM_PROGRAM_IO_CAPTURE the program leads its own process group and writes to `output_fd`. Returns
+ * 0 on failure. */
 GPid tm_program_start(const TmLaunch *launch, const char *executable, const char *folder,
-                      int output_fd, GError **error);
+                      const char *pass, int output_fd, GError **error);

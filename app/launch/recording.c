@@ -1,6 +1,7 @@
 #include "launch/recording.h"
 
 #include "core/error.h"
+#include "launch/door.h"
 #include "launch/program.h"
 #include "launch/session-writer.h"
 
@@ -19,6 +20,7 @@ struct _TmRecording {
   GObject parent;
   GMainContext *context;
   char *path;
+  GStrv command;
   gboolean unsaved;
   gint64 stop_at; /* monotonic µs */
   GPid pid;
@@ -27,6 +29,7 @@ struct _TmRecording {
 
   /* The follower thread's, once it runs. */
   TmSessionWriter *writer;
+  TmDoor *door;
   int output_fd;
   off_t output_read;
   GError *problem;
@@ -36,25 +39,23 @@ struct _TmRecording {
   GCond changed;
   TmFolder *folder; /* NULL once the recording is over, or if there never was one */
   gboolean exited;
-  int exit_status;
+  TmCommandEnd end;
 };
 
 G_DEFINE_FINAL_TYPE(TmRecording, tm_recording, G_TYPE_OBJECT)
 
-static guint output_signal, finished_signal;
+static guint output_signal, time_up_signal, finished_signal;
 
 typedef struct {
   TmRecording *recording;
-  char *text; /* NULL for "finished" */
+  guint signal;
+  char *text; /* for "output" */
 } News;
 
 static gboolean deliver(gpointer data)
 {
   News *news = data;
-  if (news->text)
-    g_signal_emit(news->recording, output_signal, 0, news->text);
-  else
-    g_signal_emit(news->recording, finished_signal, 0);
+  g_signal_emit(news->recording, news->signal, 0, news->text);
   return G_SOURCE_REMOVE;
 }
 
@@ -67,12 +68,13 @@ static void free_news(gpointer data)
 }
 
 /* Takes a reference to `self`, and `text`. */
-static void announce(TmRecording *self, char *text)
+static void announce(TmRecording *self, guint signal, char *text)
 {
   g_autoptr(GMainContext) context = g_main_context_ref(self->context);
   g_autoptr(GSource) source = g_idle_source_new();
   g_source_set_priority(source, G_PRIORITY_DEFAULT);
-  g_source_set_callback(source, deliver, g_memdup2(&(News){self, text}, sizeof(News)), free_news);
+  g_source_set_callback(source, deliver, g_memdup2(&(News){self, signal, text}, sizeof(News)),
+                        free_news);
   g_source_attach(source, context);
 }
 
@@ -92,19 +94,22 @@ static void pass_on_output(TmRecording *self, gboolean is_last)
     return;
 
   g_autofree char *text = g_utf8_make_valid(bytes, length);
-  announce(g_object_ref(self), g_strconcat(start > self->output_read ? "\n[…]\n" : "", text, NULL));
+  announce(g_object_ref(self), output_signal,
+           g_strconcat(start > self->output_read ? "\n[…]\n" : "", text, NULL));
   self->output_read = start + length;
   fallocate(self->output_fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, self->output_read);
 }
 
-static void close_session(TmRecording *self, int exit_status)
+static void close_session(TmRecording *self, const TmCommandEnd *end)
 {
   g_autoptr(TmSessionWriter) writer = g_steal_pointer(&self->writer);
   if (!writer)
     return;
   g_autoptr(GError) failure = NULL;
-  tm_session_writer_finish(writer, exit_status, FALSE, &failure);
-  self->problem = tm_session_writer_explain_emptiness(writer);
+  tm_session_writer_finish(writer, end, &failure);
+  g_clear_pointer(&self->door, tm_door_close);
+  self->problem = tm_session_writer_explain_emptiness(writer, (const char *const *)self->command,
+                                                      end->exit_status);
   if (failure && !self->problem) {
     self->keep_folder = TRUE;
     self->problem =
@@ -139,7 +144,8 @@ static gpointer wait_for_program(gpointer data)
     continue;
   g_mutex_lock(&self->mutex);
   waitpid(self->pid, NULL, WNOHANG);
-  self->exit_status = end.si_code == CLD_EXITED ? end.si_status : 128 + end.si_status;
+  int signal = end.si_code == CLD_EXITED ? 0 : end.si_status;
+  self->end = (TmCommandEnd){signal ? 128 + signal : end.si_status, self->pid, signal};
   self->exited = TRUE;
   g_cond_signal(&self->changed);
   g_mutex_unlock(&self->mutex);
@@ -161,8 +167,9 @@ static gpointer follow(gpointer data)
   while (!has_exited_by(self, MIN(g_get_monotonic_time() + DRAIN_PERIOD_US, self->stop_at))) {
     if (g_get_monotonic_time() >= self->stop_at) {
       self->stop_at = G_MAXINT64;
-      close_session(self, -1);
+      close_session(self, &(TmCommandEnd){.exit_status = -1});
       release_folder(self);
+      announce(g_object_ref(self), time_up_signal, NULL);
     }
     if (self->writer)
       tm_session_writer_drain(self->writer);
@@ -170,9 +177,9 @@ static gpointer follow(gpointer data)
   }
   g_thread_join(waiter);
   pass_on_output(self, TRUE);
-  close_session(self, self->exit_status);
+  close_session(self, &self->end);
   release_folder(self);
-  announce(self, NULL);
+  announce(self, finished_signal, NULL);
   return NULL;
 }
 
@@ -187,6 +194,7 @@ static gboolean prepare(TmRecording *self, const TmLaunch *launch, GError **erro
   self->folder = tm_folder_create(launch, error);
   if (!self->folder)
     return FALSE;
+  self->door = tm_door_open(self->folder);
   if (self->unsaved)
     self->path = tm_folder_file(self->folder, TM_UNSAVED_NAME);
   self->writer = tm_session_writer_new(self->folder, self->path, !self->unsaved, error);
@@ -204,6 +212,7 @@ static gboolean prepare(TmRecording *self, const TmLaunch *launch, GError **erro
 static void abandon(TmRecording *self)
 {
   g_clear_pointer(&self->writer, tm_session_writer_free);
+  g_clear_pointer(&self->door, tm_door_close);
   if (self->folder)
     tm_folder_delete(self->folder);
   g_clear_pointer(&self->folder, tm_folder_free);
@@ -216,6 +225,7 @@ TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
     return NULL;
   g_autoptr(TmRecording) self = g_object_new(TM_TYPE_RECORDING, NULL);
   self->path = g_strdup(launch->output);
+  self->command = g_strdupv((char **)launch->command);
   self->unsaved = !launch->output;
   self->own_group = launch->io == TM_PROGRAM_IO_CAPTURE;
 
@@ -231,8 +241,9 @@ TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
     self->problem = g_error_new(TM_ERROR, TM_ERROR_LAUNCH, _("The program ran unrecorded. %s"),
                                 failure->message);
   }
-  self->pid = tm_program_start(launch, executable, self->folder ? self->folder->path : NULL,
-                               self->output_fd, error);
+  self->pid =
+      tm_program_start(launch, executable, self->folder ? self->folder->path : NULL,
+                       self->door ? tm_door_get_pass(self->door) : NULL, self->output_fd, error);
   if (!self->pid) {
     abandon(self);
     return NULL;
@@ -269,7 +280,12 @@ void tm_recording_stop(TmRecording *self)
 
 int tm_recording_get_exit_status(TmRecording *self)
 {
-  return self->exit_status;
+  return self->end.exit_status;
+}
+
+int tm_recording_get_signal(TmRecording *self)
+{
+  return self->end.signal;
 }
 
 const GError *tm_recording_get_problem(TmRecording *self)
@@ -286,6 +302,7 @@ static void tm_recording_finalize(GObject *object)
   g_main_context_unref(self->context);
   g_mutex_clear(&self->mutex);
   g_cond_clear(&self->changed);
+  g_strfreev(self->command);
   g_free(self->path);
   G_OBJECT_CLASS(tm_recording_parent_class)->finalize(object);
 }
@@ -295,6 +312,8 @@ static void tm_recording_class_init(TmRecordingClass *klass)
   G_OBJECT_CLASS(klass)->finalize = tm_recording_finalize;
   output_signal = g_signal_new("output", TM_TYPE_RECORDING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 1, G_TYPE_STRING);
+  time_up_signal = g_signal_new("time-up", TM_TYPE_RECORDING, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
   finished_signal = g_signal_new("finished", TM_TYPE_RECORDING, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 }

@@ -23,6 +23,7 @@ typedef struct {
 
 /* Signals, emitted in the thread-default main context of tm_recording_start():
  *   "output" (const char *text)  UTF-8 from the program
+ *   "time-up" ()                 the duration is over and the session file is closed
  *   "finished" ()                the program has exited and the session file is closed */
 #define TM_TYPE_RECORDING (tm_recording_get_type())
 G_DECLARE_FINAL_TYPE(TmRecording, tm_recording, TM, RECORDING, GObject)
@@ -42,6 +43,9 @@ void tm_recording_stop(TmRecording *self);
 /* After "finished": the exit status, 128 + N after signal N. */
 int tm_recording_get_exit_status(TmRecording *self);
 
-/* After "finished": why nothing was recorded (no Ruby started, an unsupported Ruby) or the file
- * could not be written, or NULL. With a problem, there may be no file. */
+/* After "finished": the signal that ended the program, or 0. */
+int tm_recording_get_signal(TmRecording *self);
+
+/* After "time-up" or "finished": why nothing was recorded (no Ruby started, an unsupported Ruby) or
+ * the file could not be written, or NULL. With a problem, there may be no file. */
 const GError *tm_recording_get_problem(TmRecording *self);

@@ -106,7 +106,7 @@ char *tm_recovery_rebuild(const TmAbandoned *abandoned, TmProgress *progress, GE
   /* Without a head it was trimmed, so its session is whole already. */
   if (g_file_test(head, G_FILE_TEST_EXISTS)) {
     g_autoptr(TmSessionWriter) writer = tm_session_writer_new(folder, path, FALSE, error);
-    if (!writer || !tm_session_writer_finish(writer, -1, TRUE, error))
+    if (!writer || !tm_session_writer_finish(writer, NULL, error))
       return NULL;
     tm_folder_trim(folder);
   }

@@ -2,29 +2,23 @@
 
 #include "core/error.h"
 #include "format/record.h"
+#include "launch/no-ruby.h"
+#include "launch/spools.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 enum {
-  CHUNK_SIZE = 256 << 10,
   FRAME_TARGET = 1024, /* damage costs one frame and all after it, so frames are small */
   STOP_POLL_US = 5000,
+  START_PATIENCE_US = 250000, /* a child can be killed before it has a spool */
   STOP_PATIENCE_US = 1000000,
 };
-
-typedef struct {
-  char *name;
-  guint64 copied;
-  int image; /* -1 until it has a record */
-  gboolean closed;
-} Spool;
 
 struct TmSessionWriter {
   TmFolder *folder;
@@ -33,8 +27,7 @@ struct TmSessionWriter {
   int fd;
   int failure; /* errno */
   gsize head_copied;
-  GHashTable *known; /* names in `spools` */
-  GPtrArray *spools;
+  TmSpools *spools;
   int n_images;
 };
 
@@ -70,12 +63,6 @@ gboolean tm_write_all(int fd, const guint8 *bytes, gsize length)
   return TRUE;
 }
 
-static void free_spool(gpointer spool)
-{
-  g_free(((Spool *)spool)->name);
-  g_free(spool);
-}
-
 static gboolean report(const TmSessionWriter *writer, int code, GError **error)
 {
   g_autofree char *name = g_filename_display_name(writer->path);
@@ -105,7 +92,9 @@ static void copy_head(TmSessionWriter *writer)
   g_autofree char *path = tm_folder_file(writer->folder, TM_HEAD_NAME);
   g_autofree char *head = NULL;
   gsize length = 0;
-  if (g_file_get_contents(path, &head, &length, NULL) && length > writer->head_copied) {
+  struct stat file;
+  if (stat(path, &file) == 0 && (gsize)file.st_size > writer->head_copied &&
+      g_file_get_contents(path, &head, &length, NULL) && length > writer->head_copied) {
     put(writer, (const guint8 *)head + writer->head_copied, length - writer->head_copied);
     writer->head_copied = length;
   }
@@ -126,13 +115,37 @@ static int open_output(TmSessionWriter *writer, const char *path)
   return fd;
 }
 
+static gsize put_records(gpointer data, int *image, const guint8 *bytes, gsize length)
+{
+  TmSessionWriter *writer = data;
+  g_autoptr(GByteArray) frames = g_byte_array_sized_new((guint)length + (guint)length / 32);
+  g_autoptr(GByteArray) payload = g_byte_array_new();
+  TmFields records = {bytes, bytes + length};
+  for (;;) {
+    const guint8 *first = records.at;
+    TmRecordType type;
+    TmFields fields;
+    while (records.at - first < FRAME_TARGET && tm_take_record(&records, &type, &fields))
+      continue;
+    if (records.at == first)
+      break;
+    if (*image < 0)
+      *image = writer->n_images++;
+    g_byte_array_set_size(payload, 0);
+    tm_append_number(payload, (guint64)*image);
+    g_byte_array_append(payload, first, (guint)(records.at - first));
+    tm_append_frame(frames, TM_FRAME_RECORDS, payload);
+  }
+  put(writer, frames->data, frames->len);
+  return (gsize)(records.at - bytes);
+}
+
 TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, gboolean keep_old,
                                        GError **error)
 {
   g_autoptr(TmSessionWriter) writer = g_new0(TmSessionWriter, 1);
   writer->folder = folder;
-  writer->known = g_hash_table_new(g_str_hash, g_str_equal);
-  writer->spools = g_ptr_array_new_with_free_func(free_spool);
+  writer->spools = tm_spools_new(folder, put_records, writer);
   writer->fd = open_output(writer, path);
   if (writer->fd < 0) {
     report(writer, errno, error);
@@ -152,120 +165,34 @@ void tm_session_writer_free(TmSessionWriter *writer)
     close(writer->fd);
   if (writer->temporary)
     unlink(writer->temporary);
-  g_hash_table_unref(writer->known);
-  g_ptr_array_unref(writer->spools);
+  tm_spools_free(writer->spools);
   g_free(writer->temporary);
   g_free(writer->path);
   g_free(writer);
 }
 
-static gint compare_spools(gconstpointer a, gconstpointer b)
-{
-  return strcmp((*(Spool *const *)a)->name, (*(Spool *const *)b)->name);
-}
-
-static void find_spools(TmSessionWriter *writer)
-{
-  guint before = writer->spools->len;
-  g_autoptr(GDir) dir = g_dir_open(writer->folder->path, 0, NULL);
-  for (const char *name; dir && (name = g_dir_read_name(dir));) {
-    if (!g_str_has_suffix(name, TM_SPOOL_SUFFIX) || g_hash_table_contains(writer->known, name))
-      continue;
-    Spool spool = {g_strdup(name), sizeof(TmSpoolHeader), -1};
-    g_ptr_array_add(writer->spools, g_memdup2(&spool, sizeof spool));
-    g_hash_table_add(writer->known, spool.name);
-  }
-  if (writer->spools->len > before)
-    g_ptr_array_sort(writer->spools, compare_spools);
-}
-
-/* Returns how many bytes were whole records. */
-static gsize put_records(TmSessionWriter *writer, Spool *spool, const guint8 *bytes, gsize length)
-{
-  g_autoptr(GByteArray) frames = g_byte_array_sized_new((guint)length + (guint)length / 32);
-  g_autoptr(GByteArray) payload = g_byte_array_new();
-  TmFields records = {bytes, bytes + length};
-  for (;;) {
-    const guint8 *first = records.at;
-    TmRecordType type;
-    TmFields fields;
-    while (records.at - first < FRAME_TARGET && tm_take_record(&records, &type, &fields))
-      continue;
-    if (records.at == first)
-      break;
-    if (spool->image < 0)
-      spool->image = writer->n_images++;
-    g_byte_array_set_size(payload, 0);
-    tm_append_number(payload, (guint64)spool->image);
-    g_byte_array_append(payload, first, (guint)(records.at - first));
-    tm_append_frame(frames, TM_FRAME_RECORDS, payload);
-  }
-  put(writer, frames->data, frames->len);
-  return (gsize)(records.at - bytes);
-}
-
-/* A read can catch `end` half-written, so only two that agree are believed. */
-static gboolean read_spool_header(int fd, guint64 *end, gboolean *closed)
-{
-  TmSpoolHeader first, second;
-  do {
-    if (pread(fd, &first, sizeof first, 0) != sizeof first ||
-        pread(fd, &second, sizeof second, 0) != sizeof second)
-      return FALSE;
-  } while (first.end != second.end);
-  *end = second.end;
-  *closed = first.closed;
-  return TRUE;
-}
-
-static void drain_spool(TmSessionWriter *writer, Spool *spool)
-{
-  int fd = openat(writer->folder->lock, spool->name, O_RDONLY | O_CLOEXEC);
-  if (fd < 0)
-    return;
-  guint64 end = 0;
-  if (read_spool_header(fd, &end, &spool->closed) && spool->copied < end) {
-    g_autofree guint8 *chunk = g_malloc(CHUNK_SIZE);
-    for (gsize used = 1; used > 0 && spool->copied < end; spool->copied += used) {
-      gssize length = pread(fd, chunk, MIN(CHUNK_SIZE, end - spool->copied), (off_t)spool->copied);
-      used = length > 0 ? put_records(writer, spool, chunk, (gsize)length) : 0;
-    }
-  }
-  close(fd);
-}
-
 void tm_session_writer_drain(TmSessionWriter *writer)
 {
   copy_head(writer);
-  find_spools(writer);
-  for (guint i = 0; i < writer->spools->len; i++) {
-    Spool *spool = writer->spools->pdata[i];
-    if (!spool->closed)
-      drain_spool(writer, spool);
-  }
+  tm_spools_drain(writer->spools);
   if (writer->n_images > 0)
     put_in_place(writer);
 }
 
-/* Whether a process has the spool mapped: its own is gone after an exec, though its id is not. */
-static gboolean is_in_use(const Spool *spool)
-{
-  const char *pid = strchr(spool->name, '-');
-  g_autofree char *path = g_strdup_printf("/proc/%ld/maps", pid ? strtol(pid + 1, NULL, 10) : 0);
-  g_autofree char *maps = NULL;
-  return !spool->closed && g_file_get_contents(path, &maps, NULL, NULL) &&
-         strstr(maps, spool->name);
-}
-
 static void stop_recorders(TmSessionWriter *writer)
 {
-  writer->folder->control->stopped = true;
-  gint64 deadline = g_get_monotonic_time() + STOP_PATIENCE_US;
+  TmControl *control = writer->folder->control;
+  gint64 deadline = g_get_monotonic_time() + START_PATIENCE_US;
+  while (control->n_starting > 0 && g_get_monotonic_time() < deadline)
+    g_usleep(STOP_POLL_US);
+
+  control->stopped = true;
   tm_session_writer_drain(writer);
-  for (guint i = 0; i < writer->spools->len; i++)
-    while (is_in_use(writer->spools->pdata[i]) && g_get_monotonic_time() < deadline)
-      g_usleep(STOP_POLL_US);
-  tm_session_writer_drain(writer);
+  deadline = g_get_monotonic_time() + STOP_PATIENCE_US;
+  while (tm_spools_any_running(writer->spools) && g_get_monotonic_time() < deadline) {
+    g_usleep(STOP_POLL_US);
+    tm_session_writer_drain(writer);
+  }
 }
 
 static char *read_unsupported(const TmSessionWriter *writer)
@@ -292,20 +219,28 @@ static void put_problem(TmSessionWriter *writer, TmProblem problem, const char *
   put_frame(writer, TM_FRAME_PROBLEM, fields);
 }
 
-gboolean tm_session_writer_finish(TmSessionWriter *writer, int exit_status, gboolean recovered,
-                                  GError **error)
+gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *end, GError **error)
 {
   stop_recorders(writer);
+  /* After a restart of the machine, an abandoned spool only looks as if it were in use. */
+  static const guint8 still_running[] = {TM_RECORD_ENDING, 1, TM_ENDING_STILL_RUNNING};
+  if (end)
+    tm_spools_add_to_running(writer->spools, still_running, sizeof still_running);
   g_autofree char *unsupported = read_unsupported(writer);
   if (unsupported)
     put_problem(writer, TM_PROBLEM_UNSUPPORTED_RUBY, unsupported);
-  if (writer->folder->control->write_errno)
-    put_problem(writer, TM_PROBLEM_WRITE_FAILED, g_strerror(writer->folder->control->write_errno));
-  if (recovered)
+  int code = writer->folder->control->write_errno;
+  if (code == EACCES || code == ENOENT)
+    put_problem(writer, TM_PROBLEM_LOCKED_OUT, "");
+  else if (code)
+    put_problem(writer, TM_PROBLEM_WRITE_FAILED, g_strerror(code));
+  if (!end)
     put_problem(writer, TM_PROBLEM_RECOVERED, "");
 
   g_autoptr(GByteArray) fields = g_byte_array_new();
-  tm_append_number(fields, (guint64)(exit_status + 1));
+  tm_append_number(fields, end ? (guint64)(end->exit_status + 1) : 0);
+  tm_append_number(fields, end ? (guint64)end->pid : 0);
+  tm_append_number(fields, end ? (guint64)end->signal : 0);
   put_frame(writer, TM_FRAME_END, fields);
 
   /* Even a file cut short by a full disk is worth having, where it replaces nothing. */
@@ -322,7 +257,8 @@ gboolean tm_session_writer_finish(TmSessionWriter *writer, int exit_status, gboo
   return !failure || report(writer, failure, error);
 }
 
-GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer)
+GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer,
+                                            const char *const *command, int exit_status)
 {
   if (writer->n_images > 0)
     return NULL;
@@ -338,7 +274,6 @@ GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer)
                        _("The program ran unrecorded, because the recorder could not write in "
                          "“%s”: %s"),
                        writer->folder->path, g_strerror(code));
-  return g_error_new_literal(TM_ERROR, TM_ERROR_LAUNCH,
-                             _("Nothing was recorded, because the command started no Ruby, or "
-                               "started it without the RUBYOPT that loads the recorder."));
+  g_autofree char *reason = tm_explain_no_ruby(command, exit_status);
+  return g_error_new_literal(TM_ERROR, TM_ERROR_LAUNCH, reason);
 }

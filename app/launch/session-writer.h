@@ -16,13 +16,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSessionWriter, tm_session_writer_free)
 /* Copies what is new. A failure to write is kept for tm_session_writer_finish(). */
 void tm_session_writer_drain(TmSessionWriter *writer);
 
-/* Tells the recorders to stop, gives them a moment to, and ends the file. `exit_status` is -1
- * where unknown. */
-gboolean tm_session_writer_finish(TmSessionWriter *writer, int exit_status, gboolean recovered,
-                                  GError **error);
+/* Tells the recorders to stop, gives them a moment to, and ends the file. `end` is NULL for a
+ * recording that was abandoned. */
+gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *end, GError **error);
 
 /* Why the session holds no process, or NULL if it holds one. */
-GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer);
+GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer,
+                                            const char *const *command, int exit_status);
 
 void tm_append_number(GByteArray *fields, guint64 number);
 void tm_append_text(GByteArray *fields, const char *text);

@@ -1,6 +1,7 @@
 #include "recorder/gc-events.h"
 
 #include "recorder/allocation-path.h"
+#include "recorder/descriptors.h"
 #include "recorder/finalizers.h"
 #include "recorder/heap-figures.h"
 #include "recorder/recorder.h"
@@ -10,7 +11,6 @@
 #include "recorder/stack-walk.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -81,12 +81,9 @@ static uint64_t cause(VALUE key)
 /* In bytes plus one; 0 if unknown. */
 static uint64_t read_rss(void)
 {
-  char text[128] = {0};
-  int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  if (fd < 0)
-    return 0;
-  const char *resident = read(fd, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
-  close(fd);
+  char text[128];
+  bool is_read = tm_read_small_file("/proc/self/statm", text, sizeof text);
+  const char *resident = is_read ? strchr(text, ' ') : NULL;
   return resident ? strtoull(resident, NULL, 10) * (uint64_t)getpagesize() + 1 : 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include "recorder/allocations.h"
 #include "recorder/exits.h"
+#include "recorder/folder-access.h"
+#include "recorder/forks.h"
 #include "recorder/gc-events.h"
 #include "recorder/heap-figures.h"
 #include "recorder/nearest.h"
@@ -10,24 +12,25 @@
 #include "recorder/regions.h"
 #include "recorder/resident.h"
 #include "recorder/sampler.h"
+#include "recorder/shutdown.h"
 #include "recorder/spool-writer.h"
 #include "recorder/ticker.h"
 #include "recorder/tracer.h"
 #include "recorder/watch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+enum {
+  FLUSHES_OF_DOUBT = 3 /* one can fall between the last word and the end itself */
+};
 
 TmRecorder tm_recorder = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static char *folder;
 static atomic_bool out_of_memory;
 static bool signed_off;
+static int flushes_until_lapse; /* of a sign-off that is in doubt; otherwise 0 */
 static bool hooks_removed;
 static size_t gc_count_at_fork;
 
@@ -57,6 +60,8 @@ static void flush(uint64_t allocations, bool is_last)
 
 void tm_recorder_flush(void)
 {
+  if (flushes_until_lapse > 0 && --flushes_until_lapse == 0)
+    signed_off = false;
   if (!signed_off)
     flush(0, false);
 }
@@ -91,16 +96,26 @@ static uint64_t catch_up(void)
   return tm_gc_allocations() + 1;
 }
 
-void tm_recorder_sign_off(void)
+static void sign_off(uint64_t allocations, bool is_certain)
 {
-  if (!tm_recording())
-    return;
-  uint64_t allocations = catch_up();
   tm_lock();
   tm_resident_sign_off();
   flush(allocations, true);
   signed_off = true;
+  flushes_until_lapse = is_certain ? 0 : FLUSHES_OF_DOUBT;
   tm_unlock();
+}
+
+void tm_recorder_sign_off(void)
+{
+  if (tm_recording())
+    sign_off(catch_up(), true);
+}
+
+void tm_recorder_sign_off_in_case(void)
+{
+  if (tm_recording())
+    sign_off(catch_up(), false);
 }
 
 void tm_recorder_carry_on(void)
@@ -112,11 +127,8 @@ void tm_recorder_carry_on(void)
   tm_unlock();
 }
 
-/* A finalizer, because those run after every at_exit block, whoever registered it first. */
-static VALUE on_ruby_exit(VALUE id, VALUE data, int argc, const VALUE *argv, VALUE block)
+void tm_recorder_finish(void)
 {
-  if (!tm_recording())
-    return tm_vm.nil;
   tm_recorder_sign_off();
   /* From here the ticker leaves Ruby alone, whatever happens below. */
   tm_lock();
@@ -129,7 +141,6 @@ static VALUE on_ruby_exit(VALUE id, VALUE data, int argc, const VALUE *argv, VAL
   tm_lock();
   tm_spool_close();
   tm_unlock();
-  return tm_vm.nil;
 }
 
 void tm_recorder_job(void *unused)
@@ -137,6 +148,8 @@ void tm_recorder_job(void *unused)
   if (tm_recording()) {
     if (!tm_thread_current())
       return;
+    tm_shutdown_restore_hooks();
+    tm_forks_follow_up();
     tm_ractors_restore_hooks();
     tm_sampler_catch_up(NULL, 0);
     tm_heap_figures_job();
@@ -163,6 +176,7 @@ static void start_ticker(void)
 
 static void before_fork(void)
 {
+  tm_forks_before();
   tm_lock();
   if (tm_recorder.phase == TM_PHASE_RECORDING)
     gc_count_at_fork = rb_gc_count();
@@ -192,7 +206,7 @@ bool tm_recorder_resume_after_fork(void)
   tm_lock();
   signed_off = false;
   tm_threads_drop_others(survivor);
-  bool opened = tm_threads && !tm_recorder.control->stopped && tm_spool_open(folder);
+  bool opened = tm_threads && !tm_recorder.control->stopped && tm_spool_open();
   tm_recorder.phase = opened ? TM_PHASE_RECORDING : TM_PHASE_ENDED;
   if (opened) {
     tm_facts_write(gc_count_at_fork);
@@ -204,6 +218,7 @@ bool tm_recorder_resume_after_fork(void)
   }
   tm_unlock();
 
+  tm_forks_child_has_begun();
   if (opened) {
     tm_regions_settle(tm_threads);
     start_ticker();
@@ -212,31 +227,17 @@ bool tm_recorder_resume_after_fork(void)
   return tm_recorder.phase == TM_PHASE_RECORDING;
 }
 
-static TmControl *map_control(const char *path)
+/* For C code that calls exit(), which passes Ruby's clean-up by. */
+__attribute__((destructor)) static void on_c_exit(void)
 {
-  int folder_fd = open(path, O_PATH | O_CLOEXEC);
-  int fd = openat(folder_fd, TM_CONTROL_NAME, O_RDWR | O_CLOEXEC);
-  struct stat file;
-  TmControl *control = MAP_FAILED;
-  if (fd >= 0 && fstat(fd, &file) == 0 && (size_t)file.st_size >= sizeof *control)
-    control = mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-  if (fd >= 0)
-    close(fd);
-  if (folder_fd >= 0)
-    close(folder_fd);
-  if (control == MAP_FAILED)
-    return NULL;
-  if (control->version == TM_CONTROL_VERSION)
-    return control;
-  munmap(control, (size_t)file.st_size);
-  return NULL;
+  if (tm_recorder.phase == TM_PHASE_RECORDING && ruby_native_thread_p())
+    sign_off(ruby_thread_has_gvl_p() ? catch_up() : tm_gc_allocations() + 1, true);
 }
 
 /* Returns false if the session is over, or this process has nowhere to write. */
 static VALUE native_open(VALUE native, VALUE path, VALUE program, VALUE library_dirs)
 {
-  folder = strdup(tm_string_text(path));
-  tm_recorder.control = folder ? map_control(folder) : NULL;
+  tm_recorder.control = tm_access_init(tm_string_text(path)) ? tm_access_map_control() : NULL;
   if (!tm_recorder.control || tm_recorder.control->stopped)
     return tm_boolean(false);
   tm_facts_gather(program, library_dirs);
@@ -245,14 +246,13 @@ static VALUE native_open(VALUE native, VALUE path, VALUE program, VALUE library_
     tm_recorder.control->write_errno = ENOMEM;
     return tm_boolean(false);
   }
-  return tm_boolean(tm_spool_open(folder));
+  return tm_boolean(tm_spool_open());
 }
 
 static VALUE native_start(VALUE native)
 {
-  VALUE sentinel = rb_obj_alloc(rb_cObject);
-  rb_gc_register_mark_object(sentinel);
-  rb_define_finalizer(sentinel, rb_proc_new(on_ruby_exit, tm_vm.nil));
+  tm_shutdown_prepare();
+  tm_forks_init();
   tm_tracer_init();
   tm_ticker_init();
   if (!tm_threads_start())

@@ -1,9 +1,9 @@
 #include "recorder/process-facts.h"
 
+#include "recorder/descriptors.h"
 #include "recorder/recorder.h"
 #include "recorder/spool-writer.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -50,11 +50,8 @@ void tm_facts_write(size_t gc_count)
 /* getrusage() would also count whatever ran in this process before an exec. */
 uint64_t tm_facts_peak_rss(void)
 {
-  char text[4096] = {0};
-  int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-  if (fd < 0)
-    return 0;
-  const char *line = read(fd, text, sizeof text - 1) > 0 ? strstr(text, "VmHWM:") : NULL;
-  close(fd);
+  char text[4096];
+  bool is_read = tm_read_small_file("/proc/self/status", text, sizeof text);
+  const char *line = is_read ? strstr(text, "VmHWM:") : NULL;
   return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) * 1024 : 0;
 }

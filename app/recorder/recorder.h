@@ -71,5 +71,11 @@ void tm_recorder_end_if_asked(void);
 void tm_recorder_sign_off(void);
 void tm_recorder_carry_on(void);
 
+/* The same for an end that may not come. It lapses within about a second. */
+void tm_recorder_sign_off_in_case(void);
+
+/* Ruby has run the last of the program. Runs Ruby code. */
+void tm_recorder_finish(void);
+
 /* What Ruby runs, at its next safe point, for tm_ticker_request_job(). */
 void tm_recorder_job(void *unused);

@@ -149,6 +149,15 @@ VALUE rb_tracepoint_disable(VALUE tracepoint);
 VALUE rb_tracepoint_enabled_p(VALUE tracepoint);
 void *ruby_xcalloc(size_t count, size_t size);
 
+ID rb_frame_this_func(void);
+VALUE rb_funcallv_kw(VALUE receiver, ID name, int argc, const VALUE *argv, int has_keywords);
+VALUE rb_iseqw_new(VALUE code);
+VALUE rb_obj_is_proc(VALUE object);
+VALUE rb_protect(VALUE (*body)(VALUE), VALUE argument, int *failed);
+void rb_set_end_proc(void (*function)(VALUE), VALUE data);
+int ruby_native_thread_p(void);
+int ruby_thread_has_gvl_p(void);
+
 /* Null before the version named. */
 VALUE rb_class_attached_object(VALUE klass) __attribute__((weak)); /* 3.2 */
 void *rb_internal_thread_add_event_hook(void (*hook)(uint32_t, const VALUE *thread, void *),

@@ -1,30 +1,29 @@
 #include "recorder/spool-writer.h"
 
+#include "recorder/descriptors.h"
+#include "recorder/folder-access.h"
 #include "recorder/recorder.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 /* Only a window of the file is mapped, so memory stays flat however long the run. It starts
  * small for the sake of programs that fork thousands of times. */
 enum {
-  FIRST_WINDOW = 16 << 10,
+  FIRST_WINDOW = 8 << 10,
   LARGEST_WINDOW = 256 << 10,
 };
 
+/* No descriptor is kept: the program may close or count them. */
 static struct {
-  char path[PATH_MAX]; /* no descriptor is kept: the program may close or count them */
   TmSpoolHeader *header;
   uint8_t *window;
   uint64_t window_start, window_size;
   uint64_t end;
+  uint64_t length; /* of the file, unless the launcher has made it longer */
   bool failed;
 } spool;
 
@@ -35,64 +34,84 @@ static bool fail(int code)
   return false;
 }
 
-/* Touching an unreserved page on a full disk raises SIGBUS, and growing a file past the process's
- * limit raises SIGXFSZ. Either would end the program. Returns an errno value. */
-static int reserve(int fd, uint64_t start, uint64_t size)
+/* Touching a page on a full disk, or past the file's end, raises SIGBUS. A system call that writes
+ * there first just fails. */
+static bool reserve(uint8_t *start, uint64_t size)
 {
-  struct rlimit limit;
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && start + size > limit.rlim_cur)
-    return EFBIG;
-  int code;
-  do
-    code = posix_fallocate(fd, (off_t)start, (off_t)size);
-  while (code == EINTR);
-  return code;
-}
-
-static void *map(int fd, uint64_t start, uint64_t size)
-{
-  int code = reserve(fd, start, size);
-  void *memory =
-      code ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)start);
-  if (memory != MAP_FAILED)
-    return memory;
-  fail(code ? code : errno);
-  return NULL;
-}
-
-static bool move_window(void)
-{
-  int fd = open(spool.path, O_RDWR | O_CLOEXEC);
-  if (fd < 0)
-    return fail(errno);
-  uint64_t start = spool.end - spool.end % (uint64_t)getpagesize();
-  uint64_t size = spool.end - start + (start < LARGEST_WINDOW ? FIRST_WINDOW : LARGEST_WINDOW);
-  uint8_t *window = map(fd, start, size);
-  close(fd);
-  if (!window)
-    return false;
-  if (spool.window)
-    munmap(spool.window, spool.window_size);
-  spool.window = window;
-  spool.window_start = start;
-  spool.window_size = size;
+  for (uint64_t at = 0; at < size; at += (uint64_t)getpagesize())
+    if (uname((struct utsname *)(start + at)) != 0)
+      return false;
   return true;
 }
 
-bool tm_spool_open(const char *folder)
+static uint64_t whole_pages(uint64_t size)
 {
-  /* The time in the name puts processes in the order that they started. */
-  int length = snprintf(spool.path, sizeof spool.path, "%s/%020llu-%d" TM_SPOOL_SUFFIX, folder,
-                        (unsigned long long)tm_now(), getpid());
-  if (length < 0 || (size_t)length >= sizeof spool.path)
-    return fail(ENAMETOOLONG);
-  int fd = open(spool.path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (fd < 0)
+  return size + (-size & ((uint64_t)getpagesize() - 1));
+}
+
+/* The mapping itself is moved along, which takes no descriptor, path or permission. */
+static bool move_window(void)
+{
+  uint64_t more = whole_pages(spool.end < LARGEST_WINDOW ? FIRST_WINDOW : LARGEST_WINDOW);
+  uint64_t length = tm_spool_length_for(spool.end);
+  int code = length > spool.length ? tm_access_extend_spool(length) : 0;
+  if (code == 0)
+    spool.length = length;
+
+  uint8_t *window =
+      mremap(spool.window, spool.window_size, spool.window_size + more, MREMAP_MAYMOVE);
+  if (window == MAP_FAILED)
     return fail(errno);
-  spool.header = map(fd, 0, sizeof *spool.header);
+  bool reserved = reserve(window + spool.window_size, more);
+  uint64_t passed = whole_pages(spool.end - spool.window_start + 1) - (uint64_t)getpagesize();
+  if (passed > 0)
+    munmap(window, passed);
+  spool.window = window + passed;
+  spool.window_start += passed;
+  spool.window_size += more - passed;
+  return reserved || fail(spool.window_start + spool.window_size > spool.length ? code : ENOSPC);
+}
+
+static void *map_first_page(int fd)
+{
+  void *page = mmap(NULL, (size_t)getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  if (page == MAP_FAILED)
+    return NULL;
+  return page;
+}
+
+static int map_new_spool(void *unused)
+{
+  int fd = tm_access_create_spool();
+  if (fd < 0)
+    return errno;
+  spool.header = map_first_page(fd);
+  spool.window = map_first_page(fd);
+  spool.window_size = (uint64_t)getpagesize();
+  spool.length = (uint64_t)lseek(fd, 0, SEEK_END);
   close(fd);
+  if (!spool.header || !spool.window)
+    return ENOMEM;
+  /* What reserving writes must stay clear of the header, which the launcher may be reading. */
+  return reserve(spool.window + sizeof *spool.header, 1) ? 0 : ENOSPC;
+}
+
+bool tm_spool_open(void)
+{
+  int code = tm_with_descriptors(map_new_spool, NULL);
+  if (code) {
+    tm_spool_detach();
+    return fail(code);
+  }
   spool.end = sizeof *spool.header;
-  return spool.header != NULL;
+  pthread_mutexattr_t attributes;
+  pthread_mutexattr_init(&attributes);
+  pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+  pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+  if (pthread_mutex_init(&spool.header->life, &attributes) == 0)
+    pthread_mutex_lock(&spool.header->life);
+  pthread_mutexattr_destroy(&attributes);
+  return true;
 }
 
 void tm_spool_detach(void)
@@ -104,10 +123,24 @@ void tm_spool_detach(void)
   memset(&spool, 0, sizeof spool);
 }
 
+/* The main thread's list of robust mutexes leads through the header, so a copy takes its place. */
+static void let_go_of_header(void)
+{
+  size_t size = sizeof *spool.header;
+  // cppcheck-suppress invalidFunctionArg
+  void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (copy != MAP_FAILED)
+    mremap(memcpy(copy, spool.header, size), size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+           spool.header);
+  spool.header = NULL;
+}
+
 void tm_spool_close(void)
 {
-  if (spool.header)
+  if (spool.header) {
     atomic_store(&spool.header->closed, true);
+    let_go_of_header();
+  }
   tm_spool_detach();
 }
 

@@ -4,7 +4,8 @@
 
 #include "format/record.h"
 
-bool tm_spool_open(const char *folder);
+/* Call on the main thread. */
+bool tm_spool_open(void);
 void tm_spool_close(void);
 
 /* In a forked child: lets go of the parent's file without touching it. */

@@ -1,5 +1,6 @@
 #include "recorder/ticker.h"
 
+#include "recorder/descriptors.h"
 #include "recorder/gc-events.h"
 #include "recorder/ractors.h"
 #include "recorder/recorder.h"
@@ -62,6 +63,7 @@ static uint64_t earlier(uint64_t a, uint64_t b)
 
 static void *run(void *unused)
 {
+  tm_descriptors_go_private();
   const TmControl *control = tm_recorder.control;
   current_context = rb_postponed_job_preregister ? NULL : dlsym(RTLD_DEFAULT, "ruby_current_ec");
   if (control->sample)

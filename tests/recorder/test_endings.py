@@ -99,6 +99,21 @@ def test_duration_ends_the_recording_but_not_the_program(tidemark, ruby, mode):
     assert numbers(tidemark, cli.session) == early
 
 
+def test_duration_says_saved_when_it_saves(tidemark, any_ruby):
+    program = tidemark.write("GC.start; $stdin.read")
+    options = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with tidemark.start_recording([any_ruby, program], "--duration", "2", **options) as cli:
+        lines = [cli.stderr.readline() for _ in range(3)]
+        assert f"saved in {cli.session}" in lines[1] and "runs on" in lines[2]
+        assert tidemark.summary(cli.session)["complete"] and cli.poll() is None
+        assert cli.communicate("") == ("", "")
+
+
+def test_duration_does_not_say_saved_of_nothing(tidemark):
+    result = tidemark.record(["sleep", "1"], "--duration", "0.05")
+    assert "when the time was up" in result.stderr and "saved" not in result.stderr
+
+
 def test_session_can_be_read_while_it_grows(tidemark, any_ruby):
     program = tidemark.write(f"{WORK}work until File.exist?('go')")
     with tidemark.start_recording([any_ruby, program]) as cli:

@@ -75,6 +75,35 @@ def test_no_ruby_leaves_the_old_session_alone(tidemark):
     assert not list(tidemark.folder.glob(".tidemark-*"))
 
 
+@pytest.mark.parametrize("arguments", [["absent.rb"], ["-rabsent", "-e1"], ["--absent", "-e1"]])
+def test_a_mistake_in_rubys_arguments_is_not_taken_for_no_ruby(tidemark, ruby, arguments):
+    result = tidemark.record([ruby, *arguments], status=1)
+    rubys_words, ours = result.stderr.split("tidemark-cli:")
+    assert "absent" in rubys_words and not result.session.exists()
+    assert "Ruby failed with exit status 1" in ours and "mistyped script" in ours
+
+
+def test_a_syntax_error_is_rubys_to_report(tidemark, ruby):
+    result = tidemark.record([ruby, tidemark.write("def (")], status=1)
+    assert "syntax error" in result.stderr and "tidemark-cli" not in result.stderr
+    assert tidemark.summary(result.session)["complete"]
+
+
+@pytest.mark.parametrize("line, status, words", [
+    ("{} absent.rb | cat", 0, "mistyped script"),
+    ("env A=1 {} absent.rb", 1, "mistyped script"),
+    ("env -u RUBYOPT {} -e1", 0, "keeps RUBYOPT"),
+    ("{} --disable=gems,rubyopt -e 'exit 1'", 1, "--disable makes Ruby ignore"),
+])
+def test_a_ruby_behind_a_shell_that_loads_no_recorder(tidemark, any_ruby, line, status, words):
+    result = tidemark.record(["sh", "-c", line.format(any_ruby)], status=status)
+    assert words in result.stderr and "started no Ruby" not in result.stderr
+
+
+def test_a_ruby_that_runs_no_program(tidemark, any_ruby):
+    assert "without running a program" in tidemark.record([any_ruby, "--version"]).stderr
+
+
 @pytest.mark.parametrize("name, value", [("RUBY_VERSION", "2.7.8"), ("RUBY_ENGINE", "jruby")])
 def test_unsupported_ruby_runs_on(tidemark, any_ruby, name, value):
     disguise = tidemark.write(f"Object.send(:remove_const, :{name}); {name} = '{value}'")

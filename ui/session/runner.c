@@ -1,5 +1,6 @@
 #include "ui/session/runner.h"
 
+#include "core/reader/session-file.h"
 #include "launch/recording.h"
 #include "launch/recovery.h"
 
@@ -40,14 +41,24 @@ static void on_output(TmRunner *self, const char *text)
   g_signal_emit(self, output_signal, 0, text);
 }
 
+static char *describe_ending(TmRunner *self, int status)
+{
+  int signal = tm_recording_get_signal(self->recording);
+  if (self->stopping)
+    return g_strdup_printf(_("The program was stopped, with exit status %d."), status);
+  if (!signal)
+    return g_strdup_printf(_("The program ended with exit status %d."), status);
+  g_autofree char *name = tm_signal_name(signal);
+  return g_strdup_printf(_("The program was ended by signal %s, with exit status %d."), name,
+                         status);
+}
+
 static void on_finished(TmRunner *self)
 {
   const GError *problem = tm_recording_get_problem(self->recording);
   const char *path = tm_recording_get_path(self->recording);
   int status = tm_recording_get_exit_status(self->recording);
-  g_autofree char *ending =
-      self->stopping ? g_strdup_printf(_("The program was stopped, with exit status %d."), status)
-                     : g_strdup_printf(_("The program ended with exit status %d."), status);
+  g_autofree char *ending = describe_ending(self, status);
   g_autofree char *text = g_strjoin(" ", ending, problem ? problem->message : NULL, NULL);
 
   if (problem && g_strcmp0(path, tm_workspace_get_path(self->workspace)) != 0) {

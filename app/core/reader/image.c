@@ -56,10 +56,11 @@ static void read_progress(TmImage *image, TmFields *fields)
   guint64 gc_count = tm_take_number(fields);
   image->gc_count = MAX(image->gc_count, gc_count);
   guint64 peak_rss = tm_take_number(fields);
-  if (peak_rss)
-    process->peak_rss = (double)peak_rss;
+  /* An earlier peak would pass for the whole run's. */
+  process->peak_rss = peak_rss ? (double)peak_rss : NAN;
   process->allocations = tm_take_optional(fields);
   image->signed_off = tm_take_number(fields) != 0;
+  image->ending = TM_ENDING_UNSTATED;
 }
 
 static void read_thread(TmImage *image, TmFields *fields)
@@ -120,6 +121,9 @@ void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields)
     break;
   case TM_RECORD_NOTICE:
     read_notice(image, fields);
+    break;
+  case TM_RECORD_ENDING:
+    image->ending = (TmEnding)(tm_take_number(fields) & 0xff);
     break;
   case TM_RECORD_GC_BEGIN:
   case TM_RECORD_GC_STALL:

@@ -14,6 +14,7 @@ typedef struct {
   TmSession *session;
   guint32 process;
   gboolean signed_off; /* its last word was that it was ending */
+  TmEnding ending;
   double last_time;
   guint64 gc_count, n_gcs;
   GArray *threads; /* guint32 */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'ending-warnings.c',
   'gc-queue.c',
   'image-calls.c',
   'image-gc.c',

@@ -29,6 +29,7 @@ typedef struct {
   TmGcQueue *gcs;
   double paused_since; /* NAN while collecting */
   gboolean has_end;
+  TmCommandEnd end;
 } Reader;
 
 gboolean tm_session_file_recognise(const guint8 *head, gsize length)
@@ -142,7 +143,10 @@ static void apply_frame(Reader *reader, TmFrameType type, TmFields *fields)
     g_autofree char *text = tm_take_string(fields);
     tm_warn_of_problem(reader->session, problem, text ? text : "");
   } else if (type == TM_FRAME_END) {
-    reader->session->exit_status = (int)(tm_take_number(fields) & 0x1ff) - 1;
+    reader->end.exit_status = (int)(tm_take_number(fields) & 0x1ff) - 1;
+    reader->end.pid = (int)(tm_take_number(fields) & G_MAXINT32);
+    reader->end.signal = (int)(tm_take_number(fields) & 0x7f);
+    reader->session->exit_status = reader->end.exit_status;
     reader->has_end = TRUE;
   }
 }
@@ -210,7 +214,7 @@ static void finish(Reader *reader)
   for (guint i = 0; i < reader->images->len; i++)
     tm_image_finish(reader->images->pdata[i]);
   tm_images_choose_nearest(reader->images, session);
-  tm_warn_of_images(session, reader->images, reader->has_end);
+  tm_warn_of_images(session, reader->images, reader->has_end ? &reader->end : NULL);
   tm_warn_of_collectors(session);
   g_ptr_array_set_size(reader->images, 0);
   tm_session_finish(session);

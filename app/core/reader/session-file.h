@@ -13,3 +13,6 @@ gboolean tm_session_file_is_growing(const char *path);
 /* Reads from the file's first byte. `size` is for progress only; 0 where unknown. */
 TmSession *tm_session_file_read(GInputStream *input, goffset size, gboolean growing,
                                 TmProgress *progress, GError **error);
+
+/* "SIGKILL", or the number where it has no name. */
+char *tm_signal_name(int signal);

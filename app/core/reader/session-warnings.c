@@ -16,6 +16,11 @@ void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text)
     tm_session_warn(session,
                     _("The session is incomplete: a process could not write its data (%s)."), text);
     break;
+  case TM_PROBLEM_LOCKED_OUT:
+    session->complete = FALSE;
+    tm_session_warn(session, _("The session is incomplete: a process changed its user or its root "
+                               "folder, and could not reach Tidemark to go on recording."));
+    break;
   case TM_PROBLEM_RECOVERED:
     tm_session_warn(session, _("This session was recovered after Tidemark was cut off. The "
                                "program’s exit status is unknown."));
@@ -86,6 +91,8 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
     tm_session_warn(session,
                     _("The session is incomplete: the recorder could not start its thread."));
     break;
+  case TM_NOTICE_SHUTDOWN_GAP:
+  case TM_NOTICE_DAEMON:
   case TM_N_NOTICES:
     break;
   }
@@ -107,44 +114,13 @@ static void warn_of_notices(TmSession *session, GPtrArray *images)
   }
 }
 
-void tm_warn_of_images(TmSession *session, GPtrArray *images, gboolean file_is_whole)
+void tm_warn_of_images(TmSession *session, GPtrArray *images, const TmCommandEnd *end)
 {
-  guint n_abrupt = 0;
-  guint n_outlasting = 0;
-  guint64 missed = 0;
-  for (guint i = 0; i < images->len; i++) {
-    const TmImage *image = images->pdata[i];
-    const TmProcess *process = tm_session_process(session, image->process);
-    n_abrupt += !image->signed_off;
-    n_outlasting += image->signed_off && isnan(process->allocations);
-    missed += process->missed_gcs;
-  }
-
   /* The window shows the first warning, and this one explains gaps in the chart. */
-  if (missed > 0)
-    tm_session_warn(session,
-                    ngettext("%'lu collection was missed because the program uses Ractors.",
-                             "%'lu collections were missed because the program uses Ractors.",
-                             missed),
-                    (unsigned long)missed);
+  tm_warn_of_missed_gcs(session, images);
   warn_of_notices(session, images);
-  if (!file_is_whole || !session->complete)
-    return;
-  if (n_outlasting > 0)
-    tm_session_warn(session,
-                    ngettext("%u process was still running when recording ended.",
-                             "%u processes were still running when recording ended.", n_outlasting),
-                    n_outlasting);
-  if (n_abrupt > 0) {
-    session->complete = FALSE;
-    tm_session_warn(session,
-                    ngettext("%u process was killed or crashed. All its finished collections are "
-                             "here; its last half second of method data may not be.",
-                             "%u processes were killed or crashed. All their finished collections "
-                             "are here; their last half second of method data may not be.",
-                             n_abrupt),
-                    n_abrupt);
-  }
+  if (end && session->complete)
+    tm_warn_of_endings(session, images, end);
 }
 
 void tm_warn_of_collectors(TmSession *session)

@@ -7,5 +7,8 @@
 void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text);
 
 /* For finished images. `file_is_whole` is FALSE where their ends may be lost or yet to come. */
-void tm_warn_of_images(TmSession *session, GPtrArray *images, gboolean file_is_whole);
+/* `end` is NULL unless the file is whole. */
+void tm_warn_of_images(TmSession *session, GPtrArray *images, const TmCommandEnd *end);
+void tm_warn_of_missed_gcs(TmSession *session, GPtrArray *images);
+void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEnd *end);
 void tm_warn_of_collectors(TmSession *session);

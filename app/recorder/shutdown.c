@@ -1,0 +1,130 @@
+#include "recorder/shutdown.h"
+
+#include "recorder/gc-events.h"
+#include "recorder/recorder.h"
+#include "recorder/spool-writer.h"
+#include "recorder/threads.h"
+#include "recorder/ticker.h"
+
+#include <dlfcn.h>
+
+enum {
+  QUIET_TURNS = 2, /* before 3.4, Ruby runs each batch of finalizers backwards */
+  MAX_TURNS = 64,
+};
+
+static atomic_bool awaiting_drop;
+static size_t gc_count_before_drop;
+static struct {
+  int taken, quiet;
+  uint64_t allocations; /* as the last one ended */
+} turns;
+
+static void canary(VALUE data, const TmEvent *event)
+{
+}
+
+/* Where the switches can be read, no hook is changed to find out: on 3.1 that walks the heap. */
+static bool hooks_were_dropped(void)
+{
+  if (&ruby_vm_event_flags)
+    return !ruby_vm_event_flags;
+  if (!tm_vm_remove_hook(canary))
+    return true;
+  tm_vm_add_hook(canary, RUBY_EVENT_THREAD_BEGIN);
+  return false;
+}
+
+static void restore(void)
+{
+  awaiting_drop = false;
+  tm_vm.epoch++;
+  tm_vm_restore_hooks();
+  if (rb_gc_count() != gc_count_before_drop)
+    tm_spool_notice(TM_NOTICE_SHUTDOWN_GAP, rb_gc_count() - gc_count_before_drop, NULL);
+}
+
+void tm_shutdown_restore_hooks(void)
+{
+  if (awaiting_drop && hooks_were_dropped())
+    restore();
+}
+
+static void add_finalizer(VALUE (*body)(VALUE, VALUE, int, const VALUE *, VALUE))
+{
+  VALUE sentinel = rb_obj_alloc(rb_cObject);
+  rb_gc_register_mark_object(sentinel);
+  rb_define_finalizer(sentinel, rb_proc_new(body, tm_vm.nil));
+}
+
+static VALUE before_finalizers(VALUE id, VALUE data, int argc, const VALUE *argv, VALUE block)
+{
+  if (awaiting_drop && tm_recording())
+    restore();
+  return tm_vm.nil;
+}
+
+/* Goes to the back of the queue until it is alone there. A finalizer cannot add another without
+ * allocating. */
+static VALUE take_turn(VALUE id, VALUE data, int argc, const VALUE *argv, VALUE block)
+{
+  if (!tm_recording())
+    return tm_vm.nil;
+  turns.quiet = tm_gc_allocations() == turns.allocations ? turns.quiet + 1 : 0;
+  if (turns.quiet == QUIET_TURNS || ++turns.taken == MAX_TURNS) {
+    tm_recorder_finish();
+    return tm_vm.nil;
+  }
+  before_finalizers(id, data, argc, argv, block);
+  add_finalizer(take_turn);
+  turns.allocations = tm_gc_allocations();
+  return tm_vm.nil;
+}
+
+static void on_thread_resumed(uint32_t event, const VALUE *thread, void *data)
+{
+  if (awaiting_drop)
+    tm_ticker_request_job();
+}
+
+/* A thread runs a job that is due before it notices that it was killed. */
+static void request_job_of_every_thread(void)
+{
+  tm_ticker_request_job();
+  if (rb_postponed_job_preregister) {
+    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
+    return;
+  }
+  const TmContext **current = dlsym(RTLD_DEFAULT, "ruby_current_ec");
+  if (!current)
+    return;
+  const TmContext *own = *current;
+  tm_lock();
+  for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
+    *current = thread->context;
+    if (tm_thread_is_alive(thread))
+      tm_ticker_request_job();
+  }
+  *current = own;
+  tm_unlock();
+}
+
+/* Only the blocks of libraries that were loaded ahead of the recorder come after this. */
+static void after_at_exit(VALUE unused)
+{
+  if (!tm_recording())
+    return;
+  /* The newest finalizer runs first before 3.4, and the oldest since. */
+  add_finalizer(before_finalizers);
+  if (!&ruby_vm_event_flags)
+    tm_vm_add_hook(canary, RUBY_EVENT_THREAD_BEGIN);
+  gc_count_before_drop = rb_gc_count();
+  awaiting_drop = true;
+  request_job_of_every_thread();
+}
+
+void tm_shutdown_prepare(void)
+{
+  rb_set_end_proc(after_at_exit, tm_vm.nil);
+  add_finalizer(take_turn);
+}
