@@ -10,6 +10,7 @@ typedef struct {
   double factor;
   double scatter; /* of that metric, from run to run */
   const char *answer, *title;
+  gboolean totals_follow; /* GC time and run time change as the allocations do */
 } Case;
 
 #define FELL "Counts fell, but times or memory point the other way"
@@ -26,6 +27,10 @@ static const Case CASES[] = {
     {"time-surely-rose-a-little", 5, 0.98, TM_METRIC_RUN_TIME, 1.08, 0.001, "mixed", FELL},
     {"memory-surely-rose", 3, 0.5, TM_METRIC_PEAK_RSS, 2.4, 0.001, "mixed",
      "The change is a trade-off"},
+    {"a-pause-against-the-totals", 1, 0.4, TM_METRIC_PAUSE_P99, 3, 0, "better", "The change helped",
+     TRUE},
+    {"a-long-pause-against-them", 1, 0.4, TM_METRIC_PAUSE_P99, 9, 0, "unknown", FELL, TRUE},
+    {"memory-against-the-totals", 1, 0.4, TM_METRIC_PEAK_RSS, 2, 0, "unknown", FELL, TRUE},
     {"more-alone", 1, 2, TM_METRIC_RUN_TIME, 1, 0, "worse", "The change made things worse"},
     {"run-time-fell", 1, 2, TM_METRIC_RUN_TIME, 0.6, 0, "unknown", ROSE},
     {"memory-fell", 1, 2, TM_METRIC_PEAK_RSS, 0.4, 0, "unknown", ROSE},
@@ -41,6 +46,8 @@ static GPtrArray *make_runs(const Case *test, double allocations, double factor)
   for (guint i = 0; i < test->n_runs; i++) {
     TmRun *run = tm_run_new(session, "run", &TM_SCOPE_WHOLE, NULL, NULL, NULL);
     run->values[TM_METRIC_ALLOCATIONS] = 1e6 * allocations;
+    run->values[TM_METRIC_GC_TIME] *= test->totals_follow ? allocations : 1;
+    run->values[TM_METRIC_RUN_TIME] *= test->totals_follow ? allocations : 1;
     run->values[test->metric] *= factor * (1 + i * test->scatter);
     g_ptr_array_add(runs, run);
   }

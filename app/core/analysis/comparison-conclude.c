@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   Direction better, worse;
   gboolean compared, unconfirmed, gc_time_fell, latency_stayed;
-  double gc_time_factor; /* new against base */
+  gboolean totals_agree;
 } Tally;
 
 /* The others are parts of these, or too jumpy to lead with. */
@@ -42,18 +42,28 @@ static void list_row(GString *list, const TmMetricChange *row)
   g_string_append_printf(list, "%s%s %s", list->len ? "; " : "", label, change);
 }
 
-/* One pause is easily stretched by the machine, so it takes a long one to outweigh a GC time that
- * halved or doubled. */
-static double least_telling_pause(const Tally *tally)
+/* Whether GC time halved or doubled, and the run time followed. */
+static gboolean totals_agree(const TmComparison *comparison)
 {
-  return fabs(log2(tally->gc_time_factor)) >= 1 ? TM_NOTABLE_STALL : MIN_CONTRARY_PAUSE;
+  const TmMetricChange *rows = (const TmMetricChange *)comparison->metrics->data;
+  double gc = rows[TM_METRIC_GC_TIME].change.relative;
+  double run = rows[TM_METRIC_RUN_TIME].change.relative;
+  return (gc <= -0.5 && run <= -MIN_OTHER_CHANGE) || (gc >= 1 && run >= MIN_OTHER_CHANGE);
+}
+
+/* In seconds. The machine easily stretches a few pauses or calls, so against totals that agree a
+ * percentile must move by a notable time. */
+static double least_telling_change(TmMetric metric, const Tally *tally)
+{
+  if (tally->totals_agree && (metric == TM_METRIC_PAUSE_P99 || metric >= TM_METRIC_LATENCY_P50))
+    return TM_NOTABLE_STALL;
+  return metric == TM_METRIC_PAUSE_P99 ? MIN_CONTRARY_PAUSE : 0;
 }
 
 static gboolean leans(const TmMetricChange *row, const Tally *tally)
 {
   const TmChange *change = &row->change;
-  if (row->metric == TM_METRIC_PAUSE_P99 &&
-      fabs(change->new.median - change->base.median) < least_telling_pause(tally))
+  if (fabs(change->new.median - change->base.median) < least_telling_change(row->metric, tally))
     return FALSE;
   return fabs(change->relative) >=
          (change->outcome >= TM_OUTCOME_BETTER ? MIN_CONTRARY_CHANGE : MIN_OTHER_CHANGE);
@@ -68,8 +78,6 @@ static void count_row(const TmMetricChange *row, Tally *tally)
   tally->compared |= outcome >= TM_OUTCOME_SAME;
   tally->unconfirmed |= sizable && outcome == TM_OUTCOME_UNCONFIRMED;
   tally->gc_time_fell |= fell && row->metric == TM_METRIC_GC_TIME;
-  if (row->metric == TM_METRIC_GC_TIME)
-    tally->gc_time_factor = 1 + row->change.relative;
   tally->latency_stayed |=
       !fell && outcome >= TM_OUTCOME_SAME && row->metric == TM_METRIC_LATENCY_P99;
 
@@ -138,7 +146,7 @@ void tm_comparison_conclude(TmComparison *comparison)
   g_autoptr(GString) worse = g_string_new(NULL);
   g_autoptr(GString) lower = g_string_new(NULL);
   g_autoptr(GString) higher = g_string_new(NULL);
-  Tally tally = {{better, lower}, {worse, higher}};
+  Tally tally = {{better, lower}, {worse, higher}, .totals_agree = totals_agree(comparison)};
   for (guint i = 0; i < comparison->metrics->len; i++)
     if (is_main(g_array_index(comparison->metrics, TmMetricChange, i).metric))
       count_row(&g_array_index(comparison->metrics, TmMetricChange, i), &tally);

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
   GPtrArray *runs[TM_N_SIDES]; /* TmRun */
-  GArray *metrics;             /* TmMetricChange */
+  GArray *metrics;             /* TmMetricChange; by TmMetric up to the latencies */
   GArray *methods;             /* TmMethodChange, largest first; NULL if they cannot be compared */
   char *mismatch;              /* why times are not compared, or NULL */
   GPtrArray *warnings;
