@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
   uint32_t version;
   bool sample, trace, gc_data, allocations, initially_on;
+  bool may_schedule; /* no sandbox kills a process for changing a thread's scheduling */
   uint64_t interval; /* nanoseconds */
   uint64_t origin;   /* tm_monotonic_ns() at the session's start */
 

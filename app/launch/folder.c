@@ -1,6 +1,7 @@
 #include "launch/folder.h"
 
 #include "core/setup/settings-text.h"
+#include "launch/sandbox.h"
 #include "launch/session-writer.h"
 
 #include <errno.h>
@@ -59,6 +60,7 @@ static GByteArray *make_control(const TmSettings *settings)
       .gc_data = settings->gc_data,
       .allocations = settings->allocations,
       .initially_on = settings->initially_on,
+      .may_schedule = settings->mode == TM_MODE_SAMPLE && tm_sandbox_tolerates_scheduling(),
       .interval =
           (guint64)CLAMP(settings->interval_us, TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US) * 1000,
       .origin = tm_monotonic_ns(),

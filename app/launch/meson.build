@@ -5,6 +5,7 @@ launch_sources = files(
   'program.c',
   'recording.c',
   'recovery.c',
+  'sandbox.c',
   'session-writer.c',
   'spools.c',
 )

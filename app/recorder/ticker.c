@@ -66,7 +66,7 @@ static void *run(void *unused)
   tm_descriptors_go_private();
   const TmControl *control = tm_recorder.control;
   current_context = rb_postponed_job_preregister ? NULL : dlsym(RTLD_DEFAULT, "ruby_current_ec");
-  if (control->sample)
+  if (control->may_schedule)
     tm_scheduling_start();
   uint64_t next_flush = tm_now() + FLUSH_PERIOD_NS;
   uint64_t next_sample = control->sample ? tm_now() + control->interval : UINT64_MAX;

@@ -1,5 +1,7 @@
 """Where sampled time goes, beside programs' own timers. `sampler_truth` holds tighter targets."""
 
+import ctypes
+import struct
 from collections import Counter
 
 import pytest
@@ -178,3 +180,20 @@ def test_frames_that_come_and_go_under_the_ticker_harm_nothing(tidemark, ruby):
                              "--interval", "0.1")
     assert result.stdout == "ok\n"
     assert [stack for stack in stacks(tidemark, result.session) if "#clean_up" in stack]
+
+
+def forbid_scheduling():
+    """Installs a filter that kills for x86-64's sched_setaffinity and sched_setattr."""
+    load, jump_if, give = 0x20, 0x15, 0x06
+    rules = [(load, 0, 0, 0), (jump_if, 2, 0, 203), (jump_if, 1, 0, 314),
+             (give, 0, 0, 0x7FFF0000), (give, 0, 0, 0x80000000)]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *rule) for rule in rules))
+    no_new_privileges, set_seccomp, filtered = 38, 22, 2
+    prctl = ctypes.CDLL(None).prctl
+    assert prctl(no_new_privileges, 1, 0, 0, 0) == 0
+    assert prctl(set_seccomp, filtered, struct.pack("HP", len(rules), ctypes.addressof(code))) == 0
+
+
+def test_a_sandbox_that_forbids_scheduling_kills_nothing(tidemark, any_ruby):
+    result = tidemark.record([any_ruby, "-e", "sleep 0.2"], preexec_fn=forbid_scheduling)
+    assert methods(tidemark, result.session)["Kernel#sleep"].self > 0.15
