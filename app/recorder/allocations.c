@@ -2,6 +2,7 @@
 
 #include "recorder/random.h"
 #include "recorder/recorder.h"
+#include "recorder/spare-stack.h"
 #include "recorder/spool-writer.h"
 #include "recorder/stack-walk.h"
 
@@ -12,6 +13,7 @@ enum {
 };
 
 static uint32_t countdown;
+static bool is_suspended;
 static TmRandom chance;
 
 /* Draws a byte for each object, up to the first zero. */
@@ -45,10 +47,8 @@ static void count_object(VALUE data, const TmEvent *event)
     tm_nodes[thread->traced_node].counts.objects++;
 }
 
-static void sample_object(VALUE data, const TmEvent *event)
+static void take_sample(void *event)
 {
-  if (--countdown > 0)
-    return;
   countdown = next_stride();
   TmThread *thread = allocating_thread(event);
   TmNodeId node = thread ? tm_walk_collected_stack(thread, 0) : 0;
@@ -58,6 +58,25 @@ static void sample_object(VALUE data, const TmEvent *event)
   tm_tree_flush_nodes();
   TM_WRITE(TM_RECORD_ALLOCATION, node, tm_now(), MEAN_STRIDE);
   tm_unlock();
+}
+
+static void sample_object(VALUE data, const TmEvent *event)
+{
+  /* Ruby spins for ever if the machine stack overflows as it announces an object. */
+  if (ruby_stack_check()) {
+    tm_vm_remove_hook(sample_object);
+    is_suspended = true;
+  } else if (--countdown == 0) {
+    tm_on_spare_stack(take_sample, (void *)event);
+  }
+}
+
+void tm_allocations_resume(void)
+{
+  if (!is_suspended || ruby_stack_check())
+    return;
+  is_suspended = false;
+  tm_vm_add_hook(sample_object, RUBY_EVENT_NEWOBJ);
 }
 
 void tm_allocations_start(void)
@@ -70,6 +89,7 @@ void tm_allocations_start(void)
 
 void tm_allocations_stop(void)
 {
+  is_suspended = false;
   tm_vm_remove_hook(count_object);
   tm_vm_remove_hook(sample_object);
 }

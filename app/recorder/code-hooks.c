@@ -51,11 +51,13 @@ enum {
   HOOKED_BIT = 1 << 30, /* in v4.n_hooks, which Ruby only tests and counts up and down */
   TYPE_MASK = 0x1f,
   TYPE_INTERNAL = 0x1a,
+  CODE_MASK = 0xf000 | TYPE_MASK, /* also the kind of internal object */
 
   /* In words. */
   DATA_POINTER = 4,
   RACTOR_HOOK_TABLE = 5,
-  BODY_SEARCH_START = 24,
+  FIRST_TWIN_FIELD = 34, /* on Ruby 3.1 */
+  LAST_TWIN_FIELD = 38,
   CONTEXT_SEARCH_END = 32,
 };
 
@@ -64,9 +66,13 @@ static VALUE list_kind;
 
 static struct {
   VALUE tracepoint, enable, keywords;
-  size_t first_field, n_fields; /* the words at the end of a body that JITs write */
+  size_t n_fields; /* the words after `twin_field`, which JITs write */
   bool is_stale;
 } jit;
+
+/* The word of a body that points to its twin, which a few of Ruby's own methods have for calls
+ * without optional arguments. */
+static size_t twin_field;
 
 static size_t event_field; /* the word of a context that holds the event being announced */
 
@@ -137,12 +143,16 @@ static HookList *file_list(Code *code)
   return (HookList *)list;
 }
 
+static bool any_set(const VALUE *words, size_t count)
+{
+  while (count > 0 && !words[count - 1])
+    count--;
+  return count > 0;
+}
+
 static bool jit_has_seen(const Code *code)
 {
-  for (size_t i = 0; i < jit.n_fields; i++)
-    if (code->body[jit.first_field + i])
-      return true;
-  return false;
+  return any_set(code->body + twin_field + 1, jit.n_fields);
 }
 
 void tm_code_hook(VALUE code)
@@ -166,6 +176,10 @@ void tm_code_hook(VALUE code)
   rb_iseq_trace_set(code, global ^ RUBY_EVENT_THREAD_BEGIN);
   rb_iseq_trace_set(code, global);
   jit.is_stale |= jit_has_seen(fields);
+  const Code *twin = (const Code *)fields->body[twin_field];
+  if (twin && tm_is_readable(twin, sizeof *twin) &&
+      (twin->flags & CODE_MASK) == (fields->flags & CODE_MASK))
+    tm_code_hook((VALUE)twin);
 }
 
 static VALUE enable_tracepoint(VALUE unused)
@@ -218,16 +232,17 @@ static bool has_jit(void)
   return rb_const_defined_at(vm, rb_intern("YJIT")) || rb_const_defined_at(vm, rb_intern("ZJIT"));
 }
 
-/* A body ends with the table of its outer variables, and then words that stay 0 until a JIT counts
- * a call of it. Starting too early would only make the JIT start again more often. */
-static void find_jit_fields(const Code *unrun)
+/* A body ends with the table of its outer variables, its twin, and words that stay 0 until a JIT
+ * counts a call of it. */
+static bool find_last_fields(const Code *unrun)
 {
-  if (!has_jit())
-    return;
-  jit.n_fields = ruby_api_version[0] == 3 && ruby_api_version[1] <= 2 ? 5 : 7;
-  jit.first_field = BODY_SEARCH_START;
-  while (jit_has_seen(unrun))
-    jit.first_field++;
+  bool is_old = ruby_api_version[0] == 3 && ruby_api_version[1] <= 2;
+  jit.n_fields = !has_jit() ? 0 : is_old ? 4 : 6;
+  for (twin_field = FIRST_TWIN_FIELD; twin_field <= LAST_TWIN_FIELD; twin_field++)
+    if (unrun->body[twin_field - 1] && !any_set(unrun->body + twin_field, 2) &&
+        !jit_has_seen(unrun))
+      return true;
+  return false;
 }
 
 static bool find_lists(void)
@@ -275,9 +290,8 @@ static void count_probe_event(VALUE data, const TmEvent *event)
 bool tm_code_hooks_init(VALUE probe, RubyHook *hook)
 {
   VALUE code = keep(rb_proc_get_iseq(probe, NULL));
-  if (ruby_api_version[0] > 3 && !find_lists())
+  if (!find_last_fields((const Code *)code) || (ruby_api_version[0] > 3 && !find_lists()))
     return false;
-  find_jit_fields((const Code *)code);
   jit.tracepoint = keep(rb_tracepoint_new(0, RUBY_EVENT_B_CALL, find_event_field, NULL));
   jit.enable = keep(rb_obj_method(jit.tracepoint, tm_symbol("enable")));
   jit.keywords = keep(rb_hash_new());

@@ -7,6 +7,7 @@
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 #include "recorder/sampler.h"
+#include "recorder/spare-stack.h"
 #include "recorder/spool-writer.h"
 #include "recorder/stack-walk.h"
 
@@ -257,11 +258,16 @@ static void handle(const TmEvent *event)
   }
 }
 
+static void handle_if_recording(void *event)
+{
+  if (tm_recording())
+    handle(event);
+}
+
 static void on_gc_event(VALUE data, const TmEvent *event)
 {
   int saved = errno;
-  if (tm_recording())
-    handle(event);
+  tm_on_spare_stack(handle_if_recording, (void *)event);
   errno = saved;
 }
 

@@ -150,6 +150,7 @@ void tm_recorder_job(void *unused)
       return;
     tm_shutdown_restore_hooks();
     tm_forks_follow_up();
+    tm_allocations_resume();
     tm_ractors_restore_hooks();
     tm_sampler_catch_up(NULL, 0);
     tm_heap_figures_job();

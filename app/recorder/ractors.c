@@ -55,8 +55,8 @@ VALUE tm_ractors_keep_tracepoint(VALUE native, VALUE tracepoint)
  * either, they are left alone: setting them would silence another Ractor's own TracePoints. */
 bool tm_ractors_may_have_cut_hooks(void)
 {
-  return hooks_can_be_cut() &&
-         (tm_gc_is_running() || (&ruby_vm_event_flags && !ruby_vm_event_flags));
+  return (&ruby_vm_event_flags && !ruby_vm_event_flags) ||
+         (hooks_can_be_cut() && tm_gc_is_running());
 }
 
 static void ignore_event(VALUE data, const TmEvent *event)
@@ -71,7 +71,19 @@ void tm_ractors_restore_hooks(void)
   if (!cut)
     return;
   tm_gc_events_abandon_stall();
+  tm_vm.epoch++; /* a GC may have passed unannounced */
   /* Any change of hooks sets the switches for all of this Ractor's. */
   tm_vm_add_hook(ignore_event, RUBY_EVENT_THREAD_BEGIN);
   tm_vm_remove_hook(ignore_event);
+}
+
+static void on_tracepoint_switched(VALUE tracepoint, void *unused)
+{
+  if (tm_recording() && tm_thread_current())
+    tm_ractors_restore_hooks();
+}
+
+VALUE tm_ractors_new_restoring_tracepoint(VALUE native)
+{
+  return rb_tracepoint_new(0, RUBY_EVENT_RETURN, on_tracepoint_switched, NULL);
 }

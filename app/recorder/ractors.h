@@ -1,7 +1,8 @@
 /* Keeps hooks from harming a program that uses Ractors, and Ractors from ending the recording.
  *
  * Up to Ruby 3.4 each Ractor has its own hooks, but the switches that make Ruby announce calls and
- * collections are shared, and freeing any Ractor turns them off (Ruby bug 19112). */
+ * collections are shared, and freeing any Ractor turns them off (Ruby bug 19112). Up to 3.2, so
+ * does disabling a TracePoint that was aimed at a define_method. */
 #pragma once
 
 #include "recorder/ruby-api.h"
@@ -10,6 +11,9 @@
 
 /* A tracepoint to aim at Ractor.new. */
 VALUE tm_ractors_new_tracepoint(VALUE native);
+
+/* One to aim at the methods that disable a TracePoint, which restores the hooks at once. */
+VALUE tm_ractors_new_restoring_tracepoint(VALUE native);
 
 /* Also hides it from a program that disables every TracePoint it can find. Up to Ruby 3.4, no hook
  * on a method's body fires unless some targeted TracePoint is enabled. */

@@ -126,10 +126,13 @@ VALUE rb_thread_current(void);
 VALUE rb_thread_main(void);
 int rb_postponed_job_register_one(unsigned flags, RubyJob *job, void *data) __attribute__((weak));
 
-extern VALUE rb_cRactor;
+extern VALUE rb_cRactor, rb_eSysStackError;
 RubyEncoding *rb_enc_get(VALUE string);
 RubyEncoding *rb_utf8_encoding(void);
 VALUE rb_hash_aset(VALUE hash, VALUE key, VALUE value);
+void rb_define_alias(VALUE klass, const char *name, const char *original);
+VALUE rb_singleton_class(VALUE object);
+void rb_undef_method(VALUE klass, const char *name);
 VALUE rb_hash_new(void);
 VALUE rb_id2str(ID id);
 VALUE rb_iseq_label(VALUE code);
@@ -147,6 +150,8 @@ int rb_st_lookup(void *table, VALUE key, VALUE *value);
 VALUE rb_st_numhash(VALUE key);
 VALUE rb_tracepoint_disable(VALUE tracepoint);
 VALUE rb_tracepoint_enabled_p(VALUE tracepoint);
+_Noreturn void rb_raise(VALUE klass, const char *format, ...);
+int ruby_stack_check(void);
 void *ruby_xcalloc(size_t count, size_t size);
 
 ID rb_frame_this_func(void);

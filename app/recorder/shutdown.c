@@ -15,6 +15,7 @@ enum {
 
 static atomic_bool awaiting_drop;
 static size_t gc_count_before_drop;
+static VALUE first_finalizer, turn_finalizer;
 static struct {
   int taken, quiet;
   uint64_t allocations; /* as the last one ended */
@@ -50,11 +51,20 @@ void tm_shutdown_restore_hooks(void)
     restore();
 }
 
-static void add_finalizer(VALUE (*body)(VALUE, VALUE, int, const VALUE *, VALUE))
+/* With a `call` of its own, since the program may redefine that of every Proc. */
+static VALUE new_finalizer(VALUE (*body)(VALUE, VALUE, int, const VALUE *, VALUE))
+{
+  VALUE proc = rb_proc_new(body, tm_vm.nil);
+  rb_gc_register_mark_object(proc);
+  rb_define_alias(rb_singleton_class(proc), "call", "call");
+  return proc;
+}
+
+static void add_finalizer(VALUE finalizer)
 {
   VALUE sentinel = rb_obj_alloc(rb_cObject);
   rb_gc_register_mark_object(sentinel);
-  rb_define_finalizer(sentinel, rb_proc_new(body, tm_vm.nil));
+  rb_define_finalizer(sentinel, finalizer);
 }
 
 static VALUE before_finalizers(VALUE id, VALUE data, int argc, const VALUE *argv, VALUE block)
@@ -76,7 +86,7 @@ static VALUE take_turn(VALUE id, VALUE data, int argc, const VALUE *argv, VALUE 
     return tm_vm.nil;
   }
   before_finalizers(id, data, argc, argv, block);
-  add_finalizer(take_turn);
+  add_finalizer(turn_finalizer);
   turns.allocations = tm_gc_allocations();
   return tm_vm.nil;
 }
@@ -114,8 +124,11 @@ static void after_at_exit(VALUE unused)
 {
   if (!tm_recording())
     return;
+  /* Ruby would ask the program's own respond_to?, if there is one. */
+  rb_undef_method(rb_singleton_class(first_finalizer), "respond_to?");
+  rb_undef_method(rb_singleton_class(turn_finalizer), "respond_to?");
   /* The newest finalizer runs first before 3.4, and the oldest since. */
-  add_finalizer(before_finalizers);
+  add_finalizer(first_finalizer);
   if (!&ruby_vm_event_flags)
     tm_vm_add_hook(canary, RUBY_EVENT_THREAD_BEGIN);
   gc_count_before_drop = rb_gc_count();
@@ -125,6 +138,8 @@ static void after_at_exit(VALUE unused)
 
 void tm_shutdown_prepare(void)
 {
+  first_finalizer = new_finalizer(before_finalizers);
+  turn_finalizer = new_finalizer(take_turn);
   rb_set_end_proc(after_at_exit, tm_vm.nil);
-  add_finalizer(take_turn);
+  add_finalizer(turn_finalizer);
 }

@@ -76,12 +76,13 @@ static TmTie tie_of(VALUE holder, uint32_t collector)
 static bool is_new_scan(const TmMethodTable *table, uint32_t collector, TmTie tie)
 {
   size_t slot = tm_hash_words((uintptr_t)table, collector) % SCAN_SLOTS;
+  uint32_t epoch = tm_vm_epoch() + (uint32_t)rb_gc_count(); /* even if the GC hooks are cut */
   if (scans[slot].table == table && scans[slot].collector == collector &&
-      scans[slot].epoch == tm_vm_epoch() && scans[slot].tie >= tie)
+      scans[slot].epoch == epoch && scans[slot].tie >= tie)
     return false;
   scans[slot].table = table;
   scans[slot].collector = collector;
-  scans[slot].epoch = tm_vm_epoch();
+  scans[slot].epoch = epoch;
   scans[slot].tie = tie;
   return true;
 }

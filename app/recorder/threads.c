@@ -1,5 +1,6 @@
 #include "recorder/threads.h"
 
+#include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 #include "recorder/sampler.h"
@@ -152,7 +153,7 @@ TmNodeId tm_thread_root(TmThread *thread)
 /* Other threads may run meanwhile, so it is given no pointer into the list. */
 static void take_name(VALUE object, uint32_t number)
 {
-  const char *name = tm_string_text(rb_funcallv(name_reader, rb_intern("bind_call"), 1, &object));
+  const char *name = tm_name_of_string(rb_method_call_kw(1, &object, name_reader, false));
   tm_lock();
   if (name)
     tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(number), name, NULL);
@@ -273,7 +274,8 @@ bool tm_threads_start(void)
   static const RubyDataType marker = {.name = "tidemark", .mark = mark_threads};
   rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &tm_threads, &marker));
   VALUE name = tm_symbol("name");
-  name_reader = rb_funcallv(rb_cThread, rb_intern("instance_method"), 1, &name);
+  VALUE unbound = rb_funcallv(rb_cThread, rb_intern("instance_method"), 1, &name);
+  name_reader = rb_obj_method(unbound, tm_symbol("bind_call"));
   rb_gc_register_mark_object(name_reader);
   transfer_name = rb_intern("transfer");
   if (pthread_key_create(&exit_guard, wait_for_ticker) != 0)

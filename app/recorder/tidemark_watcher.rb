@@ -11,13 +11,23 @@ module TidemarkRecorder
         EXITS.product(%i[exec exit!]) do |holder, name|
           replace(holder, name) { Native.wrap_exit(holder, name) }
         end
-        ractors = Native.ractor_tracepoint
-        ractors.enable(target: Ractor.method(:new))
-        Native.keep_tracepoint(ractors)
+        aim(Native.ractor_tracepoint, Ractor.method(:new))
+        guard_hooks if RUBY_VERSION < "3.3"
         Native.watch(probe(nil)) if Native.collectors?
       end
 
       private
+
+      def aim(tracepoint, target)
+        tracepoint.enable(target:)
+        Native.keep_tracepoint(tracepoint)
+      end
+
+      def guard_hooks
+        %i[enable disable].each do |name|
+          aim(Native.restoring_tracepoint, TracePoint.instance_method(name))
+        end
+      end
 
       # Only a method that is still Ruby's own is replaced, and without a warning.
       def replace(holder, name)

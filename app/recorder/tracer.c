@@ -2,6 +2,7 @@
 
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
+#include "recorder/spare-stack.h"
 #include "recorder/spool-writer.h"
 
 #ifdef __x86_64__
@@ -145,6 +146,7 @@ static inline bool has_region_from(const TmFiber *fiber, TmLevel level)
 
 static inline void on_call(TmThread *thread, const TmEvent *event)
 {
+  tm_raise_if_stack_is_full();
   TmLevel level = tm_event_level(event);
   const TmMethodSlot *slot = callee(event);
   TmMethodId method = slot->method;

@@ -9,6 +9,7 @@
 #include "recorder/ractors.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
+#include "recorder/spare-stack.h"
 #include "recorder/spool-writer.h"
 #include "recorder/tracer.h"
 
@@ -21,6 +22,7 @@ static bool sees_c_calls, reads_tables;
 static void report(TmThread *thread, const TmEvent *event, bool is_call)
 {
   if (is_call) {
+    tm_raise_if_stack_is_full();
     tm_regions_enter(thread, event, &sees_c_calls);
     tm_tracer_ensure_hook(thread, event);
   } else {
@@ -110,5 +112,7 @@ void tm_watch_define(VALUE native)
   rb_define_singleton_method(native, "watch", RUBY_METHOD(watch), 1);
   rb_define_singleton_method(native, "ractor_tracepoint", RUBY_METHOD(tm_ractors_new_tracepoint),
                              0);
+  rb_define_singleton_method(native, "restoring_tracepoint",
+                             RUBY_METHOD(tm_ractors_new_restoring_tracepoint), 0);
   rb_define_singleton_method(native, "keep_tracepoint", RUBY_METHOD(tm_ractors_keep_tracepoint), 1);
 }
