@@ -61,7 +61,8 @@ enum {
   CONTEXT_SEARCH_END = 32,
 };
 
-static RubyHook *our_hook;
+/* It ends every list that it is in. Ruby adds at the front, and frees only what it has removed. */
+static Hook our_hook = {.flags = RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG, .events = EVENTS};
 static VALUE list_kind;
 
 static struct {
@@ -109,21 +110,22 @@ static HookList *list_of(const Code *code)
   return (HookList *)list;
 }
 
-static bool has_our_hook(const HookList *list)
+/* The link that leads to our hook, or the list's last. */
+static Hook **our_place(HookList *list)
 {
-  const Hook *hook = list ? list->first : NULL;
-  while (hook && hook->function != our_hook)
-    hook = hook->next;
-  return hook != NULL;
+  Hook **link = &list->first;
+  while (*link && *link != &our_hook)
+    link = &(*link)->next;
+  return link;
 }
 
 bool tm_code_is_hooked(VALUE code)
 {
   const Code *fields = (const Code *)code;
-  return lists ? fields->v4.n_hooks & HOOKED_BIT : has_our_hook(fields->v3.hooks);
+  return lists ? fields->v4.n_hooks & HOOKED_BIT : fields->v3.hooks && *our_place(fields->v3.hooks);
 }
 
-/* Ruby frees these, so its allocator makes them. */
+/* From Ruby's allocator, as the lists that it makes itself are. */
 static HookList *new_list(void)
 {
   HookList *list = ruby_xcalloc(1, sizeof *list);
@@ -165,12 +167,8 @@ void tm_code_hook(VALUE code)
     fields->v3.hooks = list;
   }
   HookList *list = lists ? file_list(fields) : fields->v3.hooks;
-  if (!has_our_hook(list)) {
-    Hook *hook = ruby_xcalloc(1, sizeof *hook);
-    *hook = (Hook){RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG, EVENTS, our_hook, tm_vm.nil, list->first};
-    list->first = hook;
-    list->events |= EVENTS;
-  }
+  *our_place(list) = &our_hook;
+  list->events |= EVENTS;
   /* Any change of the global events rewrites the instructions for the list's events too. */
   uint32_t global = lists ? fields->v4.global_events : fields->v3.global_events;
   rb_iseq_trace_set(code, global ^ RUBY_EVENT_THREAD_BEGIN);
@@ -292,6 +290,7 @@ bool tm_code_hooks_init(VALUE probe, RubyHook *hook)
   VALUE code = keep(rb_proc_get_iseq(probe, NULL));
   if (!find_last_fields((const Code *)code) || (ruby_api_version[0] > 3 && !find_lists()))
     return false;
+  our_hook.data = tm_vm.nil;
   jit.tracepoint = keep(rb_tracepoint_new(0, RUBY_EVENT_B_CALL, find_event_field, NULL));
   jit.enable = keep(rb_obj_method(jit.tracepoint, tm_symbol("enable")));
   jit.keywords = keep(rb_hash_new());
@@ -299,13 +298,13 @@ bool tm_code_hooks_init(VALUE probe, RubyHook *hook)
 
   enable_tracepoint(tm_vm.nil);
   if (holds_our_tracepoint((const Code *)code)) {
-    our_hook = count_probe_event;
+    our_hook.function = count_probe_event;
     tm_code_hook(code);
     rb_funcallv(probe, rb_intern("call"), 0, NULL);
   }
   rb_tracepoint_disable(jit.tracepoint);
   rb_obj_hide(jit.tracepoint); /* from ObjectSpace.each_object */
   rb_obj_hide(jit.enable);
-  our_hook = hook;
+  our_hook.function = hook;
   return probe_events == 2 && event_field;
 }

@@ -2,7 +2,7 @@
  *
  * A targeted TracePoint does that too, but each one allocates, throws away all of YJIT's code and,
  * on Ruby 4.0, keeps the method and its class alive. So the hook goes straight into the list that
- * Ruby has for the body, and is freed with it. */
+ * Ruby has for the body. */
 #pragma once
 
 #include "recorder/vm.h"

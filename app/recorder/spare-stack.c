@@ -9,7 +9,7 @@ static _Alignas(16) char stack[256 << 10];
 static atomic_flag in_use = ATOMIC_FLAG_INIT;
 
 /* swapcontext() would make two system calls each time. */
-__attribute__((naked, noipa)) static void call_on(void *data, void (*work)(void *), char *top)
+__attribute__((naked, noinline)) static void call_on(void *data, void (*work)(void *), char *top)
 {
   __asm__("push %rbp\n"
           "mov %rsp, %rbp\n"

@@ -255,6 +255,7 @@ void tm_targets_scan_existing(VALUE holder)
 
 typedef struct {
   bool has_unmatched, has_reported;
+  bool has_exact_name; /* a wildcard leaves out what every object inherits */
 } Audit;
 
 static bool is_watched(const TmDefinition *method)
@@ -276,14 +277,18 @@ static void audit_method(Audit *audit, VALUE holder, const TmDefinition *method)
   audit->has_reported = true;
 }
 
-static void audit_holder(VALUE holder, void *audit)
+static void audit_holder(VALUE holder, void *data)
 {
+  Audit *audit = data;
   TmDefinition method;
   bool is_named = tm_matcher_names_holder(holder);
   /* It may be another Ractor's, which collectors do not cover. */
   if (tm_vm.has_ractors && !is_named && !tm_module_name(holder))
     return;
   for (VALUE link = holder; link; link = is_named ? tm_chain_next(link) : 0) {
+    VALUE module = tm_chain_module(link);
+    if (module != holder && !audit->has_exact_name && tm_matcher_is_universal(module))
+      continue;
     const TmMethodTable *table = is_named ? tm_table_of_link(link) : tm_table_of_module(holder);
     for (int at = 0; tm_table_next(table, &at, &method);)
       if (tm_matcher_wants_id(method.name) && (is_named || method.kind != TM_BODY_ATTRIBUTE))
@@ -294,7 +299,9 @@ static void audit_holder(VALUE holder, void *audit)
 void tm_targets_audit(void)
 {
   Audit audit = {0};
-  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++)
+  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++) {
     audit.has_unmatched |= !tm_regions_has_matched(i);
+    audit.has_exact_name |= !tm_glob_has_wildcard(pattern_at(i)->method);
+  }
   tm_each_module(audit_holder, &audit);
 }

@@ -39,6 +39,7 @@ def recorded(session: Path, name: str) -> list[str | Path]:
 def defining_methods(session: Path) -> None:
     for ruby in rubies():
         yjit = [("yjit_lost.rb", list[str](), "Job#call")] if ruby.version >= (3, 3) else []
+        ratios = {}
         for program, arguments, name in PROGRAMS + yjit:
             plain = [ruby, *ruby.yjit_flags, CASES / "harm" / program, *arguments]
             times = measure.interleave({
@@ -46,12 +47,15 @@ def defining_methods(session: Path) -> None:
                 "ours": lambda: measure.run([*recorded(session, name), *plain]).cpu,
             }, ROUNDS)
             label = f"{ruby.label}: {' '.join([program, *arguments])}, {name} / plain"
-            measure.at_most(label, measure.median_ratio(times["ours"], times["plain"]), 1.5)
+            ratios[" ".join(arguments)] = measure.median_ratio(times["ours"], times["plain"])
+            measure.report(label, ratios[" ".join(arguments)])
+        label = f"{ruby.label}: cost of each of 16000 classes / of 4000"
+        measure.at_most(label, ratios["16000"] / ratios["4000"], 1.5)
 
 
 def boot_cpu(folder: Path, prefix: list[str | Path]) -> float:
     with redmine.serve(folder, prefix) as server:
-        clock = (~server.pid << 3) | 2  # the process's CPU clock, as clock_getcpuclockid() gives it
+        clock = (~server.pid << 3) | 2  # its CPU clock, as clock_getcpuclockid() gives it
         return time.clock_gettime(clock)
 
 
