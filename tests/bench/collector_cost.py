@@ -15,7 +15,7 @@ from support.places import CASES, CLI, rubies
 
 ROUNDS = 3
 REQUESTS = 40
-PROGRAMS = [
+PROGRAMS: list[tuple[str, list[str], str]] = [
     ("ostruct.rb", ["20000"], "Job#name"),
     ("many_classes.rb", ["4000"], "App::*#*"),
     ("many_classes.rb", ["16000"], "App::*#*"),
