@@ -40,7 +40,11 @@ static void restore(void)
 {
   awaiting_drop = false;
   tm_vm.epoch++;
+  /* Adding a hook allocates, and nothing would announce a GC that this began. */
+  bool was_disabled = tm_is_true(rb_gc_disable_no_rest ? rb_gc_disable_no_rest() : rb_gc_disable());
   tm_vm_restore_hooks();
+  if (!was_disabled)
+    rb_gc_enable();
   if (rb_gc_count() != gc_count_before_drop)
     tm_spool_notice(TM_NOTICE_SHUTDOWN_GAP, rb_gc_count() - gc_count_before_drop, NULL);
 }

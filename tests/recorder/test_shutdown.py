@@ -64,6 +64,11 @@ def test_late_gcs_are_recorded(tidemark, ruby, work):
     assert_whole(tidemark, result.session, result.stdout)
 
 
+def test_shutdown_under_gc_stress(tidemark, ruby):
+    program = tidemark.write(PRELUDE + "in_ensure { GC.start }; GC.stress = true")
+    assert tidemark.record([ruby, "--disable-gems", program]).stderr == ""
+
+
 def test_a_gap_at_shutdown_is_not_blamed_on_ractors(tidemark, ruby):
     """A library that is loaded first has the last at_exit block, after the recorder's."""
     early = tidemark.write(PRELUDE + "at_exit { flush; in_ensure { flush }; chain(0) }")
