@@ -79,6 +79,8 @@ class User:
 
         def agrees():
             actual = self.actual()
+            if self.model.focus[0] == "elsewhere":  # perhaps in a toast, which goes by itself
+                actual["focus"] = self.model.focus
             wrong.clear()
             wrong.update({key: f"{actual[key]}, not {value}"
                           for key, value in self.expected().items() if actual[key] != value})
@@ -156,10 +158,14 @@ class User:
         if control in MNEMONICS and self.chance.random() < 0.3:
             self.key(f"alt+{MNEMONICS[control]}")
             time.sleep(KEY_PRESS_DELAY)
+            self.act(control)
         else:
-            self.click(control, self.view.controls[control])
-            if (self.page.name, control) != ("filters", "option 0"):  # a switch takes no focus
-                self.model.move_focus(control)
+            self.click_on(control)
+
+    def click_on(self, control):
+        self.click(control, self.view.controls[control])
+        if (self.page.name, control) != ("filters", "option 0"):  # a switch takes no focus
+            self.model.move_focus(control)
         self.act(control)
 
     def space(self):
@@ -246,8 +252,9 @@ class User:
 
     def step(self):
         model, names = self.model, [row.name for row in self.page.named]
-        in_page = model.focus[0] != "elsewhere"
-        steps = {self.press: 5, self.switch_page: 0.5, self.move: 5 * in_page,
+        if model.focus[0] == "elsewhere":
+            return self.click_in_row() if self.page.rows else self.click_on("Add")
+        steps = {self.press: 5, self.switch_page: 0.5, self.move: 5,
                  self.click_in_row: 5 * bool(self.page.rows),
                  self.edit_the_file: 1.5 * (self.has_room() and 0 < len(names) == len(set(names)))}
         if model.edit:
@@ -255,7 +262,7 @@ class User:
                       self.end_edit: 5}
         else:
             steps |= {self.undo: 6 * self.undo_fits(), self.delete: 3, self.idle_key: 1,
-                      self.space: 2 * in_page}
+                      self.space: 2}
         self.chance.choices(list(steps), list(steps.values()))[0]()
 
     def undo_fits(self):

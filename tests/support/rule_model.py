@@ -67,7 +67,7 @@ def read_saved(text: str, page: str) -> Saved:
     file.read_string(text)
     group, option_key, row_group, name_key, choice_key = KEYS[page]
     rows = [file[name] for name in file.sections() if name.startswith(f"{row_group} ")]
-    return file[group][option_key], [
+    return file.get(group, option_key, fallback=OPTIONS[page][0]), [
         (row[name_key], row[choice_key], row.getboolean("enabled") is True) for row in rows]
 
 
@@ -111,6 +111,9 @@ class Model:
             self.move_focus("row" if neighbour else "Add", neighbour)
         page.rows = [row for row in page.rows if row not in rows]
         page.selected = [row for row in page.selected if row not in rows]
+        control = self.focus[0]
+        if control == "Remove" and not page.selected or control.endswith(" All") and not page.rows:
+            self.move_focus("Add")
 
     def _remove(self, rows: list[Row], reset_option: bool) -> None:
         page, order = self.page, self.page.named

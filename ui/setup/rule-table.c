@@ -45,10 +45,14 @@ static void update_actions(TmRuleTable *self)
   GtkWidget *widget = GTK_WIDGET(self);
   g_autoptr(GList) selected = gtk_list_box_get_selected_rows(self->list);
   gboolean any = count_rules(self) > 0;
+  GtkRoot *root = gtk_widget_get_root(widget);
+  GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
   gtk_widget_action_set_enabled(widget, "rules.remove", selected != NULL);
   gtk_widget_action_set_enabled(widget, "rules.remove-all", any);
   gtk_widget_action_set_enabled(widget, "rules.enable-all", any);
   gtk_widget_action_set_enabled(widget, "rules.disable-all", any);
+  if (focus && !gtk_widget_is_sensitive(focus))
+    gtk_widget_grab_focus(self->add_button);
 }
 
 static guint id_at(TmRuleTable *self, guint index)
@@ -135,7 +139,6 @@ static void store_removal(TmRuleTable *self, const TmSettings *settings, guint f
           ? g_strdup_printf(ngettext("%u filter removed", "%u filters removed", count), count)
           : g_strdup_printf(ngettext("%u collector removed", "%u collectors removed", count),
                             count);
-  gtk_widget_grab_focus(self->add_button); /* the pressed button is about to be disabled */
   tm_workspace_change_settings(self->workspace, settings, text);
   GtkWidget *neighbour = nearest_to(self, first);
   gtk_widget_grab_focus(neighbour);
