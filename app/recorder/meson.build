@@ -1,5 +1,5 @@
 # It runs inside an uninstrumented Ruby, where a sanitizer's runtime cannot follow; undefined
-# behaviour can still be made to trap.
+# behaviour can still be made to trap. Link-time optimisation needs the flags again.
 recorder_checks = []
 if get_option('b_sanitize').contains('undefined')
   recorder_checks = ['-fsanitize=undefined', '-fsanitize-undefined-trap-on-error']
@@ -55,7 +55,7 @@ shared_module('tidemark_native',
   gnu_symbol_visibility: 'hidden',
   include_directories: app_include,
   # Binding a symbol at its first call takes kilobytes of stack, which a hook may not have.
-  link_args: ['-Wl,-z,now'],
+  link_args: ['-Wl,-z,now', recorder_checks],
   name_prefix: '',
   override_options: ['b_sanitize=none', 'b_lto=true', 'optimization=2'],
   install: true,
