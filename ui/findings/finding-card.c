@@ -54,10 +54,10 @@ static void link_evidence(TmFindingCard *self, TmEvidence evidence)
 GtkWidget *tm_finding_card_new(const TmFinding *finding)
 {
   TmFindingCard *self = new_card(TONE_BAD, finding->title, finding->text->str);
-  if (!isnan(finding->range.start)) {
+  if (!isnan(finding->weight.range.start)) {
     link_evidence(self, finding->evidence);
     add_button(self, _("Show on Timeline"), "findings.timeline",
-               g_variant_new("(dd)", finding->range.start, finding->range.end));
+               g_variant_new("(dd)", finding->weight.range.start, finding->weight.range.end));
   }
   if (finding->settings->len > 0) {
     g_autofree char *lines = tm_export_lines(finding->settings);

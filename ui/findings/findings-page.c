@@ -84,6 +84,9 @@ static void fill_cards(TmFindingsPage *self)
                    tm_finding_card_new(&g_array_index(analysis->findings, TmFinding, i)));
   if (analysis->findings->len == 0)
     gtk_box_append(self->cards, tm_finding_card_new_for_no_findings(analysis));
+  g_autofree char *advice = tm_analysis_explain_advice(analysis);
+  if (advice)
+    gtk_box_append(self->cards, tm_paragraph_new(advice, NULL));
   for (guint i = 0; i < analysis->notes->len; i++)
     gtk_box_append(self->cards, tm_paragraph_new(analysis->notes->pdata[i], "dim-label"));
 }

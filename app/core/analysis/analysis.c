@@ -51,7 +51,7 @@ TmAnalysis *tm_analysis_new(TmSession *session, const TmScope *scope, const TmSe
 
 void tm_analysis_free(TmAnalysis *analysis)
 {
-  g_clear_pointer(&analysis->findings, g_array_unref);
+  tm_clear_findings(analysis);
   g_ptr_array_unref(analysis->notes);
   tm_verdict_clear(&analysis->run_verdict);
   g_array_unref(analysis->call_verdicts);

@@ -55,6 +55,11 @@ GArray *tm_select_by_reason(const TmSession *session, const GArray *rows, TmReas
   return selected;
 }
 
+gboolean tm_is_major_by_unprotected(const TmSession *session, guint32 row)
+{
+  return is_cause(&session->gcs, session->gcs.rows[row].major_by, "shady");
+}
+
 typedef struct {
   double after_major, latest; /* 0 until known */
 } OldObjects;

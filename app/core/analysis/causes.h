@@ -21,3 +21,6 @@ GArray *tm_select_by_reason(const TmSession *session, const GArray *rows, TmReas
 /* Those of TM_REASON_OLD_GROWTH, and the majors that ran for want of free slots after old objects
  * had taken them, which Ruby does not tell apart from other such majors. */
 GArray *tm_select_old_growth(const TmSession *session, const GArray *rows);
+
+/* Whether it ran because objects without write barriers had passed their limit. */
+gboolean tm_is_major_by_unprotected(const TmSession *session, guint32 row);

@@ -1,21 +1,13 @@
 /* Findings about why collections ran. */
 #include "core/analysis/common.h"
 #include "core/analysis/findings.h"
-#include "core/analysis/gc-variables.h"
 
 #include <glib/gi18n.h>
 
-/* A cause that has a cheap remedy is worth naming from this share of the time, and this total. */
+/* A cause that has a cheap remedy is worth naming from this share of the time. */
 #define MIN_SHARE 0.02
-#define MIN_TOTAL 0.005
 /* Every long-running program has some majors. */
 #define MIN_MAJOR_SHARE 0.05
-
-/* Where the source gives no share, the total alone decides. */
-static gboolean is_worth_naming(const TmWeight *weight, double min_share)
-{
-  return weight->spiky || (weight->cost >= MIN_TOTAL && !(weight->share < min_share));
-}
 
 static void name_trigger(const TmAnalysis *analysis, const GArray *rows, TmFinding *finding)
 {
@@ -48,8 +40,8 @@ static void name_allocator(const TmAnalysis *analysis, const GArray *rows, TmFin
 
 static void find_explicit(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
 {
-  /* A single cheap call, as before a fork, is usually deliberate. */
-  if (weight->count < 2 && !is_worth_naming(weight, MIN_SHARE))
+  /* A single cheap call is usually deliberate. */
+  if (weight->count < 2 && !tm_is_worth_naming(weight, MIN_SHARE))
     return;
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding =
@@ -63,7 +55,11 @@ static void find_explicit(TmAnalysis *analysis, const GArray *rows, const TmWeig
          weight->count, cost);
   name_trigger(analysis, rows, finding);
   tm_say(finding->text, "%s",
-         _("Remove the call unless it is deliberate: no setting prevents these."));
+         analysis->call_verdicts->len > 0
+             ? _("Remove the call unless it is deliberate: no setting prevents these.")
+             : _("No setting prevents these. If they are meant to run between requests, keep "
+                 "them, and add a Collect collector to check that they do; if they serve no "
+                 "purpose, take the call out."));
 }
 
 static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
@@ -71,7 +67,7 @@ static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight
   const TmStatistics *statistics = analysis->statistics;
   gboolean is_common = weight->count * 4 >= statistics->rows->len ||
                        weight->cost * 4 >= statistics->kinds[TM_KIND_ALL].collections.total;
-  if (weight->count < 5 || !is_common || !is_worth_naming(weight, MIN_SHARE))
+  if (weight->count < 5 || !is_common || !tm_is_worth_naming(weight, MIN_SHARE))
     return;
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding =
@@ -84,15 +80,14 @@ static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight
                   weight->count),
          weight->count, cost);
   name_trigger(analysis, rows, finding);
-  tm_say(finding->text, "%s",
-         _("Reuse or stream the buffers, or raise the limits, which costs memory."));
-  tm_suggest_malloc_limits(statistics, tm_statistics_busiest(statistics), finding->settings);
+  tm_say(finding->text, "%s", _("Reusing or streaming the buffers makes them rarer."));
+  finding->remedy = TM_REMEDY_MALLOC_LIMITS;
 }
 
 static void find_old_growth(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
 {
   /* Loading a program's code alone makes one or two. */
-  if (weight->count < 3 || !is_worth_naming(weight, MIN_MAJOR_SHARE))
+  if (weight->count < 3 || !tm_is_worth_naming(weight, MIN_MAJOR_SHARE))
     return;
   g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
   TmFinding *finding = tm_finding_add(analysis, "old-object-growth",
@@ -107,12 +102,6 @@ static void find_old_growth(TmAnalysis *analysis, const GArray *rows, const TmWe
   tm_say(finding->text, "%s",
          _("An object that survives three collections turns old, and only a major can free it. "
            "Look for caches, queues and logs that hold on to objects."));
-
-  /* The limit has no say in majors that ran because the heap was full. */
-  g_autoptr(GArray) over_limit = tm_select_by_reason(analysis->session, rows, TM_REASON_OLD_GROWTH);
-  if (2 * over_limit->len >= rows->len)
-    tm_suggest_old_object_limit(analysis->statistics, tm_statistics_busiest(analysis->statistics),
-                                finding->settings);
 }
 
 /* This is what collections are for, so it takes more to make it a finding. */
@@ -134,8 +123,7 @@ static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWei
   tm_say(finding->text, "%s",
          _("Allocating less, or a larger heap at a cost in memory, makes them rarer but not "
            "shorter."));
-  tm_suggest_initial_heap(analysis->statistics, tm_statistics_busiest(analysis->statistics), 8,
-                          finding->settings);
+  finding->remedy = TM_REMEDY_LARGER_HEAP;
 }
 
 static void check(TmAnalysis *analysis, const GArray *rows,
@@ -146,28 +134,26 @@ static void check(TmAnalysis *analysis, const GArray *rows,
     find(analysis, rows, &weight);
 }
 
-/* Both are in rising order. */
-static void remove_rows(GArray *rows, const GArray *unwanted)
+/* Old objects pile up through any boot, and unprotected ones have a finding of their own. */
+static void keep_own_majors(const TmSession *session, const TmSurvey *survey, GArray *rows)
 {
   guint n_kept = 0;
-  for (guint i = 0, next = 0; i < rows->len; i++) {
-    while (next < unwanted->len && tm_row_at(unwanted, next) < tm_row_at(rows, i))
-      next++;
-    if (next == unwanted->len || tm_row_at(unwanted, next) != tm_row_at(rows, i))
-      g_array_index(rows, guint32, n_kept++) = tm_row_at(rows, i);
+  for (guint i = 0; i < rows->len; i++) {
+    guint32 row = tm_row_at(rows, i);
+    if (tm_is_after_boot(session, survey, row) && !tm_is_major_by_unprotected(session, row))
+      g_array_index(rows, guint32, n_kept++) = row;
   }
   g_array_set_size(rows, n_kept);
 }
 
-void tm_find_by_cause(TmAnalysis *analysis, const GArray *warm_up)
+void tm_find_by_cause(TmAnalysis *analysis, const TmSurvey *survey, const GArray *open)
 {
   const TmSession *session = analysis->session;
-  const GArray *all = analysis->statistics->rows;
-  g_autoptr(GArray) explicit = tm_select_by_reason(session, all, TM_REASON_EXPLICIT);
-  g_autoptr(GArray) by_malloc = tm_select_by_reason(session, all, TM_REASON_MALLOC);
-  g_autoptr(GArray) old_growth = tm_select_old_growth(session, all);
-  g_autoptr(GArray) full_heap = tm_select_by_reason(session, all, TM_REASON_FULL_HEAP);
-  remove_rows(full_heap, warm_up);
+  g_autoptr(GArray) explicit = tm_select_by_reason(session, open, TM_REASON_EXPLICIT);
+  g_autoptr(GArray) by_malloc = tm_select_by_reason(session, open, TM_REASON_MALLOC);
+  g_autoptr(GArray) old_growth = tm_select_old_growth(session, analysis->statistics->rows);
+  g_autoptr(GArray) full_heap = tm_select_by_reason(session, open, TM_REASON_FULL_HEAP);
+  keep_own_majors(session, survey, old_growth);
   check(analysis, explicit, find_explicit);
   check(analysis, by_malloc, find_malloc);
   check(analysis, old_growth, find_old_growth);

@@ -1,142 +1,153 @@
 #include "core/analysis/gc-variables.h"
 
-#include "core/analysis/common.h"
+#include <string.h>
 
 #define MIB (1024.0 * 1024.0)
-#define N_POOLS 5
-/* About 200 MB of the smallest slots: more is not a default to suggest to anyone. */
-#define MAX_EXTRA_SLOTS 5e6
 
-/* Versions are 100 × major + minor. The table comes from running each of these Rubies. */
+/* The table comes from these Rubies' source, and from running each with -w. */
 #define OLDEST 301
 #define NEWEST 400
 
-static const struct {
+typedef enum {
+  SIZE,   /* an integer as in C, above zero, which k, m or g may follow */
+  FACTOR, /* above one */
+  RATIO,  /* zero or more */
+  MIN_RATIO,
+  MAX_RATIO,
+  GOAL_RATIO,
+  TEXT,
+} Kind;
+
+typedef struct {
   const char *name;
   int first, last;
-} VARIABLES[] = {
-    {"RUBY_GC_HEAP_INIT_SLOTS", OLDEST, 302},
-    {"RUBY_GC_HEAP_0_INIT_SLOTS", 303, NEWEST},
-    {"RUBY_GC_HEAP_1_INIT_SLOTS", 303, NEWEST},
-    {"RUBY_GC_HEAP_2_INIT_SLOTS", 303, NEWEST},
-    {"RUBY_GC_HEAP_3_INIT_SLOTS", 303, NEWEST},
-    {"RUBY_GC_HEAP_4_INIT_SLOTS", 303, NEWEST},
-    {"RUBY_GC_HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO", 303, NEWEST},
-    {"RUBY_GC_HEAP_FREE_SLOTS", OLDEST, NEWEST},
-    {"RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", OLDEST, NEWEST},
-    {"RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", OLDEST, NEWEST},
-    {"RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO", OLDEST, NEWEST},
-    {"RUBY_GC_HEAP_GROWTH_FACTOR", OLDEST, NEWEST},
-    {"RUBY_GC_HEAP_GROWTH_MAX_SLOTS", OLDEST, NEWEST},
-    {"RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR", OLDEST, NEWEST},
-    {"RUBY_GC_MALLOC_LIMIT", OLDEST, NEWEST},
-    {"RUBY_GC_MALLOC_LIMIT_MAX", OLDEST, NEWEST},
-    {"RUBY_GC_MALLOC_LIMIT_GROWTH_FACTOR", OLDEST, NEWEST},
-    {"RUBY_GC_OLDMALLOC_LIMIT", OLDEST, NEWEST},
-    {"RUBY_GC_OLDMALLOC_LIMIT_MAX", OLDEST, NEWEST},
-    {"RUBY_GC_OLDMALLOC_LIMIT_GROWTH_FACTOR", OLDEST, NEWEST},
-    {"RUBY_GC_LIBRARY", 304, NEWEST},
+  Kind kind;
+  double standard;
+} Variable;
+
+static const Variable VARIABLES[] = {
+    {"RUBY_GC_HEAP_INIT_SLOTS", OLDEST, 302, SIZE, 10000},
+    {"RUBY_GC_HEAP_0_INIT_SLOTS", 303, NEWEST, SIZE, 10000},
+    {"RUBY_GC_HEAP_1_INIT_SLOTS", 303, NEWEST, SIZE, 10000},
+    {"RUBY_GC_HEAP_2_INIT_SLOTS", 303, NEWEST, SIZE, 10000},
+    {"RUBY_GC_HEAP_3_INIT_SLOTS", 303, NEWEST, SIZE, 10000},
+    {"RUBY_GC_HEAP_4_INIT_SLOTS", 303, NEWEST, SIZE, 10000},
+    {"RUBY_GC_HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO", 303, NEWEST, RATIO, 0.01},
+    {"RUBY_GC_HEAP_FREE_SLOTS", OLDEST, NEWEST, SIZE, 4096},
+    {"RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", OLDEST, NEWEST, MIN_RATIO, 0.2},
+    {"RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", OLDEST, NEWEST, GOAL_RATIO, 0.4},
+    {"RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO", OLDEST, NEWEST, MAX_RATIO, 0.65},
+    {"RUBY_GC_HEAP_GROWTH_FACTOR", OLDEST, NEWEST, FACTOR, 1.8},
+    {"RUBY_GC_HEAP_GROWTH_MAX_SLOTS", OLDEST, NEWEST, SIZE, 0},
+    {"RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR", OLDEST, NEWEST, RATIO, 2},
+    {"RUBY_GC_MALLOC_LIMIT", OLDEST, NEWEST, SIZE, 16 * MIB},
+    {"RUBY_GC_MALLOC_LIMIT_MAX", OLDEST, NEWEST, SIZE, 32 * MIB},
+    {"RUBY_GC_MALLOC_LIMIT_GROWTH_FACTOR", OLDEST, NEWEST, FACTOR, 1.4},
+    {"RUBY_GC_OLDMALLOC_LIMIT", OLDEST, NEWEST, SIZE, 16 * MIB},
+    {"RUBY_GC_OLDMALLOC_LIMIT_MAX", OLDEST, NEWEST, SIZE, 128 * MIB},
+    {"RUBY_GC_OLDMALLOC_LIMIT_GROWTH_FACTOR", OLDEST, NEWEST, FACTOR, 1.2},
+    {"RUBY_GC_LIBRARY", 304, NEWEST, TEXT, NAN},
 };
 
-static int parse_version(const char *ruby)
+int tm_ruby_version(const char *ruby)
 {
   char *end = NULL;
   guint64 major = ruby ? g_ascii_strtoull(ruby, &end, 10) : 0;
   guint64 minor = end && *end == '.' ? g_ascii_strtoull(end + 1, NULL, 10) : 0;
-  return major < 100 && minor < 100 ? (int)(major * 100 + minor) : 0;
+  int version = major < 100 && minor < 100 ? (int)(major * 100 + minor) : 0;
+  return version >= OLDEST && version <= NEWEST ? version : 0;
 }
 
-TmAnswer tm_ruby_honours(const char *ruby, const char *variable)
+static const Variable *find_variable(const char *name)
 {
-  int version = parse_version(ruby);
-  if (version < OLDEST || version > NEWEST)
-    return TM_UNKNOWN;
   for (gsize i = 0; i < G_N_ELEMENTS(VARIABLES); i++)
-    if (g_str_equal(variable, VARIABLES[i].name))
-      return version >= VARIABLES[i].first && version <= VARIABLES[i].last ? TM_YES : TM_NO;
-  return TM_NO;
+    if (g_str_equal(name, VARIABLES[i].name))
+      return &VARIABLES[i];
+  return NULL;
 }
 
-/* What the process ran with, or Ruby's default. */
-static double current_value(const TmProcess *process, const char *name, double standard)
+TmAnswer tm_ruby_honours(const char *ruby, const char *name)
+{
+  int version = tm_ruby_version(ruby);
+  const Variable *variable = find_variable(name);
+  if (version == 0)
+    return TM_UNKNOWN;
+  return variable && version >= variable->first && version <= variable->last ? TM_YES : TM_NO;
+}
+
+static double parse_size(const char *text)
+{
+  static const char UNITS[] = "kmg";
+  char *end = NULL;
+  double size = (double)g_ascii_strtoll(text, &end, 0);
+  const char *unit = *end ? strchr(UNITS, g_ascii_tolower(*end)) : NULL;
+  if (unit) {
+    size *= pow(1024, (double)(unit - UNITS + 1));
+    end++;
+  }
+  end += strspn(end, " \t\n\v\f\r");
+  gboolean overflows = unit && size >= (double)G_MAXINT64;
+  return *end == '\0' && size > 0 && !overflows ? size : NAN;
+}
+
+static gboolean is_in_bounds(const TmProcess *process, Kind kind, double value)
+{
+  if (kind == FACTOR)
+    return value > 1;
+  if (kind == RATIO)
+    return value >= 0;
+  if (kind == MIN_RATIO)
+    return value > 0 && value <= 1;
+  gboolean above_min = value > tm_gc_variable(process, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO");
+  if (kind == MAX_RATIO)
+    return above_min && value <= 1;
+  return value == 0 ||
+         (above_min && value <= tm_gc_variable(process, "RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO"));
+}
+
+static const char *text_of(const TmProcess *process, const char *name)
 {
   const char *text = process->tuning ? g_environ_getenv(process->tuning, name) : NULL;
-  double value = text ? g_ascii_strtod(text, NULL) : 0;
-  return value > 0 && value < 1e15 ? value : standard;
+  return text && *text ? text : NULL;
 }
 
-static void suggest(const TmProcess *process, const char *name, double value, GPtrArray *lines)
+/* NAN for a value that Ruby refuses. */
+static double parse(const TmProcess *process, const Variable *variable, const char *text)
 {
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  if (tm_ruby_honours(process->ruby, name) == TM_YES && value < 1e15)
-    g_ptr_array_add(lines, g_strconcat(name, "=", tm_exact_number(digits, value), NULL));
+  if (variable->kind == SIZE)
+    return parse_size(text);
+  char *end = NULL;
+  double value = g_ascii_strtod(text, &end);
+  return *end == '\0' && is_in_bounds(process, variable->kind, value) ? value : NAN;
 }
 
-/* Up to two significant digits. */
-static double round_up(double value)
+double tm_gc_variable(const TmProcess *process, const char *name)
 {
-  double step = pow(10, MAX(floor(log10(value)) - 1, 0));
-  return ceil(value / step) * step;
+  const Variable *variable = find_variable(name);
+  const char *text = text_of(process, name);
+  double value =
+      text && tm_ruby_honours(process->ruby, name) == TM_YES ? parse(process, variable, text) : NAN;
+  return isnan(value) ? variable->standard : value;
 }
 
-void tm_suggest_initial_heap(const TmStatistics *statistics, const TmProcessStatistics *process,
-                             double headroom, GPtrArray *lines)
+gboolean tm_gc_value_is_refused(const TmProcess *process, const char *name)
 {
-  const TmGcTable *gcs = &statistics->session->gcs;
-  double peak = tm_gc_distribution(gcs, process->rows, TM_GC_HEAP_TOTAL_SLOTS).max;
-  double live = tm_gc_distribution(gcs, process->rows, TM_GC_HEAP_LIVE_SLOTS).max;
-  double between = tm_gc_distribution(gcs, process->rows, TM_GC_ALLOCATIONS).p50;
-  if (!(peak > 0))
-    return;
-  double slots = round_up(fmin(fmax(peak, live + headroom * between), peak + MAX_EXTRA_SLOTS));
-
-  const TmProcess *about = tm_session_process(statistics->session, process->process);
-  suggest(about, "RUBY_GC_HEAP_INIT_SLOTS", slots, lines);
-  /* Any pool that fills starts a collection, so each gets as many bytes as the first. Ruby only
-   * takes the memory as a pool comes to use it. */
-  for (int pool = 0; pool < N_POOLS; pool++) {
-    g_autofree char *name = g_strdup_printf("RUBY_GC_HEAP_%d_INIT_SLOTS", pool);
-    double pool_slots = round_up(slots / (1 << pool));
-    if (pool_slots > current_value(about, name, 10000))
-      suggest(about, name, pool_slots, lines);
-  }
+  const char *text = text_of(process, name);
+  if (!text || tm_ruby_honours(process->ruby, name) != TM_YES)
+    return FALSE;
+  const Variable *variable = find_variable(name);
+  return variable->kind != TEXT && isnan(parse(process, variable, text));
 }
 
-void tm_suggest_free_ratios(const TmStatistics *statistics, const TmProcessStatistics *process,
-                            GPtrArray *lines)
+gboolean tm_gc_variable_is_size(const char *name)
 {
-  const TmProcess *about = tm_session_process(statistics->session, process->process);
-  if (current_value(about, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", 0.2) >= 0.5)
-    return;
-  suggest(about, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", 0.5, lines);
-  suggest(about, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", 0.7, lines);
-  suggest(about, "RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO", 0.85, lines);
+  return find_variable(name)->kind == SIZE;
 }
 
-void tm_suggest_malloc_limits(const TmStatistics *statistics, const TmProcessStatistics *process,
-                              GPtrArray *lines)
+double tm_gc_malloc_limit(const TmProcess *process)
 {
-  static const struct {
-    const char *name;
-    double standard;
-  } limits[] = {
-      {"RUBY_GC_MALLOC_LIMIT", 16 * MIB},
-      {"RUBY_GC_MALLOC_LIMIT_MAX", 32 * MIB},
-      {"RUBY_GC_OLDMALLOC_LIMIT", 16 * MIB},
-      {"RUBY_GC_OLDMALLOC_LIMIT_MAX", 128 * MIB},
-  };
-  const TmProcess *about = tm_session_process(statistics->session, process->process);
-  for (gsize i = 0; i < G_N_ELEMENTS(limits); i++)
-    suggest(about, limits[i].name,
-            4 * round(current_value(about, limits[i].name, limits[i].standard)), lines);
-}
-
-void tm_suggest_old_object_limit(const TmStatistics *statistics, const TmProcessStatistics *process,
-                                 GPtrArray *lines)
-{
-  const char *name = "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR";
-  const TmProcess *about = tm_session_process(statistics->session, process->process);
-  suggest(about, name, 2 * current_value(about, name, 2), lines);
+  return fmax(tm_gc_variable(process, "RUBY_GC_MALLOC_LIMIT"),
+              tm_gc_variable(process, "RUBY_GC_MALLOC_LIMIT_MAX"));
 }
 
 char *tm_export_lines(const GPtrArray *lines)

@@ -1,23 +1,24 @@
-/* The RUBY_GC_* variables: which Ruby honours which, and values that suit a run. */
+/* The RUBY_GC_* variables: which Ruby honours which, and how it reads them. */
 #pragma once
 
-#include "core/analysis/statistics.h"
+#include "core/session.h"
 
-/* `ruby` is a version such as "3.1.2". TM_UNKNOWN for one that Tidemark has not been tried on. */
-TmAnswer tm_ruby_honours(const char *ruby, const char *variable);
+/* 100 × major + minor, of a version such as "3.1.2"; 0 if Tidemark has not been tried on it. */
+int tm_ruby_version(const char *ruby);
 
-/* Each adds "NAME=value" lines for the process, but only those that its Ruby is sure to honour. */
+/* TM_UNKNOWN for a Ruby that Tidemark has not been tried on. */
+TmAnswer tm_ruby_honours(const char *ruby, const char *name);
 
-/* A heap that starts at its largest size in the run, or larger if that is needed to hold what is
- * live and `headroom` times as many new objects as came between two collections. */
-void tm_suggest_initial_heap(const TmStatistics *statistics, const TmProcessStatistics *process,
-                             double headroom, GPtrArray *lines);
-void tm_suggest_free_ratios(const TmStatistics *statistics, const TmProcessStatistics *process,
-                            GPtrArray *lines);
-void tm_suggest_malloc_limits(const TmStatistics *statistics, const TmProcessStatistics *process,
-                              GPtrArray *lines);
-void tm_suggest_old_object_limit(const TmStatistics *statistics, const TmProcessStatistics *process,
-                                 GPtrArray *lines);
+/* The value that was in force, which is Ruby's default unless the process set one that it accepts.
+ * `name` must be one that some Ruby honours. */
+double tm_gc_variable(const TmProcess *process, const char *name);
+gboolean tm_gc_variable_is_size(const char *name);
 
-/* The lines as a shell takes them. */
+/* Whether its Ruby knows the variable, but passes over the value that the process gave it. */
+gboolean tm_gc_value_is_refused(const TmProcess *process, const char *name);
+
+/* The most bytes that Ruby lets malloc add between two GCs. */
+double tm_gc_malloc_limit(const TmProcess *process);
+
+/* "NAME=value" lines as a shell takes them. */
 char *tm_export_lines(const GPtrArray *lines);

@@ -135,7 +135,12 @@ static gboolean any_was_measured(const TmTuning *tuning)
 static void explain_nothing(TmTuning *tuning)
 {
   tuning->title = _("Nothing helps");
-  if (tuning->candidates->len == 1) {
+  if (tuning->is_growing) {
+    tuning->title = _("Memory grows, so no setting was tried");
+    tm_say(tuning->text, "%s",
+           _("Higher limits would only add to it. The findings of a recording say what grows; "
+             "mend that first."));
+  } else if (tuning->candidates->len == 1) {
     tm_say(tuning->text, "%s",
            _("The program ran no collection that a setting could prevent, so there was nothing to "
              "try."));

@@ -1,12 +1,17 @@
 /* Derives candidate settings from why a run's collections ran. */
 #include "core/analysis/causes.h"
+#include "core/analysis/gc-plan.h"
 #include "core/analysis/gc-variables.h"
+#include "core/analysis/survey.h"
 #include "launch/tune/tune.h"
 
 #include <glib/gi18n.h>
 
 /* A reason with less of the GC time than this is not worth a candidate. */
 #define MIN_PART 0.1
+/* Runs are measured, so they may be bolder than a finding, but must not exhaust the machine: a
+ * candidate may add as much as the peak RSS again, or this many bytes. */
+#define SMALL_COST 200e6
 
 static void free_candidate(gpointer data)
 {
@@ -56,38 +61,55 @@ static gboolean matters(const TmStatistics *statistics, TmReason reason)
          MIN_PART * process->cost;
 }
 
-static void add_candidates(TmTuning *tuning, const TmStatistics *statistics)
+static gboolean is_affordable(const TmPlan *plan, const TmProcess *process)
 {
-  const TmProcessStatistics *process = tm_statistics_busiest(statistics);
+  return !(plan->most > fmax(process->peak_rss, SMALL_COST)) || isinf(plan->most);
+}
+
+/* As near to `rarer` as the memory allows. */
+static TmPlan *plan_heap(const TmSession *session, const TmLife *life, int rarer)
+{
+  for (; rarer >= 2; rarer = rarer * 2 / 3) {
+    g_autoptr(TmPlan) plan = tm_plan_heap(session, life, rarer);
+    if (plan && is_affordable(plan, tm_session_process(session, life->process)))
+      return g_steal_pointer(&plan);
+  }
+  return NULL;
+}
+
+/* Either plan may be NULL. */
+static void add_plans(TmTuning *tuning, const char *id, const char *label, const TmPlan *first,
+                      const TmPlan *second)
+{
+  GPtrArray *settings = add_candidate(tuning, id, label);
+  if (first)
+    tm_plan_copy_lines(first, settings);
+  if (second)
+    tm_plan_copy_lines(second, settings);
+}
+
+static void add_candidates(TmTuning *tuning, const TmStatistics *statistics, const TmLife *life)
+{
+  const TmSession *session = statistics->session;
+  const TmProcess *process = tm_session_process(session, life->process);
   gboolean by_malloc = matters(statistics, TM_REASON_MALLOC);
   gboolean by_old_growth = matters(statistics, TM_REASON_OLD_GROWTH);
   /* Rarer minors also promote fewer objects. */
   gboolean by_slots = by_old_growth || matters(statistics, TM_REASON_FULL_HEAP);
 
-  if (by_slots) {
-    tm_suggest_initial_heap(statistics, process, 8,
-                            add_candidate(tuning, "larger-heap", _("Larger heap")));
-    tm_suggest_initial_heap(statistics, process, 32,
-                            add_candidate(tuning, "much-larger-heap", _("Much larger heap")));
-    tm_suggest_free_ratios(statistics, process,
-                           add_candidate(tuning, "more-free-slots", _("More free slots")));
-  }
-  if (by_malloc)
-    tm_suggest_malloc_limits(statistics, process,
-                             add_candidate(tuning, "malloc-limits", _("Higher malloc limits")));
-  else if (by_old_growth)
-    tm_suggest_old_object_limit(statistics, process,
-                                add_candidate(tuning, "old-object-limit", _("Rarer majors")));
-
+  g_autoptr(TmPlan) heap = by_slots ? plan_heap(session, life, 9) : NULL;
+  g_autoptr(TmPlan) large_heap = by_slots ? plan_heap(session, life, 33) : NULL;
+  g_autoptr(TmPlan) ratios = by_slots ? tm_plan_free_ratios(process) : NULL;
+  g_autoptr(TmPlan) limits = by_malloc       ? tm_plan_malloc_limits(session, life)
+                             : by_old_growth ? tm_plan_old_object_limit(process)
+                                             : NULL;
+  add_plans(tuning, "larger-heap", _("Larger heap"), heap, NULL);
+  add_plans(tuning, "much-larger-heap", _("Much larger heap"), large_heap, NULL);
+  add_plans(tuning, "more-free-slots", _("More free slots"), ratios, NULL);
+  add_plans(tuning, by_malloc ? "malloc-limits" : "old-object-limit",
+            by_malloc ? _("Higher malloc limits") : _("Rarer majors"), limits, NULL);
   /* Raising one limit may only let the next one start the collections. */
-  if (by_slots && (by_malloc || by_old_growth)) {
-    GPtrArray *settings = add_candidate(tuning, "combined", _("Larger heap and limits"));
-    tm_suggest_initial_heap(statistics, process, 8, settings);
-    if (by_malloc)
-      tm_suggest_malloc_limits(statistics, process, settings);
-    if (by_old_growth)
-      tm_suggest_old_object_limit(statistics, process, settings);
-  }
+  add_plans(tuning, "combined", _("Larger heap and limits"), heap, limits);
 }
 
 TmTuning *tm_tuning_plan(const TmSession *session)
@@ -104,7 +126,10 @@ TmTuning *tm_tuning_plan(const TmSession *session)
   const TmProcessStatistics *process = tm_statistics_busiest(statistics);
   if (process) {
     tuning->ruby = g_strdup(tm_session_process(session, process->process)->ruby);
-    add_candidates(tuning, statistics);
+    g_autoptr(TmSurvey) survey = tm_survey_new(session, (TmInterval){-INFINITY, INFINITY});
+    tuning->is_growing = survey->worst >= TM_GROWTH_GROWING;
+    if (!tuning->is_growing)
+      add_candidates(tuning, statistics, tm_survey_life(survey, process->process));
   }
   drop_repeats(tuning);
   return tuning;

@@ -1,0 +1,232 @@
+#include "core/analysis/gc-plan.h"
+
+#include "core/analysis/causes.h"
+#include "core/analysis/common.h"
+#include "core/analysis/gc-variables.h"
+
+#define N_POOLS 5
+#define SMALLEST_SLOT 40
+/* A pool fills a little unevenly, and any that does starts a GC. */
+#define POOL_MARGIN 1.05
+#define MALLOC_FACTOR 2
+
+/* The heap at its full size, and what the program puts in it between two GCs. */
+typedef struct {
+  const TmProcess *process;
+  double slots, bytes, free_slots;
+  double cycle;        /* objects */
+  double buffers;      /* bytes from malloc for each new object */
+  const TmPool *pools; /* N_POOLS of them, or NULL */
+} Heap;
+
+static TmPlan *new_plan(double rarer)
+{
+  TmPlan *plan = g_new(TmPlan, 1);
+  *plan = (TmPlan){g_ptr_array_new_with_free_func(g_free), rarer};
+  return plan;
+}
+
+void tm_plan_free(TmPlan *plan)
+{
+  g_ptr_array_unref(plan->lines);
+  g_free(plan);
+}
+
+void tm_plan_copy_lines(const TmPlan *plan, GPtrArray *lines)
+{
+  for (guint i = 0; i < plan->lines->len; i++)
+    g_ptr_array_add(lines, g_strdup(plan->lines->pdata[i]));
+}
+
+static TmPlan *unless_empty(TmPlan *plan)
+{
+  if (plan->lines->len == 0)
+    g_clear_pointer(&plan, tm_plan_free);
+  return plan;
+}
+
+static void raise_to(TmPlan *plan, const TmProcess *process, const char *name, double value)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  if (tm_ruby_honours(process->ruby, name) == TM_YES && value > tm_gc_variable(process, name) &&
+      value < 1e15)
+    g_ptr_array_add(plan->lines, g_strconcat(name, "=", tm_exact_number(digits, value), NULL));
+}
+
+/* To two significant digits. */
+static double round_up(double value)
+{
+  double step = pow(10, MAX(floor(log10(value)) - 1, 0));
+  return ceil(value / step) * step;
+}
+
+static double buffers_per_object(const TmMemoryReadings *readings, double since)
+{
+  if (!readings || readings->heap->len == 0)
+    return NAN;
+  const TmHeapReading *from = tm_heap_reading_at(readings, since);
+  const TmHeapReading *to = tm_heap_reading_at(readings, INFINITY);
+  if (to->allocations <= from->allocations)
+    return tm_ratio(to->buffers, to->allocations);
+  return (to->buffers - from->buffers) / (to->allocations - from->allocations);
+}
+
+static Heap measure_heap(const TmSession *session, const TmLife *life)
+{
+  const TmGcTable *gcs = &session->gcs;
+  Heap heap = {tm_session_process(session, life->process),
+               tm_gc_distribution(gcs, life->rows, TM_GC_HEAP_TOTAL_SLOTS).max,
+               tm_gc_distribution(gcs, life->rows, TM_GC_HEAP_TOTAL_BYTES).max,
+               NAN,
+               NAN,
+               NAN};
+  g_autoptr(GArray) late = tm_select_by_reason(session, life->rows, TM_REASON_FULL_HEAP);
+  if (late->len == 0)
+    return heap;
+  /* The earlier ones ran in a smaller heap. */
+  guint first = 0;
+  while (first + 1 < late->len &&
+         tm_gc_table_get(gcs, tm_row_at(late, first), TM_GC_HEAP_TOTAL_SLOTS) < 0.9 * heap.slots)
+    first++;
+  g_array_remove_range(late, 0, first + (late->len - first) / 2);
+  heap.cycle = tm_gc_distribution(gcs, late, TM_GC_ALLOCATIONS).p50;
+  heap.free_slots = heap.slots - tm_gc_distribution(gcs, late, TM_GC_HEAP_LIVE_SLOTS).p50;
+  const TmMemoryReadings *readings = heap.process->memory;
+  heap.buffers =
+      buffers_per_object(readings, tm_gc_table_get(gcs, tm_row_at(late, 0), TM_GC_START));
+  if (readings && readings->pools->len == N_POOLS)
+    heap.pools = (const TmPool *)readings->pools->data;
+  return heap;
+}
+
+/* Ruby 3.1 makes every page at once. It crashes if asked for fewer slots than it starts with. */
+static void plan_one_pool(TmPlan *plan, const Heap *heap, double more_objects)
+{
+  double slots = round_up(heap->slots + more_objects);
+  raise_to(plan, heap->process, "RUBY_GC_HEAP_INIT_SLOTS", slots);
+  plan->least = plan->most = (slots - heap->slots) * SMALLEST_SLOT;
+}
+
+/* Ruby 3.2 gives every pool the one number of slots, takes each page as it is needed, and does not
+ * say which pools are busy. No pool took more new objects in a cycle than it has slots. */
+static void plan_equal_pools(TmPlan *plan, const Heap *heap, double more_objects)
+{
+  const TmPool *largest = heap->pools;
+  double in_all = 0;
+  for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++) {
+    largest = pool->slots > largest->slots ? pool : largest;
+    in_all += pool->slots;
+  }
+  double slots = round_up(largest->slots + fmax(heap->slots - in_all, 0) + more_objects);
+  raise_to(plan, heap->process, "RUBY_GC_HEAP_INIT_SLOTS", slots);
+
+  double least_into_largest = fmax(heap->cycle - (in_all - largest->slots), 1);
+  double longer = (heap->free_slots + slots - largest->slots) / least_into_largest;
+  plan->least = more_objects * SMALLEST_SLOT;
+  plan->most = (slots - largest->slots) * largest->slot_size;
+  for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++)
+    if (pool != largest)
+      plan->most += fmax(fmin(slots, longer * fmin(pool->slots, heap->cycle)) - pool->slots, 0) *
+                    pool->slot_size;
+}
+
+/* From Ruby 3.3 each pool gets its share of the new objects. */
+static void plan_each_pool(TmPlan *plan, const Heap *heap, double more_objects)
+{
+  double allocations = 0;
+  double allocated_bytes = 0;
+  double unowned_bytes = heap->bytes;
+  for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++) {
+    allocations += pool->allocations;
+    allocated_bytes += pool->allocations * pool->slot_size;
+    unowned_bytes -= pool->slots * pool->slot_size;
+  }
+  /* Pages that were empty at exit will be wanted again. */
+  double unowned_slots = fmax(unowned_bytes, 0) * allocations / allocated_bytes;
+  for (int i = 0; i < N_POOLS; i++) {
+    const TmPool *pool = &heap->pools[i];
+    g_autofree char *name = g_strdup_printf("RUBY_GC_HEAP_%d_INIT_SLOTS", i);
+    double share = pool->allocations / allocations;
+    raise_to(plan, heap->process, name,
+             round_up(pool->slots + share * (unowned_slots + POOL_MARGIN * more_objects)));
+  }
+  plan->least = more_objects * allocated_bytes / allocations;
+  plan->most = POOL_MARGIN * (plan->least + 0.05 * heap->bytes);
+}
+
+/* Dead objects hold their buffers until a GC. The malloc limit may bring that forward, but need
+ * not, since what a sweep frees is set against it. */
+static void add_buffers(TmPlan *plan, const Heap *heap, double more_objects)
+{
+  double limit = tm_gc_malloc_limit(heap->process);
+  double in_cycle = fmax(heap->buffers, 0) * heap->cycle;
+  double more = fmax(heap->buffers, 0) * more_objects;
+  double in_first_cycle = fmin(fmax(heap->buffers, 0) * (heap->slots + more_objects), limit);
+  plan->least += fmin(more, fmax(limit - in_cycle, 0));
+  plan->most += isnan(heap->buffers) ? INFINITY : fmax(more, in_first_cycle - in_cycle);
+}
+
+TmPlan *tm_plan_heap(const TmSession *session, const TmLife *life, double rarer)
+{
+  Heap heap = measure_heap(session, life);
+  int version = tm_ruby_version(heap.process->ruby);
+  if (!(heap.slots > 0 && heap.cycle > 0) || version == 0 || (version > 301 && !heap.pools))
+    return NULL;
+  TmPlan *plan = new_plan(rarer);
+  double more_objects = (rarer - 1) * heap.cycle;
+  if (version == 301)
+    plan_one_pool(plan, &heap, more_objects);
+  else if (version == 302)
+    plan_equal_pools(plan, &heap, more_objects);
+  else
+    plan_each_pool(plan, &heap, more_objects);
+  add_buffers(plan, &heap, more_objects);
+  return unless_empty(plan);
+}
+
+/* A limit's worth of dead buffers waits for each GC, and up to another for its lazy sweep. How
+ * many did shows in how far RSS rose from before the first such GC. */
+static double limits_held(const TmSession *session, const TmProcess *process, guint32 first)
+{
+  double before = tm_gc_table_get(&session->gcs, first, TM_GC_RSS) -
+                  tm_gc_table_get(&session->gcs, first, TM_GC_MALLOC_INCREASE);
+  return fmax(fmin((process->peak_rss - before) / tm_gc_malloc_limit(process), 2), 1);
+}
+
+TmPlan *tm_plan_malloc_limits(const TmSession *session, const TmLife *life)
+{
+  const TmProcess *process = tm_session_process(session, life->process);
+  g_autoptr(GArray) rows = tm_select_by_reason(session, life->rows, TM_REASON_MALLOC);
+  double limit = tm_gc_malloc_limit(process);
+  double reached = tm_gc_distribution(&session->gcs, rows, TM_GC_MALLOC_INCREASE).p50;
+  /* Otherwise another limit starts these GCs, or single buffers pass any. */
+  if (!(reached >= limit / 2 && reached < MALLOC_FACTOR * limit))
+    return NULL;
+  TmPlan *plan = new_plan(MALLOC_FACTOR);
+  raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT", MALLOC_FACTOR * limit);
+  raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT_MAX", MALLOC_FACTOR * limit);
+  plan->least = plan->most =
+      (MALLOC_FACTOR - 1) * limit * limits_held(session, process, tm_row_at(rows, 0));
+  return unless_empty(plan);
+}
+
+TmPlan *tm_plan_free_ratios(const TmProcess *process)
+{
+  if (tm_gc_variable(process, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO") >= 0.5)
+    return NULL;
+  TmPlan *plan = new_plan(NAN);
+  raise_to(plan, process, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", 0.5);
+  raise_to(plan, process, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", 0.7);
+  raise_to(plan, process, "RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO", 0.85);
+  plan->most = INFINITY;
+  return unless_empty(plan);
+}
+
+TmPlan *tm_plan_old_object_limit(const TmProcess *process)
+{
+  const char *name = "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR";
+  TmPlan *plan = new_plan(NAN);
+  raise_to(plan, process, name, 2 * fmax(tm_gc_variable(process, name), 1));
+  plan->most = INFINITY;
+  return unless_empty(plan);
+}

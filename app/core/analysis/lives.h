@@ -1,0 +1,22 @@
+/* The course of each process's life: its GCs, its forks, and when it had booted. */
+#pragma once
+
+#include "core/session.h"
+
+typedef struct {
+  guint32 process;
+  TmInterval span; /* imported: from its first GC to its last. NAN where it has neither */
+  double booted;   /* span.start where nothing marks the end of a boot */
+  GArray *rows;    /* guint32: all its GCs, collected or not */
+  GArray *forks;   /* guint32: the processes that it forked */
+  guint requests;  /* calls of Collect methods */
+} TmLife;
+
+/* TmLife, one for each of the session's processes, in order. */
+GArray *tm_lives_new(const TmSession *session);
+
+/* Whether it is one request: the outermost call of an enabled Collect method. */
+gboolean tm_call_is_request(const TmSession *session, const TmCall *call);
+
+/* From this many requests on, a process counts as a server. */
+#define TM_MANY_REQUESTS 20
