@@ -5,12 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* A gain below this share of the time, or this many seconds, is not worth a setting. */
-#define MIN_GAIN 0.03
+/* Seconds. */
 #define MIN_SAVING 0.005
-/* Settings may add half to peak RSS. A small process may take more, short of doubling. */
-#define MAX_PART_OF_PEAK 0.5
-#define SMALL_COST 140e6
 /* A larger heap grows no further than this buys: a part of the time, for a doubling of memory. */
 #define GAIN_PER_DOUBLING 0.15
 /* Of the predicted peak. */
@@ -25,7 +21,6 @@ typedef struct {
 
 typedef enum {
   OBJECTION_NONE,
-  OBJECTION_NO_DATA,
   OBJECTION_FINALIZERS,
   OBJECTION_TRIVIAL,
   OBJECTION_COSTLY,
@@ -41,27 +36,27 @@ static double part_spared(const TmFinding *finding, const TmPlan *plan)
 static Objection object_to(const Chooser *chooser, const TmFinding *finding, const TmPlan *plan)
 {
   if (!plan || !(chooser->peak > 0) || !isfinite(plan->most))
-    return OBJECTION_NO_DATA;
+    return OBJECTION_UNPREDICTABLE;
   if (finding->remedy != TM_REMEDY_STARTING_HEAP && tm_has_finding(chooser->analysis, "finalizers"))
     return OBJECTION_FINALIZERS;
   const TmWeight *weight = &finding->weight;
   double part = weight->avoidable * part_spared(finding, plan);
   double cost = tm_plan_cost(plan);
-  double least_gain = MIN_GAIN;
-  if (finding->remedy != TM_REMEDY_MALLOC_LIMITS)
-    least_gain = fmax(least_gain, GAIN_PER_DOUBLING * cost / chooser->peak);
-  if (!weight->delays_calls &&
-      !(part * weight->share >= least_gain && part * weight->cost >= MIN_SAVING))
-    return part * weight->share >= MIN_GAIN ? OBJECTION_COSTLY : OBJECTION_TRIVIAL;
-  double budget = fmax(MAX_PART_OF_PEAK * chooser->peak, fmin(chooser->peak, SMALL_COST));
-  if (chooser->spent + cost > budget)
+  double gain = weight->delays_calls ? INFINITY : part * weight->share;
+  if (!(gain >= TM_MIN_GAIN && part * weight->cost >= MIN_SAVING))
+    return OBJECTION_TRIVIAL;
+  if (plan->is_guess)
+    return OBJECTION_UNPREDICTABLE;
+  if (chooser->spent + cost > tm_plan_budget(chooser->peak) ||
+      (finding->remedy != TM_REMEDY_MALLOC_LIMITS &&
+       gain < GAIN_PER_DOUBLING * cost / chooser->peak))
     return OBJECTION_COSTLY;
   if (plan->most - cost > MAX_DOUBT * (chooser->peak + cost))
     return OBJECTION_UNPREDICTABLE;
   return OBJECTION_NONE;
 }
 
-/* The boldest to which nothing objects. */
+/* The boldest to which nothing objects; or NULL, with the objection to the boldest. */
 static TmPlan *choose_plan(const Chooser *chooser, const TmFinding *finding, Objection *objection)
 {
   static const double RARER[] = {9, 6, 4, 3, 2};
@@ -73,9 +68,10 @@ static TmPlan *choose_plan(const Chooser *chooser, const TmFinding *finding, Obj
             ? tm_plan_malloc_limits(session, chooser->life)
             : tm_plan_heap(session, chooser->life,
                            finding->remedy == TM_REMEDY_LARGER_HEAP ? RARER[i] : 1);
-    *objection = object_to(chooser, finding, plan);
-    if (*objection == OBJECTION_NONE)
+    Objection to_this = object_to(chooser, finding, plan);
+    if (to_this == OBJECTION_NONE)
       return g_steal_pointer(&plan);
+    *objection = i == 0 ? to_this : *objection;
   }
   return NULL;
 }
@@ -97,8 +93,6 @@ static void attach(const Chooser *chooser, TmFinding *finding, const TmPlan *pla
 static void explain_objection(TmFinding *finding, Objection objection)
 {
   const char *reasons[] = {
-      [OBJECTION_NO_DATA] = _("No setting is suggested, because this session does not show what "
-                              "one would cost in memory. Tune can measure that."),
       [OBJECTION_FINALIZERS] = _("No setting is suggested, because rarer GCs would make the "
                                  "batches of finalizers longer."),
       [OBJECTION_TRIVIAL] = _("No setting is suggested, because it would gain too little."),
@@ -132,7 +126,7 @@ static void choose_all(Chooser *chooser)
         attach(chooser, finding, heap);
         continue;
       }
-      Objection objection;
+      Objection objection = OBJECTION_NONE;
       g_autoptr(TmPlan) plan = choose_plan(chooser, finding, &objection);
       if (!plan) {
         explain_objection(finding, objection);

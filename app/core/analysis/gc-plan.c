@@ -9,6 +9,14 @@
 /* A pool fills a little unevenly, and any that does starts a GC. */
 #define POOL_MARGIN 1.05
 #define MALLOC_FACTOR 2
+/* Ruby grows a heap by itself, and by much, when a GC leaves less than a fifth of it free. */
+#define FULLEST 0.77
+/* Up to Ruby 3.2 small arrays and hashes of young objects live outside both the heap and malloc. */
+#define TRANSIENT_BYTES 33.5e6
+#define TRANSIENT_BYTES_PER_OBJECT 48
+/* Settings may add half to peak RSS. Below that they may double it, and always add a little. */
+#define BUDGET_FOR_DOUBLING 140e6
+#define LEAST_BUDGET 24e6
 
 /* The heap at its full size, and what the program puts in it between two GCs. */
 typedef struct {
@@ -30,6 +38,11 @@ void tm_plan_free(TmPlan *plan)
 {
   g_ptr_array_unref(plan->lines);
   g_free(plan);
+}
+
+double tm_plan_budget(double peak_rss)
+{
+  return fmax(peak_rss / 2, fmax(fmin(peak_rss, BUDGET_FOR_DOUBLING), LEAST_BUDGET));
 }
 
 void tm_plan_copy_lines(const TmPlan *plan, GPtrArray *lines)
@@ -154,59 +167,91 @@ static void plan_each_pool(TmPlan *plan, const Heap *heap, double more_objects)
   plan->most = POOL_MARGIN * (plan->least + 0.05 * heap->bytes);
 }
 
+/* For a process whose exit was not seen. Any pool that fills starts a GC, so each gets as many
+ * bytes as the first. */
+static void plan_unknown_pools(TmPlan *plan, const Heap *heap, double more_objects, int version)
+{
+  double slots = round_up(heap->slots + more_objects);
+  raise_to(plan, heap->process, "RUBY_GC_HEAP_INIT_SLOTS", slots);
+  for (int i = 0; i < N_POOLS; i++) {
+    g_autofree char *name = g_strdup_printf("RUBY_GC_HEAP_%d_INIT_SLOTS", i);
+    raise_to(plan, heap->process, name, round_up(slots / (1 << i)));
+    plan->most += slots * (version == 302 ? SMALLEST_SLOT << i : SMALLEST_SLOT);
+  }
+  plan->is_guess = TRUE;
+}
+
 /* Dead objects hold their buffers until a GC. The malloc limit may bring that forward, but need
  * not, since what a sweep frees is set against it. */
 static void add_buffers(TmPlan *plan, const Heap *heap, double more_objects)
 {
   double limit = tm_gc_malloc_limit(heap->process);
-  double in_cycle = fmax(heap->buffers, 0) * heap->cycle;
-  double more = fmax(heap->buffers, 0) * more_objects;
-  double in_first_cycle = fmin(fmax(heap->buffers, 0) * (heap->slots + more_objects), limit);
-  plan->least += fmin(more, fmax(limit - in_cycle, 0));
-  plan->most += isnan(heap->buffers) ? INFINITY : fmax(more, in_first_cycle - in_cycle);
+  double each = fmax(heap->buffers, 0);
+  double in_cycle = each * heap->cycle;
+  double in_first_cycle = fmin(each * (heap->slots + more_objects), limit);
+  double spare_slots = fmax(heap->free_slots - heap->cycle, 0);
+  plan->least += fmin(each * more_objects, fmax(limit - in_cycle, 0));
+  plan->most += fmax(each * (more_objects + spare_slots), in_first_cycle - in_cycle);
+  plan->is_guess |= isnan(heap->buffers);
 }
 
 TmPlan *tm_plan_heap(const TmSession *session, const TmLife *life, double rarer)
 {
   Heap heap = measure_heap(session, life);
   int version = tm_ruby_version(heap.process->ruby);
-  if (!(heap.slots > 0 && heap.cycle > 0) || version == 0 || (version > 301 && !heap.pools))
+  if (!(heap.slots > 0 && heap.cycle > 0) || version == 0)
     return NULL;
   TmPlan *plan = new_plan(rarer);
-  double more_objects = (rarer - 1) * heap.cycle;
+  double more_objects =
+      fmax((rarer - 1) * heap.cycle, (heap.slots - heap.free_slots) / FULLEST - heap.slots);
   if (version == 301)
     plan_one_pool(plan, &heap, more_objects);
+  else if (!heap.pools)
+    plan_unknown_pools(plan, &heap, more_objects, version);
   else if (version == 302)
     plan_equal_pools(plan, &heap, more_objects);
   else
     plan_each_pool(plan, &heap, more_objects);
   add_buffers(plan, &heap, more_objects);
+  if (version <= 302)
+    plan->most += fmin(more_objects * TRANSIENT_BYTES_PER_OBJECT, TRANSIENT_BYTES);
   return unless_empty(plan);
 }
 
 /* A limit's worth of dead buffers waits for each GC, and up to another for its lazy sweep. How
- * many did shows in how far RSS rose from before the first such GC. */
-static double limits_held(const TmSession *session, const TmProcess *process, guint32 first)
+ * many did shows in how far RSS rose from the GC before, unless much else rose too. */
+static void predict_dead_buffers(TmPlan *plan, const TmProcess *process, double rss_before)
 {
-  double before = tm_gc_table_get(&session->gcs, first, TM_GC_RSS) -
-                  tm_gc_table_get(&session->gcs, first, TM_GC_MALLOC_INCREASE);
-  return fmax(fmin((process->peak_rss - before) / tm_gc_malloc_limit(process), 2), 1);
+  double limit = tm_gc_malloc_limit(process);
+  double held = (process->peak_rss - rss_before) / limit;
+  double more = (MALLOC_FACTOR - 1) * limit;
+  gboolean is_plain = held < 2.5;
+  plan->least = is_plain ? more * fmax(fmin(held, 2), 1) : 0;
+  plan->most = is_plain ? plan->least : 2 * more;
 }
 
 TmPlan *tm_plan_malloc_limits(const TmSession *session, const TmLife *life)
 {
+  const TmGcTable *gcs = &session->gcs;
   const TmProcess *process = tm_session_process(session, life->process);
-  g_autoptr(GArray) rows = tm_select_by_reason(session, life->rows, TM_REASON_MALLOC);
   double limit = tm_gc_malloc_limit(process);
-  double reached = tm_gc_distribution(&session->gcs, rows, TM_GC_MALLOC_INCREASE).p50;
-  /* Otherwise another limit starts these GCs, or single buffers pass any. */
-  if (!(reached >= limit / 2 && reached < MALLOC_FACTOR * limit))
-    return NULL;
+  guint first = 0;
+  guint n_at_limit = 0;
+  for (guint i = life->rows->len; i-- > 0;) {
+    double reached = tm_gc_table_get(gcs, tm_row_at(life->rows, i), TM_GC_MALLOC_INCREASE);
+    first = reached >= limit / 4 ? i : first;
+    n_at_limit += reached >= limit / 2 && reached < MALLOC_FACTOR * limit;
+  }
   TmPlan *plan = new_plan(MALLOC_FACTOR);
   raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT", MALLOC_FACTOR * limit);
   raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT_MAX", MALLOC_FACTOR * limit);
-  plan->least = plan->most =
-      (MALLOC_FACTOR - 1) * limit * limits_held(session, process, tm_row_at(rows, 0));
+  /* Otherwise another limit would soon start the GCs, or single buffers pass any. */
+  plan->is_guess = n_at_limit == 0 || n_at_limit < 0.75 * (life->rows->len - first);
+  const TmResident *start = process->memory ? tm_resident_at(process->memory, -INFINITY) : NULL;
+  predict_dead_buffers(plan, process,
+                       first > 0 ? tm_gc_table_get(gcs, tm_row_at(life->rows, first - 1), TM_GC_RSS)
+                       : start   ? start->bytes
+                                 : NAN);
   return unless_empty(plan);
 }
 
@@ -218,7 +263,8 @@ TmPlan *tm_plan_free_ratios(const TmProcess *process)
   raise_to(plan, process, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", 0.5);
   raise_to(plan, process, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", 0.7);
   raise_to(plan, process, "RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO", 0.85);
-  plan->most = INFINITY;
+  plan->least = plan->most = NAN;
+  plan->is_guess = TRUE;
   return unless_empty(plan);
 }
 
@@ -227,6 +273,7 @@ TmPlan *tm_plan_old_object_limit(const TmProcess *process)
   const char *name = "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR";
   TmPlan *plan = new_plan(NAN);
   raise_to(plan, process, name, 2 * fmax(tm_gc_variable(process, name), 1));
-  plan->most = INFINITY;
+  plan->least = plan->most = NAN;
+  plan->is_guess = TRUE;
   return unless_empty(plan);
 }

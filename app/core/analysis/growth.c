@@ -14,6 +14,9 @@
 /* Seen on Rails under Puma, where malloc's arenas fill up through the first hundred or so GCs. */
 #define GCS_TO_SETTLE 150
 #define MIN_PART_KEPT 0.25
+/* Dead buffers can take this many times the malloc limit: young ones, and with the old ones. */
+#define YOUNG_LIMITS 2.2
+#define ALL_LIMITS 4
 /* Of one core. */
 #define IDLE_LOAD 0.01
 
@@ -117,7 +120,7 @@ static void doubt_if_soon_after_boot(const Series *series, TmRise *rise)
 {
   const TmLife *life = series->life;
   if (rise->shape != TM_RISE_SUSTAINED || !(life->booted > life->span.start) ||
-      tm_rise_gain(rise) >= rise->from.size / 4)
+      tm_rise_gain(rise) >= rise->from.size)
     return;
   double boot_work = gain_within(series->cpu, life->span.start, life->booted);
   if (!(gain_within(series->cpu, life->booted, rise->to.time) >= boot_work) &&
@@ -174,11 +177,20 @@ static gboolean may_be_garbage(const Series *series, const TmRise *rise, double 
 static gboolean may_be_settling(const Series *series, const TmRise *rise, double malloc_limit)
 {
   double gain = tm_rise_gain(rise);
-  if (gain >= rise->from.size / 2 ||
+  if (gain >= fmax(rise->from.size / 2, ALL_LIMITS * malloc_limit) ||
       count_within(series->survivors, rise->from.time, rise->to.time) >= GCS_TO_SETTLE)
     return FALSE;
   double passed = growth_through_ruby(series, rise, INFINITY);
   return !(gain - fmin(malloc_limit, passed / 2) >= MIN_PART_KEPT * passed);
+}
+
+/* Where malloc starts the GCs, the height of resident memory is a matter of luck. */
+static gboolean is_dead_buffers(const Series *series, const TmRise *rise, double malloc_limit)
+{
+  guint n_gcs = count_within(series->survivors, rise->from.time, rise->to.time);
+  double passed = growth_through_ruby(series, rise, INFINITY);
+  return n_gcs >= MIN_GCS && passed >= n_gcs * malloc_limit / 2 &&
+         tm_rise_gain(rise) <= fmin(YOUNG_LIMITS * malloc_limit, MIN_PART_KEPT * passed);
 }
 
 static TmRise judge_resident(const Series *series, TmInterval window)
@@ -190,6 +202,8 @@ static TmRise judge_resident(const Series *series, TmInterval window)
   if (rise.shape == TM_RISE_SUSTAINED &&
       (may_be_garbage(series, &rise, limit) || may_be_settling(series, &rise, limit)))
     rise.shape = TM_RISE_UNCLEAR;
+  if (rise.shape == TM_RISE_UNCLEAR && is_dead_buffers(series, &rise, limit))
+    rise.shape = TM_RISE_NONE;
   doubt_if_soon_after_boot(series, &rise);
   return rise;
 }

@@ -1,5 +1,6 @@
 /* Decides which candidate, if any, is worth its memory. */
 #include "core/analysis/common.h"
+#include "core/analysis/gc-plan.h"
 #include "launch/tune/tune.h"
 
 #include <glib/gi18n.h>
@@ -7,8 +8,6 @@
 /* With several candidates, one will now and then beat the spread by luck, but not by this much. */
 #define MIN_LATENCY_GAIN 0.1
 #define MIN_GC_TIME_GAIN 0.2
-/* Of the run time: a saving below this is not worth a setting. */
-#define MIN_SAVING 0.02
 #define MAX_LOSS 0.1
 /* Candidates with this part of the best gain are as good, and the thriftiest wins. */
 #define NEARLY_BEST 0.9
@@ -65,13 +64,19 @@ static void judge(const TmTuning *tuning, TmCandidate *candidate)
                             latency_at_stake(tuning) >= saving(&candidate->p99) / 2;
   candidate->gc_time_gain =
       fell_by(&candidate->gc_time, MIN_GC_TIME_GAIN) &&
-      saving(&candidate->gc_time) >= MIN_SAVING * candidate->run_time.base.median;
+      saving(&candidate->gc_time) >= TM_MIN_GAIN * candidate->run_time.base.median;
+}
+
+static gboolean costs_too_much(const TmCandidate *candidate)
+{
+  return -saving(&candidate->peak_rss) > tm_plan_budget(candidate->peak_rss.base.median);
 }
 
 /* Zero for a candidate that is not to be recommended on that ground. */
 static double gain_of(const TmTuning *tuning, const TmCandidate *candidate, gboolean in_latency)
 {
-  if (rose(&candidate->run_time) || (tuning->collector && rose(&candidate->p99)))
+  if (costs_too_much(candidate) || rose(&candidate->run_time) ||
+      (tuning->collector && rose(&candidate->p99)))
     return 0;
   if (in_latency)
     return candidate->latency_gain ? saving(&candidate->p99) : 0;
@@ -136,10 +141,10 @@ static void explain_nothing(TmTuning *tuning)
 {
   tuning->title = _("Nothing helps");
   if (tuning->is_growing) {
-    tuning->title = _("Memory grows, so no setting was tried");
+    tuning->title = _("Memory was still rising, so no setting was tried");
     tm_say(tuning->text, "%s",
-           _("Higher limits would only add to it. The findings of a recording say what grows; "
-             "mend that first."));
+           _("Higher limits would only add to it. If the program is only warming up, give it "
+             "more work; otherwise the findings of a recording say what grows."));
   } else if (tuning->candidates->len == 1) {
     tm_say(tuning->text, "%s",
            _("The program ran no collection that a setting could prevent, so there was nothing to "
@@ -150,7 +155,7 @@ static void explain_nothing(TmTuning *tuning)
   } else {
     tm_say(tuning->text, "%s",
            _("No candidate made a gain that is both beyond the spread of the runs and large enough "
-             "to matter. Leave the settings as they are."));
+             "to matter, at a fair cost in memory. Leave the settings as they are."));
   }
 }
 

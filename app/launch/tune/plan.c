@@ -9,9 +9,8 @@
 
 /* A reason with less of the GC time than this is not worth a candidate. */
 #define MIN_PART 0.1
-/* Runs are measured, so they may be bolder than a finding, but must not exhaust the machine: a
- * candidate may add as much as the peak RSS again, or this many bytes. */
-#define SMALL_COST 200e6
+/* Bytes that a trial may always risk. */
+#define SMALL_RISK 100e6
 
 static void free_candidate(gpointer data)
 {
@@ -61,17 +60,13 @@ static gboolean matters(const TmStatistics *statistics, TmReason reason)
          MIN_PART * process->cost;
 }
 
-static gboolean is_affordable(const TmPlan *plan, const TmProcess *process)
-{
-  return !(plan->most > fmax(process->peak_rss, SMALL_COST)) || isinf(plan->most);
-}
-
-/* As near to `rarer` as the memory allows. */
+/* As near to `rarer` as the memory allows. Runs are measured, so they may risk twice the budget. */
 static TmPlan *plan_heap(const TmSession *session, const TmLife *life, int rarer)
 {
+  double budget = 2 * tm_plan_budget(tm_session_process(session, life->process)->peak_rss);
   for (; rarer >= 2; rarer = rarer * 2 / 3) {
     g_autoptr(TmPlan) plan = tm_plan_heap(session, life, rarer);
-    if (plan && is_affordable(plan, tm_session_process(session, life->process)))
+    if (plan && plan->most <= fmax(budget, SMALL_RISK))
       return g_steal_pointer(&plan);
   }
   return NULL;
@@ -127,7 +122,7 @@ TmTuning *tm_tuning_plan(const TmSession *session)
   if (process) {
     tuning->ruby = g_strdup(tm_session_process(session, process->process)->ruby);
     g_autoptr(TmSurvey) survey = tm_survey_new(session, (TmInterval){-INFINITY, INFINITY});
-    tuning->is_growing = survey->worst >= TM_GROWTH_GROWING;
+    tuning->is_growing = survey->worst >= TM_GROWTH_UNCLEAR;
     if (!tuning->is_growing)
       add_candidates(tuning, statistics, tm_survey_life(survey, process->process));
   }

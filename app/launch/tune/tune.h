@@ -26,7 +26,7 @@ typedef struct {
   GPtrArray *candidates; /* TmCandidate, the baseline first */
   guint runs_each;
   guint runs_made;
-  gboolean is_growing; /* its memory is, so nothing was tried */
+  gboolean is_growing; /* its memory was still rising, so nothing was tried */
   char *ruby;
   char *collector;         /* whose latency is judged, or NULL */
   const TmCandidate *best; /* NULL if nothing helps */
