@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   double slot_size, slots;
   double allocations; /* NAN on Ruby 3.2 */
+  double old_objects; /* counted only there */
 } TmPool;
 
 typedef struct {

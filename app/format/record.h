@@ -36,7 +36,8 @@ typedef enum {
   TM_RECORD_RESIDENT = 20,    /* time, the program's own resident bytes, its CPU time */
   TM_RECORD_HEAP = 21,        /* time, allocations, bytes from malloc, heap bytes, files loaded,
                                  unprotected objects, GC is disabled */
-  TM_RECORD_POOL = 22,        /* slot size, slots, allocations +1; for each size pool, at exit */
+  TM_RECORD_POOL = 22,        /* slot size, slots, allocations +1, old objects; for each size pool,
+                                 at exit */
   TM_RECORD_FINALIZERS = 23,  /* thread, time, duration, CPU, objects */
   TM_RECORD_ENDING = 24,      /* TmEnding; holds until the next PROGRESS */
   TM_RECORD_SAMPLE_PACE = 27, /* the mean gap between ticks so far, each weighed by its length */

@@ -7,6 +7,8 @@
 
 enum {
   N_POOLS = 5,
+  SMALLEST_SLOT = 40,
+  OLD_FLAGS = 3 << 5, /* of an object, on Ruby 3.2 */
 };
 
 static struct {
@@ -129,14 +131,28 @@ static uint64_t pool_figure(long pool, const char *key)
   return (uint64_t)rb_num2long(rb_method_call(2, arguments, ruby.stat_heap));
 }
 
+static int count_old_in_page(void *start, void *end, size_t slot_size, void *counts)
+{
+  uint64_t count = 0;
+  for (const char *slot = start; slot < (const char *)end; slot += slot_size)
+    count += (*(const VALUE *)slot & OLD_FLAGS) == OLD_FLAGS;
+  for (int pool = 0; pool < N_POOLS; pool++)
+    ((uint64_t *)counts)[pool] += slot_size == (size_t)SMALLEST_SLOT << pool ? count : 0;
+  return 0;
+}
+
+/* Ruby 3.2 does not count each pool's allocations, but its old objects show the room for them. */
 static VALUE write_pools(VALUE unused)
 {
+  uint64_t old[N_POOLS] = {0};
+  if (!is_at_least(3, 3) && rb_objspace_each_objects_without_setup)
+    rb_objspace_each_objects_without_setup(count_old_in_page, old);
   for (long pool = 0; pool < N_POOLS; pool++) {
     /* From 3.4 an empty page belongs to no pool. */
     uint64_t empty = is_at_least(3, 4) ? 0 : pool_figure(pool, "heap_tomb_slots");
     const uint64_t numbers[] = {
         pool_figure(pool, "slot_size"), pool_figure(pool, "heap_eden_slots") + empty,
-        is_at_least(3, 3) ? pool_figure(pool, "total_allocated_objects") + 1 : 0};
+        is_at_least(3, 3) ? pool_figure(pool, "total_allocated_objects") + 1 : 0, old[pool]};
     tm_lock();
     tm_spool_write(TM_RECORD_POOL, numbers, sizeof numbers / sizeof *numbers, NULL, NULL);
     tm_unlock();

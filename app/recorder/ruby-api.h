@@ -163,6 +163,10 @@ void rb_set_end_proc(void (*function)(VALUE), VALUE data);
 int ruby_native_thread_p(void);
 int ruby_thread_has_gvl_p(void);
 
+/* Not exported after 3.3. */
+void rb_objspace_each_objects_without_setup(int (*visit_page)(void *, void *, size_t, void *),
+                                            void *data) __attribute__((weak));
+
 /* Null before the version named. */
 VALUE rb_class_attached_object(VALUE klass) __attribute__((weak)); /* 3.2 */
 void *rb_internal_thread_add_event_hook(void (*hook)(uint32_t, const VALUE *thread, void *),

@@ -9,6 +9,8 @@
 /* A pool fills a little unevenly, and any that does starts a GC. */
 #define POOL_MARGIN 1.05
 #define MALLOC_FACTOR 2
+/* Of all the bytes from malloc: the part that ended in a GC at the limit. */
+#define MIN_PART_AT_LIMIT 0.75
 /* Ruby grows a heap by itself, and by much, when a GC leaves less than a fifth of it free. */
 #define FULLEST 0.77
 /* Up to Ruby 3.2 small arrays and hashes of young objects live outside both the heap and malloc. */
@@ -120,27 +122,35 @@ static void plan_one_pool(TmPlan *plan, const Heap *heap, double more_objects)
   plan->least = plan->most = (slots - heap->slots) * SMALLEST_SLOT;
 }
 
+static double room_in(const TmPool *pool)
+{
+  return fmax(pool->slots - pool->old_objects, 0);
+}
+
 /* Ruby 3.2 gives every pool the one number of slots, takes each page as it is needed, and does not
- * say which pools are busy. No pool took more new objects in a cycle than it has slots. */
+ * say which pools are busy. No pool took more new objects in a cycle than it had room for. */
 static void plan_equal_pools(TmPlan *plan, const Heap *heap, double more_objects)
 {
   const TmPool *largest = heap->pools;
   double in_all = 0;
+  double room = 0;
   for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++) {
     largest = pool->slots > largest->slots ? pool : largest;
     in_all += pool->slots;
+    room += room_in(pool);
   }
   double slots = round_up(largest->slots + fmax(heap->slots - in_all, 0) + more_objects);
   raise_to(plan, heap->process, "RUBY_GC_HEAP_INIT_SLOTS", slots);
 
-  double least_into_largest = fmax(heap->cycle - (in_all - largest->slots), 1);
+  /* The next GC comes when the largest is full, at the latest. */
+  double least_into_largest = fmax(heap->cycle - (room - room_in(largest)), 1);
   double longer = (heap->free_slots + slots - largest->slots) / least_into_largest;
   plan->least = more_objects * SMALLEST_SLOT;
   plan->most = (slots - largest->slots) * largest->slot_size;
-  for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++)
-    if (pool != largest)
-      plan->most += fmax(fmin(slots, longer * fmin(pool->slots, heap->cycle)) - pool->slots, 0) *
-                    pool->slot_size;
+  for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++) {
+    double more = fmin(slots - pool->slots, (longer - 1) * fmin(room_in(pool), heap->cycle));
+    plan->most += pool == largest ? 0 : fmax(more, 0) * pool->slot_size;
+  }
 }
 
 /* From Ruby 3.3 each pool gets its share of the new objects. */
@@ -236,17 +246,19 @@ TmPlan *tm_plan_malloc_limits(const TmSession *session, const TmLife *life)
   const TmProcess *process = tm_session_process(session, life->process);
   double limit = tm_gc_malloc_limit(process);
   guint first = 0;
-  guint n_at_limit = 0;
+  double at_limit = 0;
   for (guint i = life->rows->len; i-- > 0;) {
     double reached = tm_gc_table_get(gcs, tm_row_at(life->rows, i), TM_GC_MALLOC_INCREASE);
     first = reached >= limit / 4 ? i : first;
-    n_at_limit += reached >= limit / 2 && reached < MALLOC_FACTOR * limit;
+    at_limit += reached >= limit / 2 && reached < MALLOC_FACTOR * limit ? reached : 0;
   }
   TmPlan *plan = new_plan(MALLOC_FACTOR);
   raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT", MALLOC_FACTOR * limit);
   raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT_MAX", MALLOC_FACTOR * limit);
   /* Otherwise another limit would soon start the GCs, or single buffers pass any. */
-  plan->is_guess = n_at_limit == 0 || n_at_limit < 0.75 * (life->rows->len - first);
+  const TmHeapReading *last =
+      process->memory ? tm_heap_reading_at(process->memory, INFINITY) : NULL;
+  plan->is_guess = !last || at_limit < MIN_PART_AT_LIMIT * last->buffers;
   const TmResident *start = process->memory ? tm_resident_at(process->memory, -INFINITY) : NULL;
   predict_dead_buffers(plan, process,
                        first > 0 ? tm_gc_table_get(gcs, tm_row_at(life->rows, first - 1), TM_GC_RSS)

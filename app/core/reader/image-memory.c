@@ -43,6 +43,7 @@ static void read_pool(TmFields *fields, GArray *items)
   TmPool pool = {take_figure(fields)};
   pool.slots = take_figure(fields);
   pool.allocations = tm_take_optional(fields);
+  pool.old_objects = take_figure(fields);
   g_array_append_val(items, pool);
 }
 
