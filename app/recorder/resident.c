@@ -30,11 +30,6 @@ uint64_t tm_resident_next_reading(uint64_t now)
   return now + (period > MAX_PERIOD_NS ? MAX_PERIOD_NS : period);
 }
 
-void tm_resident_begin(void)
-{
-  resident = (struct Resident){.began = tm_now(), .gc_count = SIZE_MAX};
-}
-
 /* Files that are mapped, the spool among them, and the recorder's stacks are no leak of the
  * program's. 0 if unknown. */
 static uint64_t read_own_bytes(void)
@@ -61,6 +56,14 @@ static uint64_t write_reading(uint64_t now)
     TM_WRITE(TM_RECORD_RESIDENT, now, bytes,
              tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - resident.ticker_cpu);
   return bytes;
+}
+
+void tm_resident_begin(void)
+{
+  tm_lock();
+  resident = (struct Resident){.began = tm_now(), .gc_count = SIZE_MAX};
+  write_reading(resident.began);
+  tm_unlock();
 }
 
 bool tm_resident_tick(uint64_t now)

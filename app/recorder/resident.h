@@ -8,7 +8,7 @@
  */
 uint64_t tm_resident_next_reading(uint64_t now);
 
-/* Before the ticker starts, in each process. */
+/* Before the ticker starts, in each process. Takes the lock. */
 void tm_resident_begin(void);
 
 /* Call on the ticker thread, with the lock. Returns whether memory has risen so far without a GC

@@ -103,3 +103,10 @@ def test_imported_data_shows_what_it_can(window):
         window.wait_for_text(text)
     window.find("Tune", "page tab").click()
     assert not window.find("Start Tuning", "push button").has_state("sensitive")
+
+
+def test_checks_that_were_not_possible_are_listed(window):
+    window.start(FIXTURES / "sessions/version-1-healthy.tidemark").show_page("findings")
+    window.find("No findings, but not everything could be checked")
+    window.wait_for_text("it was not checked for disabled GC")
+    assert not window.find_all("Nothing to fix")

@@ -10,14 +10,14 @@
 #define POOL_MARGIN 1.05
 #define MALLOC_FACTOR 2
 /* Of all the bytes from malloc: the part that ended in a GC at the limit. */
-#define MIN_PART_AT_LIMIT 0.75
+#define MIN_PART_AT_LIMIT 0.8
 /* Ruby grows a heap by itself, and by much, when a GC leaves less than a fifth of it free. */
 #define FULLEST 0.77
 /* Up to Ruby 3.2 small arrays and hashes of young objects live outside both the heap and malloc. */
 #define TRANSIENT_BYTES 33.5e6
 #define TRANSIENT_BYTES_PER_OBJECT 48
 /* Settings may add half to peak RSS. Below that they may double it, and always add a little. */
-#define BUDGET_FOR_DOUBLING 140e6
+#define BUDGET_FOR_DOUBLING 100e6
 #define LEAST_BUDGET 24e6
 
 /* The heap at its full size, and what the program puts in it between two GCs. */
@@ -145,8 +145,9 @@ static void plan_equal_pools(TmPlan *plan, const Heap *heap, double more_objects
   /* The next GC comes when the largest is full, at the latest. */
   double least_into_largest = fmax(heap->cycle - (room - room_in(largest)), 1);
   double longer = (heap->free_slots + slots - largest->slots) / least_into_largest;
-  plan->least = more_objects * SMALLEST_SLOT;
-  plan->most = (slots - largest->slots) * largest->slot_size;
+  /* It takes pages that a sweep has emptied for used ones, and so mostly grows one step more. */
+  plan->least = (more_objects + 0.2 * slots) * SMALLEST_SLOT;
+  plan->most = (1.6 * slots - largest->slots) * largest->slot_size;
   for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++) {
     double more = fmin(slots - pool->slots, (longer - 1) * fmin(room_in(pool), heap->cycle));
     plan->most += pool == largest ? 0 : fmax(more, 0) * pool->slot_size;
@@ -228,42 +229,49 @@ TmPlan *tm_plan_heap(const TmSession *session, const TmLife *life, double rarer)
   return unless_empty(plan);
 }
 
-/* A limit's worth of dead buffers waits for each GC, and up to another for its lazy sweep. How
- * many did shows in how far RSS rose from the GC before, unless much else rose too. */
-static void predict_dead_buffers(TmPlan *plan, const TmProcess *process, double rss_before)
+/* Resident memory before the buffers came. */
+static double size_before_buffers(const TmMemoryReadings *readings, double limit)
 {
-  double limit = tm_gc_malloc_limit(process);
-  double held = (process->peak_rss - rss_before) / limit;
-  double more = (MALLOC_FACTOR - 1) * limit;
-  gboolean is_plain = held < 2.5;
-  plan->least = is_plain ? more * fmax(fmin(held, 2), 1) : 0;
-  plan->most = is_plain ? plan->least : 2 * more;
+  double time = -INFINITY;
+  for (guint i = 0; i < readings->heap->len; i++) {
+    const TmHeapReading *reading = &g_array_index(readings->heap, TmHeapReading, i);
+    time = reading->buffers < limit / 2 ? reading->time : time;
+  }
+  return tm_resident_at(readings, time)->bytes;
 }
 
+/* A limit's worth of dead buffers waits for each GC, and often another for its lazy sweep. Which it
+ * was shows in how far memory rose. If it rose further, some buffers were live or old. */
+static void predict_dead_buffers(TmPlan *plan, const TmProcess *process)
+{
+  double limit = tm_gc_malloc_limit(process);
+  double held = (process->peak_rss - size_before_buffers(process->memory, limit)) / limit;
+  double more = (MALLOC_FACTOR - 1) * limit;
+  plan->least = held < 1.7 ? more : held < 2.5 ? 2 * more : 0;
+  plan->most = held < 2.5 ? plan->least : fmin(held, 6) * more;
+}
+
+/* With all four raised alike, GCs keep their pattern, and so memory can be predicted. */
 TmPlan *tm_plan_malloc_limits(const TmSession *session, const TmLife *life)
 {
-  const TmGcTable *gcs = &session->gcs;
+  static const char *const OLD_LIMITS[] = {"RUBY_GC_OLDMALLOC_LIMIT", "RUBY_GC_OLDMALLOC_LIMIT_MAX"};
   const TmProcess *process = tm_session_process(session, life->process);
   double limit = tm_gc_malloc_limit(process);
-  guint first = 0;
-  double at_limit = 0;
-  for (guint i = life->rows->len; i-- > 0;) {
-    double reached = tm_gc_table_get(gcs, tm_row_at(life->rows, i), TM_GC_MALLOC_INCREASE);
-    first = reached >= limit / 4 ? i : first;
-    at_limit += reached >= limit / 2 && reached < MALLOC_FACTOR * limit ? reached : 0;
-  }
   TmPlan *plan = new_plan(MALLOC_FACTOR);
   raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT", MALLOC_FACTOR * limit);
   raise_to(plan, process, "RUBY_GC_MALLOC_LIMIT_MAX", MALLOC_FACTOR * limit);
+  for (gsize i = 0; i < G_N_ELEMENTS(OLD_LIMITS); i++)
+    raise_to(plan, process, OLD_LIMITS[i], MALLOC_FACTOR * tm_gc_variable(process, OLD_LIMITS[i]));
+
+  const TmMemoryReadings *readings = process->memory;
+  plan->is_guess = !readings || readings->heap->len == 0 || readings->resident->len == 0;
+  if (plan->is_guess)
+    return unless_empty(plan);
+  predict_dead_buffers(plan, process);
   /* Otherwise another limit would soon start the GCs, or single buffers pass any. */
-  const TmHeapReading *last =
-      process->memory ? tm_heap_reading_at(process->memory, INFINITY) : NULL;
-  plan->is_guess = !last || at_limit < MIN_PART_AT_LIMIT * last->buffers;
-  const TmResident *start = process->memory ? tm_resident_at(process->memory, -INFINITY) : NULL;
-  predict_dead_buffers(plan, process,
-                       first > 0 ? tm_gc_table_get(gcs, tm_row_at(life->rows, first - 1), TM_GC_RSS)
-                       : start   ? start->bytes
-                                 : NAN);
+  g_autoptr(GArray) rows = tm_select_by_reason(session, life->rows, TM_REASON_MALLOC);
+  plan->is_guess =
+      rows->len * limit < MIN_PART_AT_LIMIT * tm_heap_reading_at(readings, INFINITY)->buffers;
   return unless_empty(plan);
 }
 
