@@ -93,6 +93,12 @@ def test_garbage_that_fills_a_large_heap_is_no_leak(tidemark):
     assert not result.leaks and not result.json["nothing_to_fix"]
 
 
+def test_dead_buffers_that_turn_old_are_no_leak(tidemark, any_ruby):
+    env = {"RUBY_GC_MALLOC_LIMIT": "8m", "RUBY_GC_MALLOC_LIMIT_MAX": "16m"}
+    assert not findings.record(tidemark, [any_ruby, CASES / "findings/malloc_suffix.rb"],
+                               env=env).leaks
+
+
 def test_a_short_pause_of_gc_is_no_fault_and_stays_in_force(tidemark, ruby):
     program = tidemark.write("""
         GC.disable

@@ -58,12 +58,11 @@ def test_one_size_for_five_pools_is_not_suggested(tidemark, ruby):
     assert result.json["findings"] and not result.settings
 
 
-@pytest.mark.parametrize("limit, most, suggested", [
-    ("32M", "64M", None),  # twice that would cost over 130 MB
-    ("8m", "0x4000k", str(32 << 20)),
-])
-def test_a_limit_with_a_suffix_is_never_lowered(tidemark, any_ruby, limit, most, suggested):
-    program = CASES / "findings/malloc_suffix.rb"
+@pytest.mark.parametrize("program, limit, most, suggested", [
+    (CASES / "findings/malloc_suffix.rb", "32M", "64M", None),  # twice that would cost 130 MB
+    (PROGRAMS / "buffers.rb", "16m", "0x6000k", str(48 << 20)),
+], ids=["costly", "affordable"])
+def test_a_limit_with_a_suffix_is_never_lowered(tidemark, any_ruby, program, limit, most, suggested):
     env = {"RUBY_GC_MALLOC_LIMIT": limit, "RUBY_GC_MALLOC_LIMIT_MAX": most}
     result = findings.record(tidemark, [any_ruby, program], env=env)
     assert "malloc-driven" in result.by_id and "ignored-setting" not in result.by_id

@@ -254,7 +254,8 @@ static void predict_dead_buffers(TmPlan *plan, const TmProcess *process)
 /* With all four raised alike, GCs keep their pattern, and so memory can be predicted. */
 TmPlan *tm_plan_malloc_limits(const TmSession *session, const TmLife *life)
 {
-  static const char *const OLD_LIMITS[] = {"RUBY_GC_OLDMALLOC_LIMIT", "RUBY_GC_OLDMALLOC_LIMIT_MAX"};
+  static const char *const OLD_LIMITS[] = {"RUBY_GC_OLDMALLOC_LIMIT",
+                                           "RUBY_GC_OLDMALLOC_LIMIT_MAX"};
   const TmProcess *process = tm_session_process(session, life->process);
   double limit = tm_gc_malloc_limit(process);
   TmPlan *plan = new_plan(MALLOC_FACTOR);

@@ -184,13 +184,14 @@ static gboolean may_be_settling(const Series *series, const TmRise *rise, double
   return !(gain - fmin(malloc_limit, passed / 2) >= MIN_PART_KEPT * passed);
 }
 
-/* Where malloc starts the GCs, the height of resident memory is a matter of luck. */
-static gboolean is_dead_buffers(const Series *series, const TmRise *rise, double malloc_limit)
+/* Where malloc starts the GCs, dead buffers may pile up to `most` bytes, and by fits and starts. */
+static gboolean may_be_dead_buffers(const Series *series, const TmRise *rise, double malloc_limit,
+                                    double most)
 {
   guint n_gcs = count_within(series->survivors, rise->from.time, rise->to.time);
   double passed = growth_through_ruby(series, rise, INFINITY);
   return n_gcs >= MIN_GCS && passed >= n_gcs * malloc_limit / 2 &&
-         tm_rise_gain(rise) <= fmin(YOUNG_LIMITS * malloc_limit, MIN_PART_KEPT * passed);
+         tm_rise_gain(rise) <= fmin(most, MIN_PART_KEPT * passed);
 }
 
 static TmRise judge_resident(const Series *series, TmInterval window)
@@ -198,11 +199,15 @@ static TmRise judge_resident(const Series *series, TmInterval window)
   if (!(window.end - window.start >= MIN_TIME))
     return (TmRise){TM_RISE_UNSEEN};
   TmRise rise = judge_by_time_and_work(series, series->resident, window, MIN_BYTES);
-  double limit = tm_gc_malloc_limit(tm_session_process(series->session, series->life->process));
+  const TmProcess *process = tm_session_process(series->session, series->life->process);
+  double limit = tm_gc_malloc_limit(process);
+  double young = YOUNG_LIMITS * limit;
+  double old = tm_gc_variable(process, "RUBY_GC_OLDMALLOC_LIMIT_MAX");
   if (rise.shape == TM_RISE_SUSTAINED &&
-      (may_be_garbage(series, &rise, limit) || may_be_settling(series, &rise, limit)))
+      (may_be_garbage(series, &rise, limit) || may_be_settling(series, &rise, limit) ||
+       may_be_dead_buffers(series, &rise, limit, young + old)))
     rise.shape = TM_RISE_UNCLEAR;
-  if (rise.shape == TM_RISE_UNCLEAR && is_dead_buffers(series, &rise, limit))
+  if (rise.shape == TM_RISE_UNCLEAR && may_be_dead_buffers(series, &rise, limit, young))
     rise.shape = TM_RISE_NONE;
   doubt_if_soon_after_boot(series, &rise);
   return rise;
