@@ -28,7 +28,10 @@ def test_finalized_objects_are_counted_without_a_collector(tidemark, ruby):
     program = tidemark.write("""
         $released = 0
         RELEASE = proc { $released += 1; i = 0; i += 1 while i < 2000 }
-        20.times { 200.times { ObjectSpace.define_finalizer(Object.new, RELEASE) }; 20_000.times { [] } }
+        20.times do
+          200.times { ObjectSpace.define_finalizer(Object.new, RELEASE) }
+          20_000.times { [] }
+        end
         puts $released
     """)
     result = findings.record(tidemark, [ruby, program])
@@ -75,7 +78,8 @@ def test_gc_between_requests_is_deliberate(tidemark, ruby):
     assert result.json["verdict"]["answer"] == "not-gc"
     assert not result.leaks and not {"explicit-gc", "gc-cost"} & set(result.by_id)
     assert any(note.startswith("17 GCs were asked for between") for note in result.json["notes"])
-    assert "between requests, keep" in findings.record(tidemark, command).by_id["explicit-gc"]["text"]
+    without_collector = findings.record(tidemark, command).by_id["explicit-gc"]
+    assert "between requests, keep" in without_collector["text"]
 
 
 def test_gc_inside_requests_is_not_excused(tidemark, any_ruby):

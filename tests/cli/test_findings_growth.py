@@ -8,7 +8,7 @@ import pytest
 
 from support import findings
 from support.findings import PROGRAMS, SHAPES
-from support.places import CASES, FIXTURES, rubies
+from support.places import CASES, rubies
 
 GROWTH = PROGRAMS / "growth.rb"
 NEW_CHECKS = {"memory-growing", "gc-disabled", "finalizers", "unprotected-objects"}
@@ -130,7 +130,7 @@ def test_a_run_too_short_to_tell_says_so(tidemark, any_ruby):
 
 
 def test_a_version_1_session_says_what_it_cannot_show(tidemark):
-    healthy = FIXTURES / "sessions/version-1-healthy.tidemark"
+    healthy = PROGRAMS / "version-1-healthy.tidemark"
     result = findings.read(tidemark, healthy).json
     assert (result["findings"], result["nothing_to_fix"]) == ([], False)
     assert set(result["unchecked"]) == NEW_CHECKS
@@ -138,7 +138,7 @@ def test_a_version_1_session_says_what_it_cannot_show(tidemark):
     assert "not everything could be checked" in text and "Nothing to fix" not in text
     assert all(note in text for note in result["notes"])
 
-    leak = findings.read(tidemark, FIXTURES / "sessions/version-1-native-leak.tidemark")
+    leak = findings.read(tidemark, PROGRAMS / "version-1-native-leak.tidemark")
     assert leak.leaks == {"memory-growing"}
     assert "cannot tell" in leak.by_id["memory-growing"]["text"]
 

@@ -62,7 +62,7 @@ def test_one_size_for_five_pools_is_not_suggested(tidemark, ruby):
     (CASES / "findings/malloc_suffix.rb", "32M", "64M", None),  # twice that would cost 130 MB
     (PROGRAMS / "buffers.rb", "16m", "0x6000k", str(48 << 20)),
 ], ids=["costly", "affordable"])
-def test_a_limit_with_a_suffix_is_never_lowered(tidemark, any_ruby, program, limit, most, suggested):
+def test_a_suffixed_limit_is_never_lowered(tidemark, any_ruby, program, limit, most, suggested):
     env = {"RUBY_GC_MALLOC_LIMIT": limit, "RUBY_GC_MALLOC_LIMIT_MAX": most}
     result = findings.record(tidemark, [any_ruby, program], env=env)
     assert "malloc-driven" in result.by_id and "ignored-setting" not in result.by_id

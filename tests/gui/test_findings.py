@@ -106,7 +106,7 @@ def test_imported_data_shows_what_it_can(window):
 
 
 def test_checks_that_were_not_possible_are_listed(window):
-    window.start(FIXTURES / "sessions/version-1-healthy.tidemark").show_page("findings")
+    window.start(FIXTURES / "findings/version-1-healthy.tidemark").show_page("findings")
     window.find("No findings, but not everything could be checked")
     window.wait_for_text("it was not checked for disabled GC")
     assert not window.find_all("Nothing to fix")
