@@ -39,7 +39,8 @@ def test_recording_changes_nothing(tidemark, ruby, seed):
         assert recorded.output == plain[-1].output
         assert recorded.allocated <= max(run.allocated for run in plain) + MORE_ALLOCATIONS
         assert recorded.survivors <= max(run.survivors for run in plain) + MORE_SURVIVORS
-        assert "missed" not in result.stderr
+        # Up to 3.2, a GC can start unannounced inside the program's TracePoint#disable.
+        assert ("missed" if ruby.version > (3, 2) else "missed a method") not in result.stderr
         assert list(collector_calls(tidemark, result.session).values()) == [
             sum(recorded.calls[kind] for kind in kinds) for kinds in collectors.values()
         ]
