@@ -88,7 +88,8 @@ static void add_resident(TmAnalysis *analysis, const TmGrowth *growth, guint32 p
   TmFinding *finding =
       add_finding(analysis, "memory-growing", _("Memory keeps growing"), &growth->resident);
   tm_say(finding->text, "%s", word_resident(words, &growth->resident));
-  tm_say(finding->text, "%s", _("That was after warming up, and it did not level off."));
+  tm_say(finding->text, "%s",
+         _("That was after warming up, and it rose for as long as the program worked."));
   tm_finding_name_process(analysis, finding, process);
   explain_resident(growth, finding->text);
   tm_say(finding->text, "%s", _("No GC setting can cure it."));
