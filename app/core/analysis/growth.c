@@ -24,7 +24,7 @@ typedef struct {
   const TmSession *session;
   const TmLife *life;
   const TmMemoryReadings *readings; /* NULL unless it has both resident and heap readings */
-  GArray *resident, *survivors, *majors, *cpu; /* TmPoint */
+  GArray *resident, *survivors, *majors, *cpu, *allocated; /* TmPoint */
   TmGcField live_field;
 } Series;
 
@@ -37,6 +37,7 @@ static void add_point(GArray *points, double time, double size)
 static void gather(Series *series)
 {
   const TmGcTable *gcs = &series->session->gcs;
+  double allocated = 0;
   for (guint i = 0; i < series->life->rows->len; i++) {
     guint32 row = tm_row_at(series->life->rows, i);
     double time = tm_gc_table_get(gcs, row, TM_GC_START);
@@ -46,6 +47,9 @@ static void gather(Series *series)
       if (gcs->rows[row].major == TM_YES)
         add_point(series->majors, time, live);
     }
+    allocated += tm_gc_table_get(gcs, row, TM_GC_ALLOCATIONS);
+    if (!isnan(allocated))
+      add_point(series->allocated, time, allocated);
     if (!series->readings && tm_gc_table_get(gcs, row, TM_GC_RSS) > 0)
       add_point(series->resident, time, tm_gc_table_get(gcs, row, TM_GC_RSS));
   }
@@ -75,16 +79,17 @@ static TmRiseGrid grid_by_time(TmInterval window)
   return grid;
 }
 
-static TmRiseGrid grid_by_work(const GArray *cpu, TmInterval window)
+/* `totals` are of the work done so far, by any measure. */
+static TmRiseGrid grid_by_work(const GArray *totals, TmInterval window)
 {
   TmRiseGrid grid = grid_by_time(window);
-  double before = tm_rise_size_at(cpu, window.start);
-  double work = gain_within(cpu, window.start, window.end);
+  double before = tm_rise_size_at(totals, window.start);
+  double work = gain_within(totals, window.start, window.end);
   for (guint i = 1, at = 1; work > 0 && i < TM_RISE_PARTS; i++) {
     double done = before + work * i / TM_RISE_PARTS;
-    while (at + 1 < cpu->len && tm_point_at(cpu, at)->size < done)
+    while (at + 1 < totals->len && tm_point_at(totals, at)->size < done)
       at++;
-    const TmPoint *a = tm_point_at(cpu, at - 1), *b = tm_point_at(cpu, at);
+    const TmPoint *a = tm_point_at(totals, at - 1), *b = tm_point_at(totals, at);
     double time = a->time + (b->time - a->time) * tm_ratio(done - a->size, b->size - a->size);
     grid.times[i] = fmin(fmax(time, grid.times[i - 1]), window.end);
   }
@@ -143,6 +148,13 @@ static TmRise judge_survivors(const Series *series, TmInterval window)
                        : window.end - last < 0.6 * length)
     window.end = fmax(last, window.start);
   TmRise rise = judge_by_time_and_work(series, series->survivors, window, least);
+  /* GCs lengthen as a heap doubles, which makes even a steady leak seem to slow. */
+  if (rise.shape == TM_RISE_UNCLEAR && series->allocated->len >= 2) {
+    TmRiseGrid by_allocations = grid_by_work(series->allocated, window);
+    TmRise again = tm_rise_judge(series->survivors, &by_allocations, least);
+    if (again.shape == TM_RISE_SUSTAINED && tm_rise_gain(&again) >= again.from.size)
+      rise = again;
+  }
   if (rise.shape != TM_RISE_SUSTAINED)
     return rise;
   guint majors = tm_count_until(series->majors, rise.to.time);
@@ -296,7 +308,9 @@ TmGrowth tm_growth_judge(const TmSession *session, const TmLife *life, TmInterva
   g_autoptr(GArray) survivors = new_points();
   g_autoptr(GArray) majors = new_points();
   g_autoptr(GArray) cpu = new_points();
-  Series series = {session, life, NULL, resident, survivors, majors, cpu, TM_GC_HEAP_USED_BYTES};
+  g_autoptr(GArray) allocated = new_points();
+  Series series = {
+      session, life, NULL, resident, survivors, majors, cpu, allocated, TM_GC_HEAP_USED_BYTES};
   if (readings && readings->resident->len > 0 && readings->heap->len > 0)
     series.readings = readings;
   if (session->gcs.columns[TM_GC_HEAP_LIVE_SLOTS])
