@@ -1,5 +1,6 @@
 """However a run ends, what was recorded is kept."""
 
+import itertools
 import os
 import random
 import resource
@@ -103,8 +104,8 @@ def test_duration_says_saved_when_it_saves(tidemark, any_ruby):
     program = tidemark.write("GC.start; $stdin.read")
     options = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     with tidemark.start_recording([any_ruby, program], "--duration", "2", **options) as cli:
-        lines = [cli.stderr.readline() for _ in range(3)]
-        assert f"saved in {cli.session}" in lines[1] and "runs on" in lines[2]
+        lines = list(itertools.takewhile(lambda line: "runs on" not in line, cli.stderr))
+        assert f"saved in {cli.session}" in lines[-1]
         assert tidemark.summary(cli.session)["complete"] and cli.poll() is None
         assert cli.communicate("") == ("", "")
 
