@@ -25,7 +25,8 @@ static bool holds_frame(Bounds stack, TmLevel level)
 
 static bool holds_env(Bounds stack, const VALUE *env)
 {
-  return (TmLevel)env >= stack.low - TM_ENV_METHOD * sizeof(VALUE) && (TmLevel)env < stack.high;
+  return (TmLevel)env >= stack.low + (size_t)-TM_ENV_METHOD * sizeof(VALUE) &&
+         (TmLevel)env < stack.high;
 }
 
 static bool names_method(VALUE flags)

@@ -204,11 +204,11 @@ static void begin_stall(const TmEvent *event)
   stall.thread = tm_thread_of(event);
   /* While the code that ticks saw is still alive. */
   if (stall.thread)
-    tm_sampler_catch_up(NULL, 0);
+    tm_sampler_catch_up(0);
   start_clocks();
   stall.entered = stall.start;
   if (stall.thread && tm_recorder.control->sample)
-    tm_sampler_begin_stall(stall.thread);
+    tm_sampler_begin_stall(stall.thread, stall.entered);
   /* Ruby resets this before it announces a collection's start. */
   stall.malloc_increase = stat(STAT_MALLOC_INCREASE);
   tm_heap_figures_begin_stall(stall.malloc_increase);

@@ -89,7 +89,7 @@ static uint64_t catch_up(void)
   TmThread *thread = tm_thread_current();
   if (thread) {
     tm_ractors_restore_hooks();
-    tm_sampler_catch_up(NULL, 0);
+    tm_sampler_catch_up(0);
     tm_tracer_charge(thread);
     tm_heap_figures_look();
   }
@@ -152,7 +152,7 @@ void tm_recorder_job(void *unused)
     tm_forks_follow_up();
     tm_allocations_resume();
     tm_ractors_restore_hooks();
-    tm_sampler_catch_up(NULL, 0);
+    tm_sampler_catch_up(0);
     tm_heap_figures_job();
   } else if (!hooks_removed && tm_thread_current()) {
     hooks_removed = true;

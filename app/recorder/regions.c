@@ -207,7 +207,7 @@ void tm_regions_enter(TmThread *thread, const TmEvent *event, const void *source
   TmCallee call;
   if (thread->own_code || !read_callee(event, &call))
     return;
-  tm_sampler_catch_up(thread, level);
+  tm_sampler_catch_up(level);
   fiber->leaving_level = 0;
 
   bool changed = close_stale(thread);
@@ -263,7 +263,7 @@ void tm_regions_leave(TmThread *thread, const TmEvent *event)
   if (fiber->n_regions == 0 || !ends(innermost(fiber), event))
     return;
 
-  tm_sampler_catch_up(NULL, 0);
+  tm_sampler_catch_up(0);
   const TmRegion *region = innermost(fiber);
   if (!region)
     return;

@@ -122,6 +122,7 @@ ID rb_sym2id(VALUE symbol);
 VALUE rb_sym2str(VALUE symbol);
 void *rb_thread_call_without_gvl(void *(*function)(void *), void *data, void (*unblock)(void *),
                                  void *unblock_data);
+int rb_thread_alone(void);
 VALUE rb_thread_current(void);
 VALUE rb_thread_main(void);
 int rb_postponed_job_register_one(unsigned flags, RubyJob *job, void *data) __attribute__((weak));

@@ -18,6 +18,7 @@ enum {
 static TmThread *active;
 static _Atomic uint32_t n_parked;
 static TmNodeId stall_node;
+static uint64_t long_stall_end;
 
 /* From 3.3 Ruby says which thread wakes. Before, a waiting thread is left a request for the job,
  * and has woken once that is gone. */
@@ -54,14 +55,18 @@ static bool is_parked(const TmThread *thread)
   return !thread->sampling.link;
 }
 
+static uint64_t later(uint64_t a, uint64_t b)
+{
+  return a > b ? a : b;
+}
+
 static void charge_if_parked(TmThread *thread)
 {
   if (!is_parked(thread))
     return;
   const TmPlaces *places = &thread->sampling.parked_at;
-  uint64_t start =
-      tm_ticks_since() > thread->sampling.until ? tm_ticks_since() : thread->sampling.until;
-  uint64_t duration = tm_ticks_until() - start;
+  uint64_t start = later(tm_ticks_since(), thread->sampling.until);
+  uint64_t duration = later(start, later(tm_ticks_until(), long_stall_end)) - start;
   for (uint32_t i = 0; i < places->count; i++)
     tm_runs_charge(thread, places->nodes[i], start, start + duration * (i + 1) / places->count);
 }
@@ -214,7 +219,7 @@ static uint32_t charge_thread(TmThread *thread, TmTicks pending, TmLevel limit, 
     tm_unlock();
   }
 
-  if (has_gvl && ran && tm_threads->next) {
+  if (has_gvl && ran && !rb_thread_alone()) {
     tm_preemption_learn(tm_walk_collected_stack(thread, limit), ran);
     walks++;
   }
@@ -240,44 +245,67 @@ static void lock_after_tick(void)
   }
 }
 
-void tm_sampler_catch_up(const TmThread *entering, TmLevel level)
+/* Charges the active threads from `first` on, except `spared`. `limit` is for the current one. */
+static void charge_active(TmThread *first, const TmThread *spared, TmTicks ticks, TmLevel limit)
+{
+  uint64_t start = tm_now();
+  uint64_t bound = 0;
+  VALUE current = rb_thread_current();
+  for (TmThread *thread = first, *next; thread; thread = next) {
+    next = thread->sampling.next_active;
+    bool has_gvl = thread->object == current;
+    if (thread != spared)
+      bound += charge_thread(thread, ticks, has_gvl ? limit : 0, has_gvl) *
+               (MAX_THREAD_COST_NS + tm_thread_depth(thread) * MAX_FRAME_COST_NS);
+  }
+  tm_lock();
+  note_cost(start, bound);
+  if (!spared)
+    tm_runs_forget_stalls_before(ticks.ticks[ticks.count - 1].end);
+  tm_unlock();
+}
+
+void tm_sampler_catch_up(TmLevel limit)
 {
   if (!tm_ticks_are_pending())
     return;
   tm_scheduling_note_program();
   lock_after_tick();
   TmTicks pending = tm_ticks_take();
-  uint64_t until = tm_ticks_until();
-  TmThread *next = active;
+  TmThread *first = active;
   tm_unlock();
-
-  uint64_t start = tm_now();
-  uint64_t bound = 0;
-  VALUE current = rb_thread_current();
-  while (next) {
-    TmThread *thread = next;
-    next = thread->sampling.next_active;
-    bound +=
-        charge_thread(thread, pending, thread == entering ? level : 0, thread->object == current) *
-        (MAX_THREAD_COST_NS + tm_thread_depth(thread) * MAX_FRAME_COST_NS);
-  }
-
-  tm_lock();
-  tm_runs_forget_stalls_before(until);
-  note_cost(start, bound);
-  tm_unlock();
+  if (pending.count > 0)
+    charge_active(first, NULL, pending, limit);
 }
 
-void tm_sampler_begin_stall(TmThread *thread)
+void tm_sampler_begin_stall(TmThread *thread, uint64_t start)
 {
+  tm_lock();
+  tm_ticks_begin_stall(start);
+  tm_unlock();
   TmNodeId node = tm_paused() ? 0 : tm_walk_collected_stack(thread, 0);
   stall_node = tm_tree_child(node, tm_method_of_gc());
+}
+
+/* Left to the next tick, a long stall would go to whatever the other threads do after it. */
+static void charge_bystanders(const TmThread *stalled, uint64_t end)
+{
+  tm_lock();
+  if (!wakes_are_announced() && n_parked > 0)
+    unpark_the_woken();
+  long_stall_end = end;
+  TmTick stall = {.start = tm_ticks_since(), .end = end};
+  TmThread *first = active;
+  tm_unlock();
+  charge_active(first, stalled, (TmTicks){&stall, 1}, 0);
 }
 
 void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end)
 {
   tm_lock();
   tm_runs_add_stall(thread, stall_node, start, end);
-  tm_ticks_note_stall(end - start);
+  tm_ticks_end_stall(end);
   tm_unlock();
+  if (end - start >= tm_recorder.control->interval && !tm_paused())
+    charge_bystanders(thread, end);
 }

@@ -10,11 +10,11 @@
 void tm_sampler_init(void);
 
 /* Charges the pending ticks. It must come before anything changes a thread's state or fibers.
- * Frames of `entering` from `level` inwards are too new for them. */
-void tm_sampler_catch_up(const TmThread *entering, TmLevel level);
+ * The current thread's frames from `limit` inwards are too new for them; 0 is no limit. */
+void tm_sampler_catch_up(TmLevel limit);
 
 /* A stall is timed exactly, and charged to a frame beneath the code that it stopped. */
-void tm_sampler_begin_stall(TmThread *thread);
+void tm_sampler_begin_stall(TmThread *thread, uint64_t start);
 void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end);
 
 /* The rest need the lock. */

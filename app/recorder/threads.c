@@ -213,7 +213,7 @@ static void leave_fiber(TmThread *thread)
 static void switch_fiber(TmThread *thread, const TmContext *context)
 {
   VALUE object = rb_fiber_current();
-  tm_sampler_catch_up(NULL, 0);
+  tm_sampler_catch_up(0);
   tm_tracer_charge(thread);
   tm_lock();
   uint32_t length = 0;
@@ -250,7 +250,7 @@ static void on_thread_event(VALUE data, const TmEvent *event)
   if (event->kind == RUBY_EVENT_THREAD_BEGIN && !thread) {
     add_current(event->context);
   } else if (event->kind == RUBY_EVENT_THREAD_END && thread) {
-    tm_sampler_catch_up(NULL, 0);
+    tm_sampler_catch_up(0);
     tm_tracer_charge(thread);
     retire(thread);
   }

@@ -77,11 +77,12 @@ static void *run(void *unused)
     uint64_t now = tm_now();
     /* A request touches the running fiber, which a collection could be freeing. */
     bool may_request = tm_recorder.phase == TM_PHASE_RECORDING && !tm_gc_is_running();
-    if (now >= next_sample) {
-      if (may_request)
-        tm_sampler_tick();
-      next_sample = tm_ticks_schedule();
+    if (control->sample && may_request && tm_ticks_is_due(now)) {
+      tm_sampler_tick();
+      tm_ticks_schedule();
     }
+    if (control->sample)
+      next_sample = tm_ticks_wake_time(tm_gc_is_running());
     if (tm_recorder.phase == TM_PHASE_RECORDING && tm_ractors_may_have_cut_hooks())
       tm_ticker_request_job();
     if (tm_resident_tick(now) && may_request)

@@ -13,6 +13,7 @@ enum {
   USUAL_COPIES = 2,
   FINALIZER_COPIES = 64,
 
+  PRECISION = 32,  /* a tick may be early by one such part of the interval, to save a wake-up */
   COST_RATIO = 20, /* sampling may take one part in this many of the run */
   DEBT_SHARES = 4, /* so that one dear sample does not set the weight of the next */
 };
@@ -31,8 +32,9 @@ static atomic_bool pending;
 static struct Pace {
   TmRandom jitter;
   uint64_t since, until, next;
-  uint64_t debt;    /* run time that must pass to pay for the samples so far */
-  uint64_t stalled; /* since the last tick */
+  uint64_t debt;        /* run time that must pass to pay for the samples so far */
+  uint64_t stalled;     /* since the last tick */
+  uint64_t stall_start; /* 0 outside a stall */
   double weights, squared_weights;
 } pace;
 
@@ -54,11 +56,30 @@ void tm_ticks_reset(void)
 {
   tm_ticks_take();
   uint64_t now = tm_now();
-  pace = (struct Pace){.jitter = tm_random_new(), .since = now, .until = now, .next = now};
+  pace = (struct Pace){.jitter = tm_random_new(),
+                       .since = now,
+                       .until = now,
+                       .next = now + tm_recorder.control->interval};
+}
+
+bool tm_ticks_is_due(uint64_t now)
+{
+  return now + tm_recorder.control->interval / PRECISION >= pace.next;
+}
+
+/* The longer a stall has lasted, the more rarely the ticker looks for its end. */
+uint64_t tm_ticks_wake_time(bool in_stall)
+{
+  if (!in_stall)
+    return pace.next;
+  uint64_t now = tm_now(), interval = tm_recorder.control->interval;
+  uint64_t lasted = pace.stall_start ? now - pace.stall_start : 0;
+  uint64_t soonest = now + interval / PRECISION + (lasted / 2 < interval ? lasted / 2 : interval);
+  return pace.next + lasted > soonest ? pace.next + lasted : soonest;
 }
 
 /* The gap varies by a quarter each way, so that ticks never fall in step with the program. */
-uint64_t tm_ticks_schedule(void)
+void tm_ticks_schedule(void)
 {
   uint64_t gap = tm_recorder.control->interval;
   gap = pace.debt / DEBT_SHARES > gap ? pace.debt / DEBT_SHARES : gap;
@@ -67,7 +88,6 @@ uint64_t tm_ticks_schedule(void)
 
   uint64_t now = tm_now();
   pace.next = (pace.next + gap / 2 > now ? pace.next : now) + gap;
-  return pace.next;
 }
 
 static bool saw_the_same(const TmTick *a, const TmTick *b)
@@ -139,9 +159,16 @@ void tm_ticks_note_cost(uint64_t duration)
   pace.debt += duration * COST_RATIO;
 }
 
-void tm_ticks_note_stall(uint64_t duration)
+void tm_ticks_begin_stall(uint64_t start)
 {
-  pace.stalled += duration;
+  pace.stall_start = start;
+}
+
+void tm_ticks_end_stall(uint64_t end)
+{
+  pace.stalled += end - pace.stall_start;
+  pace.next += end - pace.stall_start;
+  pace.stall_start = 0;
 }
 
 void tm_ticks_flush(void)

@@ -30,8 +30,15 @@ bool tm_ticks_are_pending(void);
 
 void tm_ticks_reset(void);
 
-/* When the next tick is due, given that one has just been made or passed over. */
-uint64_t tm_ticks_schedule(void);
+/* Ticks keep their distance on a clock that stops during stalls. Were they just passed over there,
+ * the time before a stall would go to the code after it. */
+bool tm_ticks_is_due(uint64_t now);
+
+/* Plans the next tick, after one that was due. */
+void tm_ticks_schedule(void);
+
+/* When to ask again whether one is due. */
+uint64_t tm_ticks_wake_time(bool in_stall);
 
 /* Makes a tick, and requests the job. `context` is the running one, if the caller knows it to be
  * alive. */
@@ -50,8 +57,8 @@ TmTicks tm_ticks_take(void);
 /* Sampling took this long; ticks grow rarer if it takes too much of the run. */
 void tm_ticks_note_cost(uint64_t duration);
 
-/* Stalls are timed exactly, and so add nothing to a sample's weight. */
-void tm_ticks_note_stall(uint64_t duration);
+void tm_ticks_begin_stall(uint64_t start);
+void tm_ticks_end_stall(uint64_t end);
 
 /* Writes how far apart ticks really were. */
 void tm_ticks_flush(void);

@@ -114,6 +114,21 @@ def test_a_woken_threads_wait_stays_where_it_waited(tidemark, ruby):
     assert found["Thread::Queue#pop"].total == pytest.approx(float(result.stdout), rel=0.2)
 
 
+def test_another_threads_gc_counts_where_a_thread_waited_through_it(tidemark, ruby):
+    result = record(tidemark, ruby, """
+        KEPT = Array.new(500_000) { Object.new }
+        queue = Queue.new
+        worker = Thread.new do
+          Thread.current.name = "worker"
+          puts 20.times.sum { start = now; queue.pop; waited = now - start; sleep 0.005; waited }
+        end
+        20.times { sleep 0.001 until queue.num_waiting == 1; GC.start; queue << 1; sleep 0.001 }
+        worker.join
+    """)
+    found = methods(tidemark, result.session, thread="worker")
+    assert found["Thread::Queue#pop"].total == pytest.approx(float(result.stdout), rel=0.3)
+
+
 def test_threads_shorter_than_the_interval_add_up(tidemark, ruby):
     result = record(tidemark, ruby, """
         puts 2000.times.sum { Thread.new { start = now; spin(0.0004); now - start }.value }
