@@ -1,11 +1,11 @@
 #include "recorder/resident.h"
 
 #include "recorder/call-tree.h"
+#include "recorder/descriptors.h"
 #include "recorder/heap-figures.h"
 #include "recorder/recorder.h"
 #include "recorder/spool-writer.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -35,14 +35,11 @@ uint64_t tm_resident_next_reading(uint64_t now)
 static uint64_t read_own_bytes(void)
 {
   char text[128] = {0};
-  int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  if (fd < 0)
+  if (!tm_read_small_file("/proc/self/statm", text, sizeof text))
     return 0;
-  ssize_t length = read(fd, text, sizeof text - 1);
-  close(fd);
   uint64_t pages[3] = {0}; /* mapped, resident, and resident in files */
   char *at = text;
-  for (int i = 0; length > 0 && i < 3; i++)
+  for (int i = 0; i < 3; i++)
     pages[i] = strtoull(at, &at, 10);
   uint64_t all = pages[1] * (uint64_t)getpagesize();
   uint64_t others = pages[2] * (uint64_t)getpagesize() + tm_tree_bytes();
