@@ -16,7 +16,11 @@ enum {
 
 /* The threads that are not parked. The ticker only ever adds at the front. */
 static TmThread *active;
-static _Atomic uint32_t n_parked;
+static uint32_t n_parked;
+/* The one that took the GVL last, where Ruby announces that. Ruby's own record of it is wrong from
+ * Thread.new until the next switch. */
+static TmThread *gvl_holder;
+
 static TmNodeId stall_node;
 static uint64_t long_stall_end;
 
@@ -80,7 +84,7 @@ static void park(TmThread *thread, const TmPlaces *places)
 
 static void unpark(TmThread *thread)
 {
-  if (!thread || !is_parked(thread))
+  if (!is_parked(thread))
     return;
   charge_if_parked(thread);
   link_active(thread);
@@ -92,12 +96,15 @@ void tm_sampler_add_thread(TmThread *thread)
   /* Its first tick weighs a whole gap, which makes up for the time after its last. */
   thread->sampling = (TmSampling){.until = tm_ticks_until()};
   link_active(thread);
+  gvl_holder = thread;
 }
 
 void tm_sampler_remove_thread(TmThread *thread)
 {
   unpark(thread);
   unlink_active(thread);
+  if (gvl_holder == thread)
+    gvl_holder = NULL;
   tm_runs_flush(thread);
 }
 
@@ -152,17 +159,18 @@ void tm_sampler_tick(void)
     skip_tick();
     return;
   }
-  if (!wakes_are_announced() && n_parked > 0)
-    unpark_the_woken();
+  if (wakes_are_announced()) {
+    tm_ticks_add(gvl_holder ? gvl_holder->context : NULL);
+    return;
+  }
 
+  if (n_parked > 0)
+    unpark_the_woken();
   const TmContext *running = tm_vm_running_context();
   const TmThread *thread = active;
   while (thread && thread->context != running)
     thread = thread->sampling.next_active;
   tm_ticks_add(thread ? running : NULL);
-
-  if (wakes_are_announced())
-    return;
   for (thread = active; thread; thread = thread->sampling.next_active)
     if (thread->context != running && tm_thread_is_alive(thread))
       tm_ticker_request_job_of(thread->context);
@@ -174,13 +182,15 @@ static void on_thread_resumed(uint32_t event, const VALUE *object, void *data)
 {
   if (tm_recorder.phase != TM_PHASE_RECORDING)
     return;
-  if (n_parked > 0) {
-    tm_lock();
-    unpark(tm_thread_of_object(*object));
-    tm_unlock();
+  tm_lock();
+  TmThread *thread = tm_thread_of_object(*object);
+  if (thread) {
+    gvl_holder = thread;
+    unpark(thread);
+    if (tm_ticks_are_pending())
+      tm_ticker_request_job_of(thread->context);
   }
-  if (tm_ticks_are_pending())
-    tm_ticker_request_job();
+  tm_unlock();
 }
 
 void tm_sampler_init(void)

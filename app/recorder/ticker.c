@@ -36,6 +36,8 @@ void tm_ticker_request_job_of(const TmContext *context)
 {
   if (!current_context) {
     tm_ticker_request_job();
+    if (context && context != tm_vm_running_context())
+      tm_vm_announce_job(context);
   } else if (context) {
     *current_context = context;
     tm_ticker_request_job();

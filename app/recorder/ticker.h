@@ -12,6 +12,6 @@ bool tm_ticker_start(void);
 /* Has Ruby run tm_recorder_job() soon. Safe from any thread, and straight after a fork. */
 void tm_ticker_request_job(void);
 
-/* From the ticker only. Before Ruby 3.3 the request goes to `context`, if there is one; later, to
- * the thread that ran last. */
+/* The request goes to `context`, if there is one. Needs the lock, and before Ruby 3.3 is for the
+ * ticker only. */
 void tm_ticker_request_job_of(const TmContext *context);

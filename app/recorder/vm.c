@@ -209,3 +209,8 @@ const TmContext *tm_vm_running_context(void)
 {
   return *running_context;
 }
+
+void tm_vm_announce_job(const TmContext *context)
+{
+  __atomic_fetch_or((uint32_t *)&context->interrupts, TM_INTERRUPT_JOB, __ATOMIC_SEQ_CST);
+}

@@ -1,4 +1,4 @@
-/* What the recorder knows of the interpreter's stacks and objects. It only ever reads them.
+/* What the recorder knows of the interpreter's stacks and objects.
  *
  * The public API cannot read another thread's stack before 3.3 or a waiting fiber's at all, and
  * cannot tell that a stack overflow has unwound a method. These leading fields are the same from
@@ -109,9 +109,12 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name);
 /* The context in which tm_vm_check_layout() ran. */
 const TmContext *tm_vm_first_context(void);
 
-/* The main Ractor's context that holds Ruby's global lock, or held it last. May be NULL. Another
- * thread may only compare it, unless it knows the context to be alive. */
+/* The main Ractor's context that Ruby sends requests for jobs to: as a rule, the one that held the
+ * GVL last. May be NULL. Another thread may only compare it, unless it knows it to be alive. */
 const TmContext *tm_vm_running_context(void);
+
+/* Has `context` look for jobs at its next interrupt check, by the flag that Ruby sets for that. */
+void tm_vm_announce_job(const TmContext *context);
 
 /* The method that a frame's code belongs to, or NULL. */
 const TmMethodEntry *tm_frame_method(const TmFrame *frame);

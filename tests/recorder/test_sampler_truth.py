@@ -129,6 +129,18 @@ def test_another_threads_gc_counts_where_a_thread_waited_through_it(tidemark, ru
     assert found["Thread::Queue#pop"].total == pytest.approx(float(result.stdout), rel=0.3)
 
 
+@pytest.mark.parametrize("native_threads", ["0", "1"], ids=["1:1", "M:N"])
+def test_work_after_starting_a_thread_is_not_the_next_waits(tidemark, ruby, native_threads):
+    program = tidemark.write(PRELUDE + """
+        def compute = (start = now; spin(0.03); now - start)
+        def job = 8.times.sum { other = Thread.new {}; compute.tap { sleep 0.005; other.join } }
+        puts job + Thread.new { job }.value
+    """)
+    result = tidemark.record([ruby, program], env={"RUBY_MN_THREADS": native_threads})
+    computed = methods(tidemark, result.session)["Object#compute"].total
+    assert computed == pytest.approx(float(result.stdout), rel=0.2)
+
+
 def test_threads_shorter_than_the_interval_add_up(tidemark, ruby):
     result = record(tidemark, ruby, """
         puts 2000.times.sum { Thread.new { start = now; spin(0.0004); now - start }.value }

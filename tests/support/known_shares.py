@@ -100,6 +100,12 @@ class Writer:
         return Piece(inner.method, f"{inner.source}\n{source}", f"{name.lower()}.resume(n)",
                      inner.burst)
 
+    def beside_new_thread(self) -> Piece:
+        """The thread has nothing to do, and ends at the next wait."""
+        inner = self.straight_line()
+        call = f"Thread.new {{}} if rand < 0.02; {inner.call}"
+        return Piece(inner.method, inner.source, call, inner.burst)
+
     def wait(self) -> Piece:
         method, call = self.random.choice(sorted(WAITS.items()))
         return Piece(method, "", call % self.between(0.5e-3, 3e-3))
@@ -132,7 +138,7 @@ def mixed_program(seed: int, seconds: float) -> str:
     writer = Writer(seed)
     quiet: list[Callable[[], Piece]] = [
         writer.straight_line, writer.loop, writer.block, writer.c_call, writer.fiber, writer.wait]
-    kinds = writer.random.sample([*quiet, writer.allocation], k=5)
+    kinds = writer.random.sample([*quiet, writer.allocation, writer.beside_new_thread], k=5)
     source = writer.prelude(seconds) + writer.thread("main", [kind() for kind in kinds], True)
     workers = [writer.name("worker") for _ in range(writer.random.randint(1, 2) * (seed % 3 == 0))]
     for name in workers:
