@@ -6,6 +6,7 @@
 #include "recorder/forks.h"
 #include "recorder/gc-events.h"
 #include "recorder/heap-figures.h"
+#include "recorder/job-requests.h"
 #include "recorder/nearest.h"
 #include "recorder/process-facts.h"
 #include "recorder/ractors.h"
@@ -80,7 +81,7 @@ void tm_recorder_end_if_asked(void)
   if (!tm_recorder.control->stopped && !out_of_memory && !tm_spool_has_failed())
     return;
   end(0);
-  tm_ticker_request_job();
+  tm_job_request();
 }
 
 /* Brings the current thread's figures up to this moment. */
@@ -195,7 +196,7 @@ static void after_fork_in_child(void)
     tm_recorder.phase = TM_PHASE_FORKED;
   tm_unlock();
   if (tm_recorder.phase == TM_PHASE_FORKED)
-    tm_ticker_request_job();
+    tm_job_request();
 }
 
 bool tm_recorder_resume_after_fork(void)

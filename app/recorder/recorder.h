@@ -77,5 +77,5 @@ void tm_recorder_sign_off_in_case(void);
 /* Ruby has run the last of the program. Runs Ruby code. */
 void tm_recorder_finish(void);
 
-/* What Ruby runs, at its next safe point, for tm_ticker_request_job(). */
+/* What Ruby runs, at its next safe point, for tm_job_request(). */
 void tm_recorder_job(void *unused);

@@ -1,12 +1,12 @@
 #include "recorder/sampler.h"
 
+#include "recorder/job-requests.h"
 #include "recorder/preemption.h"
 #include "recorder/recorder.h"
 #include "recorder/regions.h"
 #include "recorder/sample-runs.h"
 #include "recorder/stack-walk.h"
 #include "recorder/ticker-scheduling.h"
-#include "recorder/ticker.h"
 
 /* Upper bounds on the work, so that being descheduled in it is not taken for its cost. */
 enum {
@@ -173,7 +173,7 @@ void tm_sampler_tick(void)
   tm_ticks_add(thread ? running : NULL);
   for (thread = active; thread; thread = thread->sampling.next_active)
     if (thread->context != running && tm_thread_is_alive(thread))
-      tm_ticker_request_job_of(thread->context);
+      tm_job_announce(thread->context);
 }
 
 /* A request reaches only the thread that ran last. If another wakes first, it has to charge the
@@ -187,8 +187,10 @@ static void on_thread_resumed(uint32_t event, const VALUE *object, void *data)
   if (thread) {
     gvl_holder = thread;
     unpark(thread);
-    if (tm_ticks_are_pending())
-      tm_ticker_request_job_of(thread->context);
+    if (tm_ticks_are_pending()) {
+      tm_job_request();
+      tm_job_announce(thread->context);
+    }
   }
   tm_unlock();
 }

@@ -1,10 +1,10 @@
 #include "recorder/shutdown.h"
 
 #include "recorder/gc-events.h"
+#include "recorder/job-requests.h"
 #include "recorder/recorder.h"
 #include "recorder/spool-writer.h"
 #include "recorder/threads.h"
-#include "recorder/ticker.h"
 
 #include <dlfcn.h>
 
@@ -98,13 +98,13 @@ static VALUE take_turn(VALUE id, VALUE data, int argc, const VALUE *argv, VALUE 
 static void on_thread_resumed(uint32_t event, const VALUE *thread, void *data)
 {
   if (awaiting_drop)
-    tm_ticker_request_job();
+    tm_job_request();
 }
 
 /* A thread runs a job that is due before it notices that it was killed. */
 static void request_job_of_every_thread(void)
 {
-  tm_ticker_request_job();
+  tm_job_request();
   if (rb_postponed_job_preregister) {
     rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
     return;
@@ -117,7 +117,7 @@ static void request_job_of_every_thread(void)
   for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
     *current = thread->context;
     if (tm_thread_is_alive(thread))
-      tm_ticker_request_job();
+      tm_job_request();
   }
   *current = own;
   tm_unlock();

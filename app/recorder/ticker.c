@@ -2,6 +2,7 @@
 
 #include "recorder/descriptors.h"
 #include "recorder/gc-events.h"
+#include "recorder/job-requests.h"
 #include "recorder/ractors.h"
 #include "recorder/recorder.h"
 #include "recorder/resident.h"
@@ -10,7 +11,6 @@
 #include "recorder/ticks.h"
 #include "recorder/tracer.h"
 
-#include <dlfcn.h>
 #include <signal.h>
 
 enum {
@@ -19,36 +19,11 @@ enum {
   STACK_SIZE = 256 << 10,
 };
 
-static unsigned job_handle;
-
-/* Before 3.3: the ticker's own copy of the variable that tells Ruby whose request it is. */
-static const TmContext **current_context;
-
-void tm_ticker_request_job(void)
-{
-  if (rb_postponed_job_preregister)
-    rb_postponed_job_trigger(job_handle);
-  else
-    rb_postponed_job_register_one(0, tm_recorder_job, NULL);
-}
-
-void tm_ticker_request_job_of(const TmContext *context)
-{
-  if (!current_context) {
-    tm_ticker_request_job();
-    if (context && context != tm_vm_running_context())
-      tm_vm_announce_job(context);
-  } else if (context) {
-    *current_context = context;
-    tm_ticker_request_job();
-    *current_context = NULL;
-  }
-}
+static bool has_job;
 
 void tm_ticker_init(void)
 {
-  if (rb_postponed_job_preregister)
-    job_handle = rb_postponed_job_preregister(0, tm_recorder_job, NULL);
+  has_job = tm_jobs_init();
 }
 
 static void sleep_until(uint64_t time)
@@ -67,7 +42,6 @@ static void *run(void *unused)
 {
   tm_descriptors_go_private();
   const TmControl *control = tm_recorder.control;
-  current_context = rb_postponed_job_preregister ? NULL : dlsym(RTLD_DEFAULT, "ruby_current_ec");
   if (control->may_schedule)
     tm_scheduling_start();
   uint64_t next_flush = tm_now() + FLUSH_PERIOD_NS;
@@ -86,9 +60,9 @@ static void *run(void *unused)
     if (control->sample)
       next_sample = tm_ticks_wake_time(tm_gc_is_running());
     if (tm_recorder.phase == TM_PHASE_RECORDING && tm_ractors_may_have_cut_hooks())
-      tm_ticker_request_job();
+      tm_job_request();
     if (tm_resident_tick(now) && may_request)
-      tm_ticker_request_job();
+      tm_job_request();
     tm_tracer_tick();
     if (now >= next_flush && tm_recorder.phase == TM_PHASE_RECORDING) {
       next_flush = now + FLUSH_PERIOD_NS;
@@ -105,7 +79,7 @@ static void *run(void *unused)
 
 bool tm_ticker_start(void)
 {
-  if (rb_postponed_job_preregister && job_handle == UINT32_MAX)
+  if (!has_job)
     return false;
   tm_resident_begin();
   pthread_attr_t attributes;

@@ -1,9 +1,9 @@
 #include "recorder/ticks.h"
 
+#include "recorder/job-requests.h"
 #include "recorder/random.h"
 #include "recorder/recorder.h"
 #include "recorder/spool-writer.h"
-#include "recorder/ticker.h"
 
 #include <string.h>
 
@@ -97,15 +97,15 @@ static bool saw_the_same(const TmTick *a, const TmTick *b)
          memcmp(a->copies, b->copies, a->n_copies * sizeof *a->copies) == 0;
 }
 
-/* The request is a write beside the stack's top, so reading that next is all but simultaneous, and
- * from then on no Ruby method can return without running the job. */
 static void look(TmTick *tick, TmFrameCopy *copies)
 {
   const volatile TmContext *context = tick->context;
-  tm_ticker_request_job_of(tick->context);
-  if (!context)
+  if (!context) {
+    tm_job_request();
     return;
-  tick->top = (TmLevel)context->frame;
+  }
+  tm_job_queue();
+  tick->top = tm_job_announce(tick->context);
   uint32_t limit = context->masked_interrupts & TM_INTERRUPT_JOB ? FINALIZER_COPIES : USUAL_COPIES;
   if (!tm_vm.has_ractors) /* whose GCs free code unannounced */
     tick->n_copies = tm_frames_copy(tick->context, tick->top, copies, limit);

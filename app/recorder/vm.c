@@ -210,7 +210,7 @@ const TmContext *tm_vm_running_context(void)
   return *running_context;
 }
 
-void tm_vm_announce_job(const TmContext *context)
+const TmVmThread *tm_vm_main_thread(void)
 {
-  __atomic_fetch_or((uint32_t *)&context->interrupts, TM_INTERRUPT_JOB, __ATOMIC_SEQ_CST);
+  return ((const TmVmThread *const volatile *)running_context)[1];
 }

@@ -113,8 +113,7 @@ const TmContext *tm_vm_first_context(void);
  * GVL last. May be NULL. Another thread may only compare it, unless it knows it to be alive. */
 const TmContext *tm_vm_running_context(void);
 
-/* Has `context` look for jobs at its next interrupt check, by the flag that Ruby sets for that. */
-void tm_vm_announce_job(const TmContext *context);
+const TmVmThread *tm_vm_main_thread(void);
 
 /* The method that a frame's code belongs to, or NULL. */
 const TmMethodEntry *tm_frame_method(const TmFrame *frame);

@@ -17,6 +17,8 @@
 /* Dead buffers can take this many times the malloc limit: young ones, and with the old ones. */
 #define YOUNG_LIMITS 2.2
 #define ALL_LIMITS 4
+/* Seconds of CPU time in which a program may build its tables, once its code is loaded. */
+#define SET_UP_WORK 1.0
 /* Of one core. */
 #define IDLE_LOAD 0.01
 
@@ -131,6 +133,18 @@ static void doubt_if_soon_after_boot(const Series *series, TmRise *rise)
   if (!(gain_within(series->cpu, life->booted, rise->to.time) >= boot_work) &&
       rise->to.time - life->booted < 2 * (life->booted - life->span.start))
     rise->shape = TM_RISE_UNCLEAR;
+}
+
+/* Seen on its own, a table that is built in one go rises as steadily as a leak. */
+static void excuse_if_setting_up(const Series *series, const GArray *points, TmRise *rise)
+{
+  const TmLife *life = series->life;
+  double warm = life->booted + (life->span.end - life->booted) / 4;
+  if (rise->shape >= TM_RISE_UNCLEAR &&
+      tm_rise_size_at(points, warm) - rise->from.size >= 0.8 * tm_rise_gain(rise) &&
+      gain_within(series->cpu, life->booted, warm) < SET_UP_WORK &&
+      life->requests < TM_MANY_REQUESTS)
+    rise->shape = TM_RISE_NONE;
 }
 
 /* What survives a minor includes all old garbage, so only a major proves a rise. */
@@ -271,6 +285,8 @@ static TmGrowth judge_window(const Series *series, TmInterval window)
     return growth;
   growth.resident = judge_resident(series, window);
   growth.survivors = judge_survivors(series, window);
+  excuse_if_setting_up(series, series->resident, &growth.resident);
+  excuse_if_setting_up(series, series->survivors, &growth.survivors);
   growth.answer = answers[MAX(growth.resident.shape, growth.survivors.shape)];
   if (growth.answer == TM_GROWTH_STEADY && series->readings &&
       growth.resident.shape == TM_RISE_UNSEEN)
