@@ -64,12 +64,23 @@ def test_a_range_neither_hides_a_leak_nor_makes_one_of_a_boot(tidemark, any_ruby
     assert not findings.read(tidemark, cache.session, "--to", end / 3).leaks
 
 
+@pytest.mark.parametrize("then", ["sleep 0.1", "(TABLE.sample(100); sleep 0.01)"])
+def test_a_table_that_is_built_once_is_no_leak(tidemark, ruby, then):
+    program = tidemark.write(f"""
+        require "yaml"; require "net/http"
+        TABLE = Array.new(300_000) {{ |i| "word #{{i}}" }}
+        start = Time.now
+        {then} until Time.now - start > 8 * Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
+    """)
+    assert findings.record(tidemark, [ruby, program]).leaks == set()
+
+
 def test_a_leak_is_found_after_the_load_has_stopped(tidemark, any_ruby):
     program = tidemark.write("""
         def handle(kept) = (kept << "x" * 400_000; Array.new(3000) { [] })
         def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
         start, kept = now, []
-        400.times { handle(kept) }
+        400.times { handle(kept); stop = now + 0.002; nil while now < stop }
         sleep now - start
     """)
     assert findings.record(tidemark, [any_ruby, program], "--collect", "handle").leaks == {

@@ -32,6 +32,14 @@ def check_advice(tidemark, ruby, program, result, env=None):
     assert peak == pytest.approx(result.json["advice"]["predicted_peak_rss_bytes"], rel=0.25)
 
 
+def test_no_larger_heap_where_the_time_is_all_sweeping(tidemark, any_ruby):
+    program = tidemark.write("""
+        KEPT = Array.new(60_000) { |i| [i.to_s] }
+        2000.times { Array.new(3000) { |k| ["row #{k}", {a: k}] } }
+    """)
+    assert findings.record(tidemark, [any_ruby, program]).settings == {}
+
+
 @pytest.mark.parametrize("program, variable", [
     (WORKLOADS / "spikes_gc.rb", "INIT_SLOTS"),
     (PROGRAMS / "warm_up.rb", "INIT_SLOTS"),

@@ -121,8 +121,12 @@ static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWei
   name_trigger(analysis, rows, finding);
   name_allocator(analysis, rows, finding);
   tm_say(finding->text, "%s",
-         _("Allocating less, or a larger heap at a cost in memory, makes them rarer but not "
-           "shorter."));
+         _("Allocating less, or a larger heap at a cost in memory, makes them rarer. In a larger "
+           "heap each takes longer."));
+  /* A sweep's time goes with the garbage, of which a larger heap makes no less. */
+  const TmGcTable *gcs = &analysis->session->gcs;
+  double swept = tm_gc_distribution(gcs, rows, TM_GC_SWEEP).total;
+  finding->weight.avoidable = fmin(weight->avoidable, 1 - tm_ratio(swept, weight->cost));
   finding->remedy = TM_REMEDY_LARGER_HEAP;
 }
 

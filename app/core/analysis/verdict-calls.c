@@ -99,6 +99,14 @@ static TmVerdict judge_tail(const TmRequests *requests, const char *name)
       count, tm_words_share(words, requests->slowest_gc_share), tm_words_share(words, explained),
       tm_words_time(words, requests->latency.p50), tm_words_time(words, requests->without_gc.p99),
       tm_words_time(words, requests->latency.p99));
+  /* Stalls that are rarer than one call in a hundred do not show in p99. */
+  if (requests->without_gc.p99 > requests->latency.p99 / 2 &&
+      requests->without_gc.max < requests->latency.max / 2) {
+    g_autofree char *slowest = g_strdup_printf(_("The slowest would take %s in place of %s."),
+                                               tm_words_time(words, requests->without_gc.max),
+                                               tm_words_time(words, requests->latency.max));
+    tm_verdict_append(&verdict, slowest);
+  }
   if (all_but_one)
     tm_verdict_append(&verdict,
                       _("The very slowest call has another cause, but GC explains the next."));
