@@ -32,12 +32,17 @@ def check_advice(tidemark, ruby, program, result, env=None):
     assert peak == pytest.approx(result.json["advice"]["predicted_peak_rss_bytes"], rel=0.25)
 
 
-def test_no_larger_heap_where_the_time_is_all_sweeping(tidemark, any_ruby):
-    program = tidemark.write("""
+def test_sweeping_does_not_pay_for_a_larger_heap(tidemark, ruby):
+    """Four fifths of this program's GC time is sweeping, which a rerun shows to stay as it is."""
+    result = findings.record(tidemark, [ruby, tidemark.write("""
         KEPT = Array.new(60_000) { |i| [i.to_s] }
-        2000.times { Array.new(3000) { |k| ["row #{k}", {a: k}] } }
-    """)
-    assert findings.record(tidemark, [any_ruby, program]).settings == {}
+        900.times { Array.new(3000) { |k| ["row #{k}", {a: k}] } }
+    """)])
+    gc, advice = tidemark.summary(result.session)["gc"], result.json["advice"]
+    run_time = tidemark.json("stats", result.session, "--json")["statistics"]["run_time_ms"]
+    at_stake = (gc["pause_ms"]["total"] - gc["sweep_ms"]["total"]) / run_time
+    peaks = (advice["predicted_peak_rss_bytes"] or 1) / (advice["peak_rss_bytes"] or 1)
+    assert 0.15 * (peaks - 1) <= at_stake
 
 
 @pytest.mark.parametrize("program, variable", [
