@@ -23,10 +23,17 @@ static bool holds_frame(Bounds stack, TmLevel level)
   return level >= stack.low && level + tm_vm.frame_size < stack.high;
 }
 
+/* As a number, since `env` may be any word. */
+static uintptr_t first_word_of(const VALUE *env)
+{
+  return (uintptr_t)env - (size_t)-TM_ENV_METHOD * sizeof *env;
+}
+
 static bool holds_env(Bounds stack, const VALUE *env)
 {
-  return (TmLevel)env >= stack.low + (size_t)-TM_ENV_METHOD * sizeof(VALUE) &&
-         (TmLevel)env < stack.high;
+  uintptr_t first = first_word_of(env);
+  return first >= stack.low && first < stack.high && (TmLevel)env < stack.high &&
+         first % sizeof *env == 0;
 }
 
 static bool names_method(VALUE flags)
@@ -74,7 +81,8 @@ static bool finish_copy(TmFrameCopy *copy)
 {
   for (int depth = 0; copy->outer; depth++) {
     const VALUE *env = copy->outer;
-    if (depth == MAX_BLOCK_NESTING || !tm_is_readable(env + TM_ENV_METHOD, 3 * sizeof *env))
+    if (depth == MAX_BLOCK_NESTING ||
+        !tm_is_readable((const void *)first_word_of(env), 3 * sizeof *env))
       return false;
     copy->flags = copy->flags ? copy->flags : env[TM_ENV_FLAGS];
     copy->method = env[TM_ENV_METHOD];

@@ -1,6 +1,7 @@
 """Comparing runs, and the gate."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -46,9 +47,12 @@ def scaled(tidemark, *factors):
 
 
 def test_the_gate_tells_unchanged_runs_from_more_allocation(tidemark, ruby):
-    """bench/gate.py repeats this twenty times."""
+    """bench/gate.py repeats this twenty times. Random addresses alone can add two GCs to these 32,
+    so they are switched off where the system allows that."""
+    fixed = ["setarch", "-R"] if subprocess.run(["setarch", "-R", "true"]).returncode == 0 else []
+
     def record(items):
-        command = [ruby, FIXTURES / "findings/items.rb", items]
+        command = [*fixed, ruby, FIXTURES / "findings/items.rb", items]
         return tidemark.record(command, "--mode", "gc").session
 
     base = record(100_000)
