@@ -257,8 +257,8 @@ static void lock_after_tick(void)
   }
 }
 
-/* Charges the active threads from `first` on, except `spared`. `limit` is for the current one. */
-static void charge_active(TmThread *first, const TmThread *spared, TmTicks ticks, TmLevel limit)
+/* Goes through the active threads from `first` on. `limit` is for the current one. */
+static void charge_active(TmThread *first, bool others_only, TmTicks ticks, TmLevel limit)
 {
   uint64_t start = tm_now();
   uint64_t bound = 0;
@@ -266,13 +266,13 @@ static void charge_active(TmThread *first, const TmThread *spared, TmTicks ticks
   for (TmThread *thread = first, *next; thread; thread = next) {
     next = thread->sampling.next_active;
     bool has_gvl = thread->object == current;
-    if (thread != spared)
+    if (!has_gvl || !others_only)
       bound += charge_thread(thread, ticks, has_gvl ? limit : 0, has_gvl) *
                (MAX_THREAD_COST_NS + tm_thread_depth(thread) * MAX_FRAME_COST_NS);
   }
   tm_lock();
   note_cost(start, bound);
-  if (!spared)
+  if (!others_only)
     tm_runs_forget_stalls_before(ticks.ticks[ticks.count - 1].end);
   tm_unlock();
 }
@@ -287,7 +287,7 @@ void tm_sampler_catch_up(TmLevel limit)
   TmThread *first = active;
   tm_unlock();
   if (pending.count > 0)
-    charge_active(first, NULL, pending, limit);
+    charge_active(first, false, pending, limit);
 }
 
 void tm_sampler_begin_stall(TmThread *thread, uint64_t start)
@@ -300,7 +300,7 @@ void tm_sampler_begin_stall(TmThread *thread, uint64_t start)
 }
 
 /* Left to the next tick, a long stall would go to whatever the other threads do after it. */
-static void charge_bystanders(const TmThread *stalled, uint64_t end)
+static void charge_bystanders(uint64_t end)
 {
   tm_lock();
   if (!wakes_are_announced() && n_parked > 0)
@@ -309,7 +309,7 @@ static void charge_bystanders(const TmThread *stalled, uint64_t end)
   TmTick stall = {.start = tm_ticks_since(), .end = end};
   TmThread *first = active;
   tm_unlock();
-  charge_active(first, stalled, (TmTicks){&stall, 1}, 0);
+  charge_active(first, true, (TmTicks){&stall, 1}, 0);
 }
 
 void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end)
@@ -319,5 +319,5 @@ void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end)
   tm_ticks_end_stall(end);
   tm_unlock();
   if (end - start >= tm_recorder.control->interval && !tm_paused())
-    charge_bystanders(thread, end);
+    charge_bystanders(end);
 }
