@@ -14,7 +14,6 @@ typedef struct {
   TmRecording *recording;
   GString *output; /* its end */
   gboolean finished;
-  GSource *stopper;
 } Trial;
 
 static void keep_output(Trial *trial, const char *text)
@@ -31,40 +30,45 @@ static void finish(Trial *trial)
   trial->finished = TRUE;
 }
 
-static void replace_stopper(Trial *trial, GSource *source, GSourceFunc callback)
-{
-  if (trial->stopper) {
-    g_source_destroy(trial->stopper);
-    g_source_unref(trial->stopper);
-  }
-  trial->stopper = source;
-  if (source) {
-    g_source_set_callback(source, callback, trial, NULL);
-    g_source_attach(source, g_main_context_get_thread_default());
-  }
-}
-
 static gboolean kill_program(gpointer trial)
 {
   tm_recording_stop(((Trial *)trial)->recording);
   return G_SOURCE_REMOVE;
 }
 
-static gboolean stop_program(GCancellable *cancellable, gpointer trial)
+/* Returns the timer that kills it. */
+static GSource *stop_program(Trial *trial, GMainContext *context)
 {
-  tm_recording_stop(((Trial *)trial)->recording);
-  replace_stopper(trial, g_timeout_source_new_seconds(SECONDS_BEFORE_KILL), kill_program);
-  return G_SOURCE_REMOVE;
+  tm_recording_stop(trial->recording);
+  GSource *killer = g_timeout_source_new_seconds(SECONDS_BEFORE_KILL);
+  g_source_set_callback(killer, kill_program, trial, NULL);
+  g_source_attach(killer, context);
+  return killer;
 }
 
+static void wake(GCancellable *cancellable, gpointer context)
+{
+  g_main_context_wakeup(context);
+}
+
+/* GLib 2.74's own source for a cancellable leaks if it is dropped while another thread cancels. */
 static void wait_for_end(Trial *trial, GCancellable *cancellable)
 {
+  GMainContext *context = g_main_context_get_thread_default();
+  g_autoptr(GSource) killer = NULL;
   g_signal_connect_swapped(trial->recording, "output", G_CALLBACK(keep_output), trial);
   g_signal_connect_swapped(trial->recording, "finished", G_CALLBACK(finish), trial);
-  replace_stopper(trial, g_cancellable_source_new(cancellable), G_SOURCE_FUNC(stop_program));
-  while (!trial->finished)
-    g_main_context_iteration(g_main_context_get_thread_default(), TRUE);
-  replace_stopper(trial, NULL, NULL);
+  gulong waker =
+      cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(wake), context, NULL) : 0;
+  while (!trial->finished) {
+    if (!killer && g_cancellable_is_cancelled(cancellable))
+      killer = stop_program(trial, context);
+    else
+      g_main_context_iteration(context, TRUE);
+  }
+  g_cancellable_disconnect(cancellable, waker);
+  if (killer)
+    g_source_destroy(killer);
   g_signal_handlers_disconnect_by_data(trial->recording, trial);
 }
 
