@@ -12,6 +12,7 @@ ui_deps = [
 ui_sources = files(
   'application.c',
   'banner.c',
+  'check-box.c',
   'copy-rows.c',
   'file-chooser.c',
   'help.c',

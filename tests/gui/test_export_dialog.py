@@ -44,6 +44,21 @@ def test_charts(window, tidemark, file, title, name, start):
     assert export(window, title, name).read_bytes().startswith(start)
 
 
+def test_arrow_keys_move_between_check_boxes_without_ticking_them(window):
+    window.start(FIXTURES / "jruby/threads.json")
+    window.action("win.export")
+    choose_format(window, "Graph Report")
+    merge = window.find("Merge threads", "check box")
+    merge.click()
+    window.wait(lambda: merge.has_state("checked"), "a tick")
+    window.key("Down")
+    details = window.find("Details: source lines and allocations", "check box")
+    window.wait(lambda: details.has_state("focused"), "the box below")
+    window.key("Up")
+    window.wait(lambda: merge.has_state("focused"), "the box above")
+    assert merge.has_state("checked") and not details.has_state("checked")
+
+
 def test_a_report_equals_the_command_lines(window, tidemark):
     file = FIXTURES / "jruby/threads.json"
     window.start(file)

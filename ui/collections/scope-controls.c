@@ -1,6 +1,7 @@
 #include "ui/collections/scope-controls.h"
 
 #include "chart/timeline/wording.h"
+#include "ui/check-box.h"
 
 #include <glib/gi18n.h>
 
@@ -109,6 +110,7 @@ static void tm_scope_controls_class_init(TmScopeControlsClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->dispose = tm_scope_controls_dispose;
+  g_type_ensure(TM_TYPE_CHECK_BOX);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/scope-controls.ui");
   gtk_widget_class_bind_template_child(widget_class, TmScopeControls, processes);

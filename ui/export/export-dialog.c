@@ -2,6 +2,7 @@
 
 #include "chart/timeline/wording.h"
 #include "core/profile/wording.h"
+#include "ui/check-box.h"
 #include "ui/export/chart-formats.h"
 #include "ui/file-chooser.h"
 #include "ui/job.h"
@@ -255,6 +256,7 @@ static void tm_export_dialog_class_init(TmExportDialogClass *class)
   G_OBJECT_CLASS(class)->dispose = tm_export_dialog_dispose;
   g_type_ensure(TM_TYPE_JOB);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+  g_type_ensure(TM_TYPE_CHECK_BOX);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/export-dialog.ui");
   gtk_widget_class_bind_template_child(widget_class, TmExportDialog, export_button);

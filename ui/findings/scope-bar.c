@@ -1,6 +1,7 @@
 #include "ui/findings/scope-bar.h"
 
 #include "core/analysis/common.h"
+#include "ui/check-box.h"
 
 #include <glib/gi18n.h>
 
@@ -75,6 +76,7 @@ void tm_scope_bar_set_has_uncollected(TmScopeBar *self, gboolean has_uncollected
 static void tm_scope_bar_class_init(TmScopeBarClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  g_type_ensure(TM_TYPE_CHECK_BOX);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tidemark/Tidemark/scope-bar.ui");
   gtk_widget_class_bind_template_child(widget_class, TmScopeBar, label);
   gtk_widget_class_bind_template_child(widget_class, TmScopeBar, include_all);
