@@ -3,6 +3,7 @@ launch_sources = files(
   'folder.c',
   'no-ruby.c',
   'program.c',
+  'recorder-files.c',
   'recording.c',
   'recovery.c',
   'sandbox.c',

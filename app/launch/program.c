@@ -1,18 +1,14 @@
-#include "config.h"
-
 #include "launch/program.h"
 
 #include "core/error.h"
-#include "core/paths.h"
 #include "format/spool.h"
+#include "launch/recorder-files.h"
 
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
-
-#define LOADER "tidemark_recorder"
 
 static GStrv users_environment(const TmLaunch *launch)
 {
@@ -90,8 +86,8 @@ static GStrv prepend(GStrv environment, const char *name, const char *value, con
  * with a space in it. */
 static gboolean add_recorder(GStrv *environment, const char *folder, GError **error)
 {
-  g_autofree char *home = tm_paths_find("app/recorder", TM_RECORDER_DIR);
-  g_autofree char *loader = g_build_filename(home, LOADER ".rb", NULL);
+  g_autofree char *home = tm_recorder_folder();
+  g_autofree char *loader = g_build_filename(home, TM_RECORDER_LOADER ".rb", NULL);
   gboolean has_space = strpbrk(loader, " \t\n\v\f\r") != NULL;
   if (!g_file_test(loader, G_FILE_TEST_IS_REGULAR)) {
     g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH, _("The recorder is missing from “%s”"), home);
@@ -103,7 +99,7 @@ static gboolean add_recorder(GStrv *environment, const char *folder, GError **er
                 home);
     return FALSE;
   }
-  g_autofree char *option = g_strconcat("-r", has_space ? LOADER : loader, NULL);
+  g_autofree char *option = g_strconcat("-r", has_space ? TM_RECORDER_LOADER : loader, NULL);
   if (has_space)
     *environment = prepend(*environment, "RUBYLIB", home, ":");
   *environment = prepend(*environment, "RUBYOPT", option, " ");

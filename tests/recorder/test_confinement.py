@@ -115,6 +115,22 @@ if IS_ROOT:
         assert len(summary["processes"]) == 4
         assert collector_calls(tidemark, "run.tidemark") == {"leaf": 90_000}
 
+    def test_another_user_is_recorded_from_a_private_installation(tidemark, installed):
+        (cli,) = Path(shutil.copytree(installed, tidemark.home / "own")).rglob("bin/tidemark-cli")
+        tidemark.home.chmod(0o700)
+        (watcher,) = tidemark.home.rglob("tidemark_watcher.rb")
+        command = [cli, "record", "-o", "run.tidemark", "--collect", "leaf", "--", "setpriv",
+                   f"--reuid={NOBODY}", "/usr/bin/ruby", "-e", "def leaf = ENV['RUBYOPT']; puts leaf"]
+        for upgrade in ("# first\n", "# second\n"):
+            watcher.write_text(watcher.read_text() + upgrade)
+            option = subprocess.check_output(command, cwd=tidemark.folder, env=tidemark.env,
+                                             text=True, umask=0o077)
+            copy = Path(option.strip().removeprefix("-r")).parent
+            assert copy.parent == Path("/var/cache/tidemark")
+            assert (copy / watcher.name).read_text().endswith(upgrade)
+            assert collector_calls(tidemark, "run.tidemark") == {"leaf": 1}
+        shutil.rmtree(copy)
+
     def test_another_user_without_the_pass_gets_nothing(tidemark, public_cli):
         program = tidemark.write(f"""
             wrong = ENV["TIDEMARK_PASS"].sub(/(?<=\\A.{{47}})./, "x")
