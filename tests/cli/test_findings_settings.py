@@ -110,3 +110,17 @@ def test_tune_tries_nothing_on_a_growing_process(tidemark, any_ruby):
     result = tidemark.json("tune", "--json", "--", any_ruby, PROGRAMS / "growth.rb", "buffer-leak")
     assert (result["runs_made"], result["best"]) == (1, None)
     assert "still rising" in result["verdict"]["title"]
+
+
+@pytest.mark.parametrize("earlier_requests, says_boot", [(0, True), (1, False)])
+def test_a_gain_in_boot_alone_is_called_so(tidemark, any_ruby, earlier_requests, says_boot):
+    program = tidemark.write(f"""
+        def serve = Array.new(40) {{ Array.new(10) {{ +"" }} }}
+        {earlier_requests}.times {{ serve }}
+        KEPT = []
+        300_000.times {{ KEPT << "row #{{_1}}" }}
+        5000.times {{ serve }}
+    """)
+    result = findings.record(tidemark, [any_ruby, program], "--collect", "serve")
+    result = findings.read(tidemark, result.session, "--all")
+    assert ("a faster start" in result.by_id["heap-warming-up"]["text"]) == says_boot

@@ -130,12 +130,15 @@ static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWei
   finding->remedy = TM_REMEDY_LARGER_HEAP;
 }
 
-static void check(TmAnalysis *analysis, const GArray *rows,
+static void check(TmAnalysis *analysis, const TmSurvey *survey, const GArray *rows,
                   void (*find)(TmAnalysis *, const GArray *, const TmWeight *))
 {
   TmWeight weight = tm_weigh(analysis, rows);
+  guint n_found = analysis->findings->len;
   if (weight.count > 0)
     find(analysis, rows, &weight);
+  if (analysis->findings->len > n_found)
+    tm_finding_mention_boot(analysis, survey, rows);
 }
 
 /* Old objects pile up through any boot, and unprotected ones have a finding of their own. */
@@ -158,8 +161,8 @@ void tm_find_by_cause(TmAnalysis *analysis, const TmSurvey *survey, const GArray
   g_autoptr(GArray) old_growth = tm_select_old_growth(session, analysis->statistics->rows);
   g_autoptr(GArray) full_heap = tm_select_by_reason(session, open, TM_REASON_FULL_HEAP);
   keep_own_majors(session, survey, old_growth);
-  check(analysis, explicit, find_explicit);
-  check(analysis, by_malloc, find_malloc);
-  check(analysis, old_growth, find_old_growth);
-  check(analysis, full_heap, find_full_heap);
+  check(analysis, survey, explicit, find_explicit);
+  check(analysis, survey, by_malloc, find_malloc);
+  check(analysis, survey, old_growth, find_old_growth);
+  check(analysis, survey, full_heap, find_full_heap);
 }

@@ -84,7 +84,7 @@ static void add_warm_up(TmAnalysis *analysis, const GArray *sizes, guint full,
   finding->remedy = TM_REMEDY_STARTING_HEAP;
 }
 
-void tm_find_warm_up(TmAnalysis *analysis, GArray *open)
+void tm_find_warm_up(TmAnalysis *analysis, const TmSurvey *survey, GArray *open)
 {
   const TmStatistics *statistics = analysis->statistics;
   const TmProcessStatistics *process = tm_statistics_busiest(statistics);
@@ -99,7 +99,9 @@ void tm_find_warm_up(TmAnalysis *analysis, GArray *open)
       (weight.share < MIN_WARM_UP_SHARE && !weight.spiky))
     return;
   /* A heap that grows with a leak is not warming up. */
-  if (!tm_has_finding(analysis, "live-heap-growing"))
+  if (!tm_has_finding(analysis, "live-heap-growing")) {
     add_warm_up(analysis, sizes, full, &weight);
+    tm_finding_mention_boot(analysis, survey, rows);
+  }
   tm_remove_rows(open, rows);
 }

@@ -117,6 +117,24 @@ void tm_finding_name_process(const TmAnalysis *analysis, TmFinding *finding, gui
     tm_say(finding->text, _("This is in process %s."), name);
 }
 
+void tm_finding_mention_boot(const TmAnalysis *analysis, const TmSurvey *survey, const GArray *rows)
+{
+  const TmSession *session = analysis->session;
+  TmFinding *finding = tm_finding_at(analysis, analysis->findings->len - 1);
+  double in_boot = 0;
+  for (guint i = 0; i < rows->len; i++) {
+    guint32 row = tm_row_at(rows, i);
+    const TmLife *life = tm_survey_life(survey, session->gcs.rows[row].process);
+    if (tm_gc_table_get(&session->gcs, row, TM_GC_START) < life->booted)
+      in_boot += fmax(tm_gc_table_get(&session->gcs, row, analysis->statistics->cost), 0);
+  }
+  if (!(in_boot > finding->weight.cost / 2))
+    return;
+  g_autofree char *share = tm_format_value(in_boot / finding->weight.cost, TM_UNIT_SHARE);
+  tm_say(finding->text,
+         _("Boot had %s of these GCs’ time, so the main gain would be a faster start."), share);
+}
+
 void tm_note_unchecked(TmAnalysis *analysis, const char *ids, const char *format, ...)
 {
   va_list arguments;
@@ -234,7 +252,7 @@ static void run_checks(TmAnalysis *analysis)
   if (statistics->rows->len > 0) {
     g_autoptr(GArray) open = g_array_copy(statistics->rows);
     tm_excuse_deliberate_gcs(analysis, survey, open);
-    tm_find_warm_up(analysis, open);
+    tm_find_warm_up(analysis, survey, open);
     tm_find_unprotected(analysis, survey, open);
     tm_find_by_cause(analysis, survey, open);
     if (analysis->findings->len == 0)

@@ -33,6 +33,10 @@ gboolean tm_has_finding(const TmAnalysis *analysis, const char *id);
 /* Says which process a finding is about, if there are several. */
 void tm_finding_name_process(const TmAnalysis *analysis, TmFinding *finding, guint32 process);
 
+/* Says so if the GCs of the latest finding ran mostly during boot. */
+void tm_finding_mention_boot(const TmAnalysis *analysis, const TmSurvey *survey,
+                             const GArray *rows);
+
 /* `ids` are those of the findings that could not be looked for, with spaces between. */
 void tm_note_unchecked(TmAnalysis *analysis, const char *ids, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
@@ -44,7 +48,7 @@ void tm_remove_rows(GArray *rows, const GArray *unwanted);
  * blames them again. */
 void tm_find_growth(TmAnalysis *analysis, const TmSurvey *survey);
 void tm_excuse_deliberate_gcs(TmAnalysis *analysis, const TmSurvey *survey, GArray *open);
-void tm_find_warm_up(TmAnalysis *analysis, GArray *open);
+void tm_find_warm_up(TmAnalysis *analysis, const TmSurvey *survey, GArray *open);
 void tm_find_unprotected(TmAnalysis *analysis, const TmSurvey *survey, GArray *open);
 void tm_find_by_cause(TmAnalysis *analysis, const TmSurvey *survey, const GArray *open);
 void tm_find_finalizers(TmAnalysis *analysis);
