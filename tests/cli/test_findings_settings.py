@@ -56,6 +56,14 @@ def test_each_setting_keeps_its_promise(tidemark, ruby, program, variable):
     check_advice(tidemark, ruby, program, result)
 
 
+@pytest.mark.parametrize("program", [WORKLOADS / "alloc.rb", PROGRAMS / "documents.rb"],
+                         ids=["rolling", "documents"])
+def test_the_prediction_holds_with_many_survivors_and_small_hashes(tidemark, ruby, program):
+    result = findings.record(tidemark, [ruby, program])
+    assert result.json["findings"]
+    check_advice(tidemark, ruby, program, result)
+
+
 def test_each_busy_pool_gets_its_share(tidemark, ruby):
     program = PROGRAMS / "two_sizes.rb"
     result = findings.record(tidemark, [ruby, program])

@@ -8,6 +8,8 @@
 #define SMALLEST_SLOT 40
 /* A pool fills a little unevenly, and any that does starts a GC. */
 #define POOL_MARGIN 1.05
+/* Of its largest size: a heap has reached it. */
+#define FULL_SIZE 0.9
 #define MALLOC_FACTOR 2
 /* Of all the bytes from malloc: the part that ended in a GC at the limit. */
 #define MIN_PART_AT_LIMIT 0.8
@@ -26,6 +28,7 @@ typedef struct {
   double slots, bytes, free_slots;
   double cycle;        /* objects */
   double buffers;      /* bytes from malloc for each new object */
+  double old_garbage;  /* more objects that would await a major, if no full heap forced one */
   const TmPool *pools; /* N_POOLS of them, or NULL */
 } Heap;
 
@@ -86,6 +89,27 @@ static double buffers_per_object(const TmMemoryReadings *readings, double since)
   return (to->buffers - from->buffers) / (to->allocations - from->allocations);
 }
 
+/* As many as died old, but only until the old objects have doubled. */
+static double room_for_old_garbage(const TmGcTable *gcs, const TmLife *life, const Heap *heap)
+{
+  double fewest = INFINITY;
+  double before = 0;
+  double died = 0;
+  for (guint i = 0; i < life->rows->len; i++) {
+    guint32 row = tm_row_at(life->rows, i);
+    double live = tm_gc_table_get(gcs, row, TM_GC_HEAP_LIVE_SLOTS);
+    if (!(tm_gc_table_get(gcs, row, TM_GC_HEAP_TOTAL_SLOTS) >= FULL_SIZE * heap->slots))
+      continue;
+    if (live < before) {
+      died += before - live;
+      fewest = fmin(fewest, live);
+    }
+    before = live;
+  }
+  double limit = tm_gc_variable(heap->process, "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR") * fewest;
+  return fmax(fmin(died, limit - (heap->slots - heap->free_slots)), 0);
+}
+
 static Heap measure_heap(const TmSession *session, const TmLife *life)
 {
   const TmGcTable *gcs = &session->gcs;
@@ -100,12 +124,13 @@ static Heap measure_heap(const TmSession *session, const TmLife *life)
     return heap;
   /* The earlier ones ran in a smaller heap. */
   guint first = 0;
-  while (first + 1 < late->len &&
-         tm_gc_table_get(gcs, tm_row_at(late, first), TM_GC_HEAP_TOTAL_SLOTS) < 0.9 * heap.slots)
+  while (first + 1 < late->len && tm_gc_table_get(gcs, tm_row_at(late, first),
+                                                  TM_GC_HEAP_TOTAL_SLOTS) < FULL_SIZE * heap.slots)
     first++;
   g_array_remove_range(late, 0, first + (late->len - first) / 2);
   heap.cycle = tm_gc_distribution(gcs, late, TM_GC_ALLOCATIONS).p50;
   heap.free_slots = heap.slots - tm_gc_distribution(gcs, late, TM_GC_HEAP_LIVE_SLOTS).p50;
+  heap.old_garbage = room_for_old_garbage(gcs, life, &heap);
   const TmMemoryReadings *readings = heap.process->memory;
   heap.buffers =
       buffers_per_object(readings, tm_gc_table_get(gcs, tm_row_at(late, 0), TM_GC_START));
@@ -127,31 +152,34 @@ static double room_in(const TmPool *pool)
   return fmax(pool->slots - pool->old_objects, 0);
 }
 
-/* Ruby 3.2 gives every pool the one number of slots, takes each page as it is needed, and does not
- * say which pools are busy. No pool took more new objects in a cycle than it had room for. */
-static void plan_equal_pools(TmPlan *plan, const Heap *heap, double more_objects)
+/* Ruby 3.2 keeps the one number of slots free in every pool, on top of its survivors. It takes each
+ * page as it is needed, and does not say which pools are busy, but no pool took more new objects in
+ * a cycle than it had room for. Returns the most objects that the largest will gain room for. */
+static double plan_equal_pools(TmPlan *plan, const Heap *heap, double more_objects)
 {
   const TmPool *largest = heap->pools;
-  double in_all = 0;
   double room = 0;
   for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++) {
     largest = pool->slots > largest->slots ? pool : largest;
-    in_all += pool->slots;
     room += room_in(pool);
   }
-  double slots = round_up(largest->slots + fmax(heap->slots - in_all, 0) + more_objects);
-  raise_to(plan, heap->process, "RUBY_GC_HEAP_INIT_SLOTS", slots);
+  double free_slots = round_up(heap->free_slots + more_objects);
+  raise_to(plan, heap->process, "RUBY_GC_HEAP_INIT_SLOTS", free_slots);
 
+  double least_objects = free_slots - heap->free_slots + heap->old_garbage / 2;
+  /* A sweep that frees a little less makes it grow until its goal of free slots is met. */
+  double goal = tm_gc_variable(heap->process, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO");
+  double most_objects = fmax(least_objects + heap->old_garbage / 2,
+                             (heap->slots - heap->free_slots) / (1 - goal) - heap->slots);
+  plan->least = least_objects * SMALLEST_SLOT;
+  plan->most = most_objects * largest->slot_size;
   /* The next GC comes when the largest is full, at the latest. */
-  double least_into_largest = fmax(heap->cycle - (room - room_in(largest)), 1);
-  double longer = (heap->free_slots + slots - largest->slots) / least_into_largest;
-  /* It takes pages that a sweep has emptied for used ones, and so mostly grows one step more. */
-  plan->least = (more_objects + 0.2 * slots) * SMALLEST_SLOT;
-  plan->most = (1.6 * slots - largest->slots) * largest->slot_size;
+  double longer = free_slots / fmax(heap->cycle - (room - room_in(largest)), 1);
   for (const TmPool *pool = heap->pools; pool < heap->pools + N_POOLS; pool++) {
-    double more = fmin(slots - pool->slots, (longer - 1) * fmin(room_in(pool), heap->cycle));
+    double more = fmin(free_slots - room_in(pool), (longer - 1) * fmin(room_in(pool), heap->cycle));
     plan->most += pool == largest ? 0 : fmax(more, 0) * pool->slot_size;
   }
+  return most_objects;
 }
 
 /* From Ruby 3.3 each pool gets its share of the new objects. */
@@ -194,7 +222,7 @@ static void plan_unknown_pools(TmPlan *plan, const Heap *heap, double more_objec
 
 /* Dead objects hold their buffers until a GC. The malloc limit may bring that forward, but need
  * not, since what a sweep frees is set against it. */
-static void add_buffers(TmPlan *plan, const Heap *heap, double more_objects)
+static void add_buffers(TmPlan *plan, const Heap *heap, double more_objects, double most_objects)
 {
   double limit = tm_gc_malloc_limit(heap->process);
   double each = fmax(heap->buffers, 0);
@@ -202,8 +230,29 @@ static void add_buffers(TmPlan *plan, const Heap *heap, double more_objects)
   double in_first_cycle = fmin(each * (heap->slots + more_objects), limit);
   double spare_slots = fmax(heap->free_slots - heap->cycle, 0);
   plan->least += fmin(each * more_objects, fmax(limit - in_cycle, 0));
-  plan->most += fmax(each * (more_objects + spare_slots), in_first_cycle - in_cycle);
+  plan->most += fmax(each * (most_objects + spare_slots), in_first_cycle - in_cycle);
   plan->is_guess |= isnan(heap->buffers);
+}
+
+/* The most that resident memory rose by, apart from the heap's pages. NAN where unknown. */
+static double rise_outside_heap(const Heap *heap)
+{
+  const TmMemoryReadings *readings = heap->process->memory;
+  if (!readings || readings->resident->len == 0 || readings->heap->len == 0)
+    return NAN;
+  const TmResident *resident = (const TmResident *)readings->resident->data;
+  double peak = 0;
+  for (guint i = 0; i < readings->resident->len; i++)
+    peak = fmax(peak, resident[i].bytes);
+  double heap_rise = heap->bytes - g_array_index(readings->heap, TmHeapReading, 0).heap_bytes;
+  return fmax(peak - resident->bytes - heap_rise, 0);
+}
+
+/* For a cycle with this many more objects than the recorded ones. */
+static double transient_bytes(const Heap *heap, double more_objects)
+{
+  double each = fmin(rise_outside_heap(heap) / heap->cycle, TRANSIENT_BYTES_PER_OBJECT);
+  return fmin(each * more_objects, TRANSIENT_BYTES);
 }
 
 TmPlan *tm_plan_heap(const TmSession *session, const TmLife *life, double rarer)
@@ -215,17 +264,20 @@ TmPlan *tm_plan_heap(const TmSession *session, const TmLife *life, double rarer)
   TmPlan *plan = new_plan(rarer);
   double more_objects =
       fmax((rarer - 1) * heap.cycle, (heap.slots - heap.free_slots) / FULLEST - heap.slots);
+  double most_objects = more_objects;
   if (version == 301)
     plan_one_pool(plan, &heap, more_objects);
   else if (!heap.pools)
     plan_unknown_pools(plan, &heap, more_objects, version);
   else if (version == 302)
-    plan_equal_pools(plan, &heap, more_objects);
+    most_objects = plan_equal_pools(plan, &heap, more_objects);
   else
     plan_each_pool(plan, &heap, more_objects);
-  add_buffers(plan, &heap, more_objects);
+  add_buffers(plan, &heap, more_objects, most_objects);
+  /* On 3.1 the longest cycle is the first, which fills the whole heap. */
   if (version <= 302)
-    plan->most += fmin(more_objects * TRANSIENT_BYTES_PER_OBJECT, TRANSIENT_BYTES);
+    plan->most += transient_bytes(&heap, version == 301 ? heap.slots + more_objects - heap.cycle
+                                                        : most_objects);
   return unless_empty(plan);
 }
 
