@@ -47,6 +47,6 @@ catalogue = Shop::Catalogue.new
 catalogue.load(60_000)
 server = Shop::Server.new(catalogue)
 3.times do |burst|
-  700.times { |number| server.handle((burst * 700) + number) }
+  1500.times { |number| server.handle((burst * 1500) + number) }
   sleep(0.15)
 end
