@@ -86,23 +86,44 @@ void tm_forks_child_has_begun(void)
     tm_spool_notice(TM_NOTICE_DAEMON, 0, NULL);
 }
 
+/* Whether `frame` and its callers, as far out as `popen`, are all written in C. */
+static bool is_all_c_within(const TmFrame *popen, const TmFrame *frame)
+{
+  const TmThread *thread = tm_thread_current();
+  if (!popen || !thread || frame > popen || (TmLevel)popen >= tm_context_bottom(thread->context))
+    return false;
+  while (frame < popen && !frame->pc)
+    frame = caller_of(frame);
+  return frame == popen;
+}
+
 /* Whether no other Ruby code lies between the two. */
 static bool is_block_of(const TmFrame *popen, const TmFrame *frame)
 {
-  const TmThread *thread = tm_thread_current();
-  if (!popen || !thread || !frame->pc || frame >= popen ||
-      (TmLevel)popen >= tm_context_bottom(thread->context))
-    return false;
-  do
-    frame = caller_of(frame);
-  while (frame < popen && !frame->pc);
-  return frame == popen;
+  return frame->pc && is_all_c_within(popen, caller_of(frame));
 }
 
 static void on_block_return(VALUE tracepoint, void *unused)
 {
   if (is_block_of(watched_popen, rb_tracearg_from_tracepoint(tracepoint)->frame))
     tm_recorder_sign_off();
+}
+
+/* A block made in C, such as a composed Proc, can make several calls, and any may be its last. */
+static void on_any_return(VALUE tracepoint, void *unused)
+{
+  const TmEvent *event = rb_tracearg_from_tracepoint(tracepoint);
+  bool is_popped = event->kind == RUBY_EVENT_C_RETURN;
+  if (is_popped ? is_all_c_within(watched_popen, event->frame)
+                : is_block_of(watched_popen, event->frame))
+    tm_recorder_sign_off_in_case();
+}
+
+static VALUE watch_all_returns(VALUE unused)
+{
+  uint32_t events = RUBY_EVENT_B_RETURN | RUBY_EVENT_RETURN | RUBY_EVENT_C_RETURN;
+  VALUE tracepoint = rb_tracepoint_new(0, events, on_any_return, NULL);
+  return rb_funcallv_kw(tracepoint, rb_intern("enable"), 0, NULL, false);
 }
 
 /* 0 for a block that is not written in Ruby. */
@@ -127,18 +148,20 @@ void tm_forks_follow_up(void)
 {
   const TmFrame *popen = latest.popen;
   latest.popen = NULL;
-  VALUE code = popen && latest.parent != getpid() ? code_of_block(popen->env[ENV_BLOCK]) : 0;
-  if (!code)
+  if (!popen || latest.parent == getpid())
     return;
+  VALUE code = code_of_block(popen->env[ENV_BLOCK]);
   watched_popen = popen;
   const TmFrame *running = tm_thread_current()->context->frame;
   const volatile VALUE *instruction =
       is_block_of(popen, running) ? (const VALUE *)running->pc - 1 : NULL;
   VALUE before = instruction ? *instruction : 0;
   int failed;
-  rb_protect(watch_returns, code, &failed);
+  rb_protect(code ? watch_returns : watch_all_returns, code, &failed);
   /* A block that does nothing is returning already, by an instruction that Ruby has just rewritten
    * to announce it. */
-  if (instruction && *instruction != before)
+  if (code && instruction && *instruction != before)
     tm_recorder_sign_off();
+  else if (!code && (instruction || is_all_c_within(popen, running)))
+    tm_recorder_sign_off_in_case();
 }

@@ -19,6 +19,7 @@ POPENS = {
     "block": 'IO.popen("-") { |io| io ? print(io.read) : work }',
     "raising": 'IO.popen("-") { |io| io ? print(io.read) : (work; raise) }',
     "method": 'def both(io) = io ? print(io.read) : work\nIO.popen("-", &method(:both))',
+    "composed": 'IO.popen("-", &(:itself.to_proc >> proc { |io| io ? print(io.read) : work }))',
     "wrapped fork": WRAPPED_FORK + 'IO.popen("-") { |io| io ? print(io.read) : work }',
     "no block": 'io = IO.popen("-"); io ? (print(io.read); io.close) : (work; exit)',
 }
@@ -42,6 +43,13 @@ def test_a_popen_child_ends_normally(tidemark, ruby, form):
 def test_a_popen_child_that_does_nothing_ends_normally(tidemark, ruby):
     code = 'IO.popen("-") { next unless _1; _1.read }'
     assert tidemark.record([ruby, "--disable-gems", "-e", code]).stderr == ""
+
+
+@pytest.mark.parametrize("block", ["method(:p)", ":inspect", ":nil?", ":itself.to_proc >> proc {}"])
+def test_a_popen_child_whose_block_is_made_in_c_ends_normally(tidemark, ruby, block):
+    result = tidemark.record([ruby, "--disable-gems", "-e", f'IO.popen("-", &({block}))'])
+    summary = tidemark.summary(result.session)
+    assert result.stderr == "" and summary["complete"] and len(summary["processes"]) == 2
 
 
 def test_a_killed_popen_child_is_called_killed(tidemark, ruby):
