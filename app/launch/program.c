@@ -99,7 +99,12 @@ static gboolean add_recorder(GStrv *environment, const char *folder, GError **er
                 home);
     return FALSE;
   }
-  g_autofree char *option = g_strconcat("-r", has_space ? TM_RECORDER_LOADER : loader, NULL);
+  g_autofree char *copy = tm_recorder_public_copy(home);
+  g_autofree char *path = g_build_filename(copy ? copy : home, TM_RECORDER_LOADER ".rb", NULL);
+  g_autofree char *option = g_strconcat("-r", has_space ? TM_RECORDER_LOADER : path, NULL);
+  /* Ruby passes over a folder that it cannot read, so the copy comes second. */
+  if (has_space && copy)
+    *environment = prepend(*environment, "RUBYLIB", copy, ":");
   if (has_space)
     *environment = prepend(*environment, "RUBYLIB", home, ":");
   *environment = prepend(*environment, "RUBYOPT", option, " ");

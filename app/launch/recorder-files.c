@@ -84,7 +84,10 @@ static char *publish(const char *folder)
 
 char *tm_recorder_folder(void)
 {
-  g_autofree char *folder = tm_paths_find("app/recorder", TM_RECORDER_DIR);
-  char *copy = geteuid() == 0 && !is_public(folder) ? publish(folder) : NULL;
-  return copy ? copy : g_steal_pointer(&folder);
+  return tm_paths_find("app/recorder", TM_RECORDER_DIR);
+}
+
+char *tm_recorder_public_copy(const char *folder)
+{
+  return geteuid() == 0 && !is_public(folder) ? publish(folder) : NULL;
 }

@@ -119,8 +119,9 @@ if IS_ROOT:
         (cli,) = Path(shutil.copytree(installed, tidemark.home / "own")).rglob("bin/tidemark-cli")
         tidemark.home.chmod(0o700)
         (watcher,) = tidemark.home.rglob("tidemark_watcher.rb")
+        script = "def leaf = ENV['RUBYOPT']; puts leaf"
         command = [cli, "record", "-o", "run.tidemark", "--collect", "leaf", "--", "setpriv",
-                   f"--reuid={NOBODY}", "/usr/bin/ruby", "-e", "def leaf = ENV['RUBYOPT']; puts leaf"]
+                   f"--reuid={NOBODY}", "/usr/bin/ruby", "-e", script]
         for upgrade in ("# first\n", "# second\n"):
             watcher.write_text(watcher.read_text() + upgrade)
             option = subprocess.check_output(command, cwd=tidemark.folder, env=tidemark.env,
@@ -129,6 +130,19 @@ if IS_ROOT:
             assert copy.parent == Path("/var/cache/tidemark")
             assert (copy / watcher.name).read_text().endswith(upgrade)
             assert collector_calls(tidemark, "run.tidemark") == {"leaf": 1}
+        shutil.rmtree(copy)
+
+    def test_another_user_is_recorded_from_a_private_folder_with_a_space(tidemark, installed):
+        own = Path(shutil.copytree(installed, tidemark.home / "my own"))
+        (cli,) = own.rglob("bin/tidemark-cli")
+        tidemark.home.chmod(0o700)
+        script = 'def leaf = $".grep(/tidemark_recorder/); puts leaf'
+        command = [cli, "record", "-o", "run.tidemark", "--collect", "leaf", "--", "setpriv",
+                   f"--reuid={NOBODY}", "/usr/bin/ruby", "-e", script]
+        loader = subprocess.check_output(command, cwd=tidemark.folder, env=tidemark.env, text=True)
+        copy = Path(loader.strip()).parent
+        assert copy.parent == Path("/var/cache/tidemark")
+        assert collector_calls(tidemark, "run.tidemark") == {"leaf": 1}
         shutil.rmtree(copy)
 
     def test_another_user_without_the_pass_gets_nothing(tidemark, public_cli):
