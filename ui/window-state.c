@@ -4,7 +4,10 @@
 
 #include "core/paths.h"
 
-#define RECENT_GROUP "tidemark"
+/* Recent files are marked by a name that the file chooser does not use. Older entries have
+ * a group instead, which GTK drops when the address of its name ends in a zero byte. */
+#define RECENT_OWNER TM_APP_ID
+#define OLD_RECENT_GROUP "tidemark"
 
 enum {
   MAX_RECENT_FILES = 10
@@ -28,9 +31,8 @@ void tm_recent_files_add(const char *path)
   g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
   GtkRecentData data = {
       .mime_type = g_str_has_suffix(path, ".tidemark") ? "application/x-tidemark" : "text/plain",
-      .app_name = "Tidemark",
+      .app_name = RECENT_OWNER,
       .app_exec = "tidemark %f",
-      .groups = (char *[]){RECENT_GROUP, NULL},
   };
   g_mkdir_with_parents(g_get_user_data_dir(), 0700); /* GTK does not, and then cannot store */
   if (uri)
@@ -41,6 +43,12 @@ static int newest_first(gconstpointer a, gconstpointer b)
 {
   return g_date_time_compare(gtk_recent_info_get_modified((GtkRecentInfo *)b),
                              gtk_recent_info_get_modified((GtkRecentInfo *)a));
+}
+
+static gboolean is_ours(GtkRecentInfo *info)
+{
+  return gtk_recent_info_has_application(info, RECENT_OWNER) ||
+         gtk_recent_info_has_group(info, OLD_RECENT_GROUP);
 }
 
 static void append_file(GMenu *menu, GtkRecentInfo *info)
@@ -65,8 +73,7 @@ void tm_recent_files_fill(GMenu *menu)
   items = g_list_sort(items, newest_first);
   g_menu_remove_all(menu);
   for (GList *item = items; item; item = item->next)
-    if (gtk_recent_info_has_group(item->data, RECENT_GROUP) &&
-        g_menu_model_get_n_items(G_MENU_MODEL(menu)) < MAX_RECENT_FILES)
+    if (is_ours(item->data) && g_menu_model_get_n_items(G_MENU_MODEL(menu)) < MAX_RECENT_FILES)
       append_file(menu, item->data);
   g_list_free_full(items, (GDestroyNotify)gtk_recent_info_unref);
 }

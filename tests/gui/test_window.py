@@ -48,6 +48,28 @@ def test_open_dialog_and_recent_files(window, tidemark):
     expect_open(window, copy.name, DATA)
 
 
+def test_recent_files_of_the_first_release_are_kept_and_others_left_out(window, tidemark):
+    def bookmark(path, day, group):
+        when = f"2026-01-{day}T00:00:00Z"
+        return f"""<bookmark href="{path.as_uri()}" added="{when}" modified="{when}"
+            visited="{when}"><info><metadata owner="http://freedesktop.org">
+            <m:mime-type type="text/plain"/><b:groups><b:group>{group}</b:group></b:groups>
+            <b:applications><b:application name="Tidemark" exec="tidemark" count="1"
+            modified="{when}"/></b:applications></metadata></info></bookmark>"""
+
+    store = tidemark.home / ".local/share/recently-used.xbel"
+    store.parent.mkdir(parents=True, exist_ok=True)
+    standards = "http://www.freedesktop.org/standards"
+    store.write_text(f"""<xbel version="1.0" xmlns:b="{standards}/desktop-bookmarks"
+        xmlns:m="{standards}/shared-mime-info">
+        {bookmark(DATA, 10, "tidemark")}{bookmark(REPORT, 11, "other")}</xbel>""")
+
+    window.start().find("Recent Files").click()
+    window.wait(lambda: window.x_windows(popups=True), "the menu")
+    xdotool("key", "Return")
+    expect_open(window, DATA.name, DATA)
+
+
 def test_each_argument_gets_a_window(window):
     with REPORT.open() as report:
         window.start(DATA, "-", stdin=report)
