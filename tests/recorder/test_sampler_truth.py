@@ -173,7 +173,9 @@ def test_waiting_threads_are_read_once_and_charged_throughout(tidemark, ruby):
 
 @pytest.mark.rubies(since=(3, 4))
 def test_thousands_of_deep_threads_are_all_recorded(tidemark, ruby):
-    result = tidemark.record([ruby, SAMPLING / "many_threads.rb", 4000, 300])
+    # Meson's MALLOC_PERTURB_ fills each stack, which at Ruby's usual 1 MB would take 4 GB.
+    small_stacks = {"RUBY_THREAD_VM_STACK_SIZE": str(128 << 10)}
+    result = tidemark.record([ruby, SAMPLING / "many_threads.rb", 4000, 300], env=small_stacks)
     assert "job" in result.stdout
     assert tidemark.summary(result.session)["complete"]
 
