@@ -41,6 +41,8 @@ typedef struct {
   double allocations;  /* objects, from start to end, whether collected or not */
   double peak_rss;     /* bytes */
   double sample_gap;   /* seconds that a sample really weighed, on average by weight */
+  double sampled;      /* seconds that samples stand for; 0 where unknown */
+  double overdue;      /* the part of those for which the sampler was late */
   guint64 earlier_gcs; /* ran before its recording began: in Ruby's start-up, or in a parent */
   guint64 missed_gcs;  /* ran unseen, as in other Ractors */
 

@@ -40,7 +40,8 @@ typedef enum {
                                  at exit */
   TM_RECORD_FINALIZERS = 23,  /* thread, time, duration, CPU, objects */
   TM_RECORD_ENDING = 24,      /* TmEnding; holds until the next PROGRESS */
-  TM_RECORD_SAMPLE_PACE = 27, /* the mean gap between ticks so far, each weighed by its length */
+  TM_RECORD_SAMPLE_PACE = 27, /* so far: the mean gap between ticks, each weighed by its length; the
+                                 gaps' sum; the part of that for which the ticker was overdue */
 } TmRecordType;
 
 typedef enum {

@@ -48,9 +48,12 @@ static void *run(void *unused)
   uint64_t next_sample = control->sample ? tm_now() + control->interval : UINT64_MAX;
 
   for (bool recording = true; recording;) {
-    sleep_until(earlier(next_sample, tm_now() + CONTROL_PERIOD_NS));
+    uint64_t planned = earlier(next_sample, tm_now() + CONTROL_PERIOD_NS);
+    sleep_until(planned);
     tm_lock();
     uint64_t now = tm_now();
+    if (planned == next_sample && !tm_gc_is_running())
+      tm_ticks_note_wake(planned, now);
     /* A request touches the running fiber, which a collection could be freeing. */
     bool may_request = tm_recorder.phase == TM_PHASE_RECORDING && !tm_gc_is_running();
     if (control->sample && may_request && tm_ticks_is_due(now)) {

@@ -16,6 +16,8 @@ enum {
   PRECISION = 32,  /* a tick may be early by one such part of the interval, to save a wake-up */
   COST_RATIO = 20, /* sampling may take one part in this many of the run */
   DEBT_SHARES = 4, /* so that one dear sample does not set the weight of the next */
+
+  USUAL_WAKE_NS = 100000, /* a wake-up no later than this is on time */
 };
 
 /* Only the pages in use cost memory. */
@@ -35,7 +37,8 @@ static struct Pace {
   uint64_t debt;        /* run time that must pass to pay for the samples so far */
   uint64_t stalled;     /* since the last tick */
   uint64_t stall_start; /* 0 outside a stall */
-  double weights, squared_weights;
+  uint64_t overslept;   /* since the last tick */
+  double weights, squared_weights, overdue;
 } pace;
 
 bool tm_ticks_are_pending(void)
@@ -133,15 +136,16 @@ void tm_ticks_add(const TmContext *context)
   if (weight > 0) {
     pace.weights += weight;
     pace.squared_weights += weight * weight;
+    pace.overdue += (double)pace.overslept < weight ? (double)pace.overslept : weight;
   }
-  pace.stalled = 0;
+  pace.stalled = pace.overslept = 0;
   pace.until = tick.end;
 }
 
 void tm_ticks_skip(void)
 {
   pace.since = pace.until = tm_now();
-  pace.stalled = 0;
+  pace.stalled = pace.overslept = 0;
 }
 
 uint64_t tm_ticks_since(void)
@@ -159,6 +163,12 @@ void tm_ticks_note_cost(uint64_t duration)
   pace.debt += duration * COST_RATIO;
 }
 
+void tm_ticks_note_wake(uint64_t planned, uint64_t now)
+{
+  if (now > planned + USUAL_WAKE_NS)
+    pace.overslept += now - planned - USUAL_WAKE_NS;
+}
+
 void tm_ticks_begin_stall(uint64_t start)
 {
   pace.stall_start = start;
@@ -174,5 +184,6 @@ void tm_ticks_end_stall(uint64_t end)
 void tm_ticks_flush(void)
 {
   if (pace.weights > 0)
-    TM_WRITE(TM_RECORD_SAMPLE_PACE, (uint64_t)(pace.squared_weights / pace.weights));
+    TM_WRITE(TM_RECORD_SAMPLE_PACE, (uint64_t)(pace.squared_weights / pace.weights),
+             (uint64_t)pace.weights, (uint64_t)pace.overdue);
 }

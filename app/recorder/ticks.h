@@ -57,8 +57,11 @@ TmTicks tm_ticks_take(void);
 /* Sampling took this long; ticks grow rarer if it takes too much of the run. */
 void tm_ticks_note_cost(uint64_t duration);
 
+/* The ticker woke. What delays it may depend on what the program does, which biases the samples. */
+void tm_ticks_note_wake(uint64_t planned, uint64_t now);
+
 void tm_ticks_begin_stall(uint64_t start);
 void tm_ticks_end_stall(uint64_t end);
 
-/* Writes how far apart ticks really were. */
+/* Writes how far apart ticks really were, and how late. */
 void tm_ticks_flush(void);

@@ -1,7 +1,12 @@
 """Where sampled time goes, beside programs' own timers. `sampler_truth` holds tighter targets."""
 
 import ctypes
+import os
+import re
+import signal
 import struct
+import subprocess
+import time
 from collections import Counter
 
 import pytest
@@ -9,6 +14,7 @@ import pytest
 from support import known_shares
 from support.known_shares import GC
 from support.places import CASES
+from support.processors import processors_kept_awake
 from support.recorded import methods, stacks, thread_profiles
 
 SAMPLING = CASES / "sampling"
@@ -18,6 +24,7 @@ def spin(seconds) = (stop = now + seconds; nil while now < stop)
 def trivial = nil
 eval "def straight(a)\\n#{"a = (a + 7) % 1000\\n" * 800}trivial\\nend"
 """
+SHORT_THREADS = "puts 2000.times.sum { Thread.new { t = now; spin(0.0004); now - t }.value }"
 
 
 def record(tidemark, ruby, source, *flags):
@@ -141,12 +148,35 @@ def test_work_after_starting_a_thread_is_not_the_next_waits(tidemark, ruby, nati
     assert computed == pytest.approx(float(result.stdout), rel=0.2)
 
 
+def overdue_percent(tidemark, session):
+    notes = " ".join(tidemark.json("report", session, "--format", "json")["notes"])
+    said = re.search(r"kept the sampler waiting for (\d+)%", notes)
+    return int(said[1]) if said else None
+
+
 def test_threads_shorter_than_the_interval_add_up(tidemark, ruby):
-    result = record(tidemark, ruby, """
-        puts 2000.times.sum { Thread.new { start = now; spin(0.0004); now - start }.value }
-    """)
+    with processors_kept_awake():
+        result = record(tidemark, ruby, SHORT_THREADS)
     spun = methods(tidemark, result.session)["Object#spin"].total
     assert spun == pytest.approx(float(result.stdout), rel=0.3)
+
+
+def test_short_threads_on_idle_processors_add_up_or_the_report_warns(tidemark, ruby):
+    result = record(tidemark, ruby, SHORT_THREADS)
+    spun = methods(tidemark, result.session)["Object#spin"].total
+    is_right = spun == pytest.approx(float(result.stdout), rel=0.3)
+    assert is_right or overdue_percent(tidemark, result.session)
+
+
+def test_a_sampler_that_was_kept_waiting_is_reported(tidemark, any_ruby):
+    program = tidemark.write("$stdout.sync = true; sleep 0.05; puts $$; $stdin.gets; sleep 0.05")
+    with tidemark.start_recording([any_ruby, program], stdin=subprocess.PIPE) as cli:
+        pid = int(cli.stdout.readline())
+        os.kill(pid, signal.SIGSTOP)
+        time.sleep(2)
+        os.kill(pid, signal.SIGCONT)
+        cli.communicate("go\n")
+    assert overdue_percent(tidemark, cli.session) > 50
 
 
 def test_waiting_threads_are_read_once_and_charged_throughout(tidemark, ruby):

@@ -212,6 +212,23 @@ static void test_range_on_traced_data(void)
   g_assert_nonnull(strstr(profile->view->notes->pdata[0], "range does not apply"));
 }
 
+static void test_late_sampler(void)
+{
+  g_autoptr(TmSession) session = sample_profile_session(TM_PROFILE_SAMPLED, 1);
+  add_sample(session, 0, "main", 0, 1);
+  tm_session_add_process(session);
+  TmProcess *server = tm_session_process(session, 0), *child = tm_session_process(session, 1);
+  server->sampled = 99;
+  child->sampled = child->overdue = 1;
+  g_autoptr(TmProfile) on_time = tm_profile_new(session, &TM_SCOPE_WHOLE, NULL, NULL, NULL);
+  g_assert_cmpuint(on_time->view->notes->len, ==, 0);
+
+  server->overdue = 24;
+  g_autoptr(TmProfile) late = tm_profile_new(session, &TM_SCOPE_WHOLE, NULL, NULL, NULL);
+  g_assert_cmpuint(late->view->notes->len, ==, 1);
+  g_assert_nonnull(strstr(late->view->notes->pdata[0], "waiting for 25% of the time"));
+}
+
 static gboolean hides(TmFilterKind kind, const char *pattern, const char *frame)
 {
   g_autoptr(TmSession) session = sample_profile_session(TM_PROFILE_TRACED, 1);
@@ -273,6 +290,7 @@ int main(int argc, char **argv)
   g_test_add_func("/profile/cancel", test_cancel);
   g_test_add_func("/profile/range-cuts-samples", test_range_cuts_samples);
   g_test_add_func("/profile/range-on-traced-data", test_range_on_traced_data);
+  g_test_add_func("/profile/late-sampler", test_late_sampler);
   g_test_add_func("/profile/filters", test_filters);
   return g_test_run();
 }

@@ -39,6 +39,16 @@ double tm_allocation_sample_size(const TmStackView *view)
   return samples->len ? g_array_index(samples, TmSample, 0).weight : OBJECTS_PER_SAMPLE;
 }
 
+double tm_overdue_share(const TmSession *session)
+{
+  double sampled = 0, overdue = 0;
+  for (guint i = 0; i < session->processes->len; i++) {
+    sampled += tm_session_process(session, i)->sampled;
+    overdue += tm_session_process(session, i)->overdue;
+  }
+  return sampled > 0 ? fmin(overdue / sampled, 1) : NAN;
+}
+
 /* Not the profile's total, which is itself sampled when collectors switch collection on and off. */
 double tm_sampled_extent(const TmProfile *profile)
 {

@@ -11,6 +11,9 @@
 double tm_sample_size(const TmStackView *view);
 double tm_allocation_sample_size(const TmStackView *view);
 
+/* The share of a recording's sampled time for which the sampler was late; NAN where unknown. */
+double tm_overdue_share(const TmSession *session);
+
 /* The part of the profile that samples could have fallen in; INFINITY where unknown. */
 double tm_sampled_extent(const TmProfile *profile);
 

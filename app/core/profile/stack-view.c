@@ -260,12 +260,27 @@ static void settle_range(TmStackView *view)
                    "The figures cover the whole session."));
 }
 
+static void describe_lateness(TmStackView *view)
+{
+  const double worth_telling = 0.1;
+  double share = tm_overdue_share(view->session);
+  if (share >= worth_telling)
+    g_ptr_array_add(
+        view->notes,
+        g_strdup_printf(_("The machine kept the sampler waiting for %.0f%% of the time, "
+                          "so short work next to a wait or a thread switch may be off "
+                          "by more than the sampling error. Record on a less busy "
+                          "machine, or trace."),
+                        100 * share));
+}
+
 static void describe(TmStackView *view, gboolean has_filters)
 {
   const TmSession *session = view->session;
   if (session->profile == TM_PROFILE_TRACED)
     add_note(view, _("Call counts are exact, but tracing inflates the times of small methods and "
                      "turns YJIT’s gain off."));
+  describe_lateness(view);
   if (tm_allocation_sample_size(view) > 0)
     add_note(view, _("Allocations are estimated from samples."));
   if (session->weight_unit == TM_WEIGHT_SAMPLES)

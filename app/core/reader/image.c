@@ -49,6 +49,14 @@ static void read_process(TmImage *image, TmFields *fields)
   tm_image_reach(image, process->start);
 }
 
+static void read_sample_pace(TmImage *image, TmFields *fields)
+{
+  TmProcess *process = tm_session_process(image->session, image->process);
+  process->sample_gap = tm_take_seconds(fields);
+  process->sampled = tm_take_seconds(fields);
+  process->overdue = tm_take_seconds(fields);
+}
+
 static void read_progress(TmImage *image, TmFields *fields)
 {
   TmProcess *process = tm_session_process(image->session, image->process);
@@ -114,7 +122,7 @@ void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields)
     read_progress(image, fields);
     break;
   case TM_RECORD_SAMPLE_PACE:
-    tm_session_process(image->session, image->process)->sample_gap = tm_take_seconds(fields);
+    read_sample_pace(image, fields);
     break;
   case TM_RECORD_THREAD:
     read_thread(image, fields);
