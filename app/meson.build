@@ -2,6 +2,8 @@
 subdir('format')
 subdir('recorder')
 subdir('core')
+subdir('settings')
+subdir('analysis')
 subdir('import')
 subdir('chart')
 subdir('export')

@@ -1,4 +1,4 @@
-#include "core/setup/settings-faults.h"
+#include "settings/settings-faults.h"
 #include "ui/session/details.h"
 #include "ui/window-private.h"
 

@@ -1,6 +1,6 @@
 #include "ui/workspace.h"
 
-#include "core/setup/settings-merge.h"
+#include "settings/settings-merge.h"
 
 #include <glib/gi18n.h>
 

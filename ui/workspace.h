@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/scope.h"
-#include "core/setup/settings-store.h"
+#include "settings/settings-store.h"
 
 #include <adwaita.h>
 

@@ -1,4 +1,4 @@
-chart_deps = [core_dep, dependency('cairo'), dependency('pangocairo')]
+chart_deps = [analysis_dep, dependency('cairo'), dependency('pangocairo')]
 
 chart_sources = files(
   'axis.c',

@@ -1,7 +1,7 @@
 #include "cli/analyse.h"
 
+#include "analysis/common.h"
 #include "cli/filter-options.h"
-#include "core/analysis/common.h"
 #include "core/error.h"
 #include "import/load.h"
 

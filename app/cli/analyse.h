@@ -1,8 +1,8 @@
 /* The frame of the commands that print figures of one file. */
 #pragma once
 
+#include "analysis/analysis.h"
 #include "cli/command.h"
-#include "core/analysis/analysis.h"
 
 typedef struct {
   gboolean json;

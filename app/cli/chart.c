@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/output-options.h"
 #include "core/error.h"
+#include "core/method-name.h"
 #include "core/output-file.h"
-#include "core/profile/method-name.h"
 #include "import/load.h"
 
 #include <glib/gi18n.h>

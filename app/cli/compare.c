@@ -1,6 +1,6 @@
+#include "analysis/gate.h"
 #include "cli/commands.h"
 #include "cli/filter-options.h"
-#include "core/analysis/gate.h"
 #include "core/error.h"
 #include "import/load.h"
 

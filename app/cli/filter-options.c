@@ -1,8 +1,8 @@
 #include "cli/filter-options.h"
 
 #include "core/error.h"
-#include "core/setup/settings-faults.h"
-#include "core/setup/settings-file.h"
+#include "settings/settings-faults.h"
+#include "settings/settings-file.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/filter-options.h"
 #include "core/error.h"
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "import/load.h"
 
 #include <glib/gi18n.h>

@@ -2,9 +2,9 @@
 
 #include "cli/command.h"
 #include "core/error.h"
-#include "core/setup/settings-edit.h"
-#include "core/setup/settings-faults.h"
-#include "core/setup/settings-file.h"
+#include "settings/settings-edit.h"
+#include "settings/settings-faults.h"
+#include "settings/settings-file.h"
 
 #include <glib/gi18n.h>
 

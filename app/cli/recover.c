@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "core/error.h"
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "launch/recovery.h"
 
 #include <glib/gi18n.h>

@@ -3,9 +3,9 @@
 #include "cli/setup-edit.h"
 
 #include "core/error.h"
-#include "core/profile/method-name.h"
-#include "core/setup/settings-faults.h"
-#include "core/setup/settings-file.h"
+#include "core/method-name.h"
+#include "settings/settings-faults.h"
+#include "settings/settings-file.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "core/setup/rule.h"
+#include "settings/rule.h"
 
 typedef struct {
   TmSetupPages page;

@@ -1,4 +1,4 @@
-#include "core/analysis/summary.h"
+#include "analysis/summary.h"
 
 #include "cli/analyse.h"
 #include "cli/commands.h"

@@ -6,20 +6,19 @@ core_sources = files(
   'gc-table.c',
   'json-writer.c',
   'memory-readings.c',
+  'method-name.c',
   'output-file.c',
   'parallel.c',
   'paths.c',
   'progress.c',
   'scope.c',
   'session.c',
+  'settings-text.c',
   'settings.c',
   'stack-table.c',
   'units.c',
 )
-subdir('analysis')
-subdir('profile')
 subdir('reader')
-subdir('setup')
 
 core_lib = static_library('tidemark-core', core_sources, dependencies: core_deps)
 core_dep = declare_dependency(link_with: core_lib, dependencies: core_deps)

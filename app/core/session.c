@@ -4,6 +4,8 @@
 
 #define MAX_MEAN_MOVES 40
 
+const char *const TM_WEIGHT_UNIT_IDS[] = {"seconds", "samples", "bytes", NULL};
+
 G_DEFINE_BOXED_TYPE(TmSession, tm_session, tm_session_ref, tm_session_unref)
 
 static void clear_process(gpointer data)
@@ -146,6 +148,24 @@ TmGcField tm_session_cost_field(const TmSession *session)
   if (session->recorded || session->gcs.columns[TM_GC_PAUSE])
     return TM_GC_PAUSE;
   return session->gcs.columns[TM_GC_WALL] ? TM_GC_WALL : TM_GC_CPU;
+}
+
+/* A snapshot only ever gains rows, so all rows before one that has kept its place have too. */
+guint32 tm_session_common_gcs(const TmSession *older, const TmSession *newer)
+{
+  if (older->reading == 0 || older->reading != newer->reading)
+    return 0;
+  const TmGcTable *a = &older->gcs, *b = &newer->gcs;
+  guint32 low = 0, high = MIN(a->length, b->length);
+  while (low < high) {
+    guint32 row = low + (high - low) / 2;
+    if (a->rows[row].process == b->rows[row].process &&
+        a->columns[TM_GC_NUMBER][row] == b->columns[TM_GC_NUMBER][row])
+      low = row + 1;
+    else
+      high = row;
+  }
+  return low;
 }
 
 /* Also compares any struct that begins with its start time. */

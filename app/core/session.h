@@ -29,6 +29,9 @@ typedef enum {
   TM_WEIGHT_BYTES,
 } TmWeightUnit;
 
+/* As in JSON; indexed by TmWeightUnit and NULL-ended. */
+extern const char *const TM_WEIGHT_UNIT_IDS[];
+
 /* One process image; in imported data, one run of a clock that never goes back. */
 typedef struct {
   gint64 pid; /* 0 where unknown */
@@ -113,6 +116,7 @@ typedef struct {
   gboolean recorded;   /* by Tidemark */
   gboolean complete;   /* FALSE where data was cut short */
   gboolean growing;    /* its recording is still running */
+  guint reading;       /* shared by the snapshots of one growing file; else 0 */
   GPtrArray *warnings; /* translated sentences */
   char *snippet;       /* Ruby code to copy that captures what is missing, or NULL */
 
@@ -172,6 +176,11 @@ void tm_session_warn(TmSession *session, const char *format, ...) G_GNUC_PRINTF(
 
 /* Sorts by time and sets `start` and `end`. Every collection must have a TM_GC_START. */
 void tm_session_finish(TmSession *session);
+
+/* How many leading rows of two snapshots are the same GCs, in the same places; 0 unless they share
+ * a `reading`. Among those, only a row that is `unfinished` in `older` can differ in its figures.
+ */
+guint32 tm_session_common_gcs(const TmSession *older, const TmSession *newer);
 
 /* The most complete cost of a collection that the source has: pause, else wall, else CPU. */
 TmGcField tm_session_cost_field(const TmSession *session);

@@ -1,8 +1,8 @@
 /* Callgrind's format, version 1, for KCachegrind and callgrind_annotate. Threads are merged. */
 #include "config.h"
 
-#include "core/profile/method-name.h"
-#include "core/profile/profile.h"
+#include "analysis/profile/profile.h"
+#include "core/method-name.h"
 #include "export/stacks.h"
 #include "export/writers.h"
 

@@ -2,7 +2,7 @@
  * locale. These block: the window calls them on a worker. */
 #pragma once
 
-#include "core/profile/stack-view.h"
+#include "analysis/profile/stack-view.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Folded stacks, as flamegraph.pl reads them: "outer;inner WEIGHT", with threads merged. */
-#include "core/profile/call-tree.h"
-#include "core/profile/method-name.h"
+#include "analysis/profile/call-tree.h"
+#include "core/method-name.h"
 #include "export/stacks.h"
 #include "export/writers.h"
 

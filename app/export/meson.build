@@ -16,5 +16,5 @@ export_sources = files(
   'stacks.c',
 )
 
-export_lib = static_library('tidemark-export', export_sources, dependencies: core_dep)
-export_dep = declare_dependency(link_with: export_lib, dependencies: core_dep)
+export_lib = static_library('tidemark-export', export_sources, dependencies: analysis_dep)
+export_dep = declare_dependency(link_with: export_lib, dependencies: analysis_dep)

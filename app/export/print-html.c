@@ -1,5 +1,5 @@
 /* One self-contained page, with JRuby's headings, rows and seven columns. */
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "export/printer.h"
 #include "export/writers.h"
 

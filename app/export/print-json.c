@@ -1,7 +1,7 @@
 /* JRuby's schema and layout: tabs, and one method on each line. Added keys follow JRuby's. */
+#include "analysis/profile/sampling-error.h"
+#include "analysis/profile/wording.h"
 #include "core/json-writer.h"
-#include "core/profile/sampling-error.h"
-#include "core/profile/wording.h"
 #include "export/printer.h"
 #include "export/writers.h"
 

@@ -1,5 +1,5 @@
 /* The flat and graph printers. Scripts match their headings, so those are never translated. */
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "export/printer.h"
 #include "export/writers.h"
 

@@ -1,7 +1,7 @@
 #include "export/printer.h"
 
-#include "core/profile/sampling-error.h"
-#include "core/profile/wording.h"
+#include "analysis/profile/sampling-error.h"
+#include "analysis/profile/wording.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * order and schema of JRuby's printers. */
 #pragma once
 
-#include "core/profile/profile.h"
+#include "analysis/profile/profile.h"
 #include "export/export.h"
 
 typedef struct {

@@ -42,6 +42,7 @@ typedef enum {
   TM_RECORD_ENDING = 24,      /* TmEnding; holds until the next PROGRESS */
   TM_RECORD_SAMPLE_PACE = 27, /* so far: the mean gap between ticks, each weighed by its length; the
                                  gaps' sum; the part of that for which the ticker was overdue */
+  TM_RECORD_RENUMBER = 28,    /* methods and nodes are forgotten, and numbered from 1 again */
 } TmRecordType;
 
 typedef enum {

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/reader/session-file.h"
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 #include "import/decode/marshal.h"
 #include "import/foreign.h"
 #include "import/gc/gc-text.h"

@@ -1,4 +1,4 @@
-import_sources = files('bounds.c', 'foreign.c', 'load.c')
+import_sources = files('foreign.c', 'load.c')
 subdir('decode')
 subdir('gc')
 subdir('profiles')

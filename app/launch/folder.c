@@ -1,6 +1,6 @@
 #include "launch/folder.h"
 
-#include "core/setup/settings-text.h"
+#include "core/settings-text.h"
 #include "launch/sandbox.h"
 #include "launch/session-writer.h"
 

@@ -12,5 +12,5 @@ launch_sources = files(
 )
 subdir('tune')
 
-launch_lib = static_library('tidemark-launch', launch_sources, dependencies: core_dep)
-launch_dep = declare_dependency(link_with: launch_lib, dependencies: core_dep)
+launch_lib = static_library('tidemark-launch', launch_sources, dependencies: analysis_dep)
+launch_dep = declare_dependency(link_with: launch_lib, dependencies: analysis_dep)

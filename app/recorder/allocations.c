@@ -34,15 +34,15 @@ void tm_allocations_reseed(void)
   countdown = next_stride();
 }
 
-static TmThread *allocating_thread(const TmEvent *event)
+static TmRubyThread *allocating_thread(const TmEvent *event)
 {
-  TmThread *thread = tm_recording() && !tm_paused() ? tm_thread_of(event) : NULL;
+  TmRubyThread *thread = tm_recording() && !tm_paused() ? tm_thread_of(event) : NULL;
   return thread && !thread->own_code ? thread : NULL;
 }
 
 static void count_object(VALUE data, const TmEvent *event)
 {
-  const TmThread *thread = allocating_thread(event);
+  const TmRubyThread *thread = allocating_thread(event);
   if (thread)
     tm_nodes[thread->traced_node].counts.objects++;
 }
@@ -50,7 +50,7 @@ static void count_object(VALUE data, const TmEvent *event)
 static void take_sample(void *event)
 {
   countdown = next_stride();
-  TmThread *thread = allocating_thread(event);
+  TmRubyThread *thread = allocating_thread(event);
   TmNodeId node = thread ? tm_walk_collected_stack(thread, 0) : 0;
   if (!node)
     return;

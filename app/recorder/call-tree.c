@@ -11,7 +11,7 @@ enum {
   FIRST_INDEX_SIZE = 1 << 12,
 };
 
-TmTreeNode *tm_nodes;
+TmCallNode *tm_nodes;
 
 static struct Tree {
   _Atomic TmNodeId n_nodes;
@@ -125,7 +125,7 @@ void tm_tree_flush_nodes(void)
   if (tree.n_written < count)
     tm_methods_flush();
   while (tree.n_written < count) {
-    const TmTreeNode *node = &tm_nodes[++tree.n_written];
+    const TmCallNode *node = &tm_nodes[++tree.n_written];
     TM_WRITE(TM_RECORD_NODE, node->parent, node->method);
   }
 }

@@ -18,10 +18,10 @@ typedef struct {
   TmNodeId last_child;
   TmNodeId same_hash;
   volatile TmCounts counts; /* tracing only */
-} TmTreeNode;
+} TmCallNode;
 
 /* Node 0 exists, as a place for figures that nobody wants. */
-extern TmTreeNode *tm_nodes;
+extern TmCallNode *tm_nodes;
 
 bool tm_tree_init(void);
 void tm_tree_after_fork(void);

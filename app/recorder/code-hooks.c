@@ -189,7 +189,7 @@ static const TmEvent no_event;
 
 static VALUE leave_own_code(VALUE data)
 {
-  TmThread *thread = tm_thread_current();
+  TmRubyThread *thread = tm_thread_current();
   const TmEvent **event = (const TmEvent **)data;
   rb_tracepoint_disable(jit.tracepoint);
   if (*event == &no_event)
@@ -205,7 +205,7 @@ void tm_code_hooks_commit(void)
 {
   while (jit.is_stale && !rb_tracepoint_enabled_p(jit.tracepoint)) {
     jit.is_stale = false;
-    TmThread *thread = tm_thread_current();
+    TmRubyThread *thread = tm_thread_current();
     const TmContext *context = thread ? thread->context : tm_vm_first_context();
     if (thread)
       thread->own_code = (TmLevel)context->frame;

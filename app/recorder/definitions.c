@@ -125,7 +125,7 @@ static bool may_name_collectors_class(VALUE outer, ID name)
 
 /* Reading a constant that `autoload` has only promised would load it. A callback that goes on
  * through super has been seen already. */
-static bool has_new_value(const TmThread *thread)
+static bool has_new_value(const TmRubyThread *thread)
 {
   const TmFrame *caller = (const TmFrame *)((TmLevel)thread->context->frame + tm_vm.frame_size);
   const TmMethodEntry *method = tm_frame_method(caller);
@@ -133,7 +133,7 @@ static bool has_new_value(const TmThread *thread)
                      (method->called_name != autoload_name || caller->iseq));
 }
 
-static void const_added(const TmThread *thread, VALUE outer, VALUE symbol)
+static void const_added(const TmRubyThread *thread, VALUE outer, VALUE symbol)
 {
   if (!is_symbol(symbol) || !tm_is_module(outer))
     return;
@@ -148,7 +148,7 @@ static void const_added(const TmThread *thread, VALUE outer, VALUE symbol)
                               tm_table_next(tm_table_of_module(value), &(int){0}, &method));
 }
 
-static void handle(const TmThread *thread, Callback callback, VALUE self, VALUE argument)
+static void handle(const TmRubyThread *thread, Callback callback, VALUE self, VALUE argument)
 {
   switch (callback) {
   case METHOD_ADDED:
@@ -181,7 +181,7 @@ static void handle(const TmThread *thread, Callback callback, VALUE self, VALUE 
 static VALUE run_callback(Callback callback, VALUE self, VALUE argument)
 {
   VALUE result = callbacks[callback].original(self, argument);
-  TmThread *thread = tm_recording() ? tm_thread_current() : NULL;
+  TmRubyThread *thread = tm_recording() ? tm_thread_current() : NULL;
   if (thread)
     handle(thread, callback, self, argument);
   return result;
@@ -212,7 +212,7 @@ static VALUE first_argument(const TmEvent *event)
   return has_type(value, RUBY_TYPE_ARRAY) ? rb_ary_entry(value, 0) : value;
 }
 
-void tm_definitions_note_call(const TmThread *thread, const TmEvent *event, ID name)
+void tm_definitions_note_call(const TmRubyThread *thread, const TmEvent *event, ID name)
 {
   Callback callback = empty_callback_named(name);
   if (callback < N_EMPTY_CALLBACKS)
@@ -222,7 +222,7 @@ void tm_definitions_note_call(const TmThread *thread, const TmEvent *event, ID n
 /* `def self.singleton_method_added` is announced to itself alone. */
 static void on_body_end(VALUE data, const TmEvent *event)
 {
-  TmThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
+  TmRubyThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
   if (!thread)
     return;
   VALUE module = event->self, singleton = tm_class_of(module);

@@ -8,7 +8,7 @@
 void tm_definitions_start(void);
 
 /* A hooked method is being entered, which may be a callback of the program's. */
-void tm_definitions_note_call(const TmThread *thread, const TmEvent *event, ID name);
+void tm_definitions_note_call(const TmRubyThread *thread, const TmEvent *event, ID name);
 
 /* Whether this is one of the empty callbacks that the recorder may replace. */
 bool tm_definitions_is_empty_callback(VALUE owner, const char *name);

@@ -13,7 +13,7 @@ static VALUE final_slots_key;
 static unsigned job_handle = UINT32_MAX;
 
 static struct {
-  const TmThread *thread; /* NULL between batches */
+  const TmRubyThread *thread; /* NULL between batches */
   uint64_t start, cpu_start;
   size_t waiting;
 } batch;
@@ -30,7 +30,7 @@ static void open_batch(void *unused)
 /* A finalizer may let another thread run, which then finds this job first. The batch is lost. */
 static void close_batch(void *unused)
 {
-  const TmThread *thread = batch.thread;
+  const TmRubyThread *thread = batch.thread;
   if (!thread)
     return;
   batch.thread = NULL;

@@ -59,7 +59,7 @@ void tm_forks_before(void)
   /* Process.daemon can fork twice, and the process in the middle runs no Ruby. */
   if (tm_recorder.phase != TM_PHASE_RECORDING)
     return;
-  const TmThread *thread = ruby_thread_has_gvl_p() ? tm_thread_current() : NULL;
+  const TmRubyThread *thread = ruby_thread_has_gvl_p() ? tm_thread_current() : NULL;
   ID method = thread ? rb_frame_this_func() : 0;
   latest.parent = getpid();
   latest.is_daemon = method == daemon_name && thread->context->frame->self == rb_mProcess;
@@ -89,7 +89,7 @@ void tm_forks_child_has_begun(void)
 /* Whether `frame` and its callers, as far out as `popen`, are all written in C. */
 static bool is_all_c_within(const TmFrame *popen, const TmFrame *frame)
 {
-  const TmThread *thread = tm_thread_current();
+  const TmRubyThread *thread = tm_thread_current();
   if (!popen || !thread || frame > popen || (TmLevel)popen >= tm_context_bottom(thread->context))
     return false;
   while (frame < popen && !frame->pc)

@@ -49,7 +49,7 @@ static struct {
 
 static struct {
   bool running;
-  TmThread *thread;
+  TmRubyThread *thread;
   uint64_t entered, start, cpu_start, last_event;
   uint64_t phase_time[N_PHASES];
   uint64_t malloc_increase;
@@ -141,7 +141,7 @@ static void write_stall(void)
 
 static void write_collection_start(void)
 {
-  TmThread *thread = stall.thread;
+  TmRubyThread *thread = stall.thread;
   bool on = tm_recorder.control->initially_on;
   TmNodeId trigger = 0;
   if (thread) {

@@ -87,7 +87,7 @@ void tm_recorder_end_if_asked(void)
 /* Brings the current thread's figures up to this moment. */
 static uint64_t catch_up(void)
 {
-  TmThread *thread = tm_thread_current();
+  TmRubyThread *thread = tm_thread_current();
   if (thread) {
     tm_ractors_restore_hooks();
     tm_sampler_catch_up(0);

@@ -76,7 +76,7 @@ void tm_preemption_forget(void)
   memset(lessons, 0, sizeof lessons);
 }
 
-static bool is_preempted(const TmThread *thread)
+static bool is_preempted(const TmRubyThread *thread)
 {
   const TmContext *context = thread->context;
   if (status_field < 0 || (context->interrupts & INTERRUPT_WAKE) ||
@@ -86,7 +86,7 @@ static bool is_preempted(const TmThread *thread)
   return !method || method->called_name != pass_name;
 }
 
-TmPlaces tm_preemption_places_of_wait(const TmThread *thread, TmNodeId node)
+TmPlaces tm_preemption_places_of_wait(const TmRubyThread *thread, TmNodeId node)
 {
   const Lesson *lesson = &lessons[node % LESSON_SLOTS];
   if (node && lesson->check == node && is_preempted(thread))

@@ -16,4 +16,4 @@ void tm_preemption_forget(void);
 
 /* For a thread without the GVL, whose stack is `node`. That is the one place of its wait, unless it
  * was preempted. */
-TmPlaces tm_preemption_places_of_wait(const TmThread *thread, TmNodeId node);
+TmPlaces tm_preemption_places_of_wait(const TmRubyThread *thread, TmNodeId node);

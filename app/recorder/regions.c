@@ -96,7 +96,7 @@ bool tm_regions_inherited_state(const TmFiber *fiber)
   return tm_recorder.control->initially_on;
 }
 
-static void update_state(TmThread *thread)
+static void update_state(TmRubyThread *thread)
 {
   const TmRegion *region = innermost(thread->fiber);
   thread->on = region ? region->collect : tm_regions_inherited_state(thread->fiber);
@@ -117,14 +117,14 @@ static bool is_on_stack(const TmRegion *region, const TmContext *context)
   return method && method->called_name == region->name;
 }
 
-static void close_innermost(TmThread *thread, uint8_t flags)
+static void close_innermost(TmRubyThread *thread, uint8_t flags)
 {
   tm_lock();
   tm_region_close(thread->fiber, flags);
   tm_unlock();
 }
 
-static bool close_stale(TmThread *thread)
+static bool close_stale(TmRubyThread *thread)
 {
   uint32_t before = thread->fiber->n_regions;
   while (thread->fiber->n_regions && !is_on_stack(innermost(thread->fiber), thread->context))
@@ -132,7 +132,7 @@ static bool close_stale(TmThread *thread)
   return thread->fiber->n_regions != before;
 }
 
-void tm_regions_settle(TmThread *thread)
+void tm_regions_settle(TmRubyThread *thread)
 {
   close_stale(thread);
   update_state(thread);
@@ -158,7 +158,7 @@ static void push(TmFiber *fiber, TmRegion region)
   tm_unlock();
 }
 
-void tm_regions_restart_innermost(TmThread *thread)
+void tm_regions_restart_innermost(TmRubyThread *thread)
 {
   tm_lock();
   TmRegion *region = innermost(thread->fiber);
@@ -200,7 +200,7 @@ static bool read_callee(const TmEvent *event, TmCallee *call)
   return method != NULL;
 }
 
-void tm_regions_enter(TmThread *thread, const TmEvent *event, const void *source)
+void tm_regions_enter(TmRubyThread *thread, const TmEvent *event, const void *source)
 {
   TmFiber *fiber = thread->fiber;
   TmLevel level = tm_event_level(event);
@@ -253,7 +253,7 @@ static bool ends(const TmRegion *region, const TmEvent *event)
          region->name == event->called_name;
 }
 
-void tm_regions_leave(TmThread *thread, const TmEvent *event)
+void tm_regions_leave(TmRubyThread *thread, const TmEvent *event)
 {
   TmFiber *fiber = thread->fiber;
   if (fiber->n_regions == 0 || thread->own_code)
@@ -288,7 +288,7 @@ static void write_open_regions(TmFiber *fiber)
 
 static void each_fiber(void (*visit)(TmFiber *fiber))
 {
-  for (TmThread *thread = tm_threads; thread; thread = thread->next)
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
     for (TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
       visit(fiber);
   tm_fibers_each_suspended(visit);

@@ -7,16 +7,16 @@ bool tm_regions_init(void);
 
 /* A method is being entered or left. Several hooks may report one event, so `source` says which
  * this is. */
-void tm_regions_enter(TmThread *thread, const TmEvent *event, const void *source);
-void tm_regions_leave(TmThread *thread, const TmEvent *event);
+void tm_regions_enter(TmRubyThread *thread, const TmEvent *event, const void *source);
+void tm_regions_leave(TmRubyThread *thread, const TmEvent *event);
 
 /* Closes the regions whose frames are gone, and works out thread->on. A stack overflow unwinds
  * without return events, so this comes before every use of the state. Not while Ruby is sweeping
  * or compacting. */
-void tm_regions_settle(TmThread *thread);
+void tm_regions_settle(TmRubyThread *thread);
 
 /* Makes the innermost region begin now. */
-void tm_regions_restart_innermost(TmThread *thread);
+void tm_regions_restart_innermost(TmRubyThread *thread);
 
 /* The state of `fiber` outside its own regions. */
 bool tm_regions_inherited_state(const TmFiber *fiber);

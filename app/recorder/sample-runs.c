@@ -17,29 +17,29 @@ typedef struct {
 static Stall stalls[MAX_STALLS];
 static uint32_t n_stalls;
 
-void tm_runs_flush(TmThread *thread)
+void tm_runs_flush(TmRubyThread *thread)
 {
-  TmRun *run = &thread->sampling.run;
+  TmSampleRun *run = &thread->sampling.run;
   if (run->node) {
     tm_tree_flush_nodes();
     TM_WRITE(TM_RECORD_SAMPLE, run->node, run->start, run->end - run->start);
   }
-  *run = (TmRun){0};
+  *run = (TmSampleRun){0};
 }
 
-static void extend(TmThread *thread, TmNodeId node, uint64_t start, uint64_t end)
+static void extend(TmRubyThread *thread, TmNodeId node, uint64_t start, uint64_t end)
 {
-  TmRun *run = &thread->sampling.run;
+  TmSampleRun *run = &thread->sampling.run;
   if (end <= start)
     return;
   if (node != run->node || start != run->end) {
     tm_runs_flush(thread);
-    *run = (TmRun){.node = node, .start = start};
+    *run = (TmSampleRun){.node = node, .start = start};
   }
   run->end = end;
 }
 
-void tm_runs_charge(TmThread *thread, TmNodeId node, uint64_t start, uint64_t end)
+void tm_runs_charge(TmRubyThread *thread, TmNodeId node, uint64_t start, uint64_t end)
 {
   start = thread->sampling.until > start ? thread->sampling.until : start;
   if (end <= start)
@@ -54,7 +54,7 @@ void tm_runs_charge(TmThread *thread, TmNodeId node, uint64_t start, uint64_t en
   extend(thread, node, start, end);
 }
 
-void tm_runs_add_stall(TmThread *thread, TmNodeId node, uint64_t start, uint64_t end)
+void tm_runs_add_stall(TmRubyThread *thread, TmNodeId node, uint64_t start, uint64_t end)
 {
   if (n_stalls < MAX_STALLS) {
     stalls[n_stalls++] = (Stall){thread->number, start, end};

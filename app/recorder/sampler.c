@@ -15,11 +15,11 @@ enum {
 };
 
 /* The threads that are not parked. The ticker only ever adds at the front. */
-static TmThread *active;
+static TmRubyThread *active;
 static uint32_t n_parked;
 /* The one that took the GVL last, where Ruby announces that. Ruby's own record of it is wrong from
  * Thread.new until the next switch. */
-static TmThread *gvl_holder;
+static TmRubyThread *gvl_holder;
 
 static TmNodeId stall_node;
 static uint64_t long_stall_end;
@@ -31,13 +31,13 @@ static bool wakes_are_announced(void)
   return rb_postponed_job_preregister != NULL;
 }
 
-static bool has_request(const TmThread *thread)
+static bool has_request(const TmRubyThread *thread)
 {
   const volatile TmContext *context = thread->context;
   return context->interrupts & ~context->masked_interrupts & TM_INTERRUPT_JOB;
 }
 
-static void link_active(TmThread *thread)
+static void link_active(TmRubyThread *thread)
 {
   thread->sampling.next_active = active;
   thread->sampling.link = &active;
@@ -46,15 +46,15 @@ static void link_active(TmThread *thread)
   active = thread;
 }
 
-static void unlink_active(TmThread *thread)
+static void unlink_active(TmRubyThread *thread)
 {
-  TmThread *next = *thread->sampling.link = thread->sampling.next_active;
+  TmRubyThread *next = *thread->sampling.link = thread->sampling.next_active;
   if (next)
     next->sampling.link = thread->sampling.link;
   thread->sampling.link = NULL;
 }
 
-static bool is_parked(const TmThread *thread)
+static bool is_parked(const TmRubyThread *thread)
 {
   return !thread->sampling.link;
 }
@@ -64,7 +64,7 @@ static uint64_t later(uint64_t a, uint64_t b)
   return a > b ? a : b;
 }
 
-static void charge_if_parked(TmThread *thread)
+static void charge_if_parked(TmRubyThread *thread)
 {
   if (!is_parked(thread))
     return;
@@ -75,14 +75,14 @@ static void charge_if_parked(TmThread *thread)
     tm_runs_charge(thread, places->nodes[i], start, start + duration * (i + 1) / places->count);
 }
 
-static void park(TmThread *thread, const TmPlaces *places)
+static void park(TmRubyThread *thread, const TmPlaces *places)
 {
   unlink_active(thread);
   thread->sampling.parked_at = *places;
   n_parked++;
 }
 
-static void unpark(TmThread *thread)
+static void unpark(TmRubyThread *thread)
 {
   if (!is_parked(thread))
     return;
@@ -91,7 +91,7 @@ static void unpark(TmThread *thread)
   n_parked--;
 }
 
-void tm_sampler_add_thread(TmThread *thread)
+void tm_sampler_add_thread(TmRubyThread *thread)
 {
   /* Its first tick weighs a whole gap, which makes up for the time after its last. */
   thread->sampling = (TmSampling){.until = tm_ticks_until()};
@@ -99,7 +99,7 @@ void tm_sampler_add_thread(TmThread *thread)
   gvl_holder = thread;
 }
 
-void tm_sampler_remove_thread(TmThread *thread)
+void tm_sampler_remove_thread(TmRubyThread *thread)
 {
   unpark(thread);
   unlink_active(thread);
@@ -119,7 +119,7 @@ void tm_sampler_reset(void)
 
 void tm_sampler_flush(void)
 {
-  for (TmThread *thread = tm_threads; thread; thread = thread->next) {
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
     charge_if_parked(thread);
     tm_runs_flush(thread);
   }
@@ -136,7 +136,7 @@ static void unpark_the_woken(void)
 {
   uint64_t start = tm_now();
   uint64_t bound = (uint64_t)n_parked * MAX_FRAME_COST_NS;
-  for (TmThread *thread = tm_threads; thread; thread = thread->next)
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
     if (is_parked(thread) && !has_request(thread) &&
         (thread->sampling.parked_at.nodes[0] || tm_thread_is_alive(thread)))
       unpark(thread);
@@ -146,7 +146,7 @@ static void unpark_the_woken(void)
 static void skip_tick(void)
 {
   if (tm_ticks_until() > tm_ticks_since())
-    for (TmThread *thread = tm_threads; thread; thread = thread->next)
+    for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
       charge_if_parked(thread);
   tm_ticks_skip();
   if (!tm_ticks_are_pending())
@@ -167,7 +167,7 @@ void tm_sampler_tick(void)
   if (n_parked > 0)
     unpark_the_woken();
   const TmContext *running = tm_vm_running_context();
-  const TmThread *thread = active;
+  const TmRubyThread *thread = active;
   while (thread && thread->context != running)
     thread = thread->sampling.next_active;
   tm_ticks_add(thread ? running : NULL);
@@ -183,7 +183,7 @@ static void on_thread_resumed(uint32_t event, const VALUE *object, void *data)
   if (tm_recorder.phase != TM_PHASE_RECORDING)
     return;
   tm_lock();
-  TmThread *thread = tm_thread_of_object(*object);
+  TmRubyThread *thread = tm_thread_of_object(*object);
   if (thread) {
     gvl_holder = thread;
     unpark(thread);
@@ -205,13 +205,13 @@ void tm_sampler_init(void)
     rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
 }
 
-static bool may_park(const TmThread *thread)
+static bool may_park(const TmRubyThread *thread)
 {
   return wakes_are_announced() || has_request(thread) || !tm_thread_is_alive(thread);
 }
 
 /* Returns how often it walked the stack. */
-static uint32_t charge_thread(TmThread *thread, TmTicks pending, TmLevel limit, bool has_gvl)
+static uint32_t charge_thread(TmRubyThread *thread, TmTicks pending, TmLevel limit, bool has_gvl)
 {
   uint32_t walks = 0;
   TmNodeId ran = 0;
@@ -258,12 +258,12 @@ static void lock_after_tick(void)
 }
 
 /* Goes through the active threads from `first` on. `limit` is for the current one. */
-static void charge_active(TmThread *first, bool others_only, TmTicks ticks, TmLevel limit)
+static void charge_active(TmRubyThread *first, bool others_only, TmTicks ticks, TmLevel limit)
 {
   uint64_t start = tm_now();
   uint64_t bound = 0;
   VALUE current = rb_thread_current();
-  for (TmThread *thread = first, *next; thread; thread = next) {
+  for (TmRubyThread *thread = first, *next; thread; thread = next) {
     next = thread->sampling.next_active;
     bool has_gvl = thread->object == current;
     if (!has_gvl || !others_only)
@@ -284,13 +284,13 @@ void tm_sampler_catch_up(TmLevel limit)
   tm_scheduling_note_program();
   lock_after_tick();
   TmTicks pending = tm_ticks_take();
-  TmThread *first = active;
+  TmRubyThread *first = active;
   tm_unlock();
   if (pending.count > 0)
     charge_active(first, false, pending, limit);
 }
 
-void tm_sampler_begin_stall(TmThread *thread, uint64_t start)
+void tm_sampler_begin_stall(TmRubyThread *thread, uint64_t start)
 {
   tm_lock();
   tm_ticks_begin_stall(start);
@@ -307,12 +307,12 @@ static void charge_bystanders(uint64_t end)
     unpark_the_woken();
   long_stall_end = end;
   TmTick stall = {.start = tm_ticks_since(), .end = end};
-  TmThread *first = active;
+  TmRubyThread *first = active;
   tm_unlock();
   charge_active(first, true, (TmTicks){&stall, 1}, 0);
 }
 
-void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end)
+void tm_sampler_end_stall(TmRubyThread *thread, uint64_t start, uint64_t end)
 {
   tm_lock();
   tm_runs_add_stall(thread, stall_node, start, end);

@@ -14,16 +14,16 @@ void tm_sampler_init(void);
 void tm_sampler_catch_up(TmLevel limit);
 
 /* A stall is timed exactly, and charged to a frame beneath the code that it stopped. */
-void tm_sampler_begin_stall(TmThread *thread, uint64_t start);
-void tm_sampler_end_stall(TmThread *thread, uint64_t start, uint64_t end);
+void tm_sampler_begin_stall(TmRubyThread *thread, uint64_t start);
+void tm_sampler_end_stall(TmRubyThread *thread, uint64_t start, uint64_t end);
 
 /* The rest need the lock. */
 
 /* From the ticker, outside any stall. */
 void tm_sampler_tick(void);
 
-void tm_sampler_add_thread(TmThread *thread);
-void tm_sampler_remove_thread(TmThread *thread);
+void tm_sampler_add_thread(TmRubyThread *thread);
+void tm_sampler_remove_thread(TmRubyThread *thread);
 void tm_sampler_flush(void);
 
 /* For a new process, before its first thread is added. */

@@ -114,7 +114,7 @@ static void request_job_of_every_thread(void)
     return;
   const TmContext *own = *current;
   tm_lock();
-  for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
+  for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
     *current = thread->context;
     if (tm_thread_is_alive(thread))
       tm_job_request();

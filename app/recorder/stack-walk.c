@@ -3,7 +3,7 @@
 #include "recorder/regions.h"
 
 typedef struct {
-  const TmThread *thread;
+  const TmRubyThread *thread;
   TmLevel limit;
   bool collected_only;
   TmNodeId node;
@@ -15,7 +15,7 @@ static void add_frame(Walk *walk, const TmFrame *frame)
   if (kind == TM_FRAME_KIND_INTERNAL)
     return;
   TmMethodId method = tm_method_of_frame(frame)->method;
-  const TmTreeNode *caller = &tm_nodes[walk->node];
+  const TmCallNode *caller = &tm_nodes[walk->node];
   bool same_code = kind != TM_FRAME_KIND_METHOD && caller->parent && caller->method == method;
   if (!same_code)
     walk->node = tm_tree_child(walk->node, method);
@@ -48,7 +48,7 @@ static void add_fiber(Walk *walk, const TmFiber *fiber)
     walk->node = tm_tree_child(walk->node, fiber->regions[next_region].c_method);
 }
 
-TmNodeId tm_walk_whole_stack(const TmThread *thread, TmNodeId root)
+TmNodeId tm_walk_whole_stack(const TmRubyThread *thread, TmNodeId root)
 {
   Walk walk = {.thread = thread, .node = root};
   add_fiber(&walk, thread->fiber);
@@ -61,7 +61,7 @@ static bool is_leaving_uncollected_method(const TmFiber *fiber, TmLevel level, c
   return method && method->called_name == fiber->leaving_name;
 }
 
-TmNodeId tm_walk_collected_stack(TmThread *thread, TmLevel limit)
+TmNodeId tm_walk_collected_stack(TmRubyThread *thread, TmLevel limit)
 {
   tm_regions_settle(thread);
   const TmFrame *top = thread->context->frame;
@@ -86,7 +86,7 @@ static uint32_t count_gone(const TmContext *context, const TmTick *tick)
   return gone;
 }
 
-TmNodeId tm_walk_stack_at_tick(TmThread *thread, const TmTick *tick, TmLevel limit)
+TmNodeId tm_walk_stack_at_tick(TmRubyThread *thread, const TmTick *tick, TmLevel limit)
 {
   if (!tm_thread_is_alive(thread) || !tick->top)
     return 0;

@@ -139,7 +139,7 @@ static void watch_c_methods(VALUE holder, bool with_inherited)
 /* Whether a `class` or `module` statement for it is under way. */
 static bool is_open(VALUE holder)
 {
-  const TmThread *thread = tm_thread_current();
+  const TmRubyThread *thread = tm_thread_current();
   VALUE module = holder;
   tm_singleton_object(holder, &module);
   if (!thread)

@@ -19,26 +19,26 @@ enum {
   LIVING_PER_SEARCH = 8, /* threads that one search for dead ones looks at */
 };
 
-static TmThread nobody;
-TmThread *tm_threads;
-TmThread *_Atomic tm_recent_thread = &nobody;
+static TmRubyThread nobody;
+TmRubyThread *tm_threads;
+TmRubyThread *_Atomic tm_recent_thread = &nobody;
 
-static TmThread *index_by_object[INDEX_SIZE];
-static TmThread *spare_threads;
-static TmThread *next_to_check; /* for having died */
+static TmRubyThread *index_by_object[INDEX_SIZE];
+static TmRubyThread *spare_threads;
+static TmRubyThread *next_to_check; /* for having died */
 static pthread_key_t exit_guard;
 static uint32_t n_numbered;
 static VALUE name_reader; /* Thread#name, whatever subclasses make of it */
 static ID transfer_name;
 
-static void write_name(const TmThread *thread, const char *name)
+static void write_name(const TmRubyThread *thread, const char *name)
 {
   tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(thread->number), name, NULL);
 }
 
-static TmThread **index_link(VALUE object)
+static TmRubyThread **index_link(VALUE object)
 {
-  TmThread **link = &index_by_object[tm_hash_words(object, 0) % INDEX_SIZE];
+  TmRubyThread **link = &index_by_object[tm_hash_words(object, 0) % INDEX_SIZE];
   while (*link && (*link)->object != object)
     link = &(*link)->same_hash;
   return link;
@@ -52,7 +52,7 @@ static void wait_for_ticker(void *unused)
 }
 
 /* Needs the lock. */
-static void enrol(TmThread *thread)
+static void enrol(TmRubyThread *thread)
 {
   thread->number = ++n_numbered;
   thread->root = 0;
@@ -62,17 +62,18 @@ static void enrol(TmThread *thread)
   write_name(thread, thread->number == 1 ? "main" : "");
 }
 
-static TmThread *add_current(const TmContext *context)
+static TmRubyThread *add_current(const TmContext *context)
 {
   VALUE object = rb_thread_current();
   tm_lock();
-  TmThread *thread = spare_threads ? spare_threads : tm_grow(NULL, 0, sizeof *thread);
+  TmRubyThread *thread = spare_threads ? spare_threads : tm_grow(NULL, 0, sizeof *thread);
   TmFiber *fiber = thread ? tm_fiber_take(context) : NULL;
   if (fiber) {
     spare_threads = thread->next;
     fiber->resumer = NULL;
     fiber->object = 0;
-    *thread = (TmThread){.context = context, .fiber = fiber, .object = object, .next = tm_threads};
+    *thread =
+        (TmRubyThread){.context = context, .fiber = fiber, .object = object, .next = tm_threads};
     enrol(thread);
     if (tm_threads)
       tm_threads->link = &thread->next;
@@ -88,7 +89,7 @@ static TmThread *add_current(const TmContext *context)
 }
 
 /* Needs the lock. */
-static void remove_thread(TmThread *thread)
+static void remove_thread(TmRubyThread *thread)
 {
   *thread->link = thread->next;
   if (thread->next)
@@ -102,39 +103,39 @@ static void remove_thread(TmThread *thread)
     thread->fiber = fiber->resumer;
     tm_fiber_discard(fiber);
   }
-  *thread = (TmThread){.next = spare_threads};
+  *thread = (TmRubyThread){.next = spare_threads};
   spare_threads = thread;
 }
 
-TmThread *tm_thread_of_object(VALUE object)
+TmRubyThread *tm_thread_of_object(VALUE object)
 {
   return *index_link(object);
 }
 
-static TmThread *find(VALUE object)
+static TmRubyThread *find(VALUE object)
 {
   tm_lock();
-  TmThread *thread = tm_thread_of_object(object);
+  TmRubyThread *thread = tm_thread_of_object(object);
   tm_unlock();
   if (thread)
     tm_recent_thread = thread;
   return thread;
 }
 
-TmThread *tm_thread_find(const TmContext *context)
+TmRubyThread *tm_thread_find(const TmContext *context)
 {
-  TmThread *thread = find(context->thread->object);
+  TmRubyThread *thread = find(context->thread->object);
   return thread && thread->context == context ? thread : NULL;
 }
 
-TmThread *tm_thread_current(void)
+TmRubyThread *tm_thread_current(void)
 {
-  TmThread *recent = tm_recent_thread;
+  TmRubyThread *recent = tm_recent_thread;
   VALUE object = rb_thread_current();
   return recent->object == object ? recent : find(object);
 }
 
-size_t tm_thread_depth(const TmThread *thread)
+size_t tm_thread_depth(const TmRubyThread *thread)
 {
   size_t bytes = 0;
   for (const TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
@@ -143,7 +144,7 @@ size_t tm_thread_depth(const TmThread *thread)
   return bytes / tm_vm.frame_size;
 }
 
-TmNodeId tm_thread_root(TmThread *thread)
+TmNodeId tm_thread_root(TmRubyThread *thread)
 {
   if (!thread->root)
     thread->root = tm_tree_add_root(thread->number);
@@ -160,7 +161,7 @@ static void take_name(VALUE object, uint32_t number)
   tm_unlock();
 }
 
-static void retire(TmThread *thread)
+static void retire(TmRubyThread *thread)
 {
   VALUE object = thread->object;
   uint32_t number = thread->number;
@@ -175,7 +176,7 @@ static void retire(TmThread *thread)
 static void retire_the_dead(void)
 {
   for (int living = 0; tm_threads && living < LIVING_PER_SEARCH;) {
-    TmThread *thread = next_to_check ? next_to_check : tm_threads;
+    TmRubyThread *thread = next_to_check ? next_to_check : tm_threads;
     next_to_check = thread->next;
     if (tm_thread_is_alive(thread))
       living++;
@@ -200,7 +201,7 @@ static bool is_transferring(const TmFiber *fiber)
   return method && method->called_name == transfer_name;
 }
 
-static void leave_fiber(TmThread *thread)
+static void leave_fiber(TmRubyThread *thread)
 {
   TmFiber *fiber = thread->fiber;
   thread->fiber = fiber->resumer;
@@ -210,7 +211,7 @@ static void leave_fiber(TmThread *thread)
     tm_fiber_discard(fiber);
 }
 
-static void switch_fiber(TmThread *thread, const TmContext *context)
+static void switch_fiber(TmRubyThread *thread, const TmContext *context)
 {
   VALUE object = rb_fiber_current();
   tm_sampler_catch_up(0);
@@ -240,7 +241,7 @@ static void on_thread_event(VALUE data, const TmEvent *event)
 {
   if (!tm_recording())
     return;
-  TmThread *thread = tm_thread_current();
+  TmRubyThread *thread = tm_thread_current();
   if (event->kind == RUBY_EVENT_FIBER_SWITCH) {
     if (thread)
       switch_fiber(thread, event->context);
@@ -262,7 +263,7 @@ static void mark_threads(void *unused)
   /* Even an unannounced collection must not free a fiber while the ticker touches it. */
   tm_lock();
   tm_unlock();
-  for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
+  for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
     rb_gc_mark(thread->object);
     for (const TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
       rb_gc_mark(fiber->object);
@@ -298,7 +299,7 @@ void tm_threads_stop(void)
 
 void tm_threads_drop_others(VALUE survivor)
 {
-  for (TmThread *thread = tm_threads, *next; thread; thread = next) {
+  for (TmRubyThread *thread = tm_threads, *next; thread; thread = next) {
     next = thread->next;
     if (thread->object != survivor)
       remove_thread(thread);
@@ -313,7 +314,7 @@ void tm_threads_after_fork(void)
     enrol(tm_threads);
 }
 
-static void take_system_name(TmThread *thread)
+static void take_system_name(TmRubyThread *thread)
 {
   char path[64];
   char name[sizeof thread->system_name + 1] = {0};
@@ -333,7 +334,7 @@ static void take_system_name(TmThread *thread)
 void tm_threads_flush(void)
 {
   int budget = MAX_SYSTEM_NAMES;
-  for (TmThread *thread = tm_threads; thread && budget-- > 0; thread = thread->next)
+  for (TmRubyThread *thread = tm_threads; thread && budget-- > 0; thread = thread->next)
     if (thread->number != 1)
       take_system_name(thread);
 }

@@ -10,7 +10,7 @@
 typedef struct {
   TmNodeId node;
   uint64_t start, end;
-} TmRun;
+} TmSampleRun;
 
 enum {
   TM_MAX_PLACES = 15
@@ -25,12 +25,12 @@ typedef struct {
 /* The sampler's part of a thread. */
 typedef struct {
   uint64_t until; /* its time is accounted for up to here */
-  TmRun run;
+  TmSampleRun run;
   TmPlaces parked_at;
-  struct TmThread *next_active, **link; /* `link` points to it; NULL while it is parked */
+  struct TmRubyThread *next_active, **link; /* `link` points to it; NULL while it is parked */
 } TmSampling;
 
-typedef struct TmThread {
+typedef struct TmRubyThread {
   const TmContext *context; /* of `fiber` */
   TmFiber *fiber;           /* the running one; its `resumer`s lead to the thread's first */
   VALUE object;
@@ -48,15 +48,15 @@ typedef struct TmThread {
 
   pid_t system_id;
   char system_name[16];
-  struct TmThread *next, **link; /* `link` points to it */
-  struct TmThread *same_hash;
-} TmThread;
+  struct TmRubyThread *next, **link; /* `link` points to it */
+  struct TmRubyThread *same_hash;
+} TmRubyThread;
 
-extern TmThread *tm_threads;
+extern TmRubyThread *tm_threads;
 
 /* The last one that a hook ran on. Records are reused but never freed, so that another Ractor can
  * safely look and find that it is not this one. */
-extern TmThread *_Atomic tm_recent_thread;
+extern TmRubyThread *_Atomic tm_recent_thread;
 
 bool tm_threads_start(void);
 void tm_threads_stop(void);
@@ -66,25 +66,25 @@ void tm_threads_drop_others(VALUE survivor);
 void tm_threads_after_fork(void);
 
 /* NULL for a thread of another Ractor. */
-TmThread *tm_thread_current(void);
-TmThread *tm_thread_find(const TmContext *context);
-TmThread *tm_thread_of_object(VALUE object); /* needs the lock */
+TmRubyThread *tm_thread_current(void);
+TmRubyThread *tm_thread_find(const TmContext *context);
+TmRubyThread *tm_thread_of_object(VALUE object); /* needs the lock */
 
-static inline TmThread *tm_thread_of(const TmEvent *event)
+static inline TmRubyThread *tm_thread_of(const TmEvent *event)
 {
-  TmThread *thread = atomic_load_explicit(&tm_recent_thread, memory_order_relaxed);
+  TmRubyThread *thread = atomic_load_explicit(&tm_recent_thread, memory_order_relaxed);
   return thread->context == event->context ? thread : tm_thread_find(event->context);
 }
 
-static inline bool tm_thread_is_alive(const TmThread *thread)
+static inline bool tm_thread_is_alive(const TmRubyThread *thread)
 {
   return thread->context->stack && thread->context->frame;
 }
 
 /* In frames, over all its fibers. */
-size_t tm_thread_depth(const TmThread *thread);
+size_t tm_thread_depth(const TmRubyThread *thread);
 
-TmNodeId tm_thread_root(TmThread *thread);
+TmNodeId tm_thread_root(TmRubyThread *thread);
 
 /* At exit: asks Ruby for every thread's name, and forgets the threads. Runs Ruby code. */
 void tm_threads_retire_all(void);

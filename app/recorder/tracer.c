@@ -48,7 +48,7 @@ void tm_tracer_init(void)
   tracer.first_ns = tm_monotonic_ns();
 }
 
-static inline uint64_t uncharged_ticks(const TmThread *thread, uint64_t now)
+static inline uint64_t uncharged_ticks(const TmRubyThread *thread, uint64_t now)
 {
   uint64_t since = thread->traced_since;
   uint64_t paused_until = atomic_load_explicit(&tracer.paused_until, memory_order_relaxed);
@@ -56,7 +56,7 @@ static inline uint64_t uncharged_ticks(const TmThread *thread, uint64_t now)
   return now > since && !tm_paused() ? now - since : 0;
 }
 
-static inline void charge(TmThread *thread)
+static inline void charge(TmRubyThread *thread)
 {
   uint64_t now = read_ticks();
   uint64_t ticks = uncharged_ticks(thread, now);
@@ -64,7 +64,7 @@ static inline void charge(TmThread *thread)
   tm_nodes[thread->traced_node].counts.ticks += ticks;
 }
 
-void tm_tracer_charge(TmThread *thread)
+void tm_tracer_charge(TmRubyThread *thread)
 {
   if (tracer.installed)
     charge(thread);
@@ -82,7 +82,7 @@ static inline void drop_calls_from(TmFiber *fiber, TmLevel level)
 }
 
 /* Hangs the fiber's open calls beneath whoever resumed it this time. */
-static void graft(TmThread *thread, TmFiber *fiber)
+static void graft(TmRubyThread *thread, TmFiber *fiber)
 {
   if (fiber->tracer_generation != tracer.generation) {
     fiber->tracer_generation = tracer.generation;
@@ -98,7 +98,7 @@ static void graft(TmThread *thread, TmFiber *fiber)
     node = fiber->calls[i].node = tm_tree_child(node, fiber->calls[i].method);
 }
 
-void tm_tracer_follow_state(TmThread *thread)
+void tm_tracer_follow_state(TmRubyThread *thread)
 {
   if (!tracer.installed)
     return;
@@ -120,7 +120,7 @@ static bool grow_calls(TmFiber *fiber)
   return calls != NULL;
 }
 
-static inline void push_call(TmThread *thread, TmLevel level, TmMethodId method)
+static inline void push_call(TmRubyThread *thread, TmLevel level, TmMethodId method)
 {
   TmFiber *fiber = thread->fiber;
   if (fiber->n_calls == fiber->calls_capacity && !grow_calls(fiber))
@@ -144,7 +144,7 @@ static inline bool has_region_from(const TmFiber *fiber, TmLevel level)
   return fiber->n_regions && fiber->regions[fiber->n_regions - 1].level <= level;
 }
 
-static inline void on_call(TmThread *thread, const TmEvent *event)
+static inline void on_call(TmRubyThread *thread, const TmEvent *event)
 {
   tm_raise_if_stack_is_full();
   TmLevel level = tm_event_level(event);
@@ -156,7 +156,7 @@ static inline void on_call(TmThread *thread, const TmEvent *event)
   push_call(thread, level, method);
 }
 
-static inline void on_return(TmThread *thread, const TmEvent *event)
+static inline void on_return(TmRubyThread *thread, const TmEvent *event)
 {
   TmFiber *fiber = thread->fiber;
   TmLevel level = tm_event_level(event);
@@ -183,7 +183,7 @@ static void remove_hook_if_idle(void)
 
 static void on_event(VALUE data, const TmEvent *event)
 {
-  TmThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
+  TmRubyThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
   if (!thread || thread->own_code)
     return;
   if (thread->fiber->tracer_generation != tracer.generation)
@@ -203,7 +203,7 @@ static void on_event(VALUE data, const TmEvent *event)
   }
 }
 
-void tm_tracer_ensure_hook(TmThread *thread, const TmEvent *entry)
+void tm_tracer_ensure_hook(TmRubyThread *thread, const TmEvent *entry)
 {
   if (tracer.installed || !thread->on || !tm_recorder.control->trace)
     return;
@@ -242,7 +242,7 @@ void tm_tracer_flush(void)
                                 (double)(read_ticks() - tracer.first_ticks + 1);
   TM_WRITE(TM_RECORD_COUNTS, 0);
   tm_tree_flush_counts(nanoseconds_per_tick);
-  for (const TmThread *thread = tm_threads; thread; thread = thread->next) {
+  for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
     TmNodeId node = thread->traced_node;
     if (!node || !tm_thread_is_alive(thread))
       continue;

@@ -19,7 +19,7 @@ enum {
 
 static bool sees_c_calls, reads_tables;
 
-static void report(TmThread *thread, const TmEvent *event, bool is_call)
+static void report(TmRubyThread *thread, const TmEvent *event, bool is_call)
 {
   if (is_call) {
     tm_raise_if_stack_is_full();
@@ -30,16 +30,16 @@ static void report(TmThread *thread, const TmEvent *event, bool is_call)
   }
 }
 
-static TmThread *listening_thread(const TmEvent *event)
+static TmRubyThread *listening_thread(const TmEvent *event)
 {
-  TmThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
+  TmRubyThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
   return thread && !thread->own_code ? thread : NULL;
 }
 
 /* The body of a define_method announces itself as a block, and may be run as one too. */
 static void on_code_event(VALUE data, const TmEvent *event)
 {
-  TmThread *thread = listening_thread(event);
+  TmRubyThread *thread = listening_thread(event);
   if (!thread || tm_frame_kind(event->frame) != TM_FRAME_KIND_METHOD)
     return;
   const TmMethodEntry *method = tm_frame_method(event->frame);
@@ -59,7 +59,7 @@ static void on_global_event(VALUE data, const TmEvent *event)
     on_code_event(data, event);
     return;
   }
-  TmThread *thread = listening_thread(event);
+  TmRubyThread *thread = listening_thread(event);
   if (thread && tm_matcher_wants_id(event->called_name))
     report(thread, event, event->kind == RUBY_EVENT_C_CALL);
 }

@@ -1,9 +1,9 @@
 /* The settings file, and the shorter texts that users type: names, filters and commands. */
-#include "core/setup/program-text.h"
-#include "core/setup/rule.h"
-#include "core/setup/settings-text.h"
+#include "core/settings-text.h"
 #include "format/method-pattern.h"
 #include "fuzz.h"
+#include "settings/program-text.h"
+#include "settings/rule.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 if get_option('fuzzers')
   foreach name : ['import', 'session', 'settings']
     executable('fuzz-' + name, 'fuzz-@0@.c'.format(name), 'check.c',
-      dependencies: import_dep,
+      dependencies: [analysis_dep, import_dep],
       link_args: '-fsanitize=fuzzer',
     )
   endforeach

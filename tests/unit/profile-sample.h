@@ -1,7 +1,7 @@
 /* Builds method data for tests. */
 #pragma once
 
-#include "core/profile/profile.h"
+#include "analysis/profile/profile.h"
 
 /* One process with `n_threads` threads. */
 TmSession *sample_profile_session(TmProfileKind kind, guint n_threads);

@@ -1,6 +1,6 @@
+#include "analysis/profile/listing.h"
 #include "chart/flame/flame.h"
-#include "core/profile/listing.h"
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "profile-sample.h"
 
 static TmProfile *make_profile(const TmSettings *filters)

@@ -1,4 +1,4 @@
-#include "core/analysis/rise.h"
+#include "analysis/rise.h"
 
 #include <math.h>
 

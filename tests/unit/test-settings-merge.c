@@ -1,6 +1,6 @@
-#include "core/setup/settings-file.h"
-#include "core/setup/settings-merge.h"
-#include "core/setup/settings-store.h"
+#include "settings/settings-file.h"
+#include "settings/settings-merge.h"
+#include "settings/settings-store.h"
 
 /* A letter for each collector; a capital if it is enabled. */
 static TmSettings *from_letters(const char *letters)

@@ -1,8 +1,8 @@
-#include "core/setup/name-hints.h"
-#include "core/setup/program-text.h"
-#include "core/setup/settings-file.h"
-#include "core/setup/settings-store.h"
-#include "core/setup/settings-text.h"
+#include "core/settings-text.h"
+#include "settings/name-hints.h"
+#include "settings/program-text.h"
+#include "settings/settings-file.h"
+#include "settings/settings-store.h"
 
 static void test_any_name_survives_the_text_form(void)
 {

@@ -1,5 +1,5 @@
-#include "core/analysis/requests.h"
-#include "core/analysis/statistics.h"
+#include "analysis/requests.h"
+#include "analysis/statistics.h"
 #include "run-sample.h"
 
 #define assert_near(a, b) g_assert_cmpfloat_with_epsilon(a, b, 1e-6)

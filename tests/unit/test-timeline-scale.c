@@ -44,8 +44,8 @@ static void assert_spike_is_drawn(Picture *picture, guint32 spike)
   guint32 in_columns = 0;
   tm_track_extremes_between(&frame->timeline->track, frame->xs, frame->view.range, &in_view);
   for (guint i = 0; i < frame->columns->len; i++)
-    in_columns += g_array_index(frame->columns, TmColumn, i).end -
-                  g_array_index(frame->columns, TmColumn, i).first;
+    in_columns += g_array_index(frame->columns, TmPixelColumn, i).end -
+                  g_array_index(frame->columns, TmPixelColumn, i).first;
   g_assert_cmpuint(in_columns, ==, in_view);
 
   double x = tm_timeline_frame_place(frame, spike).start;

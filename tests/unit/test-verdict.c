@@ -1,4 +1,4 @@
-#include "core/analysis/analysis.h"
+#include "analysis/analysis.h"
 #include "launch/tune/tune.h"
 #include "run-sample.h"
 

@@ -19,7 +19,7 @@ struct _TmCollectionTable {
   TmPositionModel *positions;
   GtkSelectionModel *selection;
   TmTableColumns *columns;
-  TmListing *listing;
+  TmGcListing *listing;
   gboolean stale;
   gboolean syncing;  /* the selection or the workspace's focus is being set to match the other */
   gboolean resorted; /* since the last listing */
@@ -43,7 +43,7 @@ static void free_order(gpointer order)
 
 static void free_listing(gpointer data)
 {
-  TmListing *listing = data;
+  TmGcListing *listing = data;
   tm_session_unref(listing->session);
   g_array_unref(listing->rows);
   g_array_unref(listing->columns);
@@ -53,9 +53,9 @@ static void free_listing(gpointer data)
 static gpointer make_listing(gpointer input, TmProgress *progress, GError **error)
 {
   const Order *order = input;
-  TmListing listing = {tm_session_ref(order->session),
-                       tm_scope_select(&order->scope, order->session),
-                       tm_columns_of(order->session)};
+  TmGcListing listing = {tm_session_ref(order->session),
+                         tm_scope_select(&order->scope, order->session),
+                         tm_columns_of(order->session)};
   if (order->sort_column >= 0)
     tm_column_sort(order->session, order->sort_column, order->descending, listing.rows);
   return g_memdup2(&listing, sizeof listing);
@@ -63,7 +63,7 @@ static gpointer make_listing(gpointer input, TmProgress *progress, GError **erro
 
 static guint chosen_position(TmCollectionTable *self)
 {
-  const TmListing *listing = self->listing;
+  const TmGcListing *listing = self->listing;
   guint32 row = tm_find_same_collection(tm_workspace_get_session(self->workspace),
                                         tm_workspace_get_focus(self->workspace),
                                         listing ? listing->session : NULL);
@@ -108,7 +108,7 @@ static void follow_focus(TmCollectionTable *self)
 
 static void choose(TmCollectionTable *self, guint position)
 {
-  const TmListing *listing = self->listing;
+  const TmGcListing *listing = self->listing;
   if (self->syncing || !listing || position >= listing->rows->len)
     return;
   self->syncing = TRUE;
@@ -132,15 +132,15 @@ static void on_activate(TmCollectionTable *self, guint position)
   g_signal_emit_by_name(self, "row-activated");
 }
 
-static void show_listing(TmCollectionTable *self, const TmListing *listing)
+static void show_listing(TmCollectionTable *self, const TmGcListing *listing)
 {
   tm_table_columns_show(self->columns, listing);
   tm_table_rows_refresh(self->list);
 }
 
-static void take_listing(TmCollectionTable *self, TmListing *listing)
+static void take_listing(TmCollectionTable *self, TmGcListing *listing)
 {
-  TmListing *old = self->listing;
+  TmGcListing *old = self->listing;
   self->listing = listing;
   self->syncing = TRUE;
   show_listing(self, listing);

@@ -17,7 +17,7 @@ static int column_of(gpointer object)
 
 char *tm_table_columns_text(const TmTableColumns *columns, int column, guint position)
 {
-  const TmListing *listing = columns->listing;
+  const TmGcListing *listing = columns->listing;
   if (!listing || position >= listing->rows->len)
     return NULL;
   return tm_column_text(listing->session, column, g_array_index(listing->rows, guint32, position));
@@ -101,7 +101,7 @@ static int text_width(PangoLayout *layout, const char *text)
 /* From a sample of the rows. Figures get room to grow. */
 static int choose_width(TmTableColumns *columns, int column)
 {
-  const TmListing *listing = columns->listing;
+  const TmGcListing *listing = columns->listing;
   const TmSession *session = listing->session;
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(columns->header), NULL);
   int width = text_width(layout, tm_column_title(session, column)) + SORT_ARROW_WIDTH;
@@ -170,7 +170,7 @@ static void make_columns(TmTableColumns *columns)
   g_menu_append_section(columns->sort_menu, NULL, G_MENU_MODEL(choices));
 }
 
-static gboolean columns_fit(TmTableColumns *columns, const TmListing *listing)
+static gboolean columns_fit(TmTableColumns *columns, const TmGcListing *listing)
 {
   GListModel *all = gtk_column_view_get_columns(columns->header);
   if (g_list_model_get_n_items(all) != listing->columns->len)
@@ -185,7 +185,7 @@ static gboolean columns_fit(TmTableColumns *columns, const TmListing *listing)
   return TRUE;
 }
 
-void tm_table_columns_show(TmTableColumns *columns, const TmListing *listing)
+void tm_table_columns_show(TmTableColumns *columns, const TmGcListing *listing)
 {
   columns->listing = listing;
   if (listing && !columns_fit(columns, listing))

@@ -10,11 +10,11 @@ typedef struct {
   TmSession *session;
   GArray *rows;    /* guint32 */
   GArray *columns; /* int, as from tm_columns_of() */
-} TmListing;
+} TmGcListing;
 
 typedef struct {
-  GtkColumnView *header;    /* has no rows */
-  const TmListing *listing; /* borrowed; may be NULL */
+  GtkColumnView *header;      /* has no rows */
+  const TmGcListing *listing; /* borrowed; may be NULL */
   GMenu *sort_menu;
   GSimpleActionGroup *sort_actions;
   int sort_column; /* -1 for the order of time */
@@ -26,7 +26,7 @@ TmTableColumns *tm_table_columns_new(GtkColumnView *header);
 void tm_table_columns_free(TmTableColumns *columns);
 
 /* Changes the columns if the listing needs others. */
-void tm_table_columns_show(TmTableColumns *columns, const TmListing *listing);
+void tm_table_columns_show(TmTableColumns *columns, const TmGcListing *listing);
 
 /* NULL where there is no such row, or it lacks the field. */
 char *tm_table_columns_text(const TmTableColumns *columns, int column, guint position);

@@ -22,7 +22,7 @@ G_DEFINE_FINAL_TYPE(TmTableRow, tm_table_row, GTK_TYPE_WIDGET)
 static void name_row(GtkWidget *widget)
 {
   TmTableRow *self = TM_TABLE_ROW(widget);
-  const TmListing *listing = self->columns->listing;
+  const TmGcListing *listing = self->columns->listing;
   g_autoptr(GString) name = g_string_new(NULL);
   for (guint i = 0; listing && i < listing->columns->len; i++) {
     int column = g_array_index(listing->columns, int, i);
@@ -66,7 +66,7 @@ static void draw_cell(TmTableRow *self, GtkSnapshot *snapshot, PangoLayout *layo
 static void tm_table_row_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
   TmTableRow *self = TM_TABLE_ROW(widget);
-  const TmListing *listing = self->columns->listing;
+  const TmGcListing *listing = self->columns->listing;
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, NULL);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);

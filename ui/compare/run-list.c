@@ -1,6 +1,6 @@
 #include "ui/compare/run-list.h"
 
-#include "core/analysis/run.h"
+#include "analysis/run.h"
 #include "import/load.h"
 #include "ui/file-chooser.h"
 #include "ui/message-dialog.h"

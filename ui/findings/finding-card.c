@@ -1,6 +1,6 @@
 #include "ui/findings/finding-card.h"
 
-#include "core/analysis/gc-variables.h"
+#include "analysis/gc-variables.h"
 #include "ui/findings/sheet-view.h"
 
 #include <glib/gi18n.h>

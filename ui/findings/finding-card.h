@@ -2,7 +2,7 @@
  * with a view's name, and "findings.timeline" with a start and an end. */
 #pragma once
 
-#include "core/analysis/analysis.h"
+#include "analysis/analysis.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 #include "ui/findings/scope-bar.h"
 
-#include "core/analysis/common.h"
+#include "analysis/common.h"
 #include "ui/check-box.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 /* Shows a TmSheet. */
 #pragma once
 
-#include "core/analysis/sheet.h"
+#include "analysis/sheet.h"
 
 #include <gtk/gtk.h>
 

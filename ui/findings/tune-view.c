@@ -1,8 +1,8 @@
 #include "ui/findings/tune-view.h"
 
-#include "core/analysis/common.h"
-#include "core/setup/program-text.h"
+#include "analysis/common.h"
 #include "launch/tune/tune.h"
+#include "settings/program-text.h"
 #include "ui/findings/sheet-view.h"
 #include "ui/job.h"
 

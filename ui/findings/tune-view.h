@@ -1,7 +1,7 @@
 /* Runs a program under candidate GC settings, and shows what helps. */
 #pragma once
 
-#include "core/analysis/sheet.h"
+#include "analysis/sheet.h"
 #include "ui/workspace.h"
 
 #define TM_TYPE_TUNE_VIEW (tm_tune_view_get_type())

@@ -1,7 +1,7 @@
 /* The flame graph, with its pointer and keyboard handling. */
 #pragma once
 
-#include "core/profile/profile.h"
+#include "analysis/profile/profile.h"
 #include "ui/workspace.h"
 
 /* Signal: "method-selected" (guint method). */

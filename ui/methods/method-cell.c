@@ -1,7 +1,7 @@
 #include "ui/methods/method-cell.h"
 
-#include "core/profile/method-name.h"
-#include "core/profile/wording.h"
+#include "analysis/profile/wording.h"
+#include "core/method-name.h"
 #include "ui/lazy-refresh.h"
 #include "ui/text-style.h"
 

@@ -1,7 +1,7 @@
 #include "ui/methods/method-details.h"
 
-#include "core/profile/method-name.h"
-#include "core/profile/wording.h"
+#include "analysis/profile/wording.h"
+#include "core/method-name.h"
 #include "ui/methods/method-menu.h"
 #include "ui/methods/method-table.h"
 

@@ -1,7 +1,7 @@
 /* The selected method: its source, its menu, its callers and its callees. */
 #pragma once
 
-#include "core/profile/profile.h"
+#include "analysis/profile/profile.h"
 #include "ui/workspace.h"
 
 /* Signal: "method-activated" (guint method), for a caller or callee that the user went to. */

@@ -1,6 +1,6 @@
 #include "ui/methods/method-menu.h"
 
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "ui/methods/source-window.h"
 
 #include <glib/gi18n.h>

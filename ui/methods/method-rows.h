@@ -2,7 +2,7 @@
  * "lines-changed" tells them to show their new lines. */
 #pragma once
 
-#include "core/profile/listing.h"
+#include "analysis/profile/listing.h"
 #include "ui/position-model.h"
 
 #include <gtk/gtk.h>

@@ -1,6 +1,6 @@
 #include "ui/methods/method-table.h"
 
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "ui/job.h"
 #include "ui/methods/method-cell.h"
 #include "ui/methods/method-columns.h"

@@ -1,7 +1,7 @@
 /* A table or tree of methods. It sorts and searches on a worker. */
 #pragma once
 
-#include "core/profile/listing.h"
+#include "analysis/profile/listing.h"
 #include "ui/workspace.h"
 
 /* Signals, each with a method's index in the session of the profile last given:

@@ -1,7 +1,7 @@
 #include "ui/methods/source-window.h"
 
-#include "core/profile/method-name.h"
-#include "core/profile/source.h"
+#include "analysis/profile/source.h"
+#include "core/method-name.h"
 #include "ui/job.h"
 
 #include <adwaita.h>

@@ -1,8 +1,8 @@
 #include "ui/methods/thread-chooser.h"
 
+#include "analysis/profile/stack-view.h"
 #include "chart/timeline/wording.h"
-#include "core/profile/method-name.h"
-#include "core/profile/stack-view.h"
+#include "core/method-name.h"
 #include "ui/methods/method-menu.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 #include "ui/session/details.h"
 
-#include "core/setup/program-text.h"
-#include "core/setup/rule.h"
 #include "launch/recovery.h"
+#include "settings/program-text.h"
+#include "settings/rule.h"
 #include "ui/sheet.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "ui/setup/record-page.h"
 
-#include "core/setup/program-text.h"
-#include "core/setup/settings-faults.h"
+#include "settings/program-text.h"
+#include "settings/settings-faults.h"
 #include "ui/file-chooser.h"
 #include "ui/setup/program-output.h"
 

@@ -1,6 +1,6 @@
 #include "ui/setup/rule-row.h"
 
-#include "core/setup/name-hints.h"
+#include "settings/name-hints.h"
 #include "ui/setup/completion.h"
 #include "ui/setup/name-field.h"
 

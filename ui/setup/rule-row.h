@@ -1,7 +1,7 @@
 /* One collector or filter, edited in place. It stands at the same position as its rule. */
 #pragma once
 
-#include "core/setup/rule.h"
+#include "settings/rule.h"
 #include "ui/workspace.h"
 
 #define TM_TYPE_RULE_ROW (tm_rule_row_get_type())

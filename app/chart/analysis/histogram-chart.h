@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/histogram.h"
 #include "chart/painter.h"
-#include "core/analysis/histogram.h"
 
 void tm_histogram_chart_draw(TmPainter *painter, TmRect area, const TmHistogramChart *chart);
 

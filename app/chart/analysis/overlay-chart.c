@@ -1,7 +1,7 @@
 #include "chart/analysis/overlay-chart.h"
 
+#include "analysis/common.h"
 #include "chart/analysis/frame.h"
-#include "core/analysis/common.h"
 
 #include <glib/gi18n.h>
 

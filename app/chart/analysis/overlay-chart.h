@@ -1,8 +1,8 @@
 /* The collections of all compared runs on one timeline, each from its own start. */
 #pragma once
 
+#include "analysis/comparison.h"
 #include "chart/painter.h"
-#include "core/analysis/comparison.h"
 
 /* Whether the runs have collections, and share a clock and a way of timing them. */
 gboolean tm_overlay_chart_is_possible(const TmComparison *comparison);

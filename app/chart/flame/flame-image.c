@@ -1,7 +1,7 @@
 #include "chart/flame/flame-image.h"
 
+#include "analysis/profile/wording.h"
 #include "chart/flame/flame.h"
-#include "core/profile/wording.h"
 
 #include <glib/gi18n.h>
 

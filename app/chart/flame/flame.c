@@ -1,8 +1,8 @@
 #include "chart/flame/flame.h"
 
-#include "core/profile/frame-filter.h"
-#include "core/profile/method-name.h"
-#include "core/profile/wording.h"
+#include "analysis/profile/frame-filter.h"
+#include "analysis/profile/wording.h"
+#include "core/method-name.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

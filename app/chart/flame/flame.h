@@ -1,8 +1,8 @@
 /* A flame graph of a top-down call tree, hanging from its root, with the widest frames first. */
 #pragma once
 
+#include "analysis/profile/profile.h"
 #include "chart/painter.h"
-#include "core/profile/profile.h"
 
 typedef struct {
   TmProfile *profile;

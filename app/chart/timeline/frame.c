@@ -62,7 +62,7 @@ static double usual_gap(const GArray *columns)
 {
   if (columns->len < 2)
     return INFINITY;
-  const TmColumn *column = (const TmColumn *)columns->data;
+  const TmPixelColumn *column = (const TmPixelColumn *)columns->data;
   g_autofree double *gaps = g_new(double, columns->len - 1);
   for (guint i = 1; i < columns->len; i++)
     gaps[i - 1] = column[i].x - column[i - 1].x;
@@ -84,7 +84,7 @@ static void size_bars(TmTimelineFrame *frame)
 
   double limit = frame->x.max_px + RIGHT_MARGIN;
   for (guint i = frame->columns->len; i-- > 0;) {
-    TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
+    TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
     if (centred)
       column->x -= floor(frame->bar_width / 2);
     double room = limit - column->x;
@@ -150,7 +150,7 @@ static void scale_times(TmTimelineFrame *frame, double line_height)
   for (guint i = 0; i < frame->opened->len; i++)
     cover_stalls(&range, frame, g_array_index(frame->opened, guint32, i));
   for (guint i = 0; i < frame->columns->len; i++) {
-    const TmExtremes *extremes = &g_array_index(frame->columns, TmColumn, i).extremes;
+    const TmExtremes *extremes = &g_array_index(frame->columns, TmPixelColumn, i).extremes;
     if (tm_timeline_frame_is_opened(frame, extremes->tallest))
       continue;
     cover(&range, extremes->height);
@@ -228,7 +228,7 @@ TmInterval tm_timeline_frame_place(const TmTimelineFrame *frame, guint32 row)
   }
   guint32 position = tm_timeline_position(frame->timeline, row);
   for (guint i = 0; i < frame->columns->len; i++) {
-    const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
+    const TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
     if (position >= column->first && position < column->end)
       return (TmInterval){column->x, column->x + column->width};
   }
@@ -243,10 +243,10 @@ static double distance_to(double x, double left, double right)
 /* A tall thin bar is what the user points at, so among those very near, the tallest wins. */
 static void hit_column(TmTimelineHit *hit, const TmTrack *track, const GArray *columns, double x)
 {
-  const TmColumn *best = NULL;
+  const TmPixelColumn *best = NULL;
   double best_distance = POINTER_REACH;
   for (guint i = 0; i < columns->len; i++) {
-    const TmColumn *column = &g_array_index(columns, TmColumn, i);
+    const TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
     double slack = column->width < 3 ? 2 : 0;
     double distance = distance_to(x, column->x - slack, column->x + column->width + slack);
     if (distance < best_distance ||

@@ -22,7 +22,7 @@ typedef struct {
   TmAxis x, y;
   const double *xs;
 
-  GArray *columns;     /* TmColumn: the bars */
+  GArray *columns;     /* TmPixelColumn: the bars */
   TmExtremes extremes; /* of all bars */
   double bar_width;    /* of a bar that has room */
   GArray *opened;      /* the rows (guint32) that are wide enough to show their stalls */

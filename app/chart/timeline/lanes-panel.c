@@ -204,7 +204,7 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter, co
                    major ? tm_series_color(painter->theme, TM_SERIES_MAJOR)
                          : painter->theme->dim_text);
     for (guint i = 0; i < columns->len; i++) {
-      const TmColumn *column = &g_array_index(columns, TmColumn, i);
+      const TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
       double seconds = major ? column->extremes.major_height : column->extremes.height;
       if (!(seconds >= 0))
         continue;

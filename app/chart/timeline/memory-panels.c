@@ -41,7 +41,7 @@ static GArray *find_steps(const TmTimelineFrame *frame, const GArray *columns, T
     g_array_append_val(steps, step);
   }
   for (guint i = 0; i < columns->len; i++) {
-    const TmColumn *column = &g_array_index(columns, TmColumn, i);
+    const TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
     next = column->end;
     Step step = {MAX(column->x, frame->x.min_px), 0,
                  column->extremes.low[series - TM_FIRST_TRACKED],

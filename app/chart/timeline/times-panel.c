@@ -69,7 +69,7 @@ static void paint_collections(const TmTimelineFrame *frame, TmPainter *painter)
   guint n_bars = 0;
   const Bar *tallest = NULL;
   for (guint i = 0; i < frame->columns->len; i++) {
-    const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
+    const TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
     guint32 row = column->extremes.tallest;
     if (row == TM_NONE || tm_timeline_frame_is_opened(frame, row))
       continue;
@@ -178,7 +178,7 @@ static void paint_opened(const TmTimelineFrame *frame, TmPainter *painter, guint
 }
 
 /* NAN where the column has no marker of the series. */
-static double marker_y(const TmTimelineFrame *frame, const TmColumn *column, TmSeries series)
+static double marker_y(const TmTimelineFrame *frame, const TmPixelColumn *column, TmSeries series)
 {
   double value = column->extremes.high[series - TM_FIRST_TRACKED];
   if (!(value >= 0) || tm_timeline_frame_is_opened(frame, column->extremes.tallest))
@@ -191,7 +191,7 @@ static void paint_dashes(const TmTimelineFrame *frame, TmPainter *painter, TmSer
   TmBatch batch;
   tm_batch_begin(&batch, painter, tm_series_color(painter->theme, series));
   for (guint i = 0; i < frame->columns->len; i++) {
-    const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
+    const TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
     double y = marker_y(frame, column, series);
     if (!isnan(y))
       tm_batch_add(&batch, column->x, y - 1, column->width, 1);
@@ -207,14 +207,15 @@ static void paint_markers(const TmTimelineFrame *frame, TmPainter *painter, TmSe
     return;
   }
   for (guint i = 0; i < frame->columns->len; i++) {
-    const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
+    const TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
     double y = marker_y(frame, column, series);
     if (!isnan(y))
       tm_paint_marker(painter, series, column->x + column->width / 2, y);
   }
 }
 
-static void paint_major(const TmTimelineFrame *frame, TmPainter *painter, const TmColumn *column)
+static void paint_major(const TmTimelineFrame *frame, TmPainter *painter,
+                        const TmPixelColumn *column)
 {
   if (!tm_timeline_frame_is_opened(frame, column->extremes.tallest_major))
     tm_paint_marker(painter, TM_SERIES_MAJOR, column->x + column->width / 2,
@@ -224,10 +225,10 @@ static void paint_major(const TmTimelineFrame *frame, TmPainter *painter, const 
 /* Of majors whose markers would overlap, the tallest gets one. */
 static void paint_majors(const TmTimelineFrame *frame, TmPainter *painter)
 {
-  const TmColumn *pending = NULL;
+  const TmPixelColumn *pending = NULL;
   double group_start = 0;
   for (guint i = 0; i < frame->columns->len; i++) {
-    const TmColumn *column = &g_array_index(frame->columns, TmColumn, i);
+    const TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
     if (column->extremes.tallest_major == TM_NONE)
       continue;
     if (pending && column->x - group_start >= MAJOR_SPACING)
@@ -268,7 +269,7 @@ static void paint_emptiness(const TmTimelineFrame *frame, TmPainter *painter)
 /* Bars that each stand for many would otherwise pass for typical ones. */
 static const char *choose_title(const TmTimelineFrame *frame)
 {
-  const TmColumn *columns = (const TmColumn *)frame->columns->data;
+  const TmPixelColumn *columns = (const TmPixelColumn *)frame->columns->data;
   guint n_columns = frame->columns->len;
   gboolean crowded =
       n_columns > 0 && columns[n_columns - 1].end - columns[0].first > 1.5 * n_columns;

@@ -202,13 +202,13 @@ static guint32 find_column_end(const TmTrack *track, const double *xs, const dou
 GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis,
                          TmColumnsDetail detail)
 {
-  GArray *columns = g_array_new(FALSE, FALSE, sizeof(TmColumn));
+  GArray *columns = g_array_new(FALSE, FALSE, sizeof(TmPixelColumn));
   const double *leaf_xs = xs == track->plotted->starts ? track->leaf_starts : track->leaf_numbers;
   double pixel = (axis->max - axis->min) / (axis->max_px - axis->min_px);
   guint32 first = tm_track_find(track, xs, 0, axis->min);
   guint32 last_end = tm_track_find(track, xs, first, nextafter(axis->max, INFINITY));
   while (first < last_end) {
-    TmColumn column = {.first = first, .end = last_end, .width = 1};
+    TmPixelColumn column = {.first = first, .end = last_end, .width = 1};
     gboolean starts_leaf = first % LEAF == 0 && first / LEAF < track->length / LEAF;
     double x = starts_leaf ? leaf_xs[first / LEAF] : tm_row_x(xs, track->rows[first]);
     column.x = floor(tm_axis_to_pixel(axis, x));

@@ -61,14 +61,14 @@ typedef struct {
   double x, width;    /* pixels; the width is for whoever draws it to set */
   guint32 first, end; /* positions in the track */
   TmExtremes extremes;
-} TmColumn;
+} TmPixelColumn;
 
 typedef enum {
   TM_COLUMNS_BARS, /* may leave out `low` and `high` */
   TM_COLUMNS_FULL,
 } TmColumnsDetail;
 
-/* A TmColumn for each pixel of the axis that has collections, from left to right. Where they are
- * crowded, a collection may be counted in the pixel before its own. */
+/* A TmPixelColumn for each pixel of the axis that has collections, from left to right. Where they
+ * are crowded, a collection may be counted in the pixel before its own. */
 GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis,
                          TmColumnsDetail detail);

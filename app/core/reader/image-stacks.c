@@ -127,6 +127,10 @@ void tm_image_read_stacks(TmImage *image, TmRecordType type, TmFields *fields)
     read_method(image, fields);
   } else if (type == TM_RECORD_NODE) {
     read_node(image, fields);
+  } else if (type == TM_RECORD_RENUMBER) {
+    g_array_set_size(image->methods, 0);
+    g_array_set_size(image->nodes, 0);
+    g_array_set_size(image->running, 0);
   } else if (type == TM_RECORD_COUNTS) {
     read_counts(image, fields);
   } else if (type == TM_RECORD_RUNNING) {

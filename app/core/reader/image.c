@@ -156,6 +156,7 @@ void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields)
   case TM_RECORD_ALLOCATION:
   case TM_RECORD_COUNTS:
   case TM_RECORD_RUNNING:
+  case TM_RECORD_RENUMBER:
     tm_image_read_stacks(image, type, fields);
     break;
   }

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/reader/session-warnings.h"
-#include "core/setup/settings-text.h"
+#include "core/settings-text.h"
 
 #include <fcntl.h>
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "import/decode/input.h"
 
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 
 #include <string.h>
 

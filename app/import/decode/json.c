@@ -1,7 +1,7 @@
 #include "import/decode/json.h"
 
 #include "core/error.h"
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 #include "import/decode/number.h"
 
 #include <glib/gi18n.h>

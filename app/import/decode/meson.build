@@ -1,4 +1,5 @@
 import_sources += files(
+  'bounds.c',
   'input.c',
   'json.c',
   'marshal.c',

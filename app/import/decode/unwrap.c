@@ -1,6 +1,6 @@
 #include "import/decode/unwrap.h"
 
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 
 #include <string.h>
 
@@ -167,7 +167,7 @@ static char *narrow_utf16(char *text, char *end)
 
 /* `whole` describes the text between `text` and `end`, which may unfold into several lines. */
 static gboolean deliver(const Consumer *consumer, char *text, char *end, gboolean escaped,
-                        TmLine whole, GError **error)
+                        TmTextLine whole, GError **error)
 {
   if (escaped)
     end = narrow_utf16(text, end);
@@ -176,7 +176,7 @@ static gboolean deliver(const Consumer *consumer, char *text, char *end, gboolea
     end = unescape(text, end, quoted || has_string_escapes(text));
     for (char *stop; (stop = memchr(text, '\n', end - text)); text = stop + 1) {
       *stop = '\0';
-      TmLine line = {text, stop - text, whole.number};
+      TmTextLine line = {text, stop - text, whole.number};
       if (!consumer->func(&line, consumer->data, error))
         return FALSE;
       if (stop + 1 == end)
@@ -222,7 +222,7 @@ static char *find_division(char *text, char *limit)
 }
 
 /* Finds the end of the next line or piece, reading more as needed. */
-static char *find_end(TmInput *input, gboolean *escaped, TmLine *line, GError **error)
+static char *find_end(TmInput *input, gboolean *escaped, TmTextLine *line, GError **error)
 {
   for (;;) {
     char *limit = input->data + input->length;
@@ -249,7 +249,7 @@ gboolean tm_unwrap_lines(TmInput *input, TmLineFunc func, gpointer data, GError 
 {
   Consumer consumer = {func, data};
   for (guint64 number = 1; input->length || !input->at_end;) {
-    TmLine line = {.number = number};
+    TmTextLine line = {.number = number};
     gboolean escaped = FALSE;
     char *end = find_end(input, &escaped, &line, error);
     if (!end)

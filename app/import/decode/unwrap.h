@@ -10,9 +10,9 @@ typedef struct {
   guint64 number;
   gboolean continues; /* a very long line comes in pieces, divided between values */
   gboolean last;      /* the input ends here, without a line end */
-} TmLine;
+} TmTextLine;
 
-typedef gboolean (*TmLineFunc)(const TmLine *line, gpointer data, GError **error);
+typedef gboolean (*TmLineFunc)(const TmTextLine *line, gpointer data, GError **error);
 
 /* Calls `func` for each line. Errors get the line's number. */
 gboolean tm_unwrap_lines(TmInput *input, TmLineFunc func, gpointer data, GError **error);

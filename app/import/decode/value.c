@@ -1,6 +1,6 @@
 #include "import/decode/value.h"
 
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 #include "import/decode/number.h"
 
 #include <math.h>

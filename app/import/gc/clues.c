@@ -1,7 +1,7 @@
 #include "import/gc/clues.h"
 
 #include "core/error.h"
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

@@ -52,7 +52,7 @@ static void free_reader(gpointer data)
   g_free(reader);
 }
 
-static void split(Reader *reader, const TmLine *line, char separator)
+static void split(Reader *reader, const TmTextLine *line, char separator)
 {
   g_string_assign(reader->copy, line->text);
   tm_csv_split(reader->copy->str, separator, reader->cells);
@@ -75,7 +75,7 @@ static TmCsvColumn read_first_title(const char *cell)
   return column;
 }
 
-static Header read_titles(Reader *reader, const TmLine *line, char separator)
+static Header read_titles(Reader *reader, const TmTextLine *line, char separator)
 {
   split(reader, line, separator);
   Header header = {separator, g_array_new(FALSE, FALSE, sizeof(TmCsvColumn)), reader->cells->len};
@@ -95,7 +95,7 @@ static Header read_titles(Reader *reader, const TmLine *line, char separator)
 }
 
 /* Tables of GC.stat and of requests have a gc_time too, in other units. */
-static gboolean is_raw_data(const Header *header, const TmLine *line)
+static gboolean is_raw_data(const Header *header, const TmTextLine *line)
 {
   guint64 others = header->keys & ~(TM_KEY_BIT(TM_GC_OLD_OBJECTS) | TM_KEY_BIT(TM_KEY_PID));
   if (!(header->keys & TM_COST_KEYS))
@@ -120,7 +120,7 @@ static gboolean may_be_header(const char *text)
   return FALSE;
 }
 
-static gboolean read_header(Reader *reader, const TmLine *line)
+static gboolean read_header(Reader *reader, const TmTextLine *line)
 {
   if (!may_be_header(line->text))
     return FALSE;
@@ -270,7 +270,7 @@ static gboolean may_start_value(const char *cell)
 }
 
 /* Whether the input ends with what can be the first cells of a row. */
-static gboolean is_cut_early(const Reader *reader, const TmLine *line)
+static gboolean is_cut_early(const Reader *reader, const TmTextLine *line)
 {
   const char *text = line->text;
   const char *last_cell = reader->cells->pdata[reader->cells->len - 1];
@@ -281,7 +281,7 @@ static gboolean is_cut_early(const Reader *reader, const TmLine *line)
 }
 
 /* Only a last cell that is true or false shows whether it is whole. */
-static gboolean is_cut_late(const Reader *reader, const TmLine *line, const TmGcRecord *record)
+static gboolean is_cut_late(const Reader *reader, const TmTextLine *line, const TmGcRecord *record)
 {
   const GArray *columns = reader->header.columns;
   int key = g_array_index(columns, TmCsvColumn, columns->len - 1).key;
@@ -290,7 +290,7 @@ static gboolean is_cut_late(const Reader *reader, const TmLine *line, const TmGc
 }
 
 /* A file may lack its last line end and be whole, so a short last value only raises a doubt. */
-static void check_last_cell(Reader *reader, const TmLine *line)
+static void check_last_cell(Reader *reader, const TmTextLine *line)
 {
   const GArray *columns = reader->header.columns;
   int key = g_array_index(columns, TmCsvColumn, columns->len - 1).key;
@@ -319,7 +319,7 @@ static gboolean read_units(Reader *reader)
   return found;
 }
 
-static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
+static TmLineResult read_row(Reader *reader, const TmTextLine *line, GError **error)
 {
   split(reader, line, reader->header.separator);
   drop_extra_empty_cells(reader);
@@ -362,7 +362,7 @@ static TmLineResult read_row(Reader *reader, const TmLine *line, GError **error)
              : TM_LINE_FAILED;
 }
 
-static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
+static TmLineResult read_line(gpointer data, const TmTextLine *line, GError **error)
 {
   Reader *reader = data;
   if (line->length > MAX_LINE)

@@ -1,6 +1,6 @@
 #include "import/gc/gc-import.h"
 
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 #include "import/gc/explain.h"
 #include "import/gc/processes.h"
 #include "import/gc/repeats.h"

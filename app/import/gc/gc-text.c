@@ -24,7 +24,7 @@ static gboolean has_words(const char *text)
   return FALSE;
 }
 
-static gboolean read_line(const TmLine *line, gpointer data, GError **error)
+static gboolean read_line(const TmTextLine *line, gpointer data, GError **error)
 {
   Reader *reader = data;
   if (line->length == 0)

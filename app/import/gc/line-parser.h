@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
   gpointer (*start)(TmGcImport *import);
-  TmLineResult (*read)(gpointer state, const TmLine *line, GError **error);
+  TmLineResult (*read)(gpointer state, const TmTextLine *line, GError **error);
   gboolean (*finish)(gpointer state, GError **error); /* may be NULL */
   GDestroyNotify free;
 } TmLineParser;

@@ -1,6 +1,6 @@
 #include "import/gc/raw-data.h"
 
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 #include "import/decode/number.h"
 #include "import/gc/brackets.h"
 #include "import/gc/key-value.h"
@@ -157,7 +157,7 @@ static void follow_reference(Scanner *scanner, const TmPairText *pair)
 
 /* `end` follows the pair's value. */
 static void note_syntax(Scanner *scanner, const TmPairText *pair, const char *end,
-                        const TmLine *line)
+                        const TmTextLine *line)
 {
   Pending *pending = &scanner->pending;
   pending->has_commas |= *end == ',';
@@ -175,7 +175,8 @@ static void note_syntax(Scanner *scanner, const TmPairText *pair, const char *en
 }
 
 /* Returns what follows the value. */
-static const char *read_pair(Scanner *scanner, TmPairText *pair, const TmLine *line, GError **error)
+static const char *read_pair(Scanner *scanner, TmPairText *pair, const TmTextLine *line,
+                             GError **error)
 {
   Pending *pending = &scanner->pending;
   if (is_stranger(pending, pair))
@@ -220,7 +221,7 @@ static void close_list(Scanner *scanner)
 }
 
 /* Dots that follow a word, as in "Loading...", are other text. */
-static void check_elision(Scanner *scanner, const TmLine *line, const char *at)
+static void check_elision(Scanner *scanner, const TmTextLine *line, const char *at)
 {
   if ((!g_str_has_prefix(at, "...") && !g_str_has_prefix(at, "…")) ||
       (at > line->text && !strchr(" \t,[{}#", at[-1])))
@@ -231,7 +232,7 @@ static void check_elision(Scanner *scanner, const TmLine *line, const char *at)
     tm_tally(&scanner->notes->elisions, line->number);
 }
 
-static gboolean read_punctuation(Scanner *scanner, const TmLine *line, const char *at,
+static gboolean read_punctuation(Scanner *scanner, const TmTextLine *line, const char *at,
                                  GError **error)
 {
   if (*at == '{' || *at == '[')
@@ -246,7 +247,7 @@ static gboolean read_punctuation(Scanner *scanner, const TmLine *line, const cha
 }
 
 /* A narrow `pp` puts a number, indented, on the line after its key. */
-static void read_carried_value(Scanner *scanner, const TmLine *line)
+static void read_carried_value(Scanner *scanner, const TmTextLine *line)
 {
   for (const char *at = line->text; (at = strstr(at, "  "));) {
     double number = 0;
@@ -261,7 +262,7 @@ static void read_carried_value(Scanner *scanner, const TmLine *line)
   }
 }
 
-static gboolean scan(Scanner *scanner, const TmLine *line, GError **error)
+static gboolean scan(Scanner *scanner, const TmTextLine *line, GError **error)
 {
   const char *end = line->text + line->length, *after_value = NULL;
   TmPairLead *lead = NULL;
@@ -286,7 +287,7 @@ static gboolean scan(Scanner *scanner, const TmLine *line, GError **error)
   return TRUE;
 }
 
-static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
+static TmLineResult read_line(gpointer data, const TmTextLine *line, GError **error)
 {
   Scanner *scanner = data;
   scanner->line_has_data = FALSE;

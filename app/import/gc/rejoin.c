@@ -21,7 +21,7 @@ static gboolean has_pair(const char *text, const char *key)
 }
 
 /* Unlike the lines of `pp`, it has several pairs and leaves their Hash open. */
-static gboolean begins_divided_line(const TmLine *line)
+static gboolean begins_divided_line(const TmTextLine *line)
 {
   if (line->length < MIN_WIDTH || line->length > MAX_WIDTH || line->continues || line->last)
     return FALSE;
@@ -31,7 +31,7 @@ static gboolean begins_divided_line(const TmLine *line)
          (has_pair(brace, "GC_FLAGS") || has_pair(brace, "GC_TIME"));
 }
 
-static gboolean pass_on(TmRejoiner *rejoiner, TmLine line, GError **error)
+static gboolean pass_on(TmRejoiner *rejoiner, TmTextLine line, GError **error)
 {
   char *text = rejoiner->rest->str;
   char kept = text[line.length];
@@ -44,7 +44,7 @@ static gboolean pass_on(TmRejoiner *rejoiner, TmLine line, GError **error)
   return passed;
 }
 
-gboolean tm_rejoin_line(const TmLine *line, gpointer data, GError **error)
+gboolean tm_rejoin_line(const TmTextLine *line, gpointer data, GError **error)
 {
   TmRejoiner *rejoiner = data;
   if (!rejoiner->width && !begins_divided_line(line))
@@ -59,16 +59,16 @@ gboolean tm_rejoin_line(const TmLine *line, gpointer data, GError **error)
   GString *rest = g_string_append_len(rejoiner->rest, line->text, (gssize)line->length);
   const char *comma = strrchr(rest->str, ',');
   if (is_full && !line->last && rest->len <= 2 * MAX_WIDTH) {
-    TmLine piece = {.length = comma ? comma + 1 - rest->str : 0, .continues = TRUE};
+    TmTextLine piece = {.length = comma ? comma + 1 - rest->str : 0, .continues = TRUE};
     gboolean passed = pass_on(rejoiner, piece, error);
     rejoiner->number = line->number;
     return passed;
   }
   rejoiner->width = 0;
-  return pass_on(rejoiner, (TmLine){NULL, rest->len, 0, line->continues, line->last}, error);
+  return pass_on(rejoiner, (TmTextLine){NULL, rest->len, 0, line->continues, line->last}, error);
 }
 
 gboolean tm_rejoin_finish(TmRejoiner *rejoiner, GError **error)
 {
-  return !rejoiner->width || pass_on(rejoiner, (TmLine){.length = rejoiner->rest->len}, error);
+  return !rejoiner->width || pass_on(rejoiner, (TmTextLine){.length = rejoiner->rest->len}, error);
 }

@@ -13,5 +13,5 @@ typedef struct {
 } TmRejoiner;
 
 /* A TmLineFunc for a TmRejoiner. */
-gboolean tm_rejoin_line(const TmLine *line, gpointer rejoiner, GError **error);
+gboolean tm_rejoin_line(const TmTextLine *line, gpointer rejoiner, GError **error);
 gboolean tm_rejoin_finish(TmRejoiner *rejoiner, GError **error);

@@ -91,7 +91,7 @@ static gboolean add_row(Reader *reader, const TmWord *id, const TmWord *figures,
          tm_gc_import_add(reader->import, TM_SOURCE_JRUBY_REPORT, &reader->batch, &record, error);
 }
 
-static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
+static TmLineResult read_line(gpointer data, const TmTextLine *line, GError **error)
 {
   Reader *reader = data;
   gboolean taken = strstr(line->text, "Before(kB)") != NULL;

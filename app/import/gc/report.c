@@ -79,7 +79,7 @@ static double next_index(const Table *table)
              : 1;
 }
 
-static Row describe_row(const TmLine *line, const TmWord *words)
+static Row describe_row(const TmTextLine *line, const TmWord *words)
 {
   Row row = {words, words[0].number, words[1].number};
   const char *end = words->text;
@@ -157,7 +157,7 @@ static gboolean add_row(Reader *reader, Table *table, const Row *row, GError **e
 
 /* Whether a row without Ruby's 20 decimals belongs to a report, and not to some other table. */
 static gboolean is_tidied_row(const Reader *reader, const Table *table, const Row *row,
-                              const TmLine *line)
+                              const TmTextLine *line)
 {
   gboolean plausible = row->words[3].number >= row->words[4].number * 20;
   if (!plausible || row->index != next_index(table))
@@ -171,7 +171,7 @@ static gboolean is_tidied_row(const Reader *reader, const Table *table, const Ro
   return reader->titled && !line->last && !may_go_on;
 }
 
-static TmLineResult read_row(Reader *reader, const TmLine *line, guint first, GError **error)
+static TmLineResult read_row(Reader *reader, const TmTextLine *line, guint first, GError **error)
 {
   TmWord *words = &g_array_index(reader->words, TmWord, first);
   if (!tm_words_match(reader->words, first + 1, &ROW_SHAPE[1]))
@@ -218,7 +218,7 @@ static gboolean is_start_of(const char *digits, double index)
 }
 
 /* Whether the words from `first` to the line's end are the beginning of the row that is due. */
-static gboolean begins_row(const Reader *reader, const TmLine *line, guint first)
+static gboolean begins_row(const Reader *reader, const TmTextLine *line, guint first)
 {
   const Table *table = reader->titled || !reader->tables.head ? NULL : reader->tables.head->data;
   const TmWord *words = &g_array_index(reader->words, TmWord, first);
@@ -242,7 +242,7 @@ static gboolean read_titles(Reader *reader, const char *text)
          strstr(text, "More detail.") || strstr(text, "Prepare Time =");
 }
 
-static TmLineResult read_rows(Reader *reader, const TmLine *line, GError **error)
+static TmLineResult read_rows(Reader *reader, const TmTextLine *line, GError **error)
 {
   gboolean taken = read_titles(reader, line->text);
   tm_split_words(line->text, reader->words);
@@ -268,7 +268,7 @@ static TmLineResult read_rows(Reader *reader, const TmLine *line, GError **error
 static gboolean give_up_part(gpointer data, GError **error)
 {
   Reader *reader = data;
-  TmLine part = {reader->part->str, reader->part->len, .last = reader->part_is_last};
+  TmTextLine part = {reader->part->str, reader->part->len, .last = reader->part_is_last};
   tm_split_words(part.text, reader->words);
   TmLineResult result = reader->part_line ? read_row(reader, &part, 0, error) : TM_LINE_TAKEN;
   if (result == TM_LINE_PASSED)
@@ -279,7 +279,7 @@ static gboolean give_up_part(gpointer data, GError **error)
 }
 
 /* A report is wider than many terminals, which break its rows within a number or between two. */
-static char *complete_part(Reader *reader, const TmLine *line)
+static char *complete_part(Reader *reader, const TmTextLine *line)
 {
   for (int spaces = 0; spaces <= 1; spaces++) {
     g_autofree char *text = g_strconcat(reader->part->str, spaces ? " " : "", line->text, NULL);
@@ -294,11 +294,11 @@ static char *complete_part(Reader *reader, const TmLine *line)
   return NULL;
 }
 
-static TmLineResult read_line(gpointer data, const TmLine *line, GError **error)
+static TmLineResult read_line(gpointer data, const TmTextLine *line, GError **error)
 {
   Reader *reader = data;
   g_autofree char *joined = reader->part->len ? complete_part(reader, line) : NULL;
-  TmLine whole = *line;
+  TmTextLine whole = *line;
   whole.text = joined ? joined : line->text;
   return give_up_part(reader, error) ? read_rows(reader, &whole, error) : TM_LINE_FAILED;
 }

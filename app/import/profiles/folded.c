@@ -1,7 +1,7 @@
 /* Each line is a stack, outermost first and divided by semicolons, then a space and a weight. */
 #include "import/profiles/profiles.h"
 
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 #include "import/decode/number.h"
 #include "import/gc/gc-import.h"
 #include "import/profiles/live-frames.h"

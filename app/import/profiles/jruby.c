@@ -1,7 +1,6 @@
 #include "import/profiles/profiles.h"
 
-#include "core/profile/wording.h"
-#include "import/bounds.h"
+#include "import/decode/bounds.h"
 #include "import/decode/json.h"
 #include "import/profiles/jruby-repair.h"
 #include "import/profiles/profile-parts.h"

@@ -1,5 +1,5 @@
-#include "core/analysis/common.h"
-#include "core/analysis/gc-variables.h"
+#include "analysis/common.h"
+#include "analysis/gc-variables.h"
 #include "launch/tune/tune.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 /* Derives candidate settings from why a run's collections ran. */
-#include "core/analysis/causes.h"
-#include "core/analysis/gc-plan.h"
-#include "core/analysis/gc-variables.h"
-#include "core/analysis/survey.h"
+#include "analysis/causes.h"
+#include "analysis/gc-plan.h"
+#include "analysis/gc-variables.h"
+#include "analysis/survey.h"
 #include "launch/tune/tune.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "launch/tune/trial.h"
 
 #include "core/error.h"
-#include "core/profile/method-name.h"
+#include "core/method-name.h"
 #include "core/reader/session-file.h"
 #include "launch/recovery.h"
 

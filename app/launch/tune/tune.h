@@ -1,8 +1,8 @@
 /* Tries RUBY_GC_* settings on a program, and says which help. */
 #pragma once
 
-#include "core/analysis/change.h"
-#include "core/analysis/statistics.h"
+#include "analysis/change.h"
+#include "analysis/statistics.h"
 #include "launch/recording.h"
 
 #define TM_TUNE_MIN_RUNS 3

@@ -1,0 +1,360 @@
+#include "analysis/profile/stack-view.h"
+
+#include "analysis/profile/frame-filter.h"
+#include "analysis/profile/sampling-error.h"
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* What one of the session's nodes holds in the scope. */
+typedef struct {
+  double self, allocations;
+  guint32 thread; /* TM_NONE outside the scope */
+  guint32 next;   /* the thread's next node that is needed */
+  gboolean needed;
+} Share;
+
+gboolean tm_session_check_profile(const TmSession *session, GError **error)
+{
+  if (session->profile != TM_PROFILE_NONE)
+    return TRUE;
+  g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
+                      _("This session has no method data. To get some, record the program in "
+                        "sample or trace mode."));
+  return FALSE;
+}
+
+gboolean tm_scope_covers_thread(const TmScope *scope, const TmSession *session, guint32 thread)
+{
+  guint32 process = tm_session_thread(session, thread)->process;
+  return (scope->thread == TM_NONE || scope->thread == thread) &&
+         (scope->process == TM_NONE || scope->process == process);
+}
+
+static gboolean covers_time(const TmScope *scope, double time)
+{
+  return time >= scope->from && time <= scope->to;
+}
+
+/* A sample that counts several stands for that many, evenly spaced up to `end`. */
+static gboolean cut_count(const TmScope *scope, TmSample *sample, double end)
+{
+  double step = (end - sample->start) / sample->weight;
+  if (sample->weight <= 1 || !(step > 0))
+    return sample->weight > 0 && covers_time(scope, sample->start);
+  double first = MAX(ceil((scope->from - sample->start) / step), 0);
+  double after_last = MIN(floor((scope->to - sample->start) / step) + 1, sample->weight);
+  sample->start += first * step;
+  sample->weight = (float)MAX(after_last - first, 0);
+  return sample->weight > 0;
+}
+
+/* One sample can stand for a long wait, so only its part inside the range counts. */
+static gboolean cut_sample(const TmStackView *view, guint index, TmSample *sample)
+{
+  const TmScope *scope = &view->scope;
+  double end = sample->start + sample->weight;
+  if (view->session->weight_unit != TM_WEIGHT_SECONDS)
+    return cut_count(scope, sample, view->sample_ends ? view->sample_ends[index] : NAN);
+  if (sample->start < scope->from || end > scope->to) {
+    sample->start = MAX(sample->start, scope->from);
+    sample->weight = (float)(MIN(end, scope->to) - sample->start);
+  }
+  return sample->weight > 0;
+}
+
+/* For each sample, when its thread's next begins; NAN for the last. */
+static double *find_sample_ends(const TmSession *session)
+{
+  guint32 n_nodes = session->stacks.nodes->len;
+  g_autofree guint32 *roots = g_new(guint32, n_nodes);
+  g_autofree double *next = g_new(double, n_nodes);
+  for (guint32 i = 0; i < n_nodes; i++) {
+    guint32 parent = tm_stack_table_node(&session->stacks, i)->parent;
+    roots[i] = parent == TM_NONE ? i : roots[parent];
+    next[i] = NAN;
+  }
+  double *ends = g_new(double, session->samples->len);
+  for (guint i = session->samples->len; i-- > 0;) {
+    const TmSample *sample = &g_array_index(session->samples, TmSample, i);
+    ends[i] = next[roots[sample->node]];
+    next[roots[sample->node]] = sample->start;
+  }
+  return ends;
+}
+
+gboolean tm_stack_view_sample(const TmStackView *view, guint index, TmSample *sample)
+{
+  *sample = g_array_index(view->session->samples, TmSample, index);
+  sample->node = view->node_of[sample->node];
+  return sample->node != TM_NONE && cut_sample(view, index, sample);
+}
+
+static gboolean weigh_range(const TmStackView *view, Share *shares, TmProgress *progress,
+                            GError **error)
+{
+  const GArray *samples = view->session->samples;
+  for (guint i = 0; i < samples->len; i++) {
+    TmSample sample = g_array_index(samples, TmSample, i);
+    if (sample.start > view->scope.to)
+      break;
+    if (cut_sample(view, i, &sample))
+      shares[sample.node].self += sample.weight;
+    if (!tm_progress_step(progress, i, samples->len, 0, 0.1, error))
+      return FALSE;
+  }
+  samples = view->session->allocation_samples;
+  for (guint i = 0; i < samples->len; i++) {
+    const TmSample *sample = &g_array_index(samples, TmSample, i);
+    if (covers_time(&view->scope, sample->start))
+      shares[sample->node].allocations += sample->weight;
+  }
+  return TRUE;
+}
+
+static void weigh_whole(const TmStackTable *stacks, Share *shares)
+{
+  for (guint32 i = 0; i < stacks->nodes->len; i++) {
+    shares[i].self = tm_stack_table_node(stacks, i)->self;
+    shares[i].allocations = tm_stack_table_node(stacks, i)->allocations;
+  }
+}
+
+static void assign_threads(const TmStackView *view, Share *shares)
+{
+  const TmSession *session = view->session;
+  guint32 n_nodes = session->stacks.nodes->len;
+  for (guint32 i = 0; i < n_nodes; i++)
+    shares[i].thread = TM_NONE;
+  for (guint32 i = 0; i < session->threads->len; i++)
+    if (tm_scope_covers_thread(&view->scope, view->session, i))
+      shares[tm_session_thread(session, i)->root].thread = i;
+  for (guint32 i = 0; i < n_nodes; i++) {
+    guint32 parent = tm_stack_table_node(&session->stacks, i)->parent;
+    if (parent != TM_NONE)
+      shares[i].thread = shares[parent].thread;
+  }
+}
+
+/* Chains each thread's needed nodes, parents first, starting at its root. */
+static void chain_needed(const TmStackView *view, Share *shares)
+{
+  const TmSession *session = view->session;
+  g_autofree guint32 *heads = g_new(guint32, session->threads->len + 1);
+  memset(heads, 0xff, session->threads->len * sizeof *heads);
+  for (guint32 i = session->stacks.nodes->len; i-- > 0;) {
+    const TmNode *node = tm_stack_table_node(&session->stacks, i);
+    Share *share = &shares[i];
+    share->needed |= share->self > 0 || share->allocations > 0 || (view->has_calls && node->calls);
+    share->needed &= share->thread != TM_NONE;
+    if (!share->needed)
+      continue;
+    if (node->parent != TM_NONE)
+      shares[node->parent].needed = TRUE;
+    share->next = heads[share->thread];
+    heads[share->thread] = i;
+  }
+}
+
+static void fold_node(TmStackView *view, guint32 index, const Share *share, gboolean hidden)
+{
+  const TmNode *source = tm_stack_table_node(&view->session->stacks, index);
+  guint32 place = source->parent == TM_NONE ? tm_stack_table_add_root(&view->stacks, TM_METHOD_TOP)
+                                            : view->node_of[source->parent];
+  if (source->parent != TM_NONE && !hidden)
+    place = tm_stack_table_child(&view->stacks, place, source->method);
+  view->node_of[index] = place;
+
+  TmNode *node = tm_stack_table_node(&view->stacks, place);
+  node->self += share->self;
+  node->allocations += share->allocations;
+  node->calls += view->has_calls && !hidden ? source->calls : 0;
+}
+
+static gboolean fold_threads(TmStackView *view, const Share *shares, TmFrameFilter *filter,
+                             TmProgress *progress, GError **error)
+{
+  const TmSession *session = view->session;
+  g_autofree bool *counted = g_new0(bool, session->methods->len);
+  gsize done = 0;
+  for (guint32 thread = 0; thread < session->threads->len; thread++) {
+    guint32 root = tm_session_thread(session, thread)->root;
+    if (!shares[root].needed)
+      continue;
+    TmViewThread entry = {.thread = thread, .root = view->stacks.nodes->len};
+    for (guint32 i = root; i != TM_NONE; i = shares[i].next) {
+      guint32 method = tm_stack_table_node(&session->stacks, i)->method;
+      gboolean hidden = tm_frame_filter_hides(filter, method);
+      view->n_hidden += hidden && !counted[method];
+      counted[method] = true;
+      fold_node(view, i, &shares[i], hidden);
+      if (!tm_progress_step(progress, done++, session->stacks.nodes->len, 0.1, 0.4, error))
+        return FALSE;
+    }
+    entry.end = view->stacks.nodes->len;
+    g_array_append_val(view->threads, entry);
+  }
+  tm_stack_table_drop_index(&view->stacks);
+  return TRUE;
+}
+
+static gboolean select_stacks(TmStackView *view, TmFrameFilter *filter, TmProgress *progress,
+                              GError **error)
+{
+  guint32 n_nodes = view->session->stacks.nodes->len;
+  g_autofree Share *shares = g_new0(Share, n_nodes + 1);
+  view->node_of = g_new(guint32, n_nodes + 1);
+  memset(view->node_of, 0xff, n_nodes * sizeof *view->node_of);
+
+  if (!tm_scope_has_range(&view->scope))
+    weigh_whole(&view->session->stacks, shares);
+  else if (!weigh_range(view, shares, progress, error))
+    return FALSE;
+  assign_threads(view, shares);
+  chain_needed(view, shares);
+  return fold_threads(view, shares, filter, progress, error);
+}
+
+/* Pairs may come from a sampler, which leaves every count at 0. */
+static gboolean counts_calls(const TmSession *session)
+{
+  for (guint32 thread = 0; thread < session->threads->len; thread++) {
+    const GArray *pairs = tm_session_thread(session, thread)->pairs;
+    for (guint i = 0; pairs && i < pairs->len; i++)
+      if (g_array_index(pairs, TmPair, i).calls > 0)
+        return TRUE;
+  }
+  return session->profile == TM_PROFILE_TRACED;
+}
+
+static void select_pairs(TmStackView *view)
+{
+  for (guint32 thread = 0; thread < view->session->threads->len; thread++) {
+    TmViewThread entry = {.thread = thread};
+    if (tm_scope_covers_thread(&view->scope, view->session, thread) &&
+        tm_session_thread(view->session, thread)->pairs)
+      g_array_append_val(view->threads, entry);
+  }
+}
+
+static void add_note(TmStackView *view, const char *note)
+{
+  g_ptr_array_add(view->notes, g_strdup(note));
+}
+
+static void settle_range(TmStackView *view)
+{
+  const TmSession *session = view->session;
+  if (!tm_scope_has_range(&view->scope))
+    return;
+  if (session->profile == TM_PROFILE_SAMPLED && session->samples->len > 0) {
+    view->has_allocations &= session->allocation_samples->len > 0;
+    if (session->weight_unit == TM_WEIGHT_SAMPLES)
+      view->sample_ends = find_sample_ends(session);
+    return;
+  }
+  view->scope.from = -INFINITY;
+  view->scope.to = INFINITY;
+  add_note(view, _("The time range does not apply, because this method data has no timestamps. "
+                   "The figures cover the whole session."));
+}
+
+static void describe_lateness(TmStackView *view)
+{
+  const double worth_telling = 0.1;
+  double share = tm_overdue_share(view->session);
+  if (share >= worth_telling)
+    g_ptr_array_add(
+        view->notes,
+        g_strdup_printf(_("The machine kept the sampler waiting for %.0f%% of the time, "
+                          "so short work next to a wait or a thread switch may be off "
+                          "by more than the sampling error. Record on a less busy "
+                          "machine, or trace."),
+                        100 * share));
+}
+
+static void describe(TmStackView *view, gboolean has_filters)
+{
+  const TmSession *session = view->session;
+  if (session->profile == TM_PROFILE_TRACED)
+    add_note(view, _("Call counts are exact, but tracing inflates the times of small methods and "
+                     "turns YJIT’s gain off."));
+  describe_lateness(view);
+  if (tm_allocation_sample_size(view) > 0)
+    add_note(view, _("Allocations are estimated from samples."));
+  if (session->weight_unit == TM_WEIGHT_SAMPLES)
+    add_note(view, _("The file does not say how long a sample is, so the figures count samples, "
+                     "not seconds."));
+  if (session->weight_unit == TM_WEIGHT_BYTES)
+    add_note(view, _("The figures are bytes, not seconds."));
+  if (session->profile == TM_PROFILE_PAIRS)
+    add_note(view, _("This file has only pairs of caller and callee, so it gives no call tree or "
+                     "flame graph."));
+  if (session->profile == TM_PROFILE_PAIRS && view->has_calls)
+    add_note(view, _("JRuby’s self times are too low under recursion."));
+  if (session->profile == TM_PROFILE_PAIRS && has_filters)
+    add_note(view, _("Filters do not apply, because they need whole stacks."));
+  if (view->n_hidden > 0)
+    g_ptr_array_add(
+        view->notes,
+        g_strdup_printf(
+            ngettext("Filters hide %u method; its time counts as its callers’ own.",
+                     "Filters hide %u methods; their time counts as their callers’ own.",
+                     view->n_hidden),
+            view->n_hidden));
+}
+
+TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope, const TmSettings *filters,
+                               TmProgress *progress, GError **error)
+{
+  if (!tm_session_check_profile(session, error))
+    return NULL;
+  g_autoptr(TmStackView) view = g_atomic_rc_box_new0(TmStackView);
+  view->session = tm_session_ref(session);
+  view->scope = *scope;
+  view->threads = g_array_new(FALSE, FALSE, sizeof(TmViewThread));
+  view->notes = g_ptr_array_new_with_free_func(g_free);
+  view->has_calls = counts_calls(session);
+  view->has_allocations = session->has_allocations;
+  tm_stack_table_init(&view->stacks);
+  settle_range(view);
+
+  g_autoptr(TmFrameFilter) filter = tm_frame_filter_new(session, filters);
+  if (session->profile == TM_PROFILE_PAIRS)
+    select_pairs(view);
+  else if (!select_stacks(view, filter, progress, error))
+    return NULL;
+  describe(view, filter != NULL);
+  return g_steal_pointer(&view);
+}
+
+static void clear_view(gpointer data)
+{
+  TmStackView *view = data;
+  tm_session_unref(view->session);
+  tm_stack_table_clear(&view->stacks);
+  g_array_unref(view->threads);
+  g_ptr_array_unref(view->notes);
+  g_free(view->node_of);
+  g_free(view->sample_ends);
+}
+
+TmStackView *tm_stack_view_ref(TmStackView *view)
+{
+  return g_atomic_rc_box_acquire(view);
+}
+
+void tm_stack_view_unref(TmStackView *view)
+{
+  g_atomic_rc_box_release_full(view, clear_view);
+}
+
+char *tm_session_thread_label(const TmSession *session, guint32 thread)
+{
+  const TmThread *details = tm_session_thread(session, thread);
+  if (session->processes->len < 2)
+    return g_strdup(details->name);
+  return g_strdup_printf("%s (pid %" G_GINT64_FORMAT ")", details->name,
+                         tm_session_process(session, details->process)->pid);
+}

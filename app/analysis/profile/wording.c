@@ -1,0 +1,109 @@
+#include "analysis/profile/wording.h"
+
+#include "analysis/profile/sampling-error.h"
+
+#include <glib/gi18n.h>
+
+TmUnit tm_weight_display_unit(TmWeightUnit unit)
+{
+  return unit == TM_WEIGHT_SECONDS ? TM_UNIT_DURATION
+         : unit == TM_WEIGHT_BYTES ? TM_UNIT_BYTES
+                                   : TM_UNIT_COUNT;
+}
+
+char *tm_format_weight(const TmSession *session, double weight)
+{
+  return tm_format_value(weight, tm_weight_display_unit(session->weight_unit));
+}
+
+static char *format_with_error(TmValueFormatter format, double figure, double error, TmUnit unit)
+{
+  g_autofree char *value = format(figure, unit);
+  g_autofree char *margin = format(error, unit);
+  return error > 0 ? g_strdup_printf("%s ± %s", value, margin) : g_steal_pointer(&value);
+}
+
+/* A round figure of some hundred samples. */
+static char *format_example(TmValueFormatter format, double size, TmUnit unit)
+{
+  double figure = pow(10, round(log10(100 * size)));
+  return format_with_error(format, figure, tm_sampling_error(figure, size, INFINITY), unit);
+}
+
+char *tm_describe_sampling_error(const TmStackView *view, TmValueFormatter format)
+{
+  double size = tm_sample_size(view), objects = tm_allocation_sample_size(view);
+  if (size == 0 || view->threads->len == 0)
+    return NULL;
+  if (isnan(size))
+    return g_strdup(_("The sampling error is unavailable: the file does not say how many samples "
+                      "its figures rest on."));
+  g_autofree char *time =
+      format_example(format, size, tm_weight_display_unit(view->session->weight_unit));
+  if (!(objects > 0))
+    return g_strdup_printf(_("The sampling error (95%% confidence) grows as the square root of a "
+                             "figure: for example, %s."),
+                           time);
+  g_autofree char *allocations = format_example(format, objects, TM_UNIT_COUNT);
+  return g_strdup_printf(_("The sampling error (95%% confidence) grows as the square root of a "
+                           "figure: for example, %s, and %s allocations."),
+                         time, allocations);
+}
+
+char *tm_describe_row_errors(const TmProfile *profile, guint32 row)
+{
+  if (!(tm_sample_size(profile->view) > 0))
+    return NULL;
+  guint32 method = tm_profile_row(profile, row)->method;
+  const TmFigures *figures = &tm_profile_row(profile, row)->figures;
+  TmUnit unit = tm_weight_display_unit(profile->view->session->weight_unit);
+  g_autofree char *total = format_with_error(tm_format_value, figures->total,
+                                             tm_time_error(profile, method, figures->total), unit);
+  g_autofree char *self = format_with_error(tm_format_value, figures->self,
+                                            tm_time_error(profile, method, figures->self), unit);
+  if (!profile->view->has_allocations)
+    return g_strdup_printf(_("Total %s, self %s"), total, self);
+  g_autofree char *objects =
+      format_with_error(tm_format_value, figures->self_allocations,
+                        tm_allocation_error(profile, figures->self_allocations), TM_UNIT_COUNT);
+  return g_strdup_printf(_("Total %s, self %s, self allocations %s"), total, self, objects);
+}
+
+static void add_sentence(GString *text, const char *sentence)
+{
+  g_string_append_printf(text, "%s%s", text->len ? " " : "", sentence);
+}
+
+static char *describe_total(const TmProfile *profile)
+{
+  guint threads = profile->thread == TM_NONE ? profile->view->threads->len : 1;
+  g_autofree char *total = tm_format_weight(profile->view->session, profile->total);
+  return g_strdup_printf(
+      ngettext("Total: %s in %u thread.", "Total: %s, summed over %u threads.", threads), total,
+      threads);
+}
+
+char *tm_describe_range(const TmSession *session, const TmScope *scope)
+{
+  g_autofree char *from = tm_format_value(MAX(scope->from, session->start), TM_UNIT_INSTANT);
+  g_autofree char *to = tm_format_value(MIN(scope->to, session->end), TM_UNIT_INSTANT);
+  return g_strdup_printf(_("Selected range: %s to %s."), from, to);
+}
+
+char *tm_profile_describe(const TmProfile *profile)
+{
+  const TmStackView *view = profile->view;
+  g_autofree char *total = describe_total(profile);
+  g_autofree char *range = tm_describe_range(view->session, &view->scope);
+  GString *text = g_string_new(tm_scope_has_range(&view->scope) ? range : NULL);
+  if (view->threads->len > 0)
+    add_sentence(text, total);
+  if (view->threads->len > 0 && !view->has_calls)
+    add_sentence(text, _("Call counts are unavailable in sampled data."));
+  for (guint i = 0; i < view->notes->len; i++)
+    add_sentence(text, view->notes->pdata[i]);
+  g_autofree char *error = tm_describe_sampling_error(view, tm_format_value);
+  if (error)
+    add_sentence(text, error);
+  return g_string_free(text, FALSE);
+}

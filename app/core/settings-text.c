@@ -1,0 +1,279 @@
+#include "core/settings-text.h"
+
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+enum {
+  FORMAT_VERSION = 1
+};
+
+static const char *const OFF_ON[] = {"off", "on", NULL};
+
+static void write_collectors(GKeyFile *file, const TmSettings *settings)
+{
+  g_key_file_set_string(file, "Collectors", "initial", OFF_ON[!!settings->initially_on]);
+  for (guint i = 0; i < settings->collectors->len; i++) {
+    const TmCollector *collector = tm_settings_collector(settings, i);
+    g_autofree char *group = g_strdup_printf("Collector %u", i + 1);
+    g_autofree char *name = g_utf8_make_valid(collector->name, -1);
+    g_key_file_set_string(file, group, "name", name);
+    g_key_file_set_string(file, group, "status", TM_STATUS_IDS[collector->status]);
+    g_key_file_set_boolean(file, group, "enabled", collector->enabled);
+  }
+}
+
+static void write_filters(GKeyFile *file, const TmSettings *settings)
+{
+  g_key_file_set_boolean(file, "Filters", "hide-libraries", settings->hide_libraries);
+  for (guint i = 0; i < settings->filters->len; i++) {
+    const TmFilter *filter = tm_settings_filter(settings, i);
+    g_autofree char *group = g_strdup_printf("Filter %u", i + 1);
+    g_autofree char *pattern = g_utf8_make_valid(filter->pattern, -1);
+    g_key_file_set_string(file, group, "pattern", pattern);
+    g_key_file_set_string(file, group, "kind", TM_FILTER_KIND_IDS[filter->kind]);
+    g_key_file_set_boolean(file, group, "enabled", filter->enabled);
+  }
+}
+
+char *tm_settings_to_text(const TmSettings *settings)
+{
+  g_autoptr(GKeyFile) file = g_key_file_new();
+  g_key_file_set_integer(file, "Tidemark", "version", FORMAT_VERSION);
+  g_key_file_set_string(file, "Record", "mode", TM_MODE_IDS[settings->mode]);
+  g_key_file_set_boolean(file, "Record", "gc-data", settings->gc_data);
+  g_key_file_set_boolean(file, "Record", "allocations", settings->allocations);
+  g_key_file_set_boolean(file, "Record", "paused", settings->paused);
+  g_key_file_set_uint64(file, "Record", "interval-us", settings->interval_us);
+  write_collectors(file, settings);
+  write_filters(file, settings);
+  return g_key_file_to_data(file, NULL, NULL);
+}
+
+/* UTF-8, from whatever an editor saved. NULL if it is not text. */
+static char *decode(const char *text, gsize length)
+{
+  if (length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
+    return g_convert(text, length, "UTF-8", "UTF-16", NULL, NULL, NULL);
+  if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+    return decode(text + 3, length - 3);
+  if (length == 0)
+    return g_strdup("");
+  if (memchr(text, '\0', length))
+    return NULL;
+  if (g_utf8_validate_len(text, length, NULL))
+    return g_strndup(text, length);
+  return g_convert(text, length, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+}
+
+/* GKeyFile minds case and trailing spaces, and merges a copied group into its original. So names
+ * are put in lower case, and each group is renamed "name:line". */
+static gboolean append_tidy_line(GString *tidy, char *line, guint number)
+{
+  g_strstrip(line);
+  char *equals = strchr(line, '=');
+  if (*line == '\0' || *line == '#' || *line == ';')
+    return TRUE;
+  if (*line == '[' && g_str_has_suffix(line, "]")) {
+    g_autofree char *group = g_ascii_strdown(line + 1, strcspn(line + 1, "]0123456789"));
+    g_string_append_printf(tidy, "[%s:%u]\n", g_strstrip(group), number);
+    return TRUE;
+  }
+  if (!equals || equals == line || tidy->len == 0)
+    return FALSE;
+  g_autofree char *key = g_ascii_strdown(line, equals - line);
+  g_string_append_printf(tidy, "%s%s\n", key, equals);
+  return TRUE;
+}
+
+static GKeyFile *parse(const char *text, gsize length, GError **error)
+{
+  g_autofree char *decoded = decode(text, length);
+  if (!decoded) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_BAD_INPUT, _("It is not a text file"));
+    return NULL;
+  }
+  g_auto(GStrv) lines = g_strsplit(decoded, strchr(decoded, '\n') ? "\n" : "\r", -1);
+  g_autoptr(GString) tidy = g_string_new(NULL);
+  for (guint i = 0; lines[i]; i++) {
+    if (!append_tidy_line(tidy, lines[i], i + 1)) {
+      g_set_error(error, TM_ERROR, TM_ERROR_BAD_INPUT,
+                  _("Line %u is neither a [group], a key=value inside one, nor a comment"), i + 1);
+      return NULL;
+    }
+  }
+  g_autoptr(GKeyFile) file = g_key_file_new();
+  g_autoptr(GError) cause = NULL;
+  if (tidy->len == 0 || g_key_file_load_from_data(file, tidy->str, tidy->len, 0, &cause))
+    return g_steal_pointer(&file);
+  g_set_error_literal(error, TM_ERROR, TM_ERROR_BAD_INPUT, cause->message);
+  return NULL;
+}
+
+/* Reading a key removes it, so that what is left over is known to be a mistake. */
+typedef struct {
+  GKeyFile *file;
+  const char *name;
+  GError *error; /* the first */
+} Group;
+
+static G_GNUC_PRINTF(2, 3) void reject(Group *group, const char *format, ...)
+{
+  if (group->error)
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *reason = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  group->error = g_error_new(TM_ERROR, TM_ERROR_BAD_INPUT, _("In the group at line %s: %s"),
+                             strrchr(group->name, ':') + 1, reason);
+}
+
+/* Such as the \* of Integer#\*, typed as it is everywhere else. GLib would warn of a second one. */
+static gboolean has_foreign_escape(const char *value)
+{
+  for (const char *at = strchr(value, '\\'); at; at = strchr(at + 2, '\\'))
+    if (!at[1] || !strchr("snrt\\", at[1]))
+      return TRUE;
+  return FALSE;
+}
+
+static char *take_text(Group *group, const char *key)
+{
+  char *value = g_key_file_get_value(group->file, group->name, key, NULL);
+  if (value && !has_foreign_escape(value) && g_utf8_validate(value, -1, NULL)) {
+    g_free(value);
+    value = g_key_file_get_string(group->file, group->name, key, NULL);
+  }
+  g_key_file_remove_key(group->file, group->name, key, NULL);
+  return value;
+}
+
+static char *take_required_text(Group *group, const char *key)
+{
+  char *value = take_text(group, key);
+  if (!value)
+    reject(group, _("“%s” is missing"), key);
+  return value ? value : g_strdup("");
+}
+
+/* Unlike a name, a word cannot hold quotation marks or a #, so those are an editor's habits. */
+static char *take_word(Group *group, const char *key)
+{
+  char *value = take_text(group, key);
+  if (!value)
+    return NULL;
+  value[strcspn(value, "#;")] = '\0';
+  return g_strstrip(g_strdelimit(value, "\"'", ' '));
+}
+
+static int take_choice(Group *group, const char *key, const char *const *ids, int fallback)
+{
+  g_autofree char *value = take_word(group, key);
+  int index = value ? tm_find_id(ids, value) : fallback;
+  if (index >= 0)
+    return index;
+  g_autofree char *choices = g_strjoinv(", ", (char **)ids);
+  reject(group, _("%s cannot be “%s”; choose one of: %s"), key, value, choices);
+  return fallback;
+}
+
+static gboolean take_boolean(Group *group, const char *key, gboolean fallback)
+{
+  static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+  return take_choice(group, key, words, !!fallback) % 2;
+}
+
+static guint take_number(Group *group, const char *key, guint min, guint max, guint fallback)
+{
+  g_autofree char *value = take_word(group, key);
+  guint64 number = fallback;
+  if (value && !g_ascii_string_to_unsigned(value, 10, min, max, &number, NULL))
+    reject(group, _("%s must be a whole number from %u to %u, not “%s”"), key, min, max, value);
+  return number;
+}
+
+static void read_header(Group *group, TmSettings *settings)
+{
+  guint version = take_number(group, "version", 1, G_MAXINT, FORMAT_VERSION);
+  if (version > FORMAT_VERSION && !group->error)
+    group->error = g_error_new(
+        TM_ERROR, TM_ERROR_TOO_NEW,
+        _("It was written by a newer Tidemark, in format version %u; this one reads version %u"),
+        version, FORMAT_VERSION);
+}
+
+static void read_record(Group *group, TmSettings *settings)
+{
+  settings->mode = take_choice(group, "mode", TM_MODE_IDS, settings->mode);
+  settings->gc_data = take_boolean(group, "gc-data", settings->gc_data);
+  settings->allocations = take_boolean(group, "allocations", settings->allocations);
+  settings->paused = take_boolean(group, "paused", settings->paused);
+  settings->interval_us = take_number(group, "interval-us", TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US,
+                                      settings->interval_us);
+}
+
+static void read_collectors(Group *group, TmSettings *settings)
+{
+  settings->initially_on = take_choice(group, "initial", OFF_ON, settings->initially_on);
+}
+
+static void read_collector(Group *group, TmSettings *settings)
+{
+  g_autofree char *name = take_required_text(group, "name");
+  TmStatus status = take_choice(group, "status", TM_STATUS_IDS, TM_STATUS_COLLECT);
+  tm_settings_add_collector(settings, name, status, take_boolean(group, "enabled", TRUE));
+}
+
+static void read_filters(Group *group, TmSettings *settings)
+{
+  settings->hide_libraries = take_boolean(group, "hide-libraries", settings->hide_libraries);
+}
+
+static void read_filter(Group *group, TmSettings *settings)
+{
+  g_autofree char *pattern = take_required_text(group, "pattern");
+  TmFilterKind kind = take_choice(group, "kind", TM_FILTER_KIND_IDS, TM_FILTER_METHOD);
+  tm_settings_add_filter(settings, pattern, kind, take_boolean(group, "enabled", TRUE));
+}
+
+static void read_group(Group *group, TmSettings *settings)
+{
+  static const char *const names[] = {"tidemark", "record", "collectors", "collector",
+                                      "filters",  "filter", NULL};
+  static void (*const readers[])(Group *, TmSettings *) = {
+      read_header, read_record, read_collectors, read_collector, read_filters, read_filter};
+
+  g_autofree char *name = g_strndup(group->name, strrchr(group->name, ':') - group->name);
+  int index = tm_find_id(names, name);
+  if (index < 0) {
+    reject(group, _("Tidemark has no group “%s”"), name);
+    return;
+  }
+  readers[index](group, settings);
+  g_auto(GStrv) unread = g_key_file_get_keys(group->file, group->name, NULL, NULL);
+  if (unread && unread[0])
+    reject(group, _("Tidemark has no key “%s”"), unread[0]);
+}
+
+TmSettings *tm_settings_from_text(const char *text, gsize length, GError **error)
+{
+  g_autoptr(GKeyFile) file = parse(text, length, error);
+  if (!file)
+    return NULL;
+
+  g_autoptr(TmSettings) settings = tm_settings_new();
+  g_auto(GStrv) names = g_key_file_get_groups(file, NULL);
+  Group group = {file};
+  /* The version comes first: it explains whatever else is unknown. */
+  for (char **name = names; (group.name = *name); name++)
+    if (g_str_has_prefix(group.name, "tidemark:"))
+      read_header(&group, settings);
+  for (char **name = names; (group.name = *name) && !group.error; name++)
+    read_group(&group, settings);
+  if (!group.error)
+    return g_steal_pointer(&settings);
+  g_propagate_error(error, group.error);
+  return NULL;
+}

@@ -1,0 +1,63 @@
+#include "import/decode/bounds.h"
+
+#include "core/error.h"
+
+#include <glib/gi18n.h>
+
+static char *describe(TmBound limit)
+{
+  switch (limit) {
+  case TM_LIMIT_SIZE:
+    return g_strdup_printf(_("The input is larger than the size limit of %d GiB."),
+                           (int)(TM_MAX_INPUT_BYTES >> 30));
+  case TM_LIMIT_DECOMPRESSED_SIZE:
+    return g_strdup_printf(_("The input grows past the decompressed size limit of %d GiB."),
+                           (int)(TM_MAX_INPUT_BYTES >> 30));
+  case TM_LIMIT_JRUBY_SIZE:
+    return g_strdup_printf(_("The JRuby profile is larger than the size limit of %d MiB."),
+                           TM_MAX_JRUBY_BYTES >> 20);
+  case TM_LIMIT_EXPANSION:
+    return g_strdup_printf(_("The input grows past the decompressed size limit of %d times its "
+                             "compressed size. If you trust it, decompress it first."),
+                           TM_MAX_EXPANSION);
+  case TM_LIMIT_LINE:
+    return g_strdup_printf(_("The text passes the line length limit of %d MiB."),
+                           TM_MAX_LINE_BYTES >> 20);
+  case TM_LIMIT_NESTING:
+    return g_strdup_printf(_("The data passes the nesting limit of %d levels."), TM_MAX_NESTING);
+  case TM_LIMIT_COLLECTIONS:
+    return g_strdup_printf(_("The data passes the limit of %d collections."), TM_MAX_COLLECTIONS);
+  case TM_LIMIT_VALUES:
+    return g_strdup_printf(_("The data passes the limit of %d values."), TM_MAX_VALUES);
+  case TM_LIMIT_ANCHORS:
+    return g_strdup_printf(_("The data passes the limit of %d YAML anchors and aliases."),
+                           TM_MAX_ANCHORS);
+  }
+  g_return_val_if_reached(NULL);
+}
+
+gboolean tm_refuse(TmBound limit, GError **error)
+{
+  g_autofree char *message = describe(limit);
+  g_set_error_literal(error, TM_ERROR, TM_ERROR_LIMIT, message);
+  return FALSE;
+}
+
+static gboolean is_about_the_data(GError **error)
+{
+  return error && *error && (*error)->domain == TM_ERROR;
+}
+
+gboolean tm_fail_at_line(guint64 line, GError **error)
+{
+  if (is_about_the_data(error))
+    g_prefix_error(error, _("Line %llu: "), (unsigned long long)line);
+  return FALSE;
+}
+
+gboolean tm_fail_at_offset(guint64 offset, GError **error)
+{
+  if (is_about_the_data(error))
+    g_prefix_error(error, _("Offset %llu: "), (unsigned long long)offset);
+  return FALSE;
+}

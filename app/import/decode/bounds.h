@@ -1,0 +1,32 @@
+/* The limits on input that docs/formats.md states. Each is far above real use. */
+#pragma once
+
+#include <glib.h>
+
+#define TM_MAX_INPUT_BYTES (G_GINT64_CONSTANT(4) << 30) /* before and after decompression */
+#define TM_MAX_EXPANSION 500                            /* gzip; real data stays under 50 */
+#define TM_MAX_LINE_BYTES (16 << 20)
+#define TM_MAX_NESTING 512
+#define TM_MAX_COLLECTIONS 20000000
+#define TM_MAX_VALUES 100000000 /* in a document that is held whole */
+#define TM_MAX_ANCHORS 100000
+#define TM_MAX_JRUBY_BYTES (512 << 20)
+
+typedef enum {
+  TM_LIMIT_SIZE,
+  TM_LIMIT_DECOMPRESSED_SIZE,
+  TM_LIMIT_EXPANSION,
+  TM_LIMIT_LINE,
+  TM_LIMIT_NESTING,
+  TM_LIMIT_COLLECTIONS,
+  TM_LIMIT_VALUES,
+  TM_LIMIT_ANCHORS,
+  TM_LIMIT_JRUBY_SIZE,
+} TmBound;
+
+/* Sets an error that names the limit. Returns FALSE. */
+gboolean tm_refuse(TmBound limit, GError **error);
+
+/* These say where the error arose, unless it is a cancellation. They return FALSE. */
+gboolean tm_fail_at_line(guint64 line, GError **error);
+gboolean tm_fail_at_offset(guint64 offset, GError **error);
