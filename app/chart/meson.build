@@ -9,7 +9,6 @@ chart_sources = files(
 )
 subdir('analysis')
 subdir('flame')
-subdir('table')
 subdir('timeline')
 
 chart_lib = static_library('tidemark-chart', chart_sources, dependencies: chart_deps)

@@ -1,4 +1,4 @@
-#include "chart/table/columns.h"
+#include "analysis/gc-columns.h"
 #include "chart/timeline/wording.h"
 #include "timeline-sample.h"
 

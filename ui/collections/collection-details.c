@@ -1,8 +1,8 @@
 #include "ui/collections/collection-details.h"
 
 #include "analysis/causes.h"
-#include "chart/table/columns.h"
-#include "chart/timeline/wording.h"
+#include "analysis/gc-columns.h"
+#include "analysis/gc-wording.h"
 
 #include <glib/gi18n.h>
 

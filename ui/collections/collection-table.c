@@ -1,6 +1,6 @@
 #include "ui/collections/collection-table.h"
 
-#include "chart/table/columns.h"
+#include "analysis/gc-columns.h"
 #include "ui/collections/table-rows.h"
 #include "ui/copy-rows.h"
 #include "ui/job.h"

@@ -1,6 +1,6 @@
 #include "ui/collections/range-figures.h"
 
-#include "chart/timeline/wording.h"
+#include "analysis/gc-wording.h"
 #include "ui/job.h"
 
 #include <glib/gi18n.h>

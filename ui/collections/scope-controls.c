@@ -1,6 +1,6 @@
 #include "ui/collections/scope-controls.h"
 
-#include "chart/timeline/wording.h"
+#include "analysis/gc-wording.h"
 #include "ui/check-box.h"
 
 #include <glib/gi18n.h>

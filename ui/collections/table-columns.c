@@ -1,6 +1,6 @@
 #include "ui/collections/table-columns.h"
 
-#include "chart/table/columns.h"
+#include "analysis/gc-columns.h"
 #include "ui/position-model.h"
 
 #include <glib/gi18n.h>

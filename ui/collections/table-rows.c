@@ -1,6 +1,6 @@
 #include "ui/collections/table-rows.h"
 
-#include "chart/table/columns.h"
+#include "analysis/gc-columns.h"
 #include "ui/lazy-refresh.h"
 #include "ui/position-model.h"
 #include "ui/text-style.h"

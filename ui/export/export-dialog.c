@@ -1,7 +1,7 @@
 #include "ui/export/export-dialog.h"
 
+#include "analysis/gc-wording.h"
 #include "analysis/profile/wording.h"
-#include "chart/timeline/wording.h"
 #include "ui/check-box.h"
 #include "ui/export/chart-formats.h"
 #include "ui/file-chooser.h"

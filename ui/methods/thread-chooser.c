@@ -1,7 +1,7 @@
 #include "ui/methods/thread-chooser.h"
 
+#include "analysis/gc-wording.h"
 #include "analysis/profile/stack-view.h"
-#include "chart/timeline/wording.h"
 #include "core/method-name.h"
 #include "ui/methods/method-menu.h"
 

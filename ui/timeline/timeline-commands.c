@@ -1,5 +1,5 @@
 /* What can be done to the chart, and the keys that do it. */
-#include "chart/table/columns.h"
+#include "analysis/gc-columns.h"
 #include "chart/timeline/wording.h"
 #include "ui/timeline/timeline-chart-private.h"
 

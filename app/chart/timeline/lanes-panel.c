@@ -1,8 +1,8 @@
 /* The band that shows when collection was ON; with several processes, a lane for each. */
 #include "chart/timeline/panels.h"
 
+#include "analysis/gc-wording.h"
 #include "chart/batch.h"
-#include "chart/timeline/wording.h"
 
 #include <glib/gi18n.h>
 

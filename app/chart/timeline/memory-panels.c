@@ -1,8 +1,8 @@
 /* Heap and RSS. Each is known only at a collection, so it is drawn as a step until the next. */
 #include "chart/timeline/panels.h"
 
+#include "analysis/gc-wording.h"
 #include "chart/batch.h"
-#include "chart/timeline/wording.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,6 @@
 #include "chart/timeline/timeline-image.h"
 
+#include "analysis/gc-wording.h"
 #include "chart/timeline/frame.h"
 #include "chart/timeline/wording.h"
 #include "core/error.h"

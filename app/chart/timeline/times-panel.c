@@ -1,8 +1,8 @@
 /* A bar for each collection, or for the tallest of those that share a pixel. */
 #include "chart/timeline/panels.h"
 
+#include "analysis/gc-wording.h"
 #include "chart/batch.h"
-#include "chart/timeline/wording.h"
 
 #include <glib/gi18n.h>
 

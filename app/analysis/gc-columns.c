@@ -1,6 +1,6 @@
-#include "chart/table/columns.h"
+#include "analysis/gc-columns.h"
 
-#include "chart/timeline/wording.h"
+#include "analysis/gc-wording.h"
 #include "core/scope.h"
 
 #include <glib/gi18n.h>

@@ -1,1 +1,0 @@
-chart_sources += files('columns.c')
