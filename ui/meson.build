@@ -9,41 +9,19 @@ ui_deps = [
   dependency('libadwaita-1', version: '>= 1.2'),
 ]
 
-ui_sources = files(
-  'application.c',
-  'banner.c',
-  'check-box.c',
-  'copy-rows.c',
-  'file-chooser.c',
-  'help.c',
-  'job.c',
-  'lazy-refresh.c',
-  'main.c',
-  'message-dialog.c',
-  'position-model.c',
-  'sheet.c',
-  'shortcuts.c',
-  'sidebar.c',
-  'text-style.c',
-  'window-actions.c',
-  'window-state.c',
-  'window-view.c',
-  'window.c',
-  'workspace.c',
-)
-ui_resources = gnome.compile_resources('shell-resources', 'shell.gresource.xml',
-  c_name: 'tm_shell',
-  source_dir: '../data',
-)
+ui_sources = []
+ui_resources = []
 
-subdir('collections')
-subdir('compare')
-subdir('export')
-subdir('findings')
-subdir('methods')
-subdir('session')
-subdir('setup')
-subdir('timeline')
+subdir('widgets')
+subdir('pages/collections')
+subdir('pages/collectors')
+subdir('pages/compare')
+subdir('pages/filters')
+subdir('pages/findings')
+subdir('pages/methods')
+subdir('pages/record')
+subdir('pages/timeline')
+subdir('shell')
 
 app = executable('tidemark', ui_sources, ui_resources,
   c_args: ['-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2'],

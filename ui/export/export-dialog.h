@@ -1,6 +1,0 @@
-#pragma once
-
-#include "ui/workspace.h"
-
-/* Offers the reports, exports and charts of the open session, as it is now. */
-void tm_export_dialog_present(GtkWindow *parent, TmWorkspace *workspace);

@@ -1,0 +1,216 @@
+#include "ui/pages/methods/flame-view.h"
+
+#include "chart/flame/flame.h"
+#include "ui/pages/methods/method-menu.h"
+#include "ui/widgets/chart-style.h"
+
+enum {
+  ROW_PADDING = 4,
+  ROWS_PER_WHEEL_STEP = 3,
+};
+
+struct _TmFlameView {
+  GtkWidget parent_instance;
+  GtkWidget *area, *reset;
+  GtkAdjustment *scroll;
+  TmMethodMenu *menu;
+  TmFlame *flame;
+};
+
+G_DEFINE_FINAL_TYPE(TmFlameView, tm_flame_view, GTK_TYPE_WIDGET)
+
+static guint selected_signal;
+
+static TmFlameViewport get_viewport(TmFlameView *self)
+{
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(self->area, "M");
+  int text_height = 0;
+  pango_layout_get_pixel_size(layout, NULL, &text_height);
+  return (TmFlameViewport){gtk_widget_get_width(self->area), gtk_widget_get_height(self->area),
+                           text_height + ROW_PADDING, gtk_adjustment_get_value(self->scroll)};
+}
+
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  TmFlameView *self = data;
+  g_auto(TmPainter) painter = {0};
+  tm_chart_painter_init(&painter, self->area, cr);
+  if (self->flame)
+    tm_flame_draw(self->flame, &painter, get_viewport(self));
+}
+
+static void fit_scrolling(TmFlameView *self)
+{
+  TmFlameViewport viewport = get_viewport(self);
+  guint rows = self->flame ? tm_flame_count_rows(self->flame, viewport.width) : 0;
+  gtk_adjustment_configure(self->scroll, viewport.scroll, 0,
+                           MAX(rows * viewport.row_height, viewport.height), viewport.row_height,
+                           viewport.height * 0.9, viewport.height);
+}
+
+static void update(TmFlameView *self)
+{
+  TmFlame *flame = self->flame;
+  g_autofree char *description =
+      flame ? tm_flame_describe(flame, flame->selected == TM_NONE ? flame->zoom : flame->selected)
+            : g_strdup("");
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                 description, -1);
+  gtk_widget_set_sensitive(self->reset, flame && flame->zoom != 0);
+  fit_scrolling(self);
+  gtk_widget_queue_draw(self->area);
+}
+
+void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *search)
+{
+  if (!self->flame || self->flame->profile != profile) {
+    g_autoptr(TmFlame) previous = self->flame;
+    self->flame = profile ? tm_flame_new(profile, previous) : NULL;
+  }
+  if (self->flame)
+    tm_flame_set_search(self->flame, search);
+  else
+    tm_method_menu_set_method(self->menu, NULL, 0);
+  update(self);
+}
+
+static const TmTreeNode *get_selected(TmFlameView *self)
+{
+  return tm_call_tree_node(self->flame->profile->tree, self->flame->selected);
+}
+
+static void announce_selection(TmFlameView *self)
+{
+  update(self);
+  if (self->flame->selected == TM_NONE)
+    return;
+  double row_height = get_viewport(self).row_height;
+  double top = get_selected(self)->depth * row_height;
+  gtk_adjustment_clamp_page(self->scroll, top, top + 2 * row_height);
+  g_signal_emit(self, selected_signal, 0, get_selected(self)->method);
+}
+
+static void reset_zoom(TmFlameView *self)
+{
+  self->flame->zoom = 0;
+  gtk_widget_grab_focus(self->area);
+  update(self);
+}
+
+static void show_menu(TmFlameView *self, double x, double y)
+{
+  g_autoptr(GMenu) model = tm_method_menu_new_model();
+  tm_method_menu_set_method(self->menu, self->flame->profile->view->session,
+                            get_selected(self)->method);
+  tm_popup_menu(GTK_WIDGET(self), G_MENU_MODEL(model), x, y);
+}
+
+static guint32 node_at(TmFlameView *self, double x, double y)
+{
+  return self->flame ? tm_flame_node_at(self->flame, get_viewport(self), x, y) : TM_NONE;
+}
+
+static void on_pressed(GtkGestureClick *gesture, int presses, double x, double y, TmFlameView *self)
+{
+  guint32 node = node_at(self, x, y);
+  gtk_widget_grab_focus(self->area);
+  if (node == TM_NONE)
+    return;
+  self->flame->selected = node;
+  if (gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) == GDK_BUTTON_SECONDARY)
+    show_menu(self, x, y);
+  else
+    self->flame->zoom = node;
+  announce_selection(self);
+}
+
+static gboolean on_key(TmFlameView *self, guint key, guint code, GdkModifierType modifiers)
+{
+  static const guint arrows[] = {[TM_FLAME_UP] = GDK_KEY_Up,
+                                 [TM_FLAME_DOWN] = GDK_KEY_Down,
+                                 [TM_FLAME_LEFT] = GDK_KEY_Left,
+                                 [TM_FLAME_RIGHT] = GDK_KEY_Right};
+  TmFlame *flame = self->flame;
+  for (guint move = 0; flame && move < G_N_ELEMENTS(arrows); move++) {
+    if (key == arrows[move]) {
+      tm_flame_move(flame, move, get_viewport(self).width);
+      announce_selection(self);
+      return TRUE;
+    }
+  }
+  if (!flame || flame->selected == TM_NONE)
+    return FALSE;
+
+  TmFlameViewport viewport = get_viewport(self);
+  if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_space)
+    flame->zoom = flame->selected;
+  else if (key == GDK_KEY_Escape || key == GDK_KEY_Home)
+    flame->zoom = 0;
+  else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && modifiers & GDK_SHIFT_MASK))
+    show_menu(self, viewport.row_height,
+              (get_selected(self)->depth + 1) * viewport.row_height - viewport.scroll);
+  else
+    return FALSE;
+  update(self);
+  return TRUE;
+}
+
+static gboolean on_scroll(GtkEventControllerScroll *controller, double dx, double dy,
+                          TmFlameView *self)
+{
+  TmFlameViewport viewport = get_viewport(self);
+  gboolean is_wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
+  double step = is_wheel ? ROWS_PER_WHEEL_STEP * viewport.row_height : 1;
+  gtk_adjustment_set_value(self->scroll, viewport.scroll + dy * step);
+  return TRUE;
+}
+
+static gboolean on_tooltip(TmFlameView *self, int x, int y, gboolean by_keyboard,
+                           GtkTooltip *tooltip)
+{
+  guint32 node = by_keyboard ? TM_NONE : node_at(self, x, y);
+  if (node == TM_NONE)
+    return FALSE;
+  g_autofree char *text = tm_flame_describe(self->flame, node);
+  gtk_tooltip_set_text(tooltip, text);
+  return TRUE;
+}
+
+void tm_flame_view_set_up(TmFlameView *self, TmWorkspace *workspace)
+{
+  self->menu = tm_method_menu_attach(GTK_WIDGET(self), workspace);
+}
+
+static void tm_flame_view_dispose(GObject *object)
+{
+  tm_unparent_children(GTK_WIDGET(object));
+  g_clear_pointer(&TM_FLAME_VIEW(object)->flame, tm_flame_free);
+  G_OBJECT_CLASS(tm_flame_view_parent_class)->dispose(object);
+}
+
+static void tm_flame_view_class_init(TmFlameViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->dispose = tm_flame_view_dispose;
+  selected_signal = g_signal_new("method-selected", TM_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tidemark/Tidemark/flame-view.ui");
+  gtk_widget_class_bind_template_child(widget_class, TmFlameView, area);
+  gtk_widget_class_bind_template_child(widget_class, TmFlameView, reset);
+  gtk_widget_class_bind_template_child(widget_class, TmFlameView, scroll);
+  gtk_widget_class_bind_template_callback(widget_class, fit_scrolling);
+  gtk_widget_class_bind_template_callback(widget_class, reset_zoom);
+  gtk_widget_class_bind_template_callback(widget_class, on_pressed);
+  gtk_widget_class_bind_template_callback(widget_class, on_key);
+  gtk_widget_class_bind_template_callback(widget_class, on_scroll);
+  gtk_widget_class_bind_template_callback(widget_class, on_tooltip);
+  gtk_widget_class_bind_template_callback(widget_class, gtk_widget_queue_draw);
+}
+
+static void tm_flame_view_init(TmFlameView *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->area), draw, self, NULL);
+  tm_chart_follow_style(self->area);
+}

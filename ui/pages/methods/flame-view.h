@@ -1,0 +1,14 @@
+/* The flame graph, with its pointer and keyboard handling. */
+#pragma once
+
+#include "analysis/profile/profile.h"
+#include "ui/widgets/workspace.h"
+
+/* Signal: "method-selected" (guint method). */
+#define TM_TYPE_FLAME_VIEW (tm_flame_view_get_type())
+G_DECLARE_FINAL_TYPE(TmFlameView, tm_flame_view, TM, FLAME_VIEW, GtkWidget)
+
+void tm_flame_view_set_up(TmFlameView *self, TmWorkspace *workspace);
+
+/* A `profile` of NULL also forgets the zoom. `search` is from tm_search_prepare(). */
+void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *search);

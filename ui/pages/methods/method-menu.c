@@ -1,0 +1,149 @@
+#include "ui/pages/methods/method-menu.h"
+
+#include "core/method-name.h"
+#include "ui/pages/methods/source-window.h"
+
+#include <glib/gi18n.h>
+
+struct TmMethodMenu {
+  GtkWidget *widget;
+  TmWorkspace *workspace;
+  GSimpleActionGroup *actions;
+  TmSession *session;
+  guint32 method;
+};
+
+static const TmMethod *get_method(const TmMethodMenu *menu)
+{
+  return tm_session_method(menu->session, menu->method);
+}
+
+static TmSettings *copy_settings(const TmMethodMenu *menu)
+{
+  return tm_settings_copy(tm_settings_store_get(tm_workspace_get_store(menu->workspace)));
+}
+
+static void add_collector(TmMethodMenu *menu, TmStatus status)
+{
+  g_autofree char *name = tm_method_name_to_pattern(get_method(menu)->name);
+  g_autoptr(TmSettings) settings = copy_settings(menu);
+  tm_settings_put_collector(settings, name, status);
+  tm_settings_store_set(tm_workspace_get_store(menu->workspace), settings);
+  tm_workspace_toast(menu->workspace,
+                     status == TM_STATUS_COLLECT ? _("%s is a Collect from the next session")
+                                                 : _("%s is a Don't Collect from the next session"),
+                     name);
+}
+
+static void on_collect(GSimpleAction *action, GVariant *parameter, gpointer menu)
+{
+  add_collector(menu, TM_STATUS_COLLECT);
+}
+
+static void on_dont_collect(GSimpleAction *action, GVariant *parameter, gpointer menu)
+{
+  add_collector(menu, TM_STATUS_DONT_COLLECT);
+}
+
+static void on_hide(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TmMethodMenu *menu = data;
+  g_autofree char *name = tm_method_name_to_pattern(get_method(menu)->name);
+  g_autoptr(TmSettings) settings = copy_settings(menu);
+  tm_settings_put_filter(settings, name, TM_FILTER_METHOD);
+  tm_settings_store_set(tm_workspace_get_store(menu->workspace), settings);
+  tm_workspace_toast(menu->workspace, _("Added %s to the Filters page"), name);
+}
+
+static void on_source(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TmMethodMenu *menu = data;
+  tm_source_window_present(GTK_WINDOW(gtk_widget_get_root(menu->widget)), menu->session,
+                           menu->method);
+}
+
+static void on_copy_name(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TmMethodMenu *menu = data;
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(menu->widget), get_method(menu)->name);
+}
+
+static void free_menu(gpointer data)
+{
+  TmMethodMenu *menu = data;
+  g_clear_pointer(&menu->session, tm_session_unref);
+  g_object_unref(menu->workspace);
+  g_object_unref(menu->actions);
+  g_free(menu);
+}
+
+TmMethodMenu *tm_method_menu_attach(GtkWidget *widget, TmWorkspace *workspace)
+{
+  static const GActionEntry entries[] = {
+      {"collect", on_collect}, {"dont-collect", on_dont_collect}, {"hide", on_hide},
+      {"source", on_source},   {"copy-name", on_copy_name},
+  };
+  TmMethodMenu *menu = g_new(TmMethodMenu, 1);
+  *menu = (TmMethodMenu){widget, g_object_ref(workspace), g_simple_action_group_new()};
+  g_action_map_add_action_entries(G_ACTION_MAP(menu->actions), entries, G_N_ELEMENTS(entries),
+                                  menu);
+  gtk_widget_insert_action_group(widget, "method", G_ACTION_GROUP(menu->actions));
+  g_object_set_data_full(G_OBJECT(widget), "tm-method-menu", menu, free_menu);
+  tm_method_menu_set_method(menu, NULL, 0);
+  return menu;
+}
+
+static void enable(TmMethodMenu *menu, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled(
+      G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(menu->actions), name)), enabled);
+}
+
+void tm_method_menu_set_method(TmMethodMenu *menu, TmSession *session, guint32 method)
+{
+  g_autoptr(TmSession) previous = menu->session;
+  menu->session = session ? tm_session_ref(session) : NULL;
+  menu->method = method;
+  g_autofree char *pattern = session ? tm_method_name_to_pattern(get_method(menu)->name) : NULL;
+  enable(menu, "collect", pattern != NULL);
+  enable(menu, "dont-collect", pattern != NULL);
+  enable(menu, "hide", pattern && session->profile != TM_PROFILE_PAIRS);
+  enable(menu, "source", session && get_method(menu)->file);
+  enable(menu, "copy-name", session != NULL);
+}
+
+GMenu *tm_method_menu_new_model(void)
+{
+  g_autoptr(GMenu) setup = g_menu_new();
+  g_menu_append(setup, _("Add as _Collect"), "method.collect");
+  g_menu_append(setup, _("Add as _Don't Collect"), "method.dont-collect");
+  g_menu_append(setup, _("_Hide with a Filter"), "method.hide");
+  g_autoptr(GMenu) reading = g_menu_new();
+  g_menu_append(reading, _("View _Source"), "method.source");
+  g_menu_append(reading, _("Copy _Name"), "method.copy-name");
+
+  GMenu *model = g_menu_new();
+  g_menu_append_section(model, NULL, G_MENU_MODEL(setup));
+  g_menu_append_section(model, NULL, G_MENU_MODEL(reading));
+  return model;
+}
+
+/* The popover is made on first use, and stays with its parent. */
+void tm_popup_menu(GtkWidget *parent, GMenuModel *model, double x, double y)
+{
+  GtkWidget *popover = gtk_widget_get_last_child(parent);
+  if (!GTK_IS_POPOVER(popover)) {
+    popover = gtk_popover_menu_new_from_model(model);
+    gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
+    gtk_widget_set_halign(popover, GTK_ALIGN_START);
+    gtk_widget_set_parent(popover, parent);
+  }
+  gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
+  gtk_popover_popup(GTK_POPOVER(popover));
+}
+
+void tm_unparent_children(GtkWidget *widget)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child(widget));)
+    gtk_widget_unparent(child);
+}

@@ -1,0 +1,20 @@
+/* What can be done with one method: the "method.*" actions and their menu. */
+#pragma once
+
+#include "ui/widgets/workspace.h"
+
+typedef struct TmMethodMenu TmMethodMenu;
+
+/* Gives `widget`, which owns the result, the actions. */
+TmMethodMenu *tm_method_menu_attach(GtkWidget *widget, TmWorkspace *workspace);
+
+/* `session` may be NULL, for no method. */
+void tm_method_menu_set_method(TmMethodMenu *menu, TmSession *session, guint32 method);
+
+GMenu *tm_method_menu_new_model(void);
+
+/* Shows `model` at a place in `parent`, which needs a layout manager. */
+void tm_popup_menu(GtkWidget *parent, GMenuModel *model, double x, double y);
+
+/* Unparents all children, as a widget's dispose must. */
+void tm_unparent_children(GtkWidget *widget);

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/tidemark/Tidemark">
+    <file>flame-view.ui</file>
+    <file>method-details.ui</file>
+    <file>method-table.ui</file>
+    <file>methods-page.ui</file>
+    <file>source-window.ui</file>
+    <file alias="css/methods.css">methods.css</file>
+    <file alias="icons/scalable/actions/tm-methods-symbolic.svg">tm-methods-symbolic.svg</file>
+  </gresource>
+</gresources>

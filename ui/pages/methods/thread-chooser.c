@@ -1,0 +1,162 @@
+#include "ui/pages/methods/thread-chooser.h"
+
+#include "analysis/gc-wording.h"
+#include "analysis/profile/stack-view.h"
+#include "core/method-name.h"
+#include "ui/pages/methods/method-menu.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  BUTTON_CHARACTERS = 14,
+  LIST_CHARACTERS = 60,
+};
+
+#define TM_TYPE_THREAD_CHOOSER (tm_thread_chooser_get_type())
+G_DECLARE_FINAL_TYPE(TmThreadChooser, tm_thread_chooser, TM, THREAD_CHOOSER, GtkWidget)
+
+struct _TmThreadChooser {
+  GtkWidget parent_instance;
+  TmWorkspace *workspace;
+  GtkDropDown *processes, *threads;
+  GArray *thread_ids; /* guint32, for each item of `threads` */
+  gboolean filling;
+};
+
+G_DEFINE_FINAL_TYPE(TmThreadChooser, tm_thread_chooser, GTK_TYPE_WIDGET)
+
+/* Leaves the items that are there already, so that an open list survives a live reload. */
+static void set_items(GtkDropDown *drop_down, GPtrArray *labels, guint selected)
+{
+  GtkStringList *list = GTK_STRING_LIST(gtk_drop_down_get_model(drop_down));
+  guint length = g_list_model_get_n_items(G_LIST_MODEL(list));
+  guint same = 0;
+  while (same < MIN(length, labels->len) &&
+         g_str_equal(gtk_string_list_get_string(list, same), labels->pdata[same]))
+    same++;
+  gtk_widget_set_visible(GTK_WIDGET(drop_down), labels->len > 2);
+  g_ptr_array_add(labels, NULL);
+  gtk_string_list_splice(list, same, length - same, (const char *const *)labels->pdata + same);
+  gtk_drop_down_set_selected(drop_down, selected);
+}
+
+static void fill_processes(TmThreadChooser *self, const TmSession *session, const TmScope *scope)
+{
+  g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(labels, g_strdup(_("All Processes")));
+  for (guint32 i = 0; session && i < session->processes->len; i++)
+    g_ptr_array_add(labels, tm_process_name(session, i));
+  set_items(self->processes, labels, scope->process == TM_NONE ? 0 : scope->process + 1);
+}
+
+static void fill_threads(TmThreadChooser *self, const TmSession *session, const TmScope *scope)
+{
+  g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(labels, g_strdup(_("All Threads")));
+  g_array_set_size(self->thread_ids, 1);
+  guint selected = 0;
+  for (guint32 i = 0; session && i < session->threads->len; i++) {
+    const TmThread *thread = tm_session_thread(session, i);
+    if (scope->process != TM_NONE && scope->process != thread->process)
+      continue;
+    g_autofree char *label =
+        scope->process == TM_NONE ? tm_session_thread_label(session, i) : g_strdup(thread->name);
+    selected = i == scope->thread ? labels->len : selected;
+    g_ptr_array_add(labels, tm_printable_text(label));
+    g_array_append_val(self->thread_ids, i);
+  }
+  set_items(self->threads, labels, selected);
+}
+
+static void fill(TmThreadChooser *self)
+{
+  if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+    return;
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  self->filling = TRUE;
+  fill_processes(self, session, tm_workspace_get_scope(self->workspace));
+  fill_threads(self, session, tm_workspace_get_scope(self->workspace));
+  self->filling = FALSE;
+}
+
+static void on_chosen(GtkDropDown *drop_down, GParamSpec *property, TmThreadChooser *self)
+{
+  guint item = gtk_drop_down_get_selected(drop_down);
+  if (self->filling || item == GTK_INVALID_LIST_POSITION)
+    return;
+  TmScope scope = *tm_workspace_get_scope(self->workspace);
+  if (drop_down == self->processes)
+    scope.process = item == 0 ? TM_NONE : item - 1;
+  scope.thread = g_array_index(self->thread_ids, guint32, drop_down == self->threads ? item : 0);
+  tm_workspace_set_scope(self->workspace, &scope);
+}
+
+static void set_up_label(GtkListItemFactory *factory, GtkListItem *item, gpointer characters)
+{
+  gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                                             PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
+                                             GPOINTER_TO_INT(characters), NULL));
+}
+
+static void bind_label(GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
+                     gtk_string_object_get_string(gtk_list_item_get_item(item)));
+}
+
+static GtkListItemFactory *new_factory(int characters)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+  g_signal_connect(factory, "setup", G_CALLBACK(set_up_label), GINT_TO_POINTER(characters));
+  g_signal_connect(factory, "bind", G_CALLBACK(bind_label), NULL);
+  return factory;
+}
+
+static GtkDropDown *add_drop_down(TmThreadChooser *self, const char *name)
+{
+  g_autoptr(GtkStringList) list = gtk_string_list_new(NULL);
+  g_autoptr(GtkListItemFactory) in_button = new_factory(BUTTON_CHARACTERS);
+  g_autoptr(GtkListItemFactory) in_list = new_factory(LIST_CHARACTERS);
+  GtkWidget *drop_down = g_object_new(GTK_TYPE_DROP_DOWN, "model", list, "factory", in_button,
+                                      "list-factory", in_list, "tooltip-text", name, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(drop_down), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
+                                 GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, name, -1);
+  g_signal_connect(drop_down, "notify::selected", G_CALLBACK(on_chosen), self);
+  gtk_widget_set_parent(drop_down, GTK_WIDGET(self));
+  return GTK_DROP_DOWN(drop_down);
+}
+
+GtkWidget *tm_thread_chooser_new(TmWorkspace *workspace)
+{
+  TmThreadChooser *self = g_object_new(TM_TYPE_THREAD_CHOOSER, NULL);
+  self->workspace = g_object_ref(workspace);
+  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(fill), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(fill), self, G_CONNECT_SWAPPED);
+  g_signal_connect(self, "map", G_CALLBACK(fill), NULL);
+  return GTK_WIDGET(self);
+}
+
+static void tm_thread_chooser_dispose(GObject *object)
+{
+  TmThreadChooser *self = TM_THREAD_CHOOSER(object);
+  self->filling = TRUE;
+  tm_unparent_children(GTK_WIDGET(self));
+  g_clear_object(&self->workspace);
+  g_clear_pointer(&self->thread_ids, g_array_unref);
+  G_OBJECT_CLASS(tm_thread_chooser_parent_class)->dispose(object);
+}
+
+static void tm_thread_chooser_class_init(TmThreadChooserClass *class)
+{
+  G_OBJECT_CLASS(class)->dispose = tm_thread_chooser_dispose;
+  gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(class), GTK_TYPE_BOX_LAYOUT);
+}
+
+static void tm_thread_chooser_init(TmThreadChooser *self)
+{
+  gtk_box_layout_set_spacing(GTK_BOX_LAYOUT(gtk_widget_get_layout_manager(GTK_WIDGET(self))), 6);
+  self->thread_ids = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_array_append_vals(self->thread_ids, &(guint32){TM_NONE}, 1);
+  self->processes = add_drop_down(self, _("Process"));
+  self->threads = add_drop_down(self, _("Thread"));
+}

@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/tidemark/Tidemark">
+    <file>program-output.ui</file>
+    <file>record-page.ui</file>
+    <file alias="css/record.css">record.css</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,11 @@
+ui_sources += files(
+  'chart-canvas.c',
+  'legend.c',
+  'timeline-chart.c',
+  'timeline-commands.c',
+  'timeline-page.c',
+  'timeline-pointer.c',
+)
+ui_resources += gnome.compile_resources('timeline-resources', 'timeline.gresource.xml',
+  c_name: 'tm_timeline',
+)

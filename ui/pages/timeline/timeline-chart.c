@@ -1,0 +1,309 @@
+#include "analysis/gc-columns.h"
+#include "chart/timeline/overlay.h"
+#include "chart/timeline/wording.h"
+#include "ui/pages/timeline/chart-canvas.h"
+#include "ui/pages/timeline/timeline-chart-private.h"
+#include "ui/widgets/chart-style.h"
+
+#define LANES_SHARE 0.28
+
+G_DEFINE_FINAL_TYPE(TmTimelineChart, tm_timeline_chart, GTK_TYPE_WIDGET)
+
+static guint indexed_signal;
+
+static void describe(TmTimelineChart *self)
+{
+  g_autofree char *text = self->timeline
+                              ? tm_timeline_describe(self->timeline, self->view.by_number,
+                                                     self->view.range, self->view.chosen)
+                              : g_strdup("");
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
+                                 -1);
+}
+
+static void view_changed(TmTimelineChart *self)
+{
+  TmInterval range = self->view.range;
+  TmInterval extent =
+      self->timeline ? tm_timeline_extent(self->timeline, self->view.by_number) : range;
+  double whole = extent.end - extent.start;
+  double page = (range.end - range.start) / whole;
+  self->publishing = TRUE;
+  gtk_adjustment_configure(self->adjustment, (range.start - extent.start) / whole, 0, 1, page / 10,
+                           page, page);
+  self->publishing = FALSE;
+  describe(self);
+  tm_timeline_chart_update_commands(self);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void tm_timeline_chart_show_range(TmTimelineChart *self, TmInterval range)
+{
+  TmTimeline *timeline = self->timeline;
+  if (!timeline)
+    return;
+  gboolean by_number = self->view.by_number;
+  TmInterval extent = tm_timeline_extent(timeline, by_number);
+  range = self->view.range = tm_timeline_confine(timeline, by_number, range);
+  self->publishing = TRUE;
+  if (range.start == extent.start && range.end == extent.end)
+    tm_workspace_set_visible(self->workspace, -INFINITY, INFINITY);
+  else
+    tm_workspace_set_visible(self->workspace, tm_timeline_time_at(timeline, by_number, range.start),
+                             tm_timeline_time_at(timeline, by_number, range.end));
+  self->publishing = FALSE;
+  view_changed(self);
+}
+
+static void follow_visible(TmTimelineChart *self)
+{
+  if (self->publishing || !self->timeline)
+    return;
+  TmTimelineView *view = &self->view;
+  TmInterval times = tm_workspace_is_zoomed(self->workspace)
+                         ? tm_workspace_get_visible(self->workspace)
+                         : (TmInterval){-INFINITY, INFINITY};
+  view->by_number = self->wants_numbers || self->timeline->session->clock == TM_CLOCK_ORDER;
+  view->range = tm_timeline_confine(self->timeline, view->by_number,
+                                    tm_timeline_locate(self->timeline, view->by_number, times));
+  view_changed(self);
+}
+
+static void find_chosen(TmTimelineChart *self)
+{
+  self->view.chosen = tm_find_same_collection(tm_workspace_get_session(self->workspace),
+                                              tm_workspace_get_focus(self->workspace),
+                                              self->timeline ? self->timeline->session : NULL);
+}
+
+static void reveal_chosen(TmTimelineChart *self)
+{
+  TmInterval range = self->view.range;
+  guint32 row = self->view.chosen;
+  if (row == TM_NONE || tm_timeline_position(self->timeline, row) == TM_NONE ||
+      (self->frame && tm_timeline_frame_is_opened(self->frame, row)))
+    return;
+  double x = tm_row_x(tm_timeline_xs(self->timeline, self->view.by_number), row);
+  double width = range.end - range.start;
+  if (x < range.start || x > range.end)
+    tm_timeline_chart_show_range(self, (TmInterval){x - width / 3, x + 2 * width / 3});
+}
+
+static void follow_focus(TmTimelineChart *self)
+{
+  find_chosen(self);
+  reveal_chosen(self);
+  view_changed(self);
+}
+
+static void on_scrolled(TmTimelineChart *self)
+{
+  if (self->publishing || !self->timeline)
+    return;
+  TmInterval extent = tm_timeline_extent(self->timeline, self->view.by_number);
+  double start =
+      extent.start + gtk_adjustment_get_value(self->adjustment) * (extent.end - extent.start);
+  tm_timeline_chart_show_range(
+      self, (TmInterval){start, start + self->view.range.end - self->view.range.start});
+}
+
+typedef struct {
+  TmSession *session;
+  TmScope scope;
+  TmSeriesSet flipped;
+} Order;
+
+static gpointer build(gpointer input, TmProgress *progress, GError **error)
+{
+  Order *order = input;
+  return tm_timeline_new(order->session, &order->scope, order->flipped);
+}
+
+static void free_order(gpointer order)
+{
+  tm_session_unref(((Order *)order)->session);
+  g_free(order);
+}
+
+static void take_timeline(TmTimelineChart *self, TmTimeline *timeline)
+{
+  g_clear_pointer(&self->frame, tm_timeline_frame_free);
+  g_clear_pointer(&self->timeline, tm_timeline_unref);
+  self->timeline = timeline;
+  find_chosen(self);
+  if (timeline)
+    follow_visible(self);
+  else
+    view_changed(self);
+  g_signal_emit(self, indexed_signal, 0);
+}
+
+static void build_if_stale(TmTimelineChart *self);
+
+static void on_built(gpointer self, gpointer timeline, const GError *error)
+{
+  take_timeline(self, timeline);
+  build_if_stale(self);
+}
+
+/* Work in hand is left to finish, so that a quickly growing session still gets drawn. */
+static void build_if_stale(TmTimelineChart *self)
+{
+  static const TmJobSteps steps = {build, on_built, free_order, (GDestroyNotify)tm_timeline_unref};
+  TmSession *session = tm_workspace_get_session(self->workspace);
+  if (!self->stale || !session || !gtk_widget_get_mapped(GTK_WIDGET(self)) ||
+      tm_job_is_running(self->job))
+    return;
+  self->stale = FALSE;
+  self->indexed_scope = *tm_workspace_get_scope(self->workspace);
+  Order order = {tm_session_ref(session), self->indexed_scope, self->flipped};
+  tm_job_run(self->job, NULL, &steps, g_memdup2(&order, sizeof order), self);
+}
+
+static void on_session_changed(TmTimelineChart *self, gboolean reloaded)
+{
+  if (!reloaded) {
+    self->flipped = 0;
+    self->view.first_lane = 0;
+    self->drag = TM_DRAG_NONE;
+    self->anchor = NAN;
+  }
+  if (!reloaded || !gtk_widget_get_mapped(GTK_WIDGET(self))) {
+    tm_job_abandon(self->job);
+    take_timeline(self, NULL);
+  }
+  self->stale = TRUE;
+  build_if_stale(self);
+}
+
+static void on_scope_changed(TmTimelineChart *self)
+{
+  const TmScope *scope = tm_workspace_get_scope(self->workspace);
+  self->stale |= scope->process != self->indexed_scope.process ||
+                 scope->all_collections != self->indexed_scope.all_collections;
+  build_if_stale(self);
+  view_changed(self);
+}
+
+void tm_timeline_chart_set_workspace(TmTimelineChart *self, TmWorkspace *workspace)
+{
+  self->workspace = g_object_ref(workspace);
+  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(on_scope_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "visible-changed", G_CALLBACK(follow_visible), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "focus-changed", G_CALLBACK(follow_focus), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect(self, "map", G_CALLBACK(build_if_stale), NULL);
+  on_session_changed(self, FALSE);
+}
+
+TmTimeline *tm_timeline_chart_get_timeline(TmTimelineChart *self)
+{
+  return self->timeline;
+}
+
+GtkAdjustment *tm_timeline_chart_get_adjustment(TmTimelineChart *self)
+{
+  return self->adjustment;
+}
+
+GActionGroup *tm_timeline_chart_get_actions(TmTimelineChart *self)
+{
+  return G_ACTION_GROUP(self->actions);
+}
+
+void tm_timeline_chart_toggle_series(TmTimelineChart *self, TmSeries series)
+{
+  self->flipped ^= TM_SERIES_BIT(series);
+  self->stale = TRUE;
+  build_if_stale(self);
+}
+
+void tm_timeline_chart_set_by_number(TmTimelineChart *self, gboolean by_number)
+{
+  self->wants_numbers = by_number;
+  self->anchor = NAN;
+  g_clear_pointer(&self->frame, tm_timeline_frame_free);
+  follow_visible(self);
+}
+
+void tm_timeline_chart_set_logarithmic(TmTimelineChart *self, gboolean logarithmic)
+{
+  self->view.logarithmic = logarithmic;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void paint(TmTimelineChart *self, TmPainter *painter, TmRect area)
+{
+  const TmTheme *theme = painter->theme;
+  g_clear_pointer(&self->frame, tm_timeline_frame_free);
+  TmTimelineFrame *frame = self->frame =
+      tm_timeline_frame_new(self->timeline, &self->view, painter, area);
+  self->view.first_lane = frame->view.first_lane;
+
+  TmTimelineHit hit = {TM_NONE, 0, TM_NONE};
+  if (self->hovering && self->drag < TM_DRAG_SELECT)
+    hit = tm_timeline_frame_hit(frame, self->pointer_x, self->pointer_y);
+  if (hit.row != self->view.chosen)
+    tm_paint_highlight(frame, painter, hit.row, tm_color_with_alpha(theme->text, 0.08));
+  tm_paint_highlight(frame, painter, self->view.chosen, tm_color_with_alpha(theme->accent, 0.28));
+  tm_timeline_frame_paint(frame, painter);
+  TmInterval selection;
+  if (tm_timeline_chart_get_selection(self, &selection))
+    tm_paint_selection(frame, painter, selection);
+  tm_paint_hover_card(frame, painter, &hit, self->pointer_x, self->pointer_y);
+}
+
+static void tm_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  TmTimelineChart *self = TM_TIMELINE_CHART(widget);
+  TmRect area = {0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)};
+  if (!self->timeline || area.width < 1 || area.height < 1)
+    return;
+  cairo_t *cr = tm_chart_canvas_begin(widget, snapshot);
+  g_auto(TmPainter) painter;
+  tm_chart_painter_init(&painter, widget, cr);
+  paint(self, &painter, area);
+  tm_chart_canvas_end(widget, snapshot, cr);
+}
+
+static void tm_timeline_chart_dispose(GObject *object)
+{
+  TmTimelineChart *self = TM_TIMELINE_CHART(object);
+  if (self->workspace)
+    g_signal_handlers_disconnect_by_data(self->workspace, self);
+  g_clear_pointer(&self->frame, tm_timeline_frame_free);
+  g_clear_pointer(&self->timeline, tm_timeline_unref);
+  g_clear_object(&self->job);
+  g_clear_object(&self->actions);
+  g_clear_object(&self->adjustment);
+  g_clear_object(&self->workspace);
+  G_OBJECT_CLASS(tm_timeline_chart_parent_class)->dispose(object);
+}
+
+static void tm_timeline_chart_class_init(TmTimelineChartClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->dispose = tm_timeline_chart_dispose;
+  widget_class->snapshot = tm_timeline_chart_snapshot;
+  gtk_widget_class_set_css_name(widget_class, "timeline");
+  gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+  indexed_signal = g_signal_new("indexed", TM_TYPE_TIMELINE_CHART, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
+}
+
+static void tm_timeline_chart_init(TmTimelineChart *self)
+{
+  self->view = (TmTimelineView){.range = {0, 1}, .lanes_share = LANES_SHARE, .chosen = TM_NONE};
+  self->job = TM_JOB(g_object_ref_sink(tm_job_new()));
+  self->adjustment = g_object_ref_sink(gtk_adjustment_new(0, 0, 1, 0, 0, 1));
+  g_signal_connect_object(self->adjustment, "value-changed", G_CALLBACK(on_scrolled), self,
+                          G_CONNECT_SWAPPED);
+  gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
+  tm_chart_follow_style(GTK_WIDGET(self));
+  tm_timeline_chart_init_pointer(self);
+  tm_timeline_chart_init_commands(self);
+}

@@ -1,8 +1,0 @@
-ui_sources += files(
-  'details.c',
-  'document.c',
-  'follower.c',
-  'inputs.c',
-  'recovery-offer.c',
-  'runner.c',
-)

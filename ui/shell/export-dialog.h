@@ -1,0 +1,6 @@
+#pragma once
+
+#include "ui/widgets/workspace.h"
+
+/* Offers the reports, exports and charts of the open session, as it is now. */
+void tm_export_dialog_present(GtkWindow *parent, TmWorkspace *workspace);

@@ -1,0 +1,274 @@
+#include "ui/shell/session/document.h"
+
+#include "core/reader/session-file.h"
+#include "import/load.h"
+#include "launch/recovery.h"
+#include "ui/shell/session/follower.h"
+#include "ui/shell/session/window-state.h"
+#include "ui/widgets/file-chooser.h"
+#include "ui/widgets/message-dialog.h"
+
+#include <glib/gi18n.h>
+
+#define DOCUMENT_KEY "tm-document"
+
+struct _TmDocument {
+  GObject parent_instance;
+  TmWorkspace *workspace;
+  TmJob *job;
+  TmFollower *follower;
+  char *opening_path; /* NULL for bytes and streams */
+  char *opening_name;
+  TmContinue *after_saving;
+};
+
+G_DEFINE_FINAL_TYPE(TmDocument, tm_document, G_TYPE_OBJECT)
+
+static guint opened_signal, changed_signal;
+
+static gboolean is_unsaved(const char *path)
+{
+  return path && tm_unsaved_contains(path);
+}
+
+static const char *get_path(TmDocument *self)
+{
+  return tm_workspace_get_path(self->workspace);
+}
+
+static char *name_of(const char *path)
+{
+  return is_unsaved(path) ? g_strdup(_("Unsaved Session")) : g_filename_display_basename(path);
+}
+
+static void set_source(TmDocument *self, const char *path, const char *name)
+{
+  if (get_path(self) && g_strcmp0(get_path(self), path) != 0)
+    tm_unsaved_discard(get_path(self));
+  tm_workspace_set_source(self->workspace, path, name);
+}
+
+static void show_session(TmDocument *self, TmSession *session, const char *path, const char *name)
+{
+  TmSession *old = tm_workspace_get_session(self->workspace);
+  gboolean reloaded =
+      old && path && g_strcmp0(path, get_path(self)) == 0 && (old->growing || is_unsaved(path));
+  set_source(self, path, name);
+  tm_workspace_set_session(self->workspace, session, reloaded);
+  g_signal_emit(self, changed_signal, 0);
+}
+
+static void on_grown(TmDocument *self, TmSession *session, const char *path)
+{
+  g_autofree char *name = name_of(path);
+  if (session->processes->len > 0 || g_strcmp0(path, get_path(self)) == 0)
+    show_session(self, session, path, name);
+}
+
+static void on_loaded(gpointer data, gpointer result, const GError *error)
+{
+  TmDocument *self = data;
+  g_autoptr(TmSession) session = result;
+  g_autofree char *path = g_steal_pointer(&self->opening_path);
+  g_autofree char *name = g_steal_pointer(&self->opening_name);
+  if (error) {
+    g_autofree char *heading = g_strdup_printf(_("Cannot Open “%s”"), name);
+    tm_show_error(GTK_WIDGET(self->job), heading, error);
+    return;
+  }
+  tm_follower_set_path(self->follower, session->growing ? path : NULL);
+  show_session(self, session, path, name);
+  if (path && !is_unsaved(path))
+    tm_recent_files_add(path);
+  g_signal_emit(self, opened_signal, 0);
+}
+
+static void begin_loading(TmDocument *self, const TmJobSteps *steps, gpointer input,
+                          const char *path, const char *name)
+{
+  g_free(self->opening_path);
+  g_free(self->opening_name);
+  self->opening_path = g_strdup(path);
+  self->opening_name = g_strdup(name);
+  g_autofree char *title = g_strdup_printf(_("Opening “%s”"), name);
+  tm_job_run(self->job, title, steps, input, self);
+}
+
+static gpointer load_file(gpointer path, TmProgress *progress, GError **error)
+{
+  return tm_load_file(path, progress, error);
+}
+
+static gpointer load_bytes(gpointer bytes, TmProgress *progress, GError **error)
+{
+  return tm_load_bytes(bytes, progress, error);
+}
+
+void tm_document_open(TmDocument *self, const char *path)
+{
+  static const TmJobSteps steps = {load_file, on_loaded, g_free, (GDestroyNotify)tm_session_unref};
+  gboolean is_input = g_str_equal(path, "-");
+  g_autofree char *name = is_input ? g_strdup(_("Standard Input")) : name_of(path);
+  gboolean can_reopen = !is_input && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+  begin_loading(self, &steps, g_strdup(path), can_reopen ? path : NULL, name);
+}
+
+void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name)
+{
+  static const TmJobSteps steps = {load_bytes, on_loaded, (GDestroyNotify)g_bytes_unref,
+                                   (GDestroyNotify)tm_session_unref};
+  begin_loading(self, &steps, g_bytes_ref(bytes), NULL, name);
+}
+
+void tm_document_follow(TmDocument *self, const char *path)
+{
+  tm_job_abandon(self->job);
+  g_clear_pointer(&self->opening_path, g_free);
+  tm_follower_set_path(self->follower, path);
+}
+
+void tm_document_stop_following(TmDocument *self)
+{
+  TmSession *shown = tm_workspace_get_session(self->workspace);
+  tm_follower_set_path(self->follower, shown && shown->growing ? get_path(self) : NULL);
+}
+
+gboolean tm_document_is_unsaved(TmDocument *self)
+{
+  return is_unsaved(get_path(self)) || is_unsaved(self->opening_path);
+}
+
+gboolean tm_document_can_save(TmDocument *self)
+{
+  TmSession *session = tm_workspace_get_session(self->workspace);
+  return session && session->recorded && get_path(self) &&
+         !(session->growing && tm_session_file_is_growing(get_path(self)));
+}
+
+static void continue_after_saving(TmDocument *self)
+{
+  TmContinue *then = self->after_saving;
+  self->after_saving = NULL;
+  if (then)
+    then(gtk_widget_get_root(GTK_WIDGET(self->job)));
+}
+
+static gpointer copy_file(gpointer input, TmProgress *progress, GError **error)
+{
+  char **paths = input;
+  return tm_session_file_save_as(paths[0], paths[1], progress, error) ? g_strdup(paths[1]) : NULL;
+}
+
+static void on_saved(gpointer data, gpointer result, const GError *error)
+{
+  TmDocument *self = data;
+  g_autofree char *path = result;
+  if (error) {
+    tm_show_error(GTK_WIDGET(self->job), _("Cannot Save the Session"), error);
+    return;
+  }
+  g_autofree char *name = name_of(path);
+  set_source(self, path, name);
+  tm_recent_files_add(path);
+  tm_workspace_toast(self->workspace, _("Saved as “%s”"), name);
+  g_signal_emit(self, changed_signal, 0);
+  continue_after_saving(self);
+}
+
+static void on_target_chosen(gpointer job, const char *const *paths)
+{
+  static const TmJobSteps steps = {copy_file, on_saved, (GDestroyNotify)g_strfreev, g_free};
+  TmDocument *self = g_object_get_data(job, DOCUMENT_KEY);
+  if (!self || !paths || !get_path(self))
+    return;
+  /* The chooser asked about replacing only the name as it was typed. */
+  g_autofree char *suffixed = g_strconcat(paths[0], ".tidemark", NULL);
+  gboolean as_typed =
+      g_str_has_suffix(paths[0], ".tidemark") || g_file_test(suffixed, G_FILE_TEST_EXISTS);
+  const char *from_and_to[] = {get_path(self), as_typed ? paths[0] : suffixed, NULL};
+  tm_job_run(self->job, _("Saving"), &steps, g_strdupv((char **)from_and_to), self);
+}
+
+static char *suggest_name(TmDocument *self)
+{
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  if (!is_unsaved(get_path(self)))
+    return name_of(get_path(self));
+  return tm_session_file_default_name(session->started_at);
+}
+
+void tm_document_save(TmDocument *self, TmContinue *then)
+{
+  g_autofree char *name = suggest_name(self);
+  self->after_saving = then;
+  tm_choose_files(GTK_WIDGET(self->job), TM_CHOOSE_SAVE, _("Save Session"), name, on_target_chosen);
+}
+
+static void on_release_answered(gpointer job, const char *reply)
+{
+  TmDocument *self = g_object_get_data(job, DOCUMENT_KEY);
+  if (self && g_str_equal(reply, "save"))
+    tm_document_save(self, self->after_saving);
+  else if (self && g_str_equal(reply, "discard"))
+    continue_after_saving(self);
+}
+
+void tm_document_release(TmDocument *self, TmContinue *then)
+{
+  const TmReply replies[] = {
+      {"cancel", _("_Cancel")},
+      {"discard", _("_Discard"), ADW_RESPONSE_DESTRUCTIVE},
+      {"save", _("_Save…"), ADW_RESPONSE_SUGGESTED},
+      {NULL},
+  };
+  self->after_saving = then;
+  /* A recording that has not been shown yet stays on disk, and is offered at the next start. */
+  if (is_unsaved(get_path(self)))
+    tm_ask(GTK_WIDGET(self->job), _("Save the Session?"),
+           _("The recording in this window has not been saved, and will be lost."), replies,
+           on_release_answered);
+  else
+    continue_after_saving(self);
+}
+
+void tm_document_close(TmDocument *self)
+{
+  tm_document_follow(self, NULL);
+  set_source(self, NULL, NULL);
+}
+
+TmDocument *tm_document_new(TmWorkspace *workspace, TmJob *job)
+{
+  TmDocument *self = g_object_new(TM_TYPE_DOCUMENT, NULL);
+  self->workspace = g_object_ref(workspace);
+  self->job = g_object_ref(job);
+  g_object_set_data(G_OBJECT(job), DOCUMENT_KEY, self);
+  self->follower = tm_follower_new();
+  g_signal_connect_object(self->follower, "grown", G_CALLBACK(on_grown), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+static void tm_document_finalize(GObject *object)
+{
+  TmDocument *self = TM_DOCUMENT(object);
+  g_object_set_data(G_OBJECT(self->job), DOCUMENT_KEY, NULL);
+  g_object_unref(self->follower);
+  g_object_unref(self->job);
+  g_object_unref(self->workspace);
+  g_free(self->opening_path);
+  g_free(self->opening_name);
+  G_OBJECT_CLASS(tm_document_parent_class)->finalize(object);
+}
+
+static void tm_document_class_init(TmDocumentClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = tm_document_finalize;
+  opened_signal = g_signal_new("opened", TM_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
+  changed_signal = g_signal_new("changed", TM_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
+}
+
+static void tm_document_init(TmDocument *self)
+{
+}

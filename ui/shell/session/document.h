@@ -1,0 +1,41 @@
+/* Where a window's session comes from and goes to: opening, following a growing file, and saving.
+ */
+#pragma once
+
+#include "ui/widgets/job.h"
+#include "ui/widgets/workspace.h"
+
+/* Signals:
+ *   "opened" ()   a session that the user asked for is now in the workspace
+ *   "changed" ()  the name, or whether it is saved, may have */
+#define TM_TYPE_DOCUMENT (tm_document_get_type())
+G_DECLARE_FINAL_TYPE(TmDocument, tm_document, TM, DOCUMENT, GObject)
+
+/* `job` shows the progress, and its window the dialogs. */
+TmDocument *tm_document_new(TmWorkspace *workspace, TmJob *job);
+
+/* Each replaces the session once the new one has loaded. An unsaved one is then discarded, so ask
+ * first. A `path` of "-" is standard input. */
+void tm_document_open(TmDocument *self, const char *path);
+void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name);
+
+/* Shows a recording of this window's as soon as it holds a Ruby process. Call
+ * tm_document_open() when it has finished, or tm_document_stop_following() to go back to what is
+ * shown. */
+void tm_document_follow(TmDocument *self, const char *path);
+void tm_document_stop_following(TmDocument *self);
+
+/* Also while an unsaved recording is still loading. */
+gboolean tm_document_is_unsaved(TmDocument *self);
+gboolean tm_document_can_save(TmDocument *self);
+
+typedef void TmContinue(gpointer window);
+
+/* Asks where to. `then` may be NULL, and runs only if the session was saved. */
+void tm_document_save(TmDocument *self, TmContinue *then);
+
+/* Runs `then` once the user has saved or given up any unsaved session. */
+void tm_document_release(TmDocument *self, TmContinue *then);
+
+/* Stops all work, and discards an unsaved session. */
+void tm_document_close(TmDocument *self);

@@ -1,0 +1,5 @@
+ui_sources += files(
+  'document.c',
+  'follower.c',
+  'window-state.c',
+)

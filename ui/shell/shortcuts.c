@@ -1,0 +1,116 @@
+#include "ui/shell/shortcuts.h"
+
+#include "ui/shell/sheet.h"
+#include "ui/shell/sidebar.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  const char *title;  /* untranslated */
+  const char *keys;   /* separated by spaces; NULL for a heading */
+  const char *action; /* NULL where a page handles the keys */
+} Shortcut;
+
+static const Shortcut SHORTCUTS[] = {
+    {N_("Sessions")},
+    {N_("Open a file"), "<Control>o", "win.open"},
+    {N_("Open pasted GC data"), "<Control>v", "win.paste"},
+    {N_("Save the session"), "<Control>s", "win.save"},
+    {N_("Export"), "<Control>e", "win.export"},
+    {N_("Session details"), "<Control>i", "win.details"},
+    {N_("Recording")},
+    {N_("Start recording"), "<Control>r", "win.start"},
+    {N_("Pause or resume"), "<Control><Shift>p", "win.pause"},
+    {N_("Stop"), "<Control>period", "win.stop"},
+    {N_("Timeline Chart")},
+    {N_("Zoom in or out"), "plus minus"},
+    {N_("Show everything"), "0"},
+    {N_("Zoom to the selected range"), "Return"},
+    {N_("Zoom to the chosen collection"), "z"},
+    {N_("Previous or next collection"), "Left Right"},
+    {N_("First or last collection"), "Home End"},
+    {N_("Longest collection in view"), "l"},
+    {N_("Extend the selection"), "<Shift>Left <Shift>Right"},
+    {N_("Select what is in view"), "<Control>a"},
+    {N_("Clear the selection"), "Escape"},
+    {N_("Pan"), "<Control>Left <Control>Right"},
+    {N_("Scroll through the processes"), "Page_Up Page_Down"},
+    {N_("Methods")},
+    {N_("Search"), "<Control>f"},
+    {N_("Collapse or expand a call"), "Left Right"},
+    {N_("The method’s menu"), "Menu <Shift>F10"},
+    {N_("Zoom the flame graph in or out"), "Return Escape"},
+    {N_("Tables")},
+    {N_("Copy the selected rows"), "<Control>c"},
+    {N_("Select all rows"), "<Control>a"},
+    {N_("Remove the selected collectors or filters"), "Delete"},
+    {N_("Cancel the edit of a name"), "Escape"},
+    {N_("Undo a removal, a reset, Enable All or Disable All"), "<Control>z", "win.undo"},
+    {N_("General")},
+    {N_("Show or hide the sidebar"), "F9", "win.sidebar"},
+    {N_("Main menu"), "F10"},
+    {N_("Collectors help"), "F1", "win.help"},
+    {N_("Keyboard shortcuts"), "<Control>question", "win.shortcuts"},
+    {N_("New window"), "<Control>n", "app.new-window"},
+    {N_("Close the window"), "<Control>w", "window.close"},
+    {N_("Quit"), "<Control>q", "app.quit"},
+    {NULL},
+};
+
+static char *keys_of_page(int index)
+{
+  return g_strdup_printf("<Alt>%d", index + 1);
+}
+
+static GtkShortcut *bind_keys(GtkEventController *controller, const char *keys, const char *action)
+{
+  GtkShortcut *shortcut =
+      gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys), gtk_named_action_new(action));
+  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
+  return shortcut;
+}
+
+void tm_shortcuts_install(GtkWidget *window)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new();
+  for (const Shortcut *shortcut = SHORTCUTS; shortcut->title; shortcut++)
+    if (shortcut->action)
+      bind_keys(controller, shortcut->keys, shortcut->action);
+  for (int i = 0; TM_PAGES[i].name; i++) {
+    g_autofree char *keys = keys_of_page(i);
+    gtk_shortcut_set_arguments(bind_keys(controller, keys, "win.page"),
+                               g_variant_new_string(TM_PAGES[i].name));
+  }
+  gtk_widget_add_controller(window, controller);
+}
+
+static void add_row(AdwPreferencesGroup *group, const char *title, const char *keys)
+{
+  g_auto(GStrv) labels = g_strsplit(keys, " ", -1);
+  for (char **label = labels; *label; label++) {
+    guint key;
+    GdkModifierType modifiers;
+    gtk_accelerator_parse(*label, &key, &modifiers);
+    g_free(*label);
+    *label = gtk_accelerator_get_label(key, modifiers);
+  }
+  g_autofree char *text = g_strjoinv(" / ", labels);
+  tm_sheet_add_row(group, text, title);
+}
+
+void tm_shortcuts_present(GtkWidget *window)
+{
+  AdwPreferencesPage *page = tm_sheet_present(window, _("Keyboard Shortcuts"));
+  AdwPreferencesGroup *group = NULL;
+  for (const Shortcut *shortcut = SHORTCUTS; shortcut->title; shortcut++) {
+    if (shortcut->keys)
+      add_row(group, _(shortcut->title), shortcut->keys);
+    else
+      group = tm_sheet_add_group(page, _(shortcut->title));
+  }
+  group = tm_sheet_add_group(page, _("Pages"));
+  for (int i = 0; TM_PAGES[i].name; i++) {
+    g_autofree char *keys = keys_of_page(i);
+    add_row(group, tm_page_title(&TM_PAGES[i]), keys);
+  }
+}

@@ -1,0 +1,92 @@
+#include "ui/shell/sidebar.h"
+
+#include <glib/gi18n.h>
+
+const TmPageInfo TM_PAGES[] = {
+    {"record", NC_("page", "Record"), "media-record-symbolic", FALSE},
+    {"collectors", NC_("page", "Performance Collectors"), "tm-collectors-symbolic", FALSE},
+    {"filters", NC_("page", "Filters"), "tm-filters-symbolic", FALSE},
+    {"timeline", NC_("page", "Timeline"), "tm-timeline-symbolic", TRUE},
+    {"collections", NC_("page", "Collections"), "tm-collections-symbolic", TRUE},
+    {"methods", NC_("page", "Methods"), "tm-methods-symbolic", TRUE},
+    {"findings", NC_("page", "Findings"), "tm-findings-symbolic", TRUE},
+    {"compare", NC_("page", "Compare"), "tm-compare-symbolic", TRUE},
+    {NULL},
+};
+
+int tm_find_page(const char *name)
+{
+  for (int i = 0; TM_PAGES[i].name; i++)
+    if (g_str_equal(TM_PAGES[i].name, name))
+      return i;
+  return -1;
+}
+
+const char *tm_page_title(const TmPageInfo *page)
+{
+  return g_dpgettext2(NULL, "page", page->title);
+}
+
+static void update_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
+{
+  const TmPageInfo *page = &TM_PAGES[gtk_list_box_row_get_index(row)];
+  if (gtk_list_box_row_get_header(row) || (before && page[-1].shows_results == page->shows_results))
+    return;
+  GtkWidget *heading = gtk_label_new(page->shows_results ? _("Results") : _("Set-up"));
+  gtk_label_set_xalign(GTK_LABEL(heading), 0);
+  gtk_widget_set_css_classes(
+      heading, (const char *[]){"sidebar-heading", "caption-heading", "dim-label", NULL});
+  gtk_list_box_row_set_header(row, heading);
+}
+
+static GtkWidget *new_row(const TmPageInfo *page)
+{
+  const char *title = tm_page_title(page);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
+  gtk_box_append(GTK_BOX(box),
+                 g_object_new(GTK_TYPE_IMAGE, "icon-name", page->icon, "accessible-role",
+                              GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+  gtk_box_append(GTK_BOX(box), gtk_label_new(title));
+
+  GtkWidget *row = gtk_list_box_row_new();
+  gtk_list_box_row_set_child(GTK_LIST_BOX_ROW(row), box);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  return row;
+}
+
+static void on_row_selected(GtkWidget *list, GtkListBoxRow *row)
+{
+  if (row)
+    gtk_widget_activate_action(list, "win.page", "s",
+                               TM_PAGES[gtk_list_box_row_get_index(row)].name);
+}
+
+void tm_sidebar_fill(GtkListBox *list)
+{
+  for (const TmPageInfo *page = TM_PAGES; page->name; page++)
+    gtk_list_box_append(list, new_row(page));
+  gtk_list_box_set_header_func(list, update_heading, NULL, NULL);
+  g_signal_connect(list, "row-selected", G_CALLBACK(on_row_selected), NULL);
+}
+
+static gboolean focus_last_in(GtkWidget *list, GVariant *arguments, gpointer target)
+{
+  return gtk_widget_child_focus(target, GTK_DIR_TAB_BACKWARD);
+}
+
+static gboolean focus_first_in(GtkWidget *list, GVariant *arguments, gpointer target)
+{
+  return gtk_widget_child_focus(target, GTK_DIR_TAB_FORWARD);
+}
+
+void tm_sidebar_pass_focus(GtkListBox *list, GtkWidget *previous, GtkWidget *next)
+{
+  GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+  gtk_shortcut_controller_add_shortcut(
+      keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Tab, GDK_SHIFT_MASK),
+                             gtk_callback_action_new(focus_last_in, previous, NULL)));
+  gtk_shortcut_controller_add_shortcut(
+      keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Tab, 0),
+                             gtk_callback_action_new(focus_first_in, next, NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(list), GTK_EVENT_CONTROLLER(keys));
+}

@@ -1,0 +1,114 @@
+#include "settings/settings-faults.h"
+#include "ui/shell/details.h"
+#include "ui/shell/window-private.h"
+
+#include <glib/gi18n.h>
+
+static gboolean has_data(const TmSession *session)
+{
+  return session->has_gc_data || session->profile != TM_PROFILE_NONE || session->recorded;
+}
+
+void tm_window_update_no_data_page(TmWindow *self)
+{
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  if (!session || has_data(session))
+    return;
+  g_autoptr(GString) reasons = g_string_new(NULL);
+  for (guint i = 0; i < session->warnings->len; i++)
+    g_string_append_printf(reasons, i ? "\n%s" : "%s", (char *)session->warnings->pdata[i]);
+  g_autofree char *markup = g_markup_escape_text(reasons->str, -1);
+  adw_status_page_set_description(self->no_data, markup);
+  adw_clamp_set_child(ADW_CLAMP(adw_status_page_get_child(self->no_data)),
+                      session->snippet ? tm_snippet_new(self->workspace, session->snippet) : NULL);
+}
+
+static const char *choose_child(TmWindow *self, const TmSession *session)
+{
+  const char *name = self->page->name;
+  if (!self->page->shows_results || g_str_equal(name, "compare"))
+    return name;
+  if (tm_runner_is_running(self->runner) && !(session && session->growing))
+    return "waiting";
+  if (!session)
+    return "empty";
+  return has_data(session) ? name : "no-data";
+}
+
+/* GTK 4.8 would let a screen reader wander into the pages behind. */
+static void show_only(GtkStack *stack, const char *name)
+{
+  GtkWidget *shown = gtk_stack_get_child_by_name(stack, name);
+  gtk_widget_set_visible(shown, TRUE);
+  gtk_stack_set_visible_child(stack, shown);
+  for (GtkWidget *page = gtk_widget_get_first_child(GTK_WIDGET(stack)); page;
+       page = gtk_widget_get_next_sibling(page))
+    gtk_widget_set_visible(page, page == shown);
+}
+
+static void update_titles(TmWindow *self, const TmSession *session)
+{
+  const char *name = session ? tm_workspace_get_name(self->workspace) : _("Tidemark");
+  const char *detail = session ? session->format : NULL;
+  if (tm_runner_is_running(self->runner))
+    detail = tm_runner_get_status(self->runner);
+  else if (session && session->growing)
+    detail = _("Following a recording that is still running");
+  gtk_window_set_title(GTK_WINDOW(self), name);
+  adw_window_title_set_title(self->title, name);
+  adw_window_title_set_subtitle(self->title, detail ? detail : "");
+}
+
+static void update_setup_banners(TmWindow *self)
+{
+  TmSettingsStore *store = tm_workspace_get_store(self->workspace);
+  const GError *problem = self->page->shows_results ? NULL : tm_settings_store_get_problem(store);
+  gboolean unusable = tm_settings_store_is_file_unusable(store);
+  g_autofree char *text =
+      problem ? g_strconcat(problem->message, "\n",
+                            unusable ? _("The file is left as it is, and changes are not saved.")
+                                     : _("Changes are not saved."),
+                            NULL)
+              : NULL;
+  tm_banner_set_message(self->settings_banner, text);
+  tm_banner_set_button(self->settings_banner, unusable ? _("Set It Aside") : NULL,
+                       "win.replace-settings");
+
+  gboolean concerned = !self->page->shows_results && !g_str_equal(self->page->name, "filters");
+  tm_banner_set_message(self->setup_banner,
+                        concerned ? tm_settings_warning(tm_settings_store_get(store)) : NULL);
+}
+
+static void update_notes_banner(TmWindow *self, const TmSession *session)
+{
+  guint count = session && has_data(session) ? session->warnings->len : 0;
+  gboolean shown = count > 0 && self->page->shows_results && !self->notes_dismissed;
+  g_autofree char *label =
+      count > 1 ? g_strdup_printf(ngettext("Show %u Note", "Show All %u Notes", count), count)
+                : g_strdup(_("Details"));
+  tm_banner_set_message(self->notes_banner, shown ? session->warnings->pdata[0] : NULL);
+  tm_banner_set_button(self->notes_banner, label, "win.details");
+}
+
+static void update_header(TmWindow *self)
+{
+  gboolean paused = tm_runner_is_paused(self->runner);
+  gtk_widget_set_visible(self->recording_controls, tm_runner_is_running(self->runner) &&
+                                                       !g_str_equal(self->page->name, "record"));
+  gtk_button_set_label(GTK_BUTTON(self->pause_button),
+                       paused ? _("Resume") : C_("action", "Pause"));
+  gtk_widget_set_visible(self->save_button,
+                         tm_document_is_unsaved(self->document) &&
+                             g_action_group_get_action_enabled(G_ACTION_GROUP(self), "save"));
+}
+
+void tm_window_update_view(TmWindow *self)
+{
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  show_only(self->pages, choose_child(self, session));
+  update_titles(self, session);
+  update_setup_banners(self);
+  update_notes_banner(self, session);
+  tm_window_update_actions(self);
+  update_header(self);
+}

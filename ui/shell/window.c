@@ -1,0 +1,260 @@
+#include "ui/pages/collections/collections-page.h"
+#include "ui/pages/collectors/collectors-page.h"
+#include "ui/pages/compare/compare-page.h"
+#include "ui/pages/filters/filters-page.h"
+#include "ui/pages/findings/findings-page.h"
+#include "ui/pages/methods/methods-page.h"
+#include "ui/pages/timeline/timeline-page.h"
+#include "ui/shell/inputs.h"
+#include "ui/shell/session/window-state.h"
+#include "ui/shell/shortcuts.h"
+#include "ui/shell/window-private.h"
+#include "ui/widgets/message-dialog.h"
+
+#include <glib/gi18n.h>
+
+G_DEFINE_FINAL_TYPE(TmWindow, tm_window, ADW_TYPE_APPLICATION_WINDOW)
+
+TmWorkspace *tm_window_get_workspace(TmWindow *self)
+{
+  return self->workspace;
+}
+
+TmJob *tm_window_get_job(TmWindow *self)
+{
+  return self->job;
+}
+
+static void show_page(TmWindow *self, const char *name)
+{
+  int index = tm_find_page(name);
+  if (index < 0 || self->page == &TM_PAGES[index])
+    return;
+  self->page = &TM_PAGES[index];
+  gtk_list_box_select_row(self->sidebar, gtk_list_box_get_row_at_index(self->sidebar, index));
+  tm_window_update_view(self);
+}
+
+static void show_toast(TmWindow *self, AdwToast *toast)
+{
+  adw_toast_overlay_add_toast(self->toasts, g_object_ref(toast));
+}
+
+static TmDocument *get_free_document(TmWindow *self)
+{
+  gboolean taken = tm_runner_is_running(self->runner) || tm_document_is_unsaved(self->document);
+  return (taken ? tm_window_new_beside(self) : self)->document;
+}
+
+void tm_window_open(TmWindow *self, const char *path)
+{
+  tm_document_open(get_free_document(self), path);
+}
+
+void tm_window_open_bytes(TmWindow *self, GBytes *bytes, const char *name)
+{
+  tm_document_open_bytes(get_free_document(self), bytes, name);
+}
+
+static void on_session_changed(TmWindow *self, gboolean reloaded)
+{
+  if (!reloaded)
+    self->notes_dismissed = FALSE;
+  tm_window_update_no_data_page(self);
+}
+
+static const char *choose_first_page(TmWindow *self)
+{
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  /* Whoever has just recorded is left where they are, and with the output if the program failed. */
+  if (tm_document_is_unsaved(self->document) && tm_runner_get_status(self->runner) &&
+      (tm_runner_has_failed(self->runner) || !g_str_equal(self->page->name, "record")))
+    return self->page->name;
+  gboolean shows_gc = session->recorded ? session->has_gc_data : session->gcs.length > 0;
+  if (!shows_gc && session->profile != TM_PROFILE_NONE)
+    return "methods";
+  return "timeline";
+}
+
+static void on_opened(TmWindow *self)
+{
+  show_page(self, choose_first_page(self));
+  if (self->closing)
+    gtk_window_close(GTK_WINDOW(self));
+}
+
+static void on_run_finished(TmWindow *self)
+{
+  if (self->closing && !tm_job_is_running(self->job))
+    gtk_window_close(GTK_WINDOW(self));
+  else if (!tm_runner_has_failed(self->runner))
+    tm_workspace_toast(self->workspace, "%s", tm_runner_get_status(self->runner));
+  else
+    show_page(self, "record");
+}
+
+static void close_now(gpointer window)
+{
+  TmWindow *self = window;
+  if (self->state) {
+    int width, height;
+    gtk_window_get_default_size(window, &width, &height);
+    g_settings_set(self->state, "window-size", "(ii)", width, height);
+    g_settings_set_boolean(self->state, "maximized", gtk_window_is_maximized(window));
+  }
+  tm_document_close(self->document);
+  gtk_window_destroy(window);
+}
+
+static void on_stop_answered(gpointer window, const char *reply)
+{
+  TmWindow *self = window;
+  self->closing = g_str_equal(reply, "stop");
+  if (self->closing && tm_runner_is_running(self->runner))
+    tm_runner_stop(self->runner);
+  else if (self->closing)
+    gtk_window_close(window);
+}
+
+static gboolean tm_window_close_request(GtkWindow *window)
+{
+  TmWindow *self = TM_WINDOW(window);
+  const TmReply replies[] = {
+      {"cancel", _("_Cancel")}, {"stop", _("_Stop the Program"), ADW_RESPONSE_DESTRUCTIVE}, {NULL}};
+  self->closing = FALSE;
+  if (tm_runner_is_running(self->runner))
+    tm_ask(GTK_WIDGET(self), _("Stop Recording?"),
+           _("The program is still running. You can save the session once it has stopped."),
+           replies, on_stop_answered);
+  else
+    tm_document_release(self->document, close_now);
+  return TRUE;
+}
+
+static void recall_size(TmWindow *self)
+{
+  int width, height;
+  g_settings_get(self->state, "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size(GTK_WINDOW(self), MAX(width, 1), MAX(height, 1));
+  if (g_settings_get_boolean(self->state, "maximized"))
+    gtk_window_maximize(GTK_WINDOW(self));
+}
+
+static void update_recent_files(TmWindow *self)
+{
+  tm_recent_files_fill(self->recent_menu);
+  gtk_widget_set_sensitive(self->recent_button,
+                           g_menu_model_get_n_items(G_MENU_MODEL(self->recent_menu)) > 0);
+}
+
+static void add_pages(TmWindow *self)
+{
+  TmWorkspace *workspace = self->workspace;
+  self->record_page = TM_RECORD_PAGE(tm_record_page_new(workspace, self->runner, self->state));
+  gtk_stack_add_named(self->pages, GTK_WIDGET(self->record_page), "record");
+  gtk_stack_add_named(self->pages, tm_collectors_page_new(workspace), "collectors");
+  gtk_stack_add_named(self->pages, tm_filters_page_new(workspace), "filters");
+  gtk_stack_add_named(self->pages, tm_timeline_page_new(workspace), "timeline");
+  gtk_stack_add_named(self->pages, tm_collections_page_new(workspace), "collections");
+  gtk_stack_add_named(self->pages, tm_methods_page_new(workspace), "methods");
+  gtk_stack_add_named(self->pages, tm_findings_page_new(workspace), "findings");
+  gtk_stack_add_named(self->pages, tm_compare_page_new(workspace), "compare");
+}
+
+static void connect_signals(TmWindow *self)
+{
+  const struct {
+    gpointer source;
+    const char *signal;
+    GCallback handler;
+  } links[] = {
+      {self->workspace, "show-page", G_CALLBACK(show_page)},
+      {self->workspace, "toast", G_CALLBACK(show_toast)},
+      {self->workspace, "session-changed", G_CALLBACK(on_session_changed)},
+      {self->document, "opened", G_CALLBACK(on_opened)},
+      {self->document, "changed", G_CALLBACK(tm_window_update_view)},
+      {self->runner, "changed", G_CALLBACK(tm_window_update_view)},
+      {self->runner, "finished", G_CALLBACK(on_run_finished)},
+      {tm_workspace_get_store(self->workspace), "changed", G_CALLBACK(tm_window_update_view)},
+      {gtk_recent_manager_get_default(), "changed", G_CALLBACK(update_recent_files)},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(links); i++)
+    g_signal_connect_object(links[i].source, links[i].signal, links[i].handler, self,
+                            G_CONNECT_SWAPPED);
+}
+
+TmWindow *tm_window_new(GtkApplication *application, TmSettingsStore *store)
+{
+  TmWindow *self = g_object_new(TM_TYPE_WINDOW, "application", application, NULL);
+  self->workspace = tm_workspace_new(store);
+  self->document = tm_document_new(self->workspace, self->job);
+  self->runner = tm_runner_new(self->workspace, self->document);
+  self->state = tm_window_state_new();
+  if (self->state)
+    recall_size(self);
+  /* A dialog then blocks only its own window. */
+  g_autoptr(GtkWindowGroup) group = gtk_window_group_new();
+  gtk_window_group_add_window(group, GTK_WINDOW(self));
+
+  add_pages(self);
+  connect_signals(self);
+  update_recent_files(self);
+  show_page(self, "timeline");
+  gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(gtk_list_box_get_selected_row(self->sidebar)));
+  gtk_window_present(GTK_WINDOW(self));
+  return self;
+}
+
+TmWindow *tm_window_new_beside(TmWindow *other)
+{
+  return tm_window_new(gtk_window_get_application(GTK_WINDOW(other)),
+                       tm_workspace_get_store(other->workspace));
+}
+
+static void tm_window_finalize(GObject *object)
+{
+  TmWindow *self = TM_WINDOW(object);
+  g_object_unref(self->runner);
+  g_object_unref(self->document);
+  g_object_unref(self->workspace);
+  g_clear_object(&self->state);
+  G_OBJECT_CLASS(tm_window_parent_class)->finalize(object);
+}
+
+static void tm_window_class_init(TmWindowClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->finalize = tm_window_finalize;
+  GTK_WINDOW_CLASS(class)->close_request = tm_window_close_request;
+  g_type_ensure(TM_TYPE_BANNER);
+  g_type_ensure(TM_TYPE_JOB);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tidemark/Tidemark/window.ui");
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, header);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, sidebar_pane);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, sidebar);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, recent_button);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, recording_controls);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, pause_button);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, save_button);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, recent_menu);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, job);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, settings_banner);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, setup_banner);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, notes_banner);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, toasts);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, pages);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, no_data);
+}
+
+static void tm_window_init(TmWindow *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  tm_window_add_actions(self);
+  tm_shortcuts_install(GTK_WIDGET(self));
+  tm_inputs_accept_drops(self);
+  tm_sidebar_fill(self->sidebar);
+  tm_sidebar_pass_focus(self->sidebar, self->header,
+                        gtk_widget_get_next_sibling(self->sidebar_pane));
+  tm_banner_make_brief(self->notes_banner, "win.dismiss-notes");
+}

@@ -1,0 +1,10 @@
+/* Chooses the process, and whether collections that started while OFF count. Each control shows
+ * only where the session offers that choice. */
+#pragma once
+
+#include "ui/widgets/workspace.h"
+
+#define TM_TYPE_SCOPE_CONTROLS (tm_scope_controls_get_type())
+G_DECLARE_FINAL_TYPE(TmScopeControls, tm_scope_controls, TM, SCOPE_CONTROLS, GtkBox)
+
+void tm_scope_controls_set_workspace(TmScopeControls *self, TmWorkspace *workspace);

@@ -1,0 +1,20 @@
+ui_sources += files(
+  'chart-style.c',
+  'check-box.c',
+  'copy-rows.c',
+  'file-chooser.c',
+  'job.c',
+  'lazy-refresh.c',
+  'message-dialog.c',
+  'position-model.c',
+  'runner.c',
+  'text-style.c',
+  'workspace.c',
+)
+ui_resources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml',
+  c_name: 'tm_widgets',
+)
+
+subdir('gc')
+subdir('rules')
+subdir('sheets')

@@ -1,0 +1,180 @@
+#include "ui/widgets/runner.h"
+
+#include "core/reader/session-file.h"
+#include "launch/recording.h"
+#include "launch/recovery.h"
+
+#include <glib/gi18n.h>
+
+struct _TmRunner {
+  GObject parent_instance;
+  TmWorkspace *workspace;
+  TmDocument *document;
+  TmRecording *recording; /* the latest */
+  gboolean running, paused, stopping, failed;
+  char *status;
+};
+
+G_DEFINE_FINAL_TYPE(TmRunner, tm_runner, G_TYPE_OBJECT)
+
+static guint started_signal, output_signal, changed_signal, finished_signal;
+
+static void set_status(TmRunner *self, const char *status, gboolean failed)
+{
+  g_free(self->status);
+  self->status = g_strdup(status);
+  self->failed = failed;
+  g_signal_emit(self, changed_signal, 0);
+}
+
+static void show_running(TmRunner *self)
+{
+  if (self->stopping)
+    set_status(self, _("Waiting for the program to end. Press Stop again to kill it."), FALSE);
+  else
+    set_status(self, self->paused ? _("Paused. The program is still running.") : _("Recording…"),
+               FALSE);
+}
+
+static void on_output(TmRunner *self, const char *text)
+{
+  g_signal_emit(self, output_signal, 0, text);
+}
+
+static char *describe_ending(TmRunner *self, int status)
+{
+  int signal = tm_recording_get_signal(self->recording);
+  if (self->stopping)
+    return g_strdup_printf(_("The program was stopped, with exit status %d."), status);
+  if (!signal)
+    return g_strdup_printf(_("The program ended with exit status %d."), status);
+  g_autofree char *name = tm_signal_name(signal);
+  return g_strdup_printf(_("The program was ended by signal %s, with exit status %d."), name,
+                         status);
+}
+
+static void on_finished(TmRunner *self)
+{
+  const GError *problem = tm_recording_get_problem(self->recording);
+  const char *path = tm_recording_get_path(self->recording);
+  int status = tm_recording_get_exit_status(self->recording);
+  g_autofree char *ending = describe_ending(self, status);
+  g_autofree char *text = g_strjoin(" ", ending, problem ? problem->message : NULL, NULL);
+
+  if (problem && g_strcmp0(path, tm_workspace_get_path(self->workspace)) != 0) {
+    tm_document_stop_following(self->document);
+    tm_unsaved_discard(path);
+  } else {
+    tm_document_follow(self->document, NULL);
+    tm_document_open(self->document, path);
+  }
+  self->running = self->paused = FALSE;
+  set_status(self, text, problem || (status != 0 && !self->stopping));
+  g_signal_emit(self, finished_signal, 0);
+}
+
+void tm_runner_start(TmRunner *self)
+{
+  const TmProgram *program = tm_workspace_get_program(self->workspace);
+  g_return_if_fail(!self->running && program->command);
+  g_autoptr(TmSettings) settings = tm_settings_without_blank_rows(
+      tm_settings_store_get(tm_workspace_get_store(self->workspace)));
+  TmLaunch launch = {
+      .command = (const char *const *)program->command,
+      .working_folder = program->working_folder,
+      .environment = (const char *const *)program->environment,
+      .settings = settings,
+      .io = TM_PROGRAM_IO_CAPTURE,
+  };
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TmRecording) recording = tm_recording_start(&launch, &error);
+  if (!recording) {
+    set_status(self, error->message, TRUE);
+    g_signal_emit(self, finished_signal, 0);
+    return;
+  }
+  g_set_object(&self->recording, recording);
+  g_signal_connect_object(recording, "output", G_CALLBACK(on_output), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(recording, "finished", G_CALLBACK(on_finished), self, G_CONNECT_SWAPPED);
+  tm_document_follow(self->document, tm_recording_get_path(recording));
+  self->running = TRUE;
+  self->paused = settings->paused;
+  self->stopping = FALSE;
+  g_signal_emit(self, started_signal, 0);
+  show_running(self);
+}
+
+void tm_runner_stop(TmRunner *self)
+{
+  if (!self->running)
+    return;
+  self->stopping = TRUE;
+  show_running(self);
+  tm_recording_stop(self->recording);
+}
+
+void tm_runner_toggle_pause(TmRunner *self)
+{
+  if (!self->running)
+    return;
+  self->paused = !self->paused;
+  tm_recording_set_paused(self->recording, self->paused);
+  show_running(self);
+}
+
+gboolean tm_runner_is_running(TmRunner *self)
+{
+  return self->running;
+}
+
+gboolean tm_runner_is_paused(TmRunner *self)
+{
+  return self->paused;
+}
+
+const char *tm_runner_get_status(TmRunner *self)
+{
+  return self->status;
+}
+
+gboolean tm_runner_has_failed(TmRunner *self)
+{
+  return self->failed;
+}
+
+TmRunner *tm_runner_new(TmWorkspace *workspace, TmDocument *document)
+{
+  TmRunner *self = g_object_new(TM_TYPE_RUNNER, NULL);
+  self->workspace = g_object_ref(workspace);
+  self->document = g_object_ref(document);
+  return self;
+}
+
+static void tm_runner_finalize(GObject *object)
+{
+  TmRunner *self = TM_RUNNER(object);
+  g_clear_object(&self->recording);
+  g_object_unref(self->document);
+  g_object_unref(self->workspace);
+  g_free(self->status);
+  G_OBJECT_CLASS(tm_runner_parent_class)->finalize(object);
+}
+
+static guint new_signal(const char *name, guint n_texts)
+{
+  return g_signal_new(name, TM_TYPE_RUNNER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                      n_texts, G_TYPE_STRING | G_SIGNAL_TYPE_STATIC_SCOPE);
+}
+
+static void tm_runner_class_init(TmRunnerClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = tm_runner_finalize;
+  started_signal = new_signal("started", 0);
+  output_signal = new_signal("output", 1);
+  changed_signal = new_signal("changed", 0);
+  finished_signal = new_signal("finished", 0);
+}
+
+static void tm_runner_init(TmRunner *self)
+{
+}

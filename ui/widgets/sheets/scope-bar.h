@@ -1,0 +1,13 @@
+/* Says which range and process a page covers, and lets the user widen them. */
+#pragma once
+
+#include "ui/widgets/workspace.h"
+
+#define TM_TYPE_SCOPE_BAR (tm_scope_bar_get_type())
+G_DECLARE_FINAL_TYPE(TmScopeBar, tm_scope_bar, TM, SCOPE_BAR, GtkBox)
+
+/* `by_process` is whether the page follows the choice of a process. */
+void tm_scope_bar_follow(TmScopeBar *self, TmWorkspace *workspace, gboolean by_process);
+
+/* Offers to include uncollected collections, unless there are none. */
+void tm_scope_bar_set_has_uncollected(TmScopeBar *self, gboolean has_uncollected);

@@ -1,0 +1,199 @@
+#include "ui/widgets/sheets/sheet-view.h"
+
+#include "chart/analysis/histogram-chart.h"
+#include "ui/widgets/sheets/chart-card.h"
+
+#include <glib/gi18n.h>
+
+struct _TmSheetView {
+  GtkBox parent_instance;
+  TmSheet *sheet;
+};
+
+G_DEFINE_FINAL_TYPE(TmSheetView, tm_sheet_view, GTK_TYPE_BOX)
+
+static guint row_chosen_signal;
+
+GtkWidget *tm_paragraph_new(const char *text, const char *style)
+{
+  gboolean is_heading = g_strcmp0(style, "heading") == 0;
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "accessible-role",
+                   is_heading ? GTK_ACCESSIBLE_ROLE_HEADING : GTK_ACCESSIBLE_ROLE_LABEL, "label",
+                   text, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  if (style)
+    gtk_widget_add_css_class(label, style);
+  return label;
+}
+
+static void copy_code(GtkWidget *button, GtkLabel *label)
+{
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(button), gtk_label_get_text(label));
+}
+
+GtkWidget *tm_code_box_new(const char *code)
+{
+  GtkWidget *label = tm_paragraph_new(code, "monospace");
+  gtk_widget_set_hexpand(label, TRUE);
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "tooltip-text",
+                   _("Copy Lines"), "valign", GTK_ALIGN_START, "has-frame", FALSE, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Copy Lines"), -1);
+  g_signal_connect(button, "clicked", G_CALLBACK(copy_code), label);
+
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+  gtk_widget_add_css_class(box, "code-box");
+  gtk_box_append(GTK_BOX(box), label);
+  gtk_box_append(GTK_BOX(box), button);
+  return box;
+}
+
+void tm_box_clear(GtkBox *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
+    gtk_box_remove(box, child);
+}
+
+void tm_copy_sheet(GtkWidget *widget, const TmSheet *sheet, void (*print)(const TmSheet *, FILE *))
+{
+  char *text = NULL;
+  size_t length = 0;
+  FILE *stream = open_memstream(&text, &length);
+  if (!stream)
+    return;
+  print(sheet, stream);
+  if (fclose(stream) == 0)
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+  free(text);
+}
+
+/* Words give way to figures, which are never cut. */
+static GtkWidget *new_cell(const char *text, char kind, gboolean is_title)
+{
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", kind == 'r' ? 1.0 : 0.0,
+                                  "hexpand", TRUE, NULL);
+  if (kind == 'r') {
+    g_object_set(label, "wrap", TRUE, "justify", GTK_JUSTIFY_RIGHT, NULL);
+    gtk_widget_add_css_class(label, "numeric");
+  } else {
+    gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_MIDDLE);
+    gtk_label_set_width_chars(GTK_LABEL(label), (int)MIN(g_utf8_strlen(text, -1), 14));
+    gtk_widget_set_tooltip_text(label, g_utf8_strlen(text, -1) > 14 ? text : NULL);
+  }
+  if (is_title)
+    gtk_widget_add_css_class(label, "caption-heading");
+  return label;
+}
+
+/* `columns` holds a GtkSizeGroup for each. */
+static GtkWidget *new_row(const TmBlock *table, guint index, const GPtrArray *columns)
+{
+  char **titles = (char **)table->cells->pdata;
+  char **cells = titles + (gsize)index * columns->len;
+  gboolean is_title = table->has_titles && index == 0;
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
+  g_autoptr(GString) spoken = g_string_new(NULL);
+  for (guint i = 0; i < columns->len; i++) {
+    GtkWidget *cell = new_cell(cells[i], table->columns[i], is_title);
+    if (i > 0 && table->columns[i] == 'l')
+      gtk_widget_set_margin_start(cell, 10);
+    gtk_size_group_add_widget(columns->pdata[i], cell);
+    gtk_box_append(GTK_BOX(box), cell);
+    gboolean titled = table->has_titles && !is_title && i > 0;
+    if (*cells[i])
+      g_string_append_printf(spoken, "%s%s%s%s", i ? ", " : "", titled ? titles[i] : "",
+                             titled ? " " : "", cells[i]);
+  }
+  if (table->links)
+    gtk_box_append(GTK_BOX(box),
+                   g_object_new(GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION,
+                                "icon-name", is_title ? NULL : "go-next-symbolic", NULL));
+
+  gboolean linked = table->links && !is_title;
+  GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", linked,
+                                "tooltip-text", linked ? _("Show on Timeline") : NULL, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken->str,
+                                 -1);
+  return row;
+}
+
+static void on_row_activated(GtkListBox *list, GtkListBoxRow *row, const TmBlock *table)
+{
+  const TmInterval *link =
+      &g_array_index(table->links, TmInterval, gtk_list_box_row_get_index(row) - table->has_titles);
+  g_signal_emit(gtk_widget_get_parent(GTK_WIDGET(list)), row_chosen_signal, 0, link->start,
+                link->end);
+}
+
+static GtkWidget *new_table(TmBlock *table)
+{
+  g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_object_unref);
+  for (gsize i = 0; table->columns[i]; i++)
+    g_ptr_array_add(columns, gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL));
+  GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  gtk_widget_add_css_class(list, "boxed-list");
+  for (guint i = 0; i * columns->len < table->cells->len; i++)
+    gtk_list_box_append(GTK_LIST_BOX(list), new_row(table, i, columns));
+  if (table->links)
+    g_signal_connect(list, "row-activated", G_CALLBACK(on_row_activated), table);
+  return list;
+}
+
+static void draw_histogram(TmPainter *painter, TmRect area, gpointer chart)
+{
+  tm_histogram_chart_draw(painter, area, chart);
+}
+
+static GtkWidget *new_block(TmBlock *block)
+{
+  g_autofree char *figures = block->chart ? tm_histogram_chart_describe(block->chart) : NULL;
+  switch (block->kind) {
+  case TM_BLOCK_HEADING:
+    return tm_paragraph_new(block->text, "heading");
+  case TM_BLOCK_NOTE:
+    return tm_paragraph_new(block->text, "dim-label");
+  case TM_BLOCK_CODE:
+    return tm_code_box_new(block->text);
+  case TM_BLOCK_TABLE:
+    return new_table(block);
+  case TM_BLOCK_HISTOGRAM:
+    return tm_chart_card_new(block->chart->title, figures, draw_histogram, block->chart);
+  case TM_BLOCK_TEXT:
+    break;
+  }
+  return tm_paragraph_new(block->text, NULL);
+}
+
+void tm_sheet_view_take(TmSheetView *self, TmSheet *sheet)
+{
+  tm_box_clear(GTK_BOX(self));
+  g_clear_pointer(&self->sheet, tm_sheet_free);
+  self->sheet = sheet;
+  for (guint i = 0; sheet && i < sheet->blocks->len; i++)
+    gtk_box_append(GTK_BOX(self), new_block(sheet->blocks->pdata[i]));
+}
+
+const TmSheet *tm_sheet_view_get(TmSheetView *self)
+{
+  return self->sheet;
+}
+
+static void tm_sheet_view_dispose(GObject *object)
+{
+  tm_sheet_view_take(TM_SHEET_VIEW(object), NULL);
+  G_OBJECT_CLASS(tm_sheet_view_parent_class)->dispose(object);
+}
+
+static void tm_sheet_view_class_init(TmSheetViewClass *class)
+{
+  G_OBJECT_CLASS(class)->dispose = tm_sheet_view_dispose;
+  row_chosen_signal = g_signal_new("row-chosen", TM_TYPE_SHEET_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+}
+
+static void tm_sheet_view_init(TmSheetView *self)
+{
+  g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 9, NULL);
+  gtk_widget_add_css_class(GTK_WIDGET(self), "sheet-view");
+}

@@ -1,0 +1,311 @@
+#include "ui/widgets/workspace.h"
+
+#include "settings/settings-merge.h"
+
+#include <glib/gi18n.h>
+
+struct _TmWorkspace {
+  GObject parent_instance;
+  TmSettingsStore *store;
+  TmSession *session;
+  char *path;
+  char *name;
+  TmScope scope;
+  TmInterval visible;
+  guint32 focus;
+  TmProgram program;
+  GPtrArray *undo_steps; /* UndoStep, oldest first */
+  AdwToast *undo_toast;  /* of the latest step */
+};
+
+typedef struct {
+  TmUndo *undo;
+  gpointer data;
+  GDestroyNotify free_data;
+} UndoStep;
+
+G_DEFINE_FINAL_TYPE(TmWorkspace, tm_workspace, G_TYPE_OBJECT)
+
+enum {
+  SESSION_CHANGED,
+  SCOPE_CHANGED,
+  VISIBLE_CHANGED,
+  FOCUS_CHANGED,
+  SHOW_PAGE,
+  TOAST,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+TmWorkspace *tm_workspace_new(TmSettingsStore *store)
+{
+  TmWorkspace *self = g_object_new(TM_TYPE_WORKSPACE, NULL);
+  self->store = g_object_ref(store);
+  return self;
+}
+
+TmSession *tm_workspace_get_session(TmWorkspace *self)
+{
+  return self->session;
+}
+
+const char *tm_workspace_get_path(TmWorkspace *self)
+{
+  return self->path;
+}
+
+const char *tm_workspace_get_name(TmWorkspace *self)
+{
+  return self->name;
+}
+
+void tm_workspace_set_source(TmWorkspace *self, const char *path, const char *name)
+{
+  g_autofree char *old_path = self->path;
+  g_autofree char *old_name = self->name;
+  self->path = g_strdup(path);
+  self->name = g_strdup(name);
+}
+
+static void reset_view(TmWorkspace *self)
+{
+  self->scope = TM_SCOPE_WHOLE;
+  self->visible = (TmInterval){-INFINITY, INFINITY};
+  self->focus = TM_NONE;
+}
+
+static void carry_view_over(TmWorkspace *self, const TmSession *old, const TmSession *session)
+{
+  if (self->focus != TM_NONE) {
+    double start = tm_gc_table_get(&old->gcs, self->focus, TM_GC_START);
+    guint32 row = tm_gc_table_find(&session->gcs, start);
+    self->focus = row < session->gcs.length ? row : TM_NONE;
+  }
+  if (self->scope.process >= session->processes->len)
+    self->scope.process = TM_NONE;
+  if (self->scope.thread >= session->threads->len)
+    self->scope.thread = TM_NONE;
+}
+
+void tm_workspace_set_session(TmWorkspace *self, TmSession *session, gboolean reloaded)
+{
+  g_autoptr(TmSession) old = self->session;
+  self->session = session ? tm_session_ref(session) : NULL;
+  reloaded = reloaded && old && session;
+  if (reloaded)
+    carry_view_over(self, old, session);
+  else
+    reset_view(self);
+  g_signal_emit(self, signals[SESSION_CHANGED], 0, reloaded);
+}
+
+const TmScope *tm_workspace_get_scope(TmWorkspace *self)
+{
+  return &self->scope;
+}
+
+void tm_workspace_set_scope(TmWorkspace *self, const TmScope *scope)
+{
+  const TmScope *old = &self->scope;
+  if (old->from == scope->from && old->to == scope->to && old->process == scope->process &&
+      old->thread == scope->thread && old->all_collections == scope->all_collections)
+    return;
+  self->scope = *scope;
+  g_signal_emit(self, signals[SCOPE_CHANGED], 0);
+}
+
+void tm_workspace_select_range(TmWorkspace *self, double from, double to)
+{
+  TmScope scope = self->scope;
+  scope.from = MIN(from, to);
+  scope.to = MAX(from, to);
+  tm_workspace_set_scope(self, &scope);
+}
+
+gboolean tm_workspace_is_zoomed(TmWorkspace *self)
+{
+  return isfinite(self->visible.start) && isfinite(self->visible.end);
+}
+
+TmInterval tm_workspace_get_visible(TmWorkspace *self)
+{
+  if (tm_workspace_is_zoomed(self))
+    return self->visible;
+  return self->session ? (TmInterval){self->session->start, self->session->end}
+                       : (TmInterval){0, 1};
+}
+
+void tm_workspace_set_visible(TmWorkspace *self, double from, double to)
+{
+  if (self->visible.start == from && self->visible.end == to)
+    return;
+  self->visible = (TmInterval){from, to};
+  g_signal_emit(self, signals[VISIBLE_CHANGED], 0);
+}
+
+guint32 tm_workspace_get_focus(TmWorkspace *self)
+{
+  return self->focus;
+}
+
+void tm_workspace_set_focus(TmWorkspace *self, guint32 row)
+{
+  if (!self->session || row >= self->session->gcs.length)
+    row = TM_NONE;
+  if (self->focus == row)
+    return;
+  self->focus = row;
+  g_signal_emit(self, signals[FOCUS_CHANGED], 0);
+}
+
+TmSettingsStore *tm_workspace_get_store(TmWorkspace *self)
+{
+  return self->store;
+}
+
+const TmProgram *tm_workspace_get_program(TmWorkspace *self)
+{
+  return &self->program;
+}
+
+void tm_workspace_take_program(TmWorkspace *self, TmProgram program)
+{
+  g_strfreev(self->program.command);
+  g_free(self->program.working_folder);
+  g_strfreev(self->program.environment);
+  self->program = program;
+}
+
+void tm_workspace_show_page(TmWorkspace *self, const char *name)
+{
+  g_signal_emit(self, signals[SHOW_PAGE], 0, name);
+}
+
+static AdwToast *new_toast(const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  g_autofree char *markup = g_markup_escape_text(valid, -1);
+  AdwToast *toast = adw_toast_new(markup);
+  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+  return toast;
+}
+
+void tm_workspace_toast(TmWorkspace *self, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_autoptr(AdwToast) toast = new_toast(text);
+  g_signal_emit(self, signals[TOAST], 0, toast);
+}
+
+static void free_undo_step(gpointer data)
+{
+  UndoStep *step = data;
+  if (step->free_data)
+    step->free_data(step->data);
+  g_free(step);
+}
+
+static void forget_undo_toast(TmWorkspace *self, AdwToast *toast)
+{
+  if (self->undo_toast == toast)
+    g_clear_object(&self->undo_toast);
+}
+
+static void dismiss_undo_toast(TmWorkspace *self)
+{
+  g_autoptr(AdwToast) toast = g_steal_pointer(&self->undo_toast);
+  if (toast)
+    adw_toast_dismiss(toast);
+}
+
+static gboolean undo_latest(TmWorkspace *self)
+{
+  if (self->undo_steps->len == 0)
+    return FALSE;
+  UndoStep *step = g_ptr_array_steal_index(self->undo_steps, self->undo_steps->len - 1);
+  step->undo(self, step->data);
+  free_undo_step(step);
+  return TRUE;
+}
+
+gboolean tm_workspace_undo(TmWorkspace *self)
+{
+  dismiss_undo_toast(self);
+  return undo_latest(self);
+}
+
+void tm_workspace_toast_undo(TmWorkspace *self, const char *text, TmUndo *undo, gpointer data,
+                             GDestroyNotify free_data)
+{
+  dismiss_undo_toast(self);
+  UndoStep step = {undo, data, free_data};
+  g_ptr_array_add(self->undo_steps, g_memdup2(&step, sizeof step));
+
+  self->undo_toast = new_toast(text);
+  adw_toast_set_button_label(self->undo_toast, _("_Undo"));
+  adw_toast_set_timeout(self->undo_toast, 20);
+  g_signal_connect_object(self->undo_toast, "button-clicked", G_CALLBACK(undo_latest), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->undo_toast, "dismissed", G_CALLBACK(forget_undo_toast), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_emit(self, signals[TOAST], 0, self->undo_toast);
+}
+
+static void undo_change(TmWorkspace *self, gpointer data)
+{
+  const GPtrArray *before_and_after = data;
+  g_autoptr(TmSettings) settings = tm_settings_copy(tm_settings_store_get(self->store));
+  tm_settings_apply_change(settings, before_and_after->pdata[1], before_and_after->pdata[0]);
+  tm_settings_store_set(self->store, settings);
+}
+
+void tm_workspace_change_settings(TmWorkspace *self, const TmSettings *settings, const char *text)
+{
+  g_autoptr(GPtrArray) before_and_after =
+      g_ptr_array_new_with_free_func((GDestroyNotify)tm_settings_free);
+  g_ptr_array_add(before_and_after,
+                  tm_settings_without_blank_rows(tm_settings_store_get(self->store)));
+  g_ptr_array_add(before_and_after, tm_settings_without_blank_rows(settings));
+  tm_settings_store_set(self->store, settings);
+  if (tm_settings_difference(before_and_after->pdata[0], before_and_after->pdata[1]))
+    tm_workspace_toast_undo(self, text, undo_change, g_steal_pointer(&before_and_after),
+                            (GDestroyNotify)g_ptr_array_unref);
+}
+
+static void tm_workspace_finalize(GObject *object)
+{
+  TmWorkspace *self = TM_WORKSPACE(object);
+  g_clear_object(&self->undo_toast);
+  g_ptr_array_unref(self->undo_steps);
+  tm_workspace_take_program(self, (TmProgram){0});
+  tm_workspace_set_source(self, NULL, NULL);
+  g_clear_pointer(&self->session, tm_session_unref);
+  g_clear_object(&self->store);
+  G_OBJECT_CLASS(tm_workspace_parent_class)->finalize(object);
+}
+
+static guint new_signal(const char *name, GType argument)
+{
+  return g_signal_new(name, TM_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                      argument != G_TYPE_NONE, argument);
+}
+
+static void tm_workspace_class_init(TmWorkspaceClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = tm_workspace_finalize;
+  signals[SESSION_CHANGED] = new_signal("session-changed", G_TYPE_BOOLEAN);
+  signals[SCOPE_CHANGED] = new_signal("scope-changed", G_TYPE_NONE);
+  signals[VISIBLE_CHANGED] = new_signal("visible-changed", G_TYPE_NONE);
+  signals[FOCUS_CHANGED] = new_signal("focus-changed", G_TYPE_NONE);
+  signals[SHOW_PAGE] = new_signal("show-page", G_TYPE_STRING);
+  signals[TOAST] = new_signal("toast", ADW_TYPE_TOAST);
+}
+
+static void tm_workspace_init(TmWorkspace *self)
+{
+  reset_view(self);
+  self->undo_steps = g_ptr_array_new_with_free_func(free_undo_step);
+}
