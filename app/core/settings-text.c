@@ -69,14 +69,18 @@ static char *decode(const char *text, gsize length)
 
 /* GKeyFile minds case and trailing spaces, and merges a copied group into its original. So names
  * are put in lower case, and each group is renamed "name:line". */
-static gboolean append_tidy_line(GString *tidy, char *line, guint number)
+static gboolean append_tidy_line(GString *tidy, char *line, guint number, gboolean of_session)
 {
   g_strstrip(line);
   char *equals = strchr(line, '=');
   if (*line == '\0' || *line == '#' || *line == ';')
     return TRUE;
   if (*line == '[' && g_str_has_suffix(line, "]")) {
-    g_autofree char *group = g_ascii_strdown(line + 1, strcspn(line + 1, "]0123456789"));
+    gsize length = strcspn(line + 1, "]0123456789");
+    /* A later "[Collector 1 limits]" must not become a row. */
+    if (of_session && line[1 + length + strspn(line + 1 + length, "0123456789")] != ']')
+      length = strcspn(line + 1, "]");
+    g_autofree char *group = g_ascii_strdown(line + 1, length);
     g_string_append_printf(tidy, "[%s:%u]\n", g_strstrip(group), number);
     return TRUE;
   }
@@ -87,7 +91,8 @@ static gboolean append_tidy_line(GString *tidy, char *line, guint number)
   return TRUE;
 }
 
-static GKeyFile *parse(const char *text, gsize length, GError **error)
+/* Lines of no known shape are an error, but in a session's copy only count as `skipped`. */
+static GKeyFile *parse(const char *text, gsize length, guint *skipped, GError **error)
 {
   g_autofree char *decoded = decode(text, length);
   if (!decoded) {
@@ -97,11 +102,14 @@ static GKeyFile *parse(const char *text, gsize length, GError **error)
   g_auto(GStrv) lines = g_strsplit(decoded, strchr(decoded, '\n') ? "\n" : "\r", -1);
   g_autoptr(GString) tidy = g_string_new(NULL);
   for (guint i = 0; lines[i]; i++) {
-    if (!append_tidy_line(tidy, lines[i], i + 1)) {
+    if (append_tidy_line(tidy, lines[i], i + 1, skipped != NULL))
+      continue;
+    if (!skipped) {
       g_set_error(error, TM_ERROR, TM_ERROR_BAD_INPUT,
                   _("Line %u is neither a [group], a key=value inside one, nor a comment"), i + 1);
       return NULL;
     }
+    ++*skipped;
   }
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_autoptr(GError) cause = NULL;
@@ -115,8 +123,19 @@ static GKeyFile *parse(const char *text, gsize length, GError **error)
 typedef struct {
   GKeyFile *file;
   const char *name;
-  GError *error; /* the first */
+  GError *error;       /* the first */
+  GPtrArray *warnings; /* gets a sentence for each value that is replaced; may be NULL */
 } Group;
+
+static void warn_of_value(Group *group, const char *key, const char *value)
+{
+  if (group->warnings)
+    g_ptr_array_add(
+        group->warnings,
+        g_strdup_printf(_("This Tidemark does not understand the session’s setting "
+                          "“%s=%s”. Figures that depend on it may be missing or wrong."),
+                        key, value));
+}
 
 static G_GNUC_PRINTF(2, 3) void reject(Group *group, const char *format, ...)
 {
@@ -168,15 +187,22 @@ static char *take_word(Group *group, const char *key)
   return g_strstrip(g_strdelimit(value, "\"'", ' '));
 }
 
-static int take_choice(Group *group, const char *key, const char *const *ids, int fallback)
+static int take_choice_or(Group *group, const char *key, const char *const *ids, int if_missing,
+                          int if_unknown)
 {
   g_autofree char *value = take_word(group, key);
-  int index = value ? tm_find_id(ids, value) : fallback;
+  int index = value ? tm_find_id(ids, value) : if_missing;
   if (index >= 0)
     return index;
   g_autofree char *choices = g_strjoinv(", ", (char **)ids);
   reject(group, _("%s cannot be “%s”; choose one of: %s"), key, value, choices);
-  return fallback;
+  warn_of_value(group, key, value);
+  return if_unknown;
+}
+
+static int take_choice(Group *group, const char *key, const char *const *ids, int fallback)
+{
+  return take_choice_or(group, key, ids, fallback, fallback);
 }
 
 static gboolean take_boolean(Group *group, const char *key, gboolean fallback)
@@ -189,9 +215,11 @@ static guint take_number(Group *group, const char *key, guint min, guint max, gu
 {
   g_autofree char *value = take_word(group, key);
   guint64 number = fallback;
-  if (value && !g_ascii_string_to_unsigned(value, 10, min, max, &number, NULL))
-    reject(group, _("%s must be a whole number from %u to %u, not “%s”"), key, min, max, value);
-  return number;
+  if (!value || g_ascii_string_to_unsigned(value, 10, min, max, &number, NULL))
+    return number;
+  reject(group, _("%s must be a whole number from %u to %u, not “%s”"), key, min, max, value);
+  warn_of_value(group, key, value);
+  return fallback;
 }
 
 static void read_header(Group *group, TmSettings *settings)
@@ -206,7 +234,8 @@ static void read_header(Group *group, TmSettings *settings)
 
 static void read_record(Group *group, TmSettings *settings)
 {
-  settings->mode = take_choice(group, "mode", TM_MODE_IDS, settings->mode);
+  /* The stacks of an unknown mode must not be taken for samples. */
+  settings->mode = take_choice_or(group, "mode", TM_MODE_IDS, settings->mode, TM_MODE_GC);
   settings->gc_data = take_boolean(group, "gc-data", settings->gc_data);
   settings->allocations = take_boolean(group, "allocations", settings->allocations);
   settings->paused = take_boolean(group, "paused", settings->paused);
@@ -259,7 +288,7 @@ static void read_group(Group *group, TmSettings *settings)
 
 TmSettings *tm_settings_from_text(const char *text, gsize length, GError **error)
 {
-  g_autoptr(GKeyFile) file = parse(text, length, error);
+  g_autoptr(GKeyFile) file = parse(text, length, NULL, error);
   if (!file)
     return NULL;
 
@@ -276,4 +305,27 @@ TmSettings *tm_settings_from_text(const char *text, gsize length, GError **error
     return g_steal_pointer(&settings);
   g_propagate_error(error, group.error);
   return NULL;
+}
+
+TmSettings *tm_settings_from_session_text(const char *text, gsize length, GPtrArray *warnings)
+{
+  TmSettings *settings = tm_settings_new();
+  guint skipped = 0;
+  g_autoptr(GKeyFile) file = parse(text, length, &skipped, NULL);
+  if (!file || skipped > 0)
+    g_ptr_array_add(warnings, g_strdup(_("This Tidemark cannot read all of the session’s settings. "
+                                         "Figures that depend on them may be missing or wrong.")));
+  if (!file) {
+    settings->mode = TM_MODE_GC;
+    return settings;
+  }
+  g_auto(GStrv) names = g_key_file_get_groups(file, NULL);
+  for (char **name = names; *name; name++) {
+    /* Neither the version nor the session's own filters enter a figure. */
+    gboolean matters = g_str_has_prefix(*name, "record:") || g_str_has_prefix(*name, "collector");
+    Group group = {file, *name, .warnings = matters ? warnings : NULL};
+    read_group(&group, settings);
+    g_clear_error(&group.error);
+  }
+  return settings;
 }

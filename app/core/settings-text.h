@@ -7,3 +7,9 @@ char *tm_settings_to_text(const TmSettings *settings);
 
 /* Fails with TM_ERROR_BAD_INPUT or TM_ERROR_TOO_NEW. */
 TmSettings *tm_settings_from_text(const char *text, gsize length, GError **error);
+
+/* Reads a session's copy, which a later Tidemark may have written, and never fails. Unknown keys,
+ * groups and versions are passed over, and every collector keeps its row. `warnings` gains a
+ * sentence for each thing not understood that could change a figure. An unknown mode is read as
+ * TM_MODE_GC, which shows no methods. */
+TmSettings *tm_settings_from_session_text(const char *text, gsize length, GPtrArray *warnings);

@@ -10,6 +10,9 @@
 /* Whatever was read must survive being saved and read again. */
 static void try_settings(const char *text, gsize length)
 {
+  g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(TmSettings) of_session = tm_settings_from_session_text(text, length, warnings);
+  g_assert_nonnull(of_session);
   g_autoptr(GError) error = NULL;
   g_autoptr(TmSettings) settings = tm_settings_from_text(text, length, &error);
   g_assert_true(!settings != !error);

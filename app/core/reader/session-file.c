@@ -89,15 +89,13 @@ static void apply_settings(TmSession *session)
   }
 }
 
-static gboolean read_session(TmSession *session, TmFields *fields, GError **error)
+static void read_session(TmSession *session, TmFields *fields)
 {
   session->started_at = (gint64)(tm_take_number(fields) & G_MAXINT64);
   session->working_folder = tm_take_string(fields);
   TmFields text = tm_take_text(fields);
-  session->settings =
-      tm_settings_from_text((const char *)text.at, (gsize)(text.end - text.at), error);
-  if (!session->settings)
-    return FALSE;
+  session->settings = tm_settings_from_session_text((const char *)text.at,
+                                                    (gsize)(text.end - text.at), session->warnings);
   apply_settings(session);
 
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
@@ -106,7 +104,6 @@ static gboolean read_session(TmSession *session, TmFields *fields, GError **erro
     g_strv_builder_add(command, argument ? argument : "");
   }
   session->command = g_strv_builder_end(command);
-  return TRUE;
 }
 
 static void read_records(Reader *reader, TmFields *records)
@@ -200,8 +197,8 @@ static gboolean read_frames(Reader *reader, goffset size, TmProgress *progress, 
     TmFields fields = {reader->payload->data, reader->payload->data + frame.length};
     if (session->settings)
       apply_frame(reader, (TmFrameType)frame.type, &fields);
-    else if (!read_session(session, &fields, error))
-      return FALSE;
+    else
+      read_session(session, &fields);
     reader->offset += TM_FRAME_HEADER_SIZE + frame.length;
   }
   return TRUE;
