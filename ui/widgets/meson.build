@@ -7,6 +7,7 @@ ui_sources += files(
   'lazy-refresh.c',
   'message-dialog.c',
   'position-model.c',
+  'query.c',
   'runner.c',
   'text-style.c',
   'workspace.c',
