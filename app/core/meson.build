@@ -16,6 +16,7 @@ core_sources = files(
   'settings-text.c',
   'settings.c',
   'stack-table.c',
+  'text.c',
   'units.c',
 )
 subdir('reader')

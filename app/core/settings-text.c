@@ -1,6 +1,7 @@
 #include "core/settings-text.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -51,22 +52,6 @@ char *tm_settings_to_text(const TmSettings *settings)
   return g_key_file_to_data(file, NULL, NULL);
 }
 
-/* UTF-8, from whatever an editor saved. NULL if it is not text. */
-static char *decode(const char *text, gsize length)
-{
-  if (length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
-    return g_convert(text, length, "UTF-8", "UTF-16", NULL, NULL, NULL);
-  if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-    return decode(text + 3, length - 3);
-  if (length == 0)
-    return g_strdup("");
-  if (memchr(text, '\0', length))
-    return NULL;
-  if (g_utf8_validate_len(text, length, NULL))
-    return g_strndup(text, length);
-  return g_convert(text, length, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-}
-
 /* GKeyFile minds case and trailing spaces, and merges a copied group into its original. So names
  * are put in lower case, and each group is renamed "name:line". */
 static gboolean append_tidy_line(GString *tidy, char *line, guint number, gboolean of_session)
@@ -94,7 +79,7 @@ static gboolean append_tidy_line(GString *tidy, char *line, guint number, gboole
 /* Lines of no known shape are an error, but in a session's copy only count as `skipped`. */
 static GKeyFile *parse(const char *text, gsize length, guint *skipped, GError **error)
 {
-  g_autofree char *decoded = decode(text, length);
+  g_autofree char *decoded = tm_text_from_bytes(text, length, TM_TEXT_SETTINGS, NULL);
   if (!decoded) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_BAD_INPUT, _("It is not a text file"));
     return NULL;
@@ -161,7 +146,7 @@ static gboolean has_foreign_escape(const char *value)
 static char *take_text(Group *group, const char *key)
 {
   char *value = g_key_file_get_value(group->file, group->name, key, NULL);
-  if (value && !has_foreign_escape(value) && g_utf8_validate(value, -1, NULL)) {
+  if (value && !has_foreign_escape(value)) {
     g_free(value);
     value = g_key_file_get_string(group->file, group->name, key, NULL);
   }

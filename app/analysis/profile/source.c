@@ -1,6 +1,7 @@
 #include "analysis/profile/source.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -17,7 +18,8 @@ static void append_line(GString *text, guint number, const char *line, gsize len
 {
   if (length > 0 && line[length - 1] == '\r')
     length--;
-  g_autofree char *valid = g_utf8_make_valid(line, (gssize)MIN(length, MAX_LINE_BYTES));
+  g_autofree char *valid =
+      tm_text_from_bytes(line, MIN(length, MAX_LINE_BYTES), TM_TEXT_SOURCE, NULL);
   g_strdelimit(valid, "\r", ' ');
   g_string_append_printf(text, "%s%5u  %s%s", text->len ? "\n" : "", number, valid,
                          length > MAX_LINE_BYTES ? "…" : "");
@@ -30,7 +32,7 @@ static TmSource *cut_out(const char *contents, gsize size, guint32 wanted)
   guint32 first = wanted > LINES_BEFORE ? wanted - LINES_BEFORE : 1;
   source->marked_line = -1;
   const char *end = contents + size;
-  const char *line = g_str_has_prefix(contents, "\xEF\xBB\xBF") ? contents + 3 : contents;
+  const char *line = contents;
   for (guint32 number = 1; line < end && number <= (guint64)wanted + LINES_AFTER; number++) {
     const char *newline = memchr(line, '\n', end - line);
     if (number >= first)

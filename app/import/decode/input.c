@@ -1,5 +1,6 @@
 #include "import/decode/input.h"
 
+#include "core/text.h"
 #include "import/decode/bounds.h"
 
 #include <string.h>
@@ -44,14 +45,9 @@ static guint64 produced(const Layer *layer)
   return layer->input.offset + layer->input.length;
 }
 
-static gboolean starts_with(const TmInput *input, const char *magic)
-{
-  return g_str_has_prefix(input->data, magic);
-}
-
 static gboolean is_gzip(const TmInput *input)
 {
-  return starts_with(input, "\x1f\x8b");
+  return g_str_has_prefix(input->data, "\x1f\x8b");
 }
 
 static gboolean read_stream(Layer *layer, GError **error)
@@ -153,29 +149,6 @@ static TmInput *add_layer(TmInput *source, gpointer converter)
   return &layer->input;
 }
 
-/* Without a byte-order mark, a wide encoding shows by the zero bytes around ASCII's. */
-static const char *find_wide_encoding(const TmInput *input)
-{
-  static const struct {
-    const char *name, *mark, *ascii;
-    gsize width;
-  } ENCODINGS[] = {
-      {"UTF-32LE", "\xff\xfe\0\0", "x000x000", 4},
-      {"UTF-32BE", "\0\0\xfe\xff", "000x000x", 4},
-      {"UTF-16LE", "\xff\xfe", "x0x0x0", 2},
-      {"UTF-16BE", "\xfe\xff", "0x0x0x", 2},
-  };
-  char shape[9] = "";
-  for (gsize i = 0; i < MIN(input->length, sizeof shape - 1); i++)
-    shape[i] = input->data[i] ? 'x' : '0';
-  for (gsize i = 0; i < G_N_ELEMENTS(ENCODINGS); i++)
-    if (g_str_has_prefix(shape, ENCODINGS[i].ascii) ||
-        (input->length >= ENCODINGS[i].width &&
-         memcmp(input->data, ENCODINGS[i].mark, ENCODINGS[i].width) == 0))
-      return ENCODINGS[i].name;
-  return NULL;
-}
-
 TmInput *tm_input_open(GInputStream *stream, goffset size, TmProgress *progress, GError **error)
 {
   Layer *first = new_layer();
@@ -192,7 +165,9 @@ TmInput *tm_input_open(GInputStream *stream, goffset size, TmProgress *progress,
     input = add_layer(input, g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP));
   }
 
-  const char *encoding = find_wide_encoding(input);
+  gsize start = 0;
+  const char *encoding = tm_text_wide_encoding(input->data, input->length, TM_TEXT_IMPORT, &start);
+  tm_input_skip(input, start);
   if (encoding) {
     GCharsetConverter *converter = g_charset_converter_new("UTF-8", encoding, error);
     if (!converter)
@@ -201,8 +176,6 @@ TmInput *tm_input_open(GInputStream *stream, goffset size, TmProgress *progress,
     if (!tm_input_fill(input, 8, error))
       return NULL;
   }
-  if (starts_with(input, "\xef\xbb\xbf"))
-    tm_input_skip(input, 3);
   return g_steal_pointer(&input);
 }
 

@@ -1,5 +1,6 @@
 #include "import/decode/unwrap.h"
 
+#include "core/text.h"
 #include "import/decode/bounds.h"
 
 #include <string.h>
@@ -151,26 +152,20 @@ typedef struct {
   gboolean within_line; /* its first piece has been delivered */
 } Consumer;
 
-/* PowerShell's >> appends UTF-16 to a file in any encoding. Returns the new end. */
-static char *narrow_utf16(char *text, char *end)
-{
-  char *first = text + (!*text && text < end), *out = text;
-  if (g_str_has_prefix(first, "\xff\xfe"))
-    first += 2;
-  if (end - first < 2 || !first[0] || first[1] || (end - first > 3 && (!first[2] || first[3])))
-    return end;
-  for (const char *in = first; in < end; in += 2)
-    *out++ = in[1] ? ' ' : in[0];
-  *out = '\0';
-  return out;
-}
-
 /* `whole` describes the text between `text` and `end`, which may unfold into several lines. */
 static gboolean deliver(const Consumer *consumer, char *text, char *end, gboolean escaped,
                         TmTextLine whole, GError **error)
 {
-  if (escaped)
-    end = narrow_utf16(text, end);
+  /* The final NUL completes a piece that was divided within a character. */
+  gsize length = end - text + 1, start = 0;
+  g_autofree char *decoded =
+      escaped && tm_text_wide_encoding(text, length, TM_TEXT_LOG_LINE, &start)
+          ? tm_text_from_bytes(text, length, TM_TEXT_LOG_LINE, &length)
+          : NULL;
+  if (decoded) {
+    text = decoded;
+    end = decoded + length;
+  }
   gboolean quoted = narrow_to_message(&text, &end) || consumer->within_line;
   if (escaped) {
     end = unescape(text, end, quoted || has_string_escapes(text));

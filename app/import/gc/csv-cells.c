@@ -1,5 +1,6 @@
 #include "import/gc/csv-cells.h"
 
+#include "core/text.h"
 #include "import/decode/number.h"
 #include "import/gc/gc-record.h"
 
@@ -130,11 +131,10 @@ static int find_key(const char *name)
 /* "GC Time (ms)" becomes "gc_time_ms". */
 static char *simplify(const char *title)
 {
-  /* The micro sign, the Greek letter, and the sign in Windows-1252. */
-  static const char *const MICROS[] = {"\u00b5s", "\u03bcs", "\xb5s"};
-  g_autoptr(GString) ascii = g_string_new(title);
-  for (gsize i = 0; i < G_N_ELEMENTS(MICROS); i++)
-    g_string_replace(ascii, MICROS[i], "us", 1);
+  g_autofree char *text = tm_text_from_bytes(title, strlen(title), TM_TEXT_TITLE, NULL);
+  g_autoptr(GString) ascii = g_string_new(text);
+  g_string_replace(ascii, "\u00b5s", "us", 1);
+  g_string_replace(ascii, "\u03bcs", "us", 1); /* the Greek letter that looks like the sign */
   title = ascii->str;
 
   GString *name = g_string_new(NULL);
