@@ -1,6 +1,6 @@
 #include "recorder/exits.h"
 
-#include "recorder/recorder.h"
+#include "recorder/lifecycle.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
  * that do the same, after writing the last figures. */
 #pragma once
 
-#include "recorder/ruby-api.h"
+#include "recorder/base/ruby-api.h"
 
 /* Adds wrap_exit(holder, name) to `native`. */
 void tm_exits_define(VALUE native);

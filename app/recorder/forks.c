@@ -1,8 +1,8 @@
 #include "recorder/forks.h"
 
-#include "recorder/recorder.h"
-#include "recorder/spool-writer.h"
-#include "recorder/threads.h"
+#include "recorder/base/spool-writer.h"
+#include "recorder/base/threads.h"
+#include "recorder/lifecycle.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 #include "recorder/process-facts.h"
 
-#include "recorder/descriptors.h"
-#include "recorder/recorder.h"
-#include "recorder/spool-writer.h"
+#include "recorder/base/descriptors.h"
+#include "recorder/base/recorder.h"
+#include "recorder/base/spool-writer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What a session says about each process. */
 #pragma once
 
-#include "recorder/ruby-api.h"
+#include "recorder/base/ruby-api.h"
 
 /* Keeps copies, for this process and for its forks. */
 void tm_facts_gather(VALUE program, VALUE library_dirs);

@@ -1,51 +1,34 @@
-#include "recorder/ractors.h"
-
-#include "recorder/allocations.h"
-#include "recorder/gc-events.h"
-#include "recorder/recorder.h"
-#include "recorder/spool-writer.h"
-#include "recorder/threads.h"
-
-#include <string.h>
-
-static bool hooks_can_be_cut(void)
-{
-  return tm_vm.has_ractors && ruby_api_version[0] == 3;
-}
-
-/* A new Ractor allocates before it has a stack frame. If that starts a collection, these Rubies
- * read the missing frame to announce it (Ruby bug 18464). */
-static bool gc_hooks_crash(void)
-{
-  return strverscmp(ruby_version, ruby_api_version[1] == 1 ? "3.1.4" : "3.2.3") < 0;
-}
+/* Keeps hooks from harming a program that uses Ractors, and Ractors from ending the recording.
+ *
+ * Up to Ruby 3.4 each Ractor has its own hooks, but the switches that make Ruby announce calls and
+ * collections are shared, and freeing any Ractor turns them off (Ruby bug 19112). Up to 3.2, so
+ * does disabling a TracePoint that was aimed at a define_method. */
+#include "recorder/base/gc-state.h"
+#include "recorder/base/job-requests.h"
+#include "recorder/base/recorder.h"
+#include "recorder/base/source.h"
+#include "recorder/base/spool-writer.h"
+#include "recorder/gc/gc-events.h"
 
 static void on_ractor_start(VALUE tracepoint, void *unused)
 {
   if (tm_vm.has_ractors)
     return;
-  bool recording = tm_recording();
+  if (tm_recording())
+    tm_spool_notice(TM_NOTICE_RACTOR, 0, NULL);
   tm_vm.has_ractors = true;
-  /* An allocation hook crashes several Rubies as a Ractor starts. */
-  tm_allocations_stop();
-  if (gc_hooks_crash())
-    tm_gc_events_stop();
-  if (!recording)
-    return;
-
-  tm_spool_notice(TM_NOTICE_RACTOR, 0, NULL);
-  if (gc_hooks_crash() && tm_recorder.control->gc_data)
-    tm_spool_notice(TM_NOTICE_GC_HOOKS_OFF, 0, ruby_version);
-  if (hooks_can_be_cut() && tm_recorder.control->trace)
-    tm_spool_notice(TM_NOTICE_TRACE_GAPS, 0, ruby_version);
+  TM_TELL_SOURCES(meet_ractor);
 }
 
-VALUE tm_ractors_new_tracepoint(VALUE native)
+/* To aim at Ractor.new. */
+static VALUE new_tracepoint(VALUE native)
 {
   return rb_tracepoint_new(0, RUBY_EVENT_CALL, on_ractor_start, NULL);
 }
 
-VALUE tm_ractors_keep_tracepoint(VALUE native, VALUE tracepoint)
+/* Also hides it from a program that disables every TracePoint it can find. Up to Ruby 3.4, no hook
+ * on a method's body fires unless some targeted TracePoint is enabled. */
+static VALUE keep_tracepoint(VALUE native, VALUE tracepoint)
 {
   rb_gc_register_mark_object(rb_obj_hide(tracepoint));
   return tm_vm.nil;
@@ -53,20 +36,21 @@ VALUE tm_ractors_keep_tracepoint(VALUE native, VALUE tracepoint)
 
 /* Where the switches cannot be read, the sign is a stall whose end was never announced. Without
  * either, they are left alone: setting them would silence another Ractor's own TracePoints. */
-bool tm_ractors_may_have_cut_hooks(void)
+static bool may_have_cut_hooks(void)
 {
   return (&ruby_vm_event_flags && !ruby_vm_event_flags) ||
-         (hooks_can_be_cut() && tm_gc_is_running());
+         (tm_vm.has_ractors && ruby_api_version[0] == 3 && tm_gc_is_running());
 }
 
 static void ignore_event(VALUE data, const TmEvent *event)
 {
 }
 
-void tm_ractors_restore_hooks(void)
+/* Call on a thread of the main Ractor, outside any collection. */
+static void restore_hooks(void)
 {
   tm_lock();
-  bool cut = tm_ractors_may_have_cut_hooks();
+  bool cut = may_have_cut_hooks();
   tm_unlock();
   if (!cut)
     return;
@@ -80,10 +64,38 @@ void tm_ractors_restore_hooks(void)
 static void on_tracepoint_switched(VALUE tracepoint, void *unused)
 {
   if (tm_recording() && tm_thread_current())
-    tm_ractors_restore_hooks();
+    restore_hooks();
 }
 
-VALUE tm_ractors_new_restoring_tracepoint(VALUE native)
+/* To aim at the methods that disable a TracePoint. */
+static VALUE new_restoring_tracepoint(VALUE native)
 {
   return rb_tracepoint_new(0, RUBY_EVENT_RETURN, on_tracepoint_switched, NULL);
 }
+
+static void prepare(VALUE native)
+{
+  rb_define_singleton_method(native, "ractor_tracepoint", RUBY_METHOD(new_tracepoint), 0);
+  rb_define_singleton_method(native, "restoring_tracepoint", RUBY_METHOD(new_restoring_tracepoint),
+                             0);
+  rb_define_singleton_method(native, "keep_tracepoint", RUBY_METHOD(keep_tracepoint), 1);
+}
+
+static void tick(TmWake *wake)
+{
+  if (tm_recorder.phase == TM_PHASE_RECORDING && may_have_cut_hooks())
+    tm_job_request();
+}
+
+static void take_reading(TmRubyThread *thread)
+{
+  if (thread)
+    restore_hooks();
+}
+
+const TmSource tm_ractors_source = {
+    .prepare = prepare,
+    .tick = tick,
+    .job = restore_hooks,
+    .take_reading = take_reading,
+};

@@ -1,10 +1,10 @@
 #include "recorder/shutdown.h"
 
-#include "recorder/gc-events.h"
-#include "recorder/job-requests.h"
-#include "recorder/recorder.h"
-#include "recorder/spool-writer.h"
-#include "recorder/threads.h"
+#include "recorder/base/gc-state.h"
+#include "recorder/base/job-requests.h"
+#include "recorder/base/spool-writer.h"
+#include "recorder/base/threads.h"
+#include "recorder/lifecycle.h"
 
 #include <dlfcn.h>
 

@@ -1,15 +1,10 @@
 #include "recorder/ticker.h"
 
-#include "recorder/descriptors.h"
-#include "recorder/gc-events.h"
-#include "recorder/job-requests.h"
-#include "recorder/ractors.h"
-#include "recorder/recorder.h"
-#include "recorder/resident.h"
-#include "recorder/sampler.h"
-#include "recorder/ticker-scheduling.h"
-#include "recorder/ticks.h"
-#include "recorder/tracer.h"
+#include "recorder/base/descriptors.h"
+#include "recorder/base/gc-state.h"
+#include "recorder/base/source.h"
+#include "recorder/base/ticker-scheduling.h"
+#include "recorder/lifecycle.h"
 
 #include <signal.h>
 
@@ -19,23 +14,11 @@ enum {
   STACK_SIZE = 256 << 10,
 };
 
-static bool has_job;
-
-void tm_ticker_init(void)
-{
-  has_job = tm_jobs_init();
-}
-
 static void sleep_until(uint64_t time)
 {
   uint64_t ns = time + tm_recorder.control->origin;
   struct timespec until = {(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
   clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
-}
-
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-  return a < b ? a : b;
 }
 
 static void *run(void *unused)
@@ -45,28 +28,17 @@ static void *run(void *unused)
   if (control->may_schedule)
     tm_scheduling_start();
   uint64_t next_flush = tm_now() + FLUSH_PERIOD_NS;
-  uint64_t next_sample = control->sample ? tm_now() + control->interval : UINT64_MAX;
+  bool is_hurried = control->sample && control->interval < CONTROL_PERIOD_NS;
+  uint64_t planned = tm_now() + (is_hurried ? control->interval : CONTROL_PERIOD_NS);
 
   for (bool recording = true; recording;) {
-    uint64_t planned = earlier(next_sample, tm_now() + CONTROL_PERIOD_NS);
     sleep_until(planned);
     tm_lock();
     uint64_t now = tm_now();
-    if (planned == next_sample && !tm_gc_is_running())
-      tm_ticks_note_wake(planned, now);
-    /* A request touches the running fiber, which a collection could be freeing. */
     bool may_request = tm_recorder.phase == TM_PHASE_RECORDING && !tm_gc_is_running();
-    if (control->sample && may_request && tm_ticks_is_due(now)) {
-      tm_sampler_tick();
-      tm_ticks_schedule();
-    }
-    if (control->sample)
-      next_sample = tm_ticks_wake_time(tm_gc_is_running());
-    if (tm_recorder.phase == TM_PHASE_RECORDING && tm_ractors_may_have_cut_hooks())
-      tm_job_request();
-    if (tm_resident_tick(now) && may_request)
-      tm_job_request();
-    tm_tracer_tick();
+    TmWake wake = {planned, now, may_request, .next = now + CONTROL_PERIOD_NS};
+    TM_TELL_SOURCES(tick, &wake);
+    planned = wake.next;
     if (now >= next_flush && tm_recorder.phase == TM_PHASE_RECORDING) {
       next_flush = now + FLUSH_PERIOD_NS;
       tm_recorder_flush();
@@ -82,9 +54,6 @@ static void *run(void *unused)
 
 bool tm_ticker_start(void)
 {
-  if (!has_job)
-    return false;
-  tm_resident_begin();
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);

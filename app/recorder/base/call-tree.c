@@ -1,0 +1,152 @@
+#include "recorder/base/call-tree.h"
+
+#include "recorder/base/recorder.h"
+#include "recorder/base/spool-writer.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+  MAX_NODES = 1 << 21,
+  FIRST_INDEX_SIZE = 1 << 12,
+};
+
+TmCallNode *tm_nodes;
+
+static struct Tree {
+  _Atomic TmNodeId n_nodes;
+  TmNodeId n_written;
+  TmNodeId *index;
+  size_t index_size;
+  _Atomic uint64_t folded;
+  uint64_t folded_written;
+} tree;
+
+static TmCounts *written_counts;
+
+/* Address space only: a page costs memory when it is first used. */
+static void *reserve(size_t size)
+{
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  // cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 for its file
+  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (memory == MAP_FAILED)
+    return NULL;
+  return memory;
+}
+
+bool tm_tree_init(void)
+{
+  tm_nodes = reserve(MAX_NODES * sizeof *tm_nodes);
+  if (tm_recorder.control->trace)
+    written_counts = reserve(MAX_NODES * sizeof *written_counts);
+  return tm_nodes && (written_counts || !tm_recorder.control->trace);
+}
+
+void tm_tree_after_fork(void)
+{
+  madvise(tm_nodes, MAX_NODES * sizeof *tm_nodes, MADV_DONTNEED);
+  if (written_counts)
+    madvise(written_counts, MAX_NODES * sizeof *written_counts, MADV_DONTNEED);
+  free(tree.index);
+  tree = (struct Tree){0};
+}
+
+uint64_t tm_tree_bytes(void)
+{
+  return tree.n_nodes *
+         (sizeof *tm_nodes + sizeof *tree.index + (written_counts ? sizeof *written_counts : 0));
+}
+
+static TmNodeId add(TmNodeId parent, TmMethodId method)
+{
+  TmNodeId id = tree.n_nodes + 1;
+  if (id == MAX_NODES || method == TM_METHOD_NO_ROOM) {
+    tree.folded++;
+    return 0;
+  }
+  tm_nodes[id].parent = parent;
+  tm_nodes[id].method = method;
+  tree.n_nodes = id;
+  return id;
+}
+
+TmNodeId tm_tree_add_root(uint32_t thread_number)
+{
+  return add(0, thread_number);
+}
+
+static TmNodeId *bucket(TmNodeId parent, TmMethodId method)
+{
+  return &tree.index[tm_hash_words(parent, method) & (tree.index_size - 1)];
+}
+
+static void add_to_index(TmNodeId id)
+{
+  TmNodeId *first = bucket(tm_nodes[id].parent, tm_nodes[id].method);
+  tm_nodes[id].same_hash = *first;
+  *first = id;
+}
+
+static bool grow_index(void)
+{
+  size_t size = tree.index_size ? tree.index_size * 2 : FIRST_INDEX_SIZE;
+  TmNodeId *index = tm_grow(NULL, 0, size * sizeof *index);
+  if (!index)
+    return false;
+  free(tree.index);
+  tree.index = index;
+  tree.index_size = size;
+  for (TmNodeId id = 1; id <= tree.n_nodes; id++)
+    add_to_index(id);
+  return true;
+}
+
+TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method)
+{
+  if (!parent || !method || (tree.n_nodes >= tree.index_size && !grow_index()))
+    return parent;
+  TmNodeId id = *bucket(parent, method);
+  while (id && (tm_nodes[id].parent != parent || tm_nodes[id].method != method))
+    id = tm_nodes[id].same_hash;
+  if (!id) {
+    id = add(parent, method);
+    if (!id)
+      return parent;
+    add_to_index(id);
+  }
+  return tm_nodes[parent].last_child = id;
+}
+
+void tm_tree_flush_nodes(void)
+{
+  /* Count the nodes first: each one's method was added before it. */
+  TmNodeId count = tree.n_nodes;
+  if (tree.n_written < count)
+    tm_methods_flush();
+  while (tree.n_written < count) {
+    const TmCallNode *node = &tm_nodes[++tree.n_written];
+    TM_WRITE(TM_RECORD_NODE, node->parent, node->method);
+  }
+}
+
+void tm_tree_flush_tally(void)
+{
+  tm_spool_write_tally(TM_NOTICE_TREE_FULL, tree.folded, &tree.folded_written);
+}
+
+void tm_tree_flush_counts(double nanoseconds_per_tick)
+{
+  tm_tree_flush_nodes();
+  for (TmNodeId id = 1; id <= tree.n_written; id++) {
+    const volatile TmCounts *counts = &tm_nodes[id].counts;
+    TmCounts now = {counts->calls, counts->ticks, counts->objects};
+    TmCounts *before = &written_counts[id];
+    if (now.calls == before->calls && now.ticks == before->ticks && now.objects == before->objects)
+      continue;
+    TM_WRITE(TM_RECORD_COUNTS, id, now.calls - before->calls,
+             (uint64_t)((double)(now.ticks - before->ticks) * nanoseconds_per_tick),
+             now.objects - before->objects);
+    *before = now;
+  }
+}

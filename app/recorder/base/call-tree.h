@@ -1,0 +1,45 @@
+/* The stacks seen so far, as one tree per thread and one for GC triggers. Its size is bounded:
+ * once it is full, a new callee counts as its caller. */
+#pragma once
+
+#include "recorder/base/methods.h"
+
+typedef uint32_t TmNodeId; /* 0 is none */
+
+typedef struct {
+  uint64_t calls, ticks, objects;
+} TmCounts;
+
+/* Nodes never move, and the ticker reads `counts` as they change: a word at a time, so that the
+ * worst it can see is a figure one step old. */
+typedef struct {
+  TmNodeId parent;
+  TmMethodId method; /* for a root, its thread's number */
+  TmNodeId last_child;
+  TmNodeId same_hash;
+  volatile TmCounts counts; /* tracing only */
+} TmCallNode;
+
+/* Node 0 exists, as a place for figures that nobody wants. */
+extern TmCallNode *tm_nodes;
+
+bool tm_tree_init(void);
+void tm_tree_after_fork(void);
+
+/* About how much memory the tree takes. Safe from any thread. */
+uint64_t tm_tree_bytes(void);
+
+TmNodeId tm_tree_add_root(uint32_t thread_number);
+TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method);
+
+static inline TmNodeId tm_tree_child(TmNodeId parent, TmMethodId method)
+{
+  TmNodeId last = tm_nodes[parent].last_child;
+  return last && tm_nodes[last].method == method ? last : tm_tree_find_child(parent, method);
+}
+
+/* These need the lock. The first writes the nodes and methods that the spool lacks, and must come
+ * before any record that names one. */
+void tm_tree_flush_nodes(void);
+void tm_tree_flush_counts(double nanoseconds_per_tick);
+void tm_tree_flush_tally(void);

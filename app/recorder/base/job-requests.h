@@ -1,0 +1,19 @@
+/* Has Ruby run the recorder's job. A request has two halves: the job is queued, and a thread is
+ * told to look at the queue. Ruby's API does both at once, for a thread of its own choice. The
+ * sampler needs them apart, to tell the right thread at an exact moment. */
+#pragma once
+
+#include "recorder/base/vm.h"
+
+/* Call on the main thread. False if Ruby has no room for the job. */
+bool tm_jobs_init(void (*job)(void *unused));
+
+/* Both halves. Safe from any thread, and straight after a fork. */
+void tm_job_request(void);
+
+/* The first half alone. For the ticker only. */
+void tm_job_queue(void);
+
+/* Tells `context` to look, and returns where its innermost frame was at that moment. From then on,
+ * none of its Ruby methods can return without running the job. */
+TmLevel tm_job_announce(const TmContext *context);

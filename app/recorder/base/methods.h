@@ -1,0 +1,73 @@
+/* Gives each distinct name, file and line a number. Works in any hook. */
+#pragma once
+
+#include "recorder/base/vm.h"
+
+/* 0 is a frame not worth showing. */
+typedef uint32_t TmMethodId;
+#define TM_METHOD_NO_ROOM UINT32_MAX
+
+typedef struct {
+  VALUE key;
+  ID name;
+  uint32_t epoch;
+  TmMethodId method;
+  bool wanted; /* some collector names a method so */
+} TmMethodSlot;
+
+enum {
+  TM_METHOD_SLOTS = 1 << 14
+};
+
+extern TmMethodSlot tm_method_slots[TM_METHOD_SLOTS];
+
+/* The slow halves of the functions below. */
+void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmFrame *frame);
+void tm_methods_fill_for_c_call(TmMethodSlot *slot, const TmEvent *event);
+
+/* Returns whether the slot already holds the answer. */
+static inline bool tm_methods_claim(VALUE key, ID name, TmMethodSlot **found)
+{
+  TmMethodSlot *slot = *found = &tm_method_slots[tm_hash_words(key, name) % TM_METHOD_SLOTS];
+  uint32_t epoch = tm_vm_epoch();
+  if (slot->key == key && slot->name == name && slot->epoch == epoch)
+    return true;
+  *slot = (TmMethodSlot){.key = key, .name = name, .epoch = epoch};
+  return false;
+}
+
+/* A block counts as the method that it is written in. The slot is good until the next call. */
+static inline const TmMethodSlot *tm_method_of_frame(const TmFrame *frame)
+{
+  const TmMethodEntry *entry = tm_frame_method(frame);
+  TmMethodSlot *slot;
+  if (!tm_methods_claim(entry ? (VALUE)entry : frame->iseq, 0, &slot))
+    tm_methods_fill_for_frame(slot, frame);
+  return slot;
+}
+
+static inline const TmMethodSlot *tm_method_of_c_call(const TmEvent *event)
+{
+  TmMethodSlot *slot;
+  if (!tm_methods_claim(event->owner, event->called_name, &slot))
+    tm_methods_fill_for_c_call(slot, event);
+  return slot;
+}
+
+TmMethodId tm_method_of_gc(void);
+
+/* Whether some collector's method part fits `name`. */
+bool tm_method_name_is_wanted(const char *name);
+
+/* Leaves a method of one of Ruby's own classes out of every stack. `name` is not copied. */
+void tm_methods_hide(VALUE owner, const char *name);
+
+/* Whether the name of a module, or the label of a method, is the recorder's. */
+bool tm_is_own_module(const char *name);
+
+/* Writes "Class#name" or "Class.name". */
+void tm_method_label(char *label, size_t size, VALUE owner, const char *name);
+
+/* Writes the methods that the spool lacks. Needs the lock. */
+void tm_methods_flush(void);
+void tm_methods_after_fork(void);

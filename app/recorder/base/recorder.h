@@ -1,0 +1,61 @@
+/* The state that all parts of the recorder share.
+ *
+ * Hooks run under Ruby's global lock, and so never beside one another. Beside them run the
+ * ticker thread and other Ractors. The recorder's lock guards what those touch: the spool, the
+ * list of threads, their fiber chains and open regions. Ruby is never called while it is held,
+ * except to request a job. */
+#pragma once
+
+#include "format/spool.h"
+#include "recorder/base/vm.h"
+
+#include <pthread.h>
+
+typedef enum {
+  TM_PHASE_IDLE,
+  TM_PHASE_RECORDING,
+  TM_PHASE_FORKED, /* a new child, which gets its own spool only if it goes on running Ruby */
+  TM_PHASE_ENDED,
+} TmPhase;
+
+typedef struct {
+  _Atomic TmPhase phase;
+  TmControl *control;
+  pthread_mutex_t lock;
+  atomic_bool out_of_memory;
+  bool (*resume_after_fork)(void); /* leaves TM_PHASE_FORKED; returns whether it is recording */
+} TmRecorder;
+
+extern TmRecorder tm_recorder;
+
+/* Every hook starts with this. */
+static inline bool tm_recording(void)
+{
+  TmPhase phase = atomic_load_explicit(&tm_recorder.phase, memory_order_relaxed);
+  return phase == TM_PHASE_RECORDING ||
+         (phase == TM_PHASE_FORKED && tm_recorder.resume_after_fork());
+}
+
+static inline bool tm_paused(void)
+{
+  return atomic_load_explicit(&tm_recorder.control->paused, memory_order_relaxed);
+}
+
+/* Nanoseconds since the session began. */
+static inline uint64_t tm_now(void)
+{
+  return tm_monotonic_ns() - tm_recorder.control->origin;
+}
+
+static inline void tm_lock(void)
+{
+  pthread_mutex_lock(&tm_recorder.lock);
+}
+
+static inline void tm_unlock(void)
+{
+  pthread_mutex_unlock(&tm_recorder.lock);
+}
+
+/* realloc() that zeroes what it adds. On failure it returns NULL and has the recording end. */
+void *tm_grow(void *memory, size_t old_size, size_t new_size);

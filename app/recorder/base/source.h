@@ -1,0 +1,64 @@
+/* A source is one kind of data that the recorder gathers. The base and the lifecycle know the
+ * sources only through the table in sources.c, and tell them in its order. Any callback may be
+ * NULL. Those not marked otherwise run on a Ruby thread, without the lock. */
+#pragma once
+
+#include "recorder/base/threads.h"
+
+/* One waking of the ticker. */
+typedef struct {
+  uint64_t planned, now;
+  bool may_request; /* a request for the job touches the running fiber, which a GC may be freeing */
+  uint64_t next;    /* when to wake again; a source may bring it forward */
+} TmWake;
+
+/* One stop of the process for GC. */
+typedef struct {
+  TmRubyThread *thread;     /* NULL for one of another Ractor */
+  uint64_t start, end;      /* `end` is set once it is over */
+  uint64_t malloc_increase; /* Ruby's counter at the start */
+} TmStall;
+
+typedef struct {
+  /* The recording's life. */
+  void (*prepare)(VALUE native); /* at load time; may give `native` methods for the Ruby half */
+  void (*start)(void);           /* the main thread has been added, and the program comes next */
+  void (*fork)(void);            /* in a child that has its own spool, one thread and no ticker */
+  void (*flush)(void);           /* writes what it holds; on any thread, with the lock */
+  void (*finish)(void);          /* after the program's last code; may run Ruby code */
+  void (*stop)(void);            /* the recording is over but the program goes on: remove hooks */
+
+  /* Chances to work. */
+  void (*tick)(TmWake *wake); /* on the ticker, with the lock, at least every 20 ms */
+  void (*job)(void);          /* at a safe point after any tm_job_request() */
+  /* The process's recording begins, or may be about to end. Ruby may be asked only if there is a
+   * `thread`, the current one. */
+  void (*take_reading)(TmRubyThread *thread);
+
+  /* Threads. The first two have the lock. */
+  void (*add_thread)(TmRubyThread *thread);
+  void (*remove_thread)(TmRubyThread *thread);
+  /* The current thread's state or fiber is about to change, so account for the time until now. Its
+   * frames from `limit` inwards have had none of that time; 0 is no limit. */
+  void (*catch_up)(TmRubyThread *thread, TmLevel limit);
+  void (*follow)(TmRubyThread *thread); /* its state or fiber may have changed */
+  void (*meet_ractor)(void);            /* the program is about to start its first */
+
+  /* Inside the GC hook. One stall may begin any number of collections. */
+  void (*begin_stall)(const TmStall *stall);
+  void (*begin_gc)(void);
+  void (*end_stall)(const TmStall *stall);
+} TmSource;
+
+extern const TmSource *const TM_SOURCES[];
+extern const size_t TM_N_SOURCES;
+
+/* Link-time optimisation unrolls this into direct calls of the callbacks that exist. */
+#define TM_TELL_SOURCES(callback, ...)                                          \
+  do {                                                                          \
+    _Pragma("GCC unroll 16") for (size_t row_ = 0; row_ < TM_N_SOURCES; row_++) \
+    {                                                                           \
+      if (TM_SOURCES[row_]->callback)                                           \
+        TM_SOURCES[row_]->callback(__VA_ARGS__);                                \
+    }                                                                           \
+  } while (0)

@@ -1,0 +1,18 @@
+/* Turns a thread's stack into a node of the call tree. A fiber's frames hang beneath those of the
+ * fiber that resumed it. */
+#pragma once
+
+#include "recorder/base/threads.h"
+
+/* Every frame, under `root`. */
+TmNodeId tm_walk_whole_stack(const TmRubyThread *thread, TmNodeId root);
+
+/* Only the frames entered while collection was ON, down to but not including `limit` (0 for no
+ * limit). Returns 0 if the thread is OFF. */
+TmNodeId tm_walk_collected_stack(TmRubyThread *thread, TmLevel limit);
+
+/* The node for `frame`, called from `node`. */
+TmNodeId tm_walk_frame(TmNodeId node, const TmFrame *frame);
+
+/* Whether `frame`, at `level`, is a Don't Collect method that has announced its return. */
+bool tm_walk_is_leaving_uncollected(const TmFiber *fiber, TmLevel level, const TmFrame *frame);

@@ -1,0 +1,352 @@
+#include "recorder/base/threads.h"
+
+#include "recorder/base/names.h"
+#include "recorder/base/recorder.h"
+#include "recorder/base/regions.h"
+#include "recorder/base/source.h"
+#include "recorder/base/spool-writer.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+  MAX_SYSTEM_NAMES = 64, /* read per flush */
+  MAX_CHAIN = 256,       /* of fibers waiting on one another */
+  INDEX_SIZE = 1 << 12,
+  LIVING_PER_SEARCH = 8, /* threads that one search for dead ones looks at */
+};
+
+static TmRubyThread nobody;
+TmRubyThread *tm_threads;
+TmRubyThread *_Atomic tm_recent_thread = &nobody;
+
+static TmRubyThread *index_by_object[INDEX_SIZE];
+static TmRubyThread *spare_threads;
+static TmRubyThread *next_to_check; /* for having died */
+static pthread_key_t exit_guard;
+static uint32_t n_numbered;
+static size_t parts_size;
+static VALUE name_reader; /* Thread#name, whatever subclasses make of it */
+static ID transfer_name;
+
+static void write_name(const TmRubyThread *thread, const char *name)
+{
+  tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(thread->number), name, NULL);
+}
+
+static TmRubyThread **index_link(VALUE object)
+{
+  TmRubyThread **link = &index_by_object[tm_hash_words(object, 0) % INDEX_SIZE];
+  while (*link && (*link)->object != object)
+    link = &(*link)->same_hash;
+  return link;
+}
+
+/* A thread's Ruby stack goes with its native one, which must outlast the ticker's look at it. */
+static void wait_for_ticker(void *unused)
+{
+  tm_lock();
+  tm_unlock();
+}
+
+/* Needs the lock. */
+static void enrol(TmRubyThread *thread)
+{
+  thread->number = ++n_numbered;
+  thread->root = 0;
+  thread->system_id = gettid();
+  write_name(thread, thread->number == 1 ? "main" : "");
+}
+
+static TmRubyThread *add_current(const TmContext *context)
+{
+  VALUE object = rb_thread_current();
+  tm_lock();
+  TmRubyThread *thread =
+      spare_threads ? spare_threads : tm_grow(NULL, 0, sizeof *thread + parts_size);
+  TmFiber *fiber = thread ? tm_fiber_take(context) : NULL;
+  if (fiber) {
+    spare_threads = thread->next;
+    fiber->resumer = NULL;
+    fiber->object = 0;
+    *thread =
+        (TmRubyThread){.context = context, .fiber = fiber, .object = object, .next = tm_threads};
+    memset(thread->parts, 0, parts_size);
+    enrol(thread);
+    TM_TELL_SOURCES(add_thread, thread);
+    if (tm_threads)
+      tm_threads->link = &thread->next;
+    thread->link = &tm_threads;
+    *index_link(object) = tm_threads = thread;
+  }
+  tm_unlock();
+  if (!fiber)
+    return NULL;
+  pthread_setspecific(exit_guard, thread);
+  tm_regions_settle(thread);
+  return thread;
+}
+
+/* Needs the lock. */
+static void remove_thread(TmRubyThread *thread)
+{
+  *thread->link = thread->next;
+  if (thread->next)
+    thread->next->link = thread->link;
+  *index_link(thread->object) = thread->same_hash;
+  if (next_to_check == thread)
+    next_to_check = thread->next;
+  TM_TELL_SOURCES(remove_thread, thread);
+  while (thread->fiber) {
+    TmFiber *fiber = thread->fiber;
+    thread->fiber = fiber->resumer;
+    tm_fiber_discard(fiber);
+  }
+  *thread = (TmRubyThread){.next = spare_threads};
+  spare_threads = thread;
+}
+
+TmRubyThread *tm_thread_of_object(VALUE object)
+{
+  return *index_link(object);
+}
+
+static TmRubyThread *find(VALUE object)
+{
+  tm_lock();
+  TmRubyThread *thread = tm_thread_of_object(object);
+  tm_unlock();
+  if (thread)
+    tm_recent_thread = thread;
+  return thread;
+}
+
+TmRubyThread *tm_thread_find(const TmContext *context)
+{
+  TmRubyThread *thread = find(context->thread->object);
+  return thread && thread->context == context ? thread : NULL;
+}
+
+TmRubyThread *tm_thread_current(void)
+{
+  TmRubyThread *recent = tm_recent_thread;
+  VALUE object = rb_thread_current();
+  return recent->object == object ? recent : find(object);
+}
+
+size_t tm_thread_depth(const TmRubyThread *thread)
+{
+  size_t bytes = 0;
+  for (const TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
+    if (fiber->context->stack && fiber->context->frame)
+      bytes += tm_context_bottom(fiber->context) - (TmLevel)fiber->context->frame;
+  return bytes / tm_vm.frame_size;
+}
+
+TmNodeId tm_thread_root(TmRubyThread *thread)
+{
+  if (!thread->root)
+    thread->root = tm_tree_add_root(thread->number);
+  return thread->root;
+}
+
+/* Other threads may run meanwhile, so it is given no pointer into the list. */
+static void take_name(VALUE object, uint32_t number)
+{
+  const char *name = tm_name_of_string(rb_method_call_kw(1, &object, name_reader, false));
+  tm_lock();
+  if (name)
+    tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(number), name, NULL);
+  tm_unlock();
+}
+
+static void retire(TmRubyThread *thread)
+{
+  VALUE object = thread->object;
+  uint32_t number = thread->number;
+  tm_lock();
+  remove_thread(thread);
+  tm_unlock();
+  take_name(object, number);
+}
+
+/* Ruby announces no end for a thread that was killed or that raised. Each search goes on where the
+ * last one stopped, so that it costs the same however many threads there are. */
+static void retire_the_dead(void)
+{
+  for (int living = 0; tm_threads && living < LIVING_PER_SEARCH;) {
+    TmRubyThread *thread = next_to_check ? next_to_check : tm_threads;
+    next_to_check = thread->next;
+    if (tm_thread_is_alive(thread))
+      living++;
+    else
+      retire(thread);
+  }
+}
+
+void tm_threads_retire_all(void)
+{
+  while (tm_threads)
+    retire(tm_threads);
+}
+
+/* A fiber that hands over with transfer does not wait for the next, and so lends it no state. */
+static bool is_transferring(const TmFiber *fiber)
+{
+  const TmContext *context = fiber->context;
+  if (!context->stack || !context->frame)
+    return true;
+  const TmMethodEntry *method = tm_frame_method(context->frame);
+  return method && method->called_name == transfer_name;
+}
+
+static void leave_fiber(TmRubyThread *thread)
+{
+  TmFiber *fiber = thread->fiber;
+  thread->fiber = fiber->resumer;
+  if (fiber->context->stack)
+    tm_fiber_suspend(fiber);
+  else
+    tm_fiber_discard(fiber);
+}
+
+static void switch_fiber(TmRubyThread *thread, const TmContext *context)
+{
+  VALUE object = rb_fiber_current();
+  TM_TELL_SOURCES(catch_up, thread, 0);
+  tm_lock();
+  uint32_t length = 0;
+  TmFiber *fiber = thread->fiber;
+  for (; fiber && fiber->context != context; fiber = fiber->resumer)
+    length++;
+
+  if (fiber) {
+    while (thread->fiber != fiber)
+      leave_fiber(thread);
+  } else if ((fiber = tm_fiber_take(context))) {
+    if (thread->fiber->resumer && (length >= MAX_CHAIN || is_transferring(thread->fiber)))
+      leave_fiber(thread);
+    fiber->resumer = thread->fiber;
+    fiber->object = object;
+    thread->fiber = fiber;
+  }
+  thread->context = thread->fiber->context;
+  tm_unlock();
+  tm_regions_settle(thread);
+}
+
+static void on_thread_event(VALUE data, const TmEvent *event)
+{
+  if (!tm_recording())
+    return;
+  TmRubyThread *thread = tm_thread_current();
+  if (event->kind == RUBY_EVENT_FIBER_SWITCH) {
+    if (thread)
+      switch_fiber(thread, event->context);
+    return;
+  }
+
+  if (event->kind == RUBY_EVENT_THREAD_BEGIN && !thread) {
+    add_current(event->context);
+  } else if (event->kind == RUBY_EVENT_THREAD_END && thread) {
+    TM_TELL_SOURCES(catch_up, thread, 0);
+    retire(thread);
+  }
+  retire_the_dead();
+}
+
+static void mark_threads(void *unused)
+{
+  /* Even an unannounced collection must not free a fiber while the ticker touches it. */
+  tm_lock();
+  tm_unlock();
+  for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
+    rb_gc_mark(thread->object);
+    for (const TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
+      rb_gc_mark(fiber->object);
+  }
+}
+
+size_t tm_threads_reserve_part(size_t size)
+{
+  size_t offset = parts_size;
+  parts_size += size + -size % _Alignof(max_align_t);
+  return offset;
+}
+
+bool tm_threads_start(void)
+{
+  static const RubyDataType marker = {.name = "tidemark", .mark = mark_threads};
+  rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &tm_threads, &marker));
+  VALUE name = tm_symbol("name");
+  VALUE unbound = rb_funcallv(rb_cThread, rb_intern("instance_method"), 1, &name);
+  name_reader = rb_obj_method(unbound, tm_symbol("bind_call"));
+  rb_gc_register_mark_object(name_reader);
+  transfer_name = rb_intern("transfer");
+  if (pthread_key_create(&exit_guard, wait_for_ticker) != 0)
+    return false;
+
+  tm_vm_add_hook(on_thread_event,
+                 RUBY_EVENT_THREAD_BEGIN | RUBY_EVENT_THREAD_END | RUBY_EVENT_FIBER_SWITCH);
+  return add_current(tm_vm_first_context()) != NULL;
+}
+
+void tm_threads_stop(void)
+{
+  tm_vm_remove_hook(on_thread_event);
+  tm_lock();
+  while (tm_threads)
+    remove_thread(tm_threads);
+  tm_unlock();
+}
+
+void tm_threads_drop_others(VALUE survivor)
+{
+  for (TmRubyThread *thread = tm_threads, *next; thread; thread = next) {
+    next = thread->next;
+    if (thread->object != survivor)
+      remove_thread(thread);
+  }
+}
+
+void tm_threads_after_fork(void)
+{
+  n_numbered = 0;
+  if (tm_threads)
+    enrol(tm_threads);
+}
+
+void tm_threads_each_fiber(void (*visit)(TmFiber *fiber))
+{
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
+    for (TmFiber *fiber = thread->fiber; fiber; fiber = fiber->resumer)
+      visit(fiber);
+  tm_fibers_each_suspended(visit);
+}
+
+static void take_system_name(TmRubyThread *thread)
+{
+  char path[64];
+  char name[sizeof thread->system_name + 1] = {0};
+  snprintf(path, sizeof path, "/proc/self/task/%d/comm", thread->system_id);
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return;
+  ssize_t length = read(fd, name, sizeof name - 1);
+  close(fd);
+  if (length <= 1)
+    return;
+  name[length - 1] = '\0';
+  if (strcmp(name, thread->system_name) != 0)
+    write_name(thread, memcpy(thread->system_name, name, (size_t)length));
+}
+
+void tm_threads_flush(void)
+{
+  int budget = MAX_SYSTEM_NAMES;
+  for (TmRubyThread *thread = tm_threads; thread && budget-- > 0; thread = thread->next)
+    if (thread->number != 1)
+      take_system_name(thread);
+}

@@ -1,0 +1,114 @@
+#include "recorder/collectors/calls.h"
+
+#include "format/record.h"
+#include "recorder/base/recorder.h"
+#include "recorder/base/regions.h"
+#include "recorder/base/source.h"
+#include "recorder/collectors/matcher.h"
+
+static uint8_t entry_flags(const TmFiber *fiber, uint32_t collector)
+{
+  uint8_t flags = tm_paused() ? TM_CALL_FLAG_UNCOUNTED : 0;
+  for (; fiber; fiber = fiber->resumer)
+    for (uint32_t i = fiber->n_regions; i-- > 0;)
+      if (fiber->regions[i].collector == collector &&
+          !(fiber->regions[i].flags & TM_CALL_FLAG_UNCOUNTED))
+        return flags | TM_CALL_FLAG_NESTED;
+  return flags;
+}
+
+/* Whether `call` is the innermost region's method going on through super. */
+static bool continues_region(const TmFiber *fiber, const TmEvent *event, const TmCallee *call)
+{
+  const TmRegion *region = tm_region_innermost(fiber);
+  if (!region || region->name != call->name || tm_level_is_c_call(region->level))
+    return false;
+  const TmFrame *frame = (const TmFrame *)region->level;
+  return frame->self == event->self &&
+         tm_matcher_is_further_up(call->receiver_class, call->owner, tm_frame_method(frame)->owner);
+}
+
+static bool read_callee(const TmEvent *event, TmCallee *call)
+{
+  *call = (TmCallee){tm_class_of(event->self), event->owner, event->called_name};
+  if (event->kind == RUBY_EVENT_C_CALL)
+    return true;
+  const TmMethodEntry *method = tm_frame_method(event->frame);
+  if (method)
+    *call = (TmCallee){call->receiver_class, method->owner, method->called_name};
+  return method != NULL;
+}
+
+void tm_calls_enter(TmRubyThread *thread, const TmEvent *event, const void *source)
+{
+  TmFiber *fiber = thread->fiber;
+  TmLevel level = tm_event_level(event);
+  TmCallee call;
+  if (thread->own_code || !read_callee(event, &call))
+    return;
+  TM_TELL_SOURCES(catch_up, thread, level);
+  fiber->leaving_level = 0;
+
+  bool changed = tm_regions_close_stale(thread);
+  const TmRegion *outer = tm_region_innermost(fiber);
+  if (outer && outer->level == level) {
+    if (outer->source != source && outer->name == call.name)
+      return;
+    tm_regions_close_innermost(thread, TM_CALL_FLAG_END_UNKNOWN);
+    changed = true;
+  }
+  if (changed)
+    tm_regions_update_state(thread);
+
+  call.through_super = continues_region(fiber, event, &call);
+  TmMatch match = tm_matcher_find(&call);
+  outer = tm_region_innermost(fiber);
+  if (!match.found ||
+      (call.through_super && outer->inherited && outer->collector == match.collector))
+    return;
+
+  tm_region_open(fiber,
+                 (TmRegion){
+                     .level = level,
+                     .name = call.name,
+                     .source = source,
+                     .start = tm_now(),
+                     .collector = match.collector,
+                     .thread_number = thread->number,
+                     .c_method = tm_level_is_c_call(level) ? tm_method_of_c_call(event)->method : 0,
+                     .flags = entry_flags(fiber, match.collector),
+                     .collect = tm_recorder.control->collectors[match.collector].collect,
+                     .inherited = match.inherited,
+                 });
+  tm_regions_update_state(thread);
+}
+
+/* When an exception leaves a C method, the return is announced from the method's own frame. */
+static bool ends(const TmRegion *region, const TmEvent *event)
+{
+  if (region->level == tm_event_level(event))
+    return true;
+  return event->kind == RUBY_EVENT_C_RETURN && tm_level_is_c_call(region->level) &&
+         tm_level_frame(region->level) == (TmLevel)event->frame &&
+         region->name == event->called_name;
+}
+
+void tm_calls_leave(TmRubyThread *thread, const TmEvent *event)
+{
+  TmFiber *fiber = thread->fiber;
+  if (fiber->n_regions == 0 || thread->own_code)
+    return;
+  if (tm_regions_close_stale(thread))
+    tm_regions_update_state(thread);
+  if (fiber->n_regions == 0 || !ends(tm_region_innermost(fiber), event))
+    return;
+
+  TM_TELL_SOURCES(catch_up, thread, 0);
+  const TmRegion *region = tm_region_innermost(fiber);
+  if (!region)
+    return;
+  fiber->leaving_level = region->collect ? 0 : region->level;
+  fiber->leaving_name = region->name;
+  tm_regions_close_innermost(thread, 0);
+  tm_regions_update_state(thread);
+}

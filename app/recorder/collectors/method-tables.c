@@ -1,0 +1,213 @@
+#include "recorder/collectors/method-tables.h"
+
+#include "recorder/base/readable.h"
+
+#include <string.h>
+
+typedef struct {
+  uint32_t key;
+  int has_collided;
+  const TmMethodEntry *entry;
+} Item;
+
+/* rb_id_table */
+struct TmMethodTable {
+  int capacity, size, used;
+  const Item *items;
+};
+
+/* The leading fields of rb_method_definition_t. */
+typedef struct {
+  uint32_t flags;
+  union {
+    VALUE code, proc;
+    TmFunction *function;
+    const TmMethodEntry *original;
+  };
+} Body;
+
+enum {
+  BODY_TYPE_MASK = 0xf,
+  BODY_CODE = 0,
+  BODY_FUNCTION = 1,
+  BODY_WRITER = 2,
+  BODY_READER = 3,
+  BODY_PROC = 4,
+  BODY_VISIBILITY_ONLY = 5,
+  BODY_ALIAS = 6,
+  BODY_OPTIMIZED = 9,
+  BODY_REFINED = 11,
+
+  LAST_OPERATOR_ID = 0xff,
+  ID_SCOPE_BITS = 4,
+};
+
+static bool is_ruby_3_1(void)
+{
+  return ruby_api_version[0] == 3 && ruby_api_version[1] == 1;
+}
+
+static const TmMethodTable *const *table_field(VALUE link)
+{
+  const TmMethodTable *const *words = (const TmMethodTable *const *)link;
+  if (is_ruby_3_1())
+    return (const TmMethodTable *const *)words[3] + 2;
+  return words + (ruby_api_version[0] == 3 ? 3 : 6);
+}
+
+const TmMethodTable *tm_table_of_link(VALUE link)
+{
+  return *table_field(link);
+}
+
+VALUE tm_chain_next(VALUE link)
+{
+  VALUE next = rb_class_get_superclass(link);
+  return tm_is_true(next) ? next : 0;
+}
+
+/* With prepended modules, its methods are in a link of their own further up. */
+const TmMethodTable *tm_table_of_module(VALUE module)
+{
+  for (VALUE link = tm_chain_next(module); link && !tm_is_module(link); link = tm_chain_next(link))
+    if (tm_chain_module(link) == module)
+      return tm_table_of_link(link);
+  return tm_table_of_link(module);
+}
+
+static const TmMethodEntry *look_up(const TmMethodTable *table, ID name)
+{
+  if (!table || table->capacity == 0)
+    return NULL;
+  uint32_t key = (uint32_t)(name > LAST_OPERATOR_ID ? name >> ID_SCOPE_BITS : name);
+  uint32_t mask = (uint32_t)table->capacity - 1;
+  for (uint32_t at = key & mask, step = 1; step <= mask + 1; at = (at + step++) & mask) {
+    if (table->items[at].key == key)
+      return table->items[at].entry;
+    if (!table->items[at].has_collided)
+      break;
+  }
+  return NULL;
+}
+
+static void describe_proc(VALUE proc, TmDefinition *method)
+{
+  VALUE code = rb_proc_get_iseq(proc, NULL);
+  bool is_block = code && strncmp(tm_string_text(rb_iseq_label(code)), "block ", 6) == 0;
+  method->kind = is_block ? TM_BODY_RUBY : TM_BODY_SILENT;
+  method->code = is_block ? code : 0;
+}
+
+/* Returns false for an entry that leaves the method to an ancestor. */
+static bool describe(const TmMethodEntry *entry, TmDefinition *method)
+{
+  if (entry)
+    *method = (TmDefinition){.name = entry->called_name, .owner = entry->owner};
+  while (entry && entry->definition) {
+    const Body *body = (const Body *)entry->definition;
+    switch (body->flags & BODY_TYPE_MASK) {
+    case BODY_ALIAS:
+    case BODY_REFINED:
+      entry = body->original;
+      continue;
+    case BODY_VISIBILITY_ONLY:
+      return false;
+    case BODY_CODE:
+      method->kind = TM_BODY_RUBY;
+      method->code = body->code;
+      break;
+    case BODY_PROC:
+      describe_proc(body->proc, method);
+      break;
+    case BODY_FUNCTION:
+      method->kind = TM_BODY_C;
+      method->function = body->function;
+      break;
+    case BODY_OPTIMIZED:
+      method->kind = TM_BODY_C;
+      break;
+    case BODY_READER:
+    case BODY_WRITER:
+      method->kind = TM_BODY_ATTRIBUTE;
+      break;
+    default:
+      break;
+    }
+    return true;
+  }
+  return false;
+}
+
+bool tm_table_next(const TmMethodTable *table, int *position, TmDefinition *method)
+{
+  while (table && *position < table->capacity) {
+    const Item *item = &table->items[(*position)++];
+    if (item->key && describe(item->entry, method) && method->kind != TM_BODY_NONE)
+      return true;
+  }
+  return false;
+}
+
+TmDefinition tm_own_method(VALUE module, ID name)
+{
+  TmDefinition method;
+  return describe(look_up(tm_table_of_module(module), name), &method) ? method : (TmDefinition){0};
+}
+
+TmDefinition tm_visible_method(VALUE klass, ID name)
+{
+  TmDefinition method;
+  for (VALUE link = klass; link; link = tm_chain_next(link))
+    if (describe(look_up(tm_table_of_link(link), name), &method))
+      return method;
+  return (TmDefinition){0};
+}
+
+typedef struct {
+  void (*visit)(VALUE module, void *data);
+  void *data;
+} Visitor;
+
+static int visit_page(void *start, void *end, size_t stride, void *data)
+{
+  const Visitor *visitor = data;
+  for (VALUE object = (VALUE)start; object < (VALUE)end; object += stride)
+    if (tm_is_module(object) && tm_class_of(object))
+      visitor->visit(object, visitor->data);
+  return 0;
+}
+
+void tm_each_module(void (*visit)(VALUE module, void *data), void *data)
+{
+  rb_objspace_each_objects(visit_page, &(Visitor){visit, data});
+}
+
+static VALUE do_nothing(VALUE self)
+{
+  return self;
+}
+
+static bool finds_new_method(VALUE module)
+{
+  static const char text[] = "tidemark_layout_check";
+  ID name = rb_intern(text);
+  rb_define_private_method(module, text, RUBY_METHOD(do_nothing), 0);
+  const TmMethodTable *table =
+      tm_is_readable(table_field(module), sizeof table) ? tm_table_of_link(module) : NULL;
+  const TmMethodEntry *entry = NULL;
+  if (tm_is_readable(table, sizeof *table) && table->size > 0 && table->capacity >= table->size &&
+      tm_is_readable(table->items, (size_t)table->capacity * sizeof(Item)))
+    entry = look_up(table, name);
+  TmDefinition method = {0};
+  if (tm_is_readable(entry, sizeof *entry) && entry->called_name == name &&
+      tm_is_readable((const void *)entry->definition, sizeof(Body)))
+    describe(entry, &method);
+  rb_remove_method_id(module, name);
+  return method.owner == module && method.function == RUBY_METHOD(do_nothing);
+}
+
+/* A core class, because under Ruby::Box those have several tables. */
+bool tm_method_tables_check_layout(void)
+{
+  return finds_new_method(rb_cModule);
+}

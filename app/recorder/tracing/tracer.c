@@ -1,0 +1,301 @@
+/* Exact calls and times. The hook sees every call in the process, so it goes in only when
+ * collection first comes ON, and out again once that has been OFF for a while. */
+#include "recorder/base/recorder.h"
+#include "recorder/base/regions.h"
+#include "recorder/base/source.h"
+#include "recorder/base/spare-stack.h"
+#include "recorder/base/spool-writer.h"
+#include "recorder/collectors/calls.h"
+#include "recorder/collectors/watch.h"
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#include <x86intrin.h>
+#endif
+
+enum {
+  CALL_EVENTS = RUBY_EVENT_CALL | RUBY_EVENT_C_CALL,
+  RETURN_EVENTS = RUBY_EVENT_RETURN | RUBY_EVENT_C_RETURN,
+  EVENTS_PER_IDLE_CHECK = 1024,
+  MIN_IDLE_NS = 1000000,
+};
+
+static struct {
+  bool installed;
+  uint32_t generation; /* rises with each installation: older stacks have missed events */
+  uint64_t install_ns, idle_since;
+  uint32_t idle_events;
+
+  bool has_cycle_counter;
+  uint64_t first_ticks, first_ns;
+  _Atomic uint64_t paused_until; /* in ticks */
+} tracer;
+
+static inline uint64_t read_ticks(void)
+{
+#ifdef __x86_64__
+  if (tracer.has_cycle_counter)
+    return __rdtsc();
+#endif
+  return tm_monotonic_ns();
+}
+
+static void start_clock(void)
+{
+#ifdef __x86_64__
+  /* Only a counter that runs at one rate in every power state is a clock. */
+  unsigned eax, ebx, ecx, edx;
+  tracer.has_cycle_counter = __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & 1 << 8);
+#endif
+  tracer.first_ticks = read_ticks();
+  tracer.first_ns = tm_monotonic_ns();
+}
+
+static inline uint64_t uncharged_ticks(const TmRubyThread *thread, uint64_t now)
+{
+  uint64_t since = thread->traced_since;
+  uint64_t paused_until = atomic_load_explicit(&tracer.paused_until, memory_order_relaxed);
+  since = since > paused_until ? since : paused_until;
+  return now > since && !tm_paused() ? now - since : 0;
+}
+
+/* Gives the time since the thread's last event to the method that was running. */
+static inline void charge(TmRubyThread *thread)
+{
+  uint64_t now = read_ticks();
+  uint64_t ticks = uncharged_ticks(thread, now);
+  thread->traced_since = now;
+  tm_nodes[thread->traced_node].counts.ticks += ticks;
+}
+
+static void catch_up(TmRubyThread *thread, TmLevel limit)
+{
+  if (tracer.installed)
+    charge(thread);
+}
+
+static inline TmNodeId innermost_node(const TmFiber *fiber)
+{
+  return fiber->n_calls ? fiber->calls[fiber->n_calls - 1].node : fiber->base;
+}
+
+static inline void drop_calls_from(TmFiber *fiber, TmLevel level)
+{
+  while (fiber->n_calls && fiber->calls[fiber->n_calls - 1].level <= level)
+    fiber->n_calls--;
+}
+
+/* Hangs the fiber's open calls beneath whoever resumed it this time. */
+static void graft(TmRubyThread *thread, TmFiber *fiber)
+{
+  if (fiber->tracer_generation != tracer.generation) {
+    fiber->tracer_generation = tracer.generation;
+    fiber->n_calls = 0;
+  }
+  if (fiber->resumer)
+    graft(thread, fiber->resumer);
+  TmNodeId node = fiber->resumer ? innermost_node(fiber->resumer) : tm_thread_root(thread);
+  if (fiber->base == node)
+    return;
+  fiber->base = node;
+  for (uint32_t i = 0; i < fiber->n_calls; i++)
+    node = fiber->calls[i].node = tm_tree_child(node, fiber->calls[i].method);
+}
+
+static void follow_state(TmRubyThread *thread)
+{
+  if (!tracer.installed)
+    return;
+  charge(thread);
+  graft(thread, thread->fiber);
+  drop_calls_from(thread->fiber, (TmLevel)thread->context->frame - 2);
+  thread->traced_node = thread->on ? innermost_node(thread->fiber) : 0;
+}
+
+static bool grow_calls(TmFiber *fiber)
+{
+  uint32_t capacity = fiber->calls_capacity ? fiber->calls_capacity * 2 : 16;
+  TmTracedCall *calls =
+      tm_grow(fiber->calls, fiber->n_calls * sizeof *calls, capacity * sizeof *calls);
+  if (calls) {
+    fiber->calls = calls;
+    fiber->calls_capacity = capacity;
+  }
+  return calls != NULL;
+}
+
+static inline void push_call(TmRubyThread *thread, TmLevel level, TmMethodId method)
+{
+  TmFiber *fiber = thread->fiber;
+  if (fiber->n_calls == fiber->calls_capacity && !grow_calls(fiber))
+    return;
+  TmNodeId caller = innermost_node(fiber);
+  TmNodeId node = thread->on ? tm_tree_child(caller, method) : caller;
+  if (node != caller && !tm_paused())
+    tm_nodes[node].counts.calls++;
+  fiber->calls[fiber->n_calls++] = (TmTracedCall){level, thread->on ? method : 0, node};
+}
+
+static inline const TmMethodSlot *callee(const TmEvent *event)
+{
+  return event->kind == RUBY_EVENT_C_CALL ? tm_method_of_c_call(event)
+                                          : tm_method_of_frame(event->frame);
+}
+
+/* Whether the innermost region is at `level` or deeper. */
+static inline bool has_region_from(const TmFiber *fiber, TmLevel level)
+{
+  return fiber->n_regions && fiber->regions[fiber->n_regions - 1].level <= level;
+}
+
+static inline void on_call(TmRubyThread *thread, const TmEvent *event)
+{
+  tm_raise_if_stack_is_full();
+  TmLevel level = tm_event_level(event);
+  const TmMethodSlot *slot = callee(event);
+  TmMethodId method = slot->method;
+  drop_calls_from(thread->fiber, level);
+  if (slot->wanted || has_region_from(thread->fiber, level))
+    tm_calls_enter(thread, event, &tracer);
+  push_call(thread, level, method);
+}
+
+static inline void on_return(TmRubyThread *thread, const TmEvent *event)
+{
+  TmFiber *fiber = thread->fiber;
+  TmLevel level = tm_event_level(event);
+  drop_calls_from(fiber, level - 1);
+  /* When an exception leaves a C method, the return is announced from the method's own frame. */
+  if (fiber->n_calls && event->kind == RUBY_EVENT_C_RETURN) {
+    TmLevel open = fiber->calls[fiber->n_calls - 1].level;
+    if (tm_level_is_c_call(open) && tm_level_frame(open) == (TmLevel)event->frame)
+      level = open;
+  }
+  drop_calls_from(fiber, level);
+  if (has_region_from(fiber, level + tm_vm.frame_size))
+    tm_calls_leave(thread, event);
+}
+
+static void on_event(VALUE data, const TmEvent *event);
+
+static void stop(void)
+{
+  if (tracer.installed)
+    tm_vm_remove_hook(on_event);
+  tracer.installed = false;
+}
+
+static void remove_hook_if_idle(void)
+{
+  uint64_t now = tm_now();
+  if (tm_regions_any_on() || !tracer.idle_since)
+    tracer.idle_since = tm_regions_any_on() ? 0 : now;
+  else if (now - tracer.idle_since > 2 * tracer.install_ns + MIN_IDLE_NS)
+    stop();
+}
+
+static void on_event(VALUE data, const TmEvent *event)
+{
+  TmRubyThread *thread = tm_recording() ? tm_thread_of(event) : NULL;
+  if (!thread || thread->own_code)
+    return;
+  if (thread->fiber->tracer_generation != tracer.generation)
+    follow_state(thread);
+
+  charge(thread);
+  if (event->kind & CALL_EVENTS)
+    on_call(thread, event);
+  else
+    on_return(thread, event);
+
+  if (thread->on) {
+    thread->traced_node = innermost_node(thread->fiber);
+    tracer.idle_since = 0;
+  } else if (++tracer.idle_events % EVENTS_PER_IDLE_CHECK == 0) {
+    remove_hook_if_idle();
+  }
+}
+
+/* `entry` is the call that switched collection on, or NULL. */
+static void ensure_hook(TmRubyThread *thread, const TmEvent *entry)
+{
+  if (tracer.installed || !thread->on || !tm_recorder.control->trace)
+    return;
+  uint64_t start = tm_now();
+  tm_vm_add_hook(on_event, CALL_EVENTS | RETURN_EVENTS);
+  tracer.install_ns = tm_now() - start;
+  tracer.idle_since = 0;
+  tracer.installed = true;
+  tracer.generation++;
+
+  follow_state(thread);
+  if (entry) {
+    /* The installation is no part of the call's latency. */
+    tm_regions_restart_innermost(thread);
+    push_call(thread, tm_event_level(entry), callee(entry)->method);
+    thread->traced_node = innermost_node(thread->fiber);
+  }
+}
+
+static void tick(TmWake *wake)
+{
+  if (tm_paused())
+    tracer.paused_until = read_ticks();
+}
+
+static void flush(void)
+{
+  if (!tm_recorder.control->trace)
+    return;
+  double nanoseconds_per_tick = (double)(tm_monotonic_ns() - tracer.first_ns) /
+                                (double)(read_ticks() - tracer.first_ticks + 1);
+  TM_WRITE(TM_RECORD_COUNTS, 0);
+  tm_tree_flush_counts(nanoseconds_per_tick);
+  for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
+    TmNodeId node = thread->traced_node;
+    if (!node || !tm_thread_is_alive(thread))
+      continue;
+    tm_tree_flush_nodes();
+    TM_WRITE(TM_RECORD_RUNNING, node,
+             (uint64_t)((double)uncharged_ticks(thread, read_ticks()) * nanoseconds_per_tick));
+  }
+}
+
+static void start_tracing(void)
+{
+  start_clock();
+  tm_watch_report_calls_to(ensure_hook);
+  ensure_hook(tm_threads, NULL);
+}
+
+/* The next graft then finds them again. */
+static void forget_nodes(TmFiber *fiber)
+{
+  fiber->base = 0;
+}
+
+static void after_fork(void)
+{
+  tm_threads->traced_node = 0;
+  tm_lock();
+  tm_threads_each_fiber(forget_nodes);
+  tm_unlock();
+}
+
+/* Up to Ruby 3.4, freeing a Ractor can cut the hook for a while. */
+static void meet_ractor(void)
+{
+  if (ruby_api_version[0] == 3 && tm_recorder.control->trace && tm_recording())
+    tm_spool_notice(TM_NOTICE_TRACE_GAPS, 0, ruby_version);
+}
+
+const TmSource tm_tracer_source = {
+    .start = start_tracing,
+    .fork = after_fork,
+    .flush = flush,
+    .stop = stop,
+    .tick = tick,
+    .catch_up = catch_up,
+    .follow = follow_state,
+    .meet_ractor = meet_ractor,
+};
