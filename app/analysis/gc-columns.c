@@ -1,7 +1,6 @@
 #include "analysis/gc-columns.h"
 
 #include "analysis/gc-wording.h"
-#include "core/scope.h"
 
 #include <glib/gi18n.h>
 
@@ -167,16 +166,4 @@ void tm_column_sort(const TmSession *session, int column, gboolean descending, G
 {
   Order order = {session, column, descending ? -1 : 1};
   g_array_sort_with_data(rows, compare_rows, &order);
-}
-
-guint32 tm_find_same_collection(const TmSession *from, guint32 row, const TmSession *to)
-{
-  if (!from || !to || row >= from->gcs.length)
-    return TM_NONE;
-  if (from == to)
-    return row;
-  double start = tm_gc_table_get(&from->gcs, row, TM_GC_START);
-  guint32 same = tm_gc_table_find(&to->gcs, start);
-  return same < to->gcs.length && tm_gc_table_get(&to->gcs, same, TM_GC_START) == start ? same
-                                                                                        : TM_NONE;
 }

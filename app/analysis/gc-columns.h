@@ -33,6 +33,3 @@ char *tm_column_text(const TmSession *session, int column, guint32 row);
 
 /* Sorts rows (guint32), keeping the order of equals. Those without the field always come last. */
 void tm_column_sort(const TmSession *session, int column, gboolean descending, GArray *rows);
-
-/* The row in `to` of a collection in `from`, another reading of the same recording; or TM_NONE. */
-guint32 tm_find_same_collection(const TmSession *from, guint32 row, const TmSession *to);

@@ -12,7 +12,7 @@ struct _TmWorkspace {
   char *name;
   TmScope scope;
   TmInterval visible;
-  guint32 focus;
+  TmFocus focus;
   TmProgram program;
   GPtrArray *undo_steps; /* UndoStep, oldest first */
   AdwToast *undo_toast;  /* of the latest step */
@@ -71,16 +71,12 @@ static void reset_view(TmWorkspace *self)
 {
   self->scope = TM_SCOPE_WHOLE;
   self->visible = (TmInterval){-INFINITY, INFINITY};
-  self->focus = TM_NONE;
+  self->focus = (TmFocus){0};
 }
 
 static void carry_view_over(TmWorkspace *self, const TmSession *old, const TmSession *session)
 {
-  if (self->focus != TM_NONE) {
-    double start = tm_gc_table_get(&old->gcs, self->focus, TM_GC_START);
-    guint32 row = tm_gc_table_find(&session->gcs, start);
-    self->focus = row < session->gcs.length ? row : TM_NONE;
-  }
+  self->focus = tm_focus_carry(old, self->focus, session);
   if (self->scope.process >= session->processes->len)
     self->scope.process = TM_NONE;
   if (self->scope.thread >= session->threads->len)
@@ -143,18 +139,17 @@ void tm_workspace_set_visible(TmWorkspace *self, double from, double to)
   g_signal_emit(self, signals[VISIBLE_CHANGED], 0);
 }
 
-guint32 tm_workspace_get_focus(TmWorkspace *self)
+TmFocus tm_workspace_get_focus(TmWorkspace *self)
 {
   return self->focus;
 }
 
-void tm_workspace_set_focus(TmWorkspace *self, guint32 row)
+void tm_workspace_set_focus(TmWorkspace *self, TmFocus focus)
 {
-  if (!self->session || row >= self->session->gcs.length)
-    row = TM_NONE;
-  if (self->focus == row)
+  focus = tm_focus_carry(self->session, focus, self->session);
+  if (tm_focus_equal(self->focus, focus))
     return;
-  self->focus = row;
+  self->focus = focus;
   g_signal_emit(self, signals[FOCUS_CHANGED], 0);
 }
 

@@ -1,6 +1,7 @@
 /* What the pages of one window share. Main thread only. */
 #pragma once
 
+#include "analysis/focus.h"
 #include "core/scope.h"
 #include "settings/settings-store.h"
 
@@ -37,9 +38,9 @@ TmInterval tm_workspace_get_visible(TmWorkspace *self);
 gboolean tm_workspace_is_zoomed(TmWorkspace *self);
 void tm_workspace_set_visible(TmWorkspace *self, double from, double to);
 
-/* A row of the session's collections, or TM_NONE. */
-guint32 tm_workspace_get_focus(TmWorkspace *self);
-void tm_workspace_set_focus(TmWorkspace *self, guint32 row);
+/* Always something in the session, or no focus. */
+TmFocus tm_workspace_get_focus(TmWorkspace *self);
+void tm_workspace_set_focus(TmWorkspace *self, TmFocus focus);
 
 /* Shared by all windows. */
 TmSettingsStore *tm_workspace_get_store(TmWorkspace *self);

@@ -64,9 +64,10 @@ static gpointer make_listing(gpointer input, TmProgress *progress, GError **erro
 static guint chosen_position(TmCollectionTable *self)
 {
   const TmGcListing *listing = self->listing;
-  guint32 row = tm_find_same_collection(tm_workspace_get_session(self->workspace),
-                                        tm_workspace_get_focus(self->workspace),
-                                        listing ? listing->session : NULL);
+  TmFocus focus =
+      tm_focus_carry(tm_workspace_get_session(self->workspace),
+                     tm_workspace_get_focus(self->workspace), listing ? listing->session : NULL);
+  guint32 row = tm_focus_id(focus, TM_FOCUS_GC);
   for (guint i = 0; row != TM_NONE && i < listing->rows->len; i++)
     if (g_array_index(listing->rows, guint32, i) == row)
       return i;
@@ -112,10 +113,10 @@ static void choose(TmCollectionTable *self, guint position)
   if (self->syncing || !listing || position >= listing->rows->len)
     return;
   self->syncing = TRUE;
-  tm_workspace_set_focus(self->workspace,
-                         tm_find_same_collection(listing->session,
-                                                 g_array_index(listing->rows, guint32, position),
-                                                 tm_workspace_get_session(self->workspace)));
+  TmFocus focus = {TM_FOCUS_GC, g_array_index(listing->rows, guint32, position)};
+  tm_workspace_set_focus(
+      self->workspace,
+      tm_focus_carry(listing->session, focus, tm_workspace_get_session(self->workspace)));
   self->syncing = FALSE;
 }
 

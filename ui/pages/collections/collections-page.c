@@ -32,7 +32,7 @@ static void on_session_changed(TmCollectionsPage *self)
 
 static void show_on_timeline(TmCollectionsPage *self)
 {
-  guint32 row = tm_workspace_get_focus(self->workspace);
+  guint32 row = tm_focus_id(tm_workspace_get_focus(self->workspace), TM_FOCUS_GC);
   if (row == TM_NONE)
     return;
   TmInterval times = tm_times_around(tm_workspace_get_session(self->workspace), row);

@@ -1,4 +1,3 @@
-#include "analysis/gc-columns.h"
 #include "chart/timeline/overlay.h"
 #include "chart/timeline/wording.h"
 #include "ui/pages/timeline/chart-canvas.h"
@@ -71,9 +70,10 @@ static void follow_visible(TmTimelineChart *self)
 
 static void find_chosen(TmTimelineChart *self)
 {
-  self->view.chosen = tm_find_same_collection(tm_workspace_get_session(self->workspace),
-                                              tm_workspace_get_focus(self->workspace),
-                                              self->timeline ? self->timeline->session : NULL);
+  self->view.chosen = tm_focus_id(tm_focus_carry(tm_workspace_get_session(self->workspace),
+                                                 tm_workspace_get_focus(self->workspace),
+                                                 self->timeline ? self->timeline->session : NULL),
+                                  TM_FOCUS_GC);
 }
 
 static void reveal_chosen(TmTimelineChart *self)

@@ -1,5 +1,4 @@
 /* What can be done to the chart, and the keys that do it. */
-#include "analysis/gc-columns.h"
 #include "chart/timeline/wording.h"
 #include "ui/pages/timeline/timeline-chart-private.h"
 
@@ -48,8 +47,8 @@ gboolean tm_timeline_chart_get_selection(TmTimelineChart *self, TmInterval *rang
 void tm_timeline_chart_choose(TmTimelineChart *self, guint32 row)
 {
   tm_workspace_set_focus(self->workspace,
-                         tm_find_same_collection(self->timeline->session, row,
-                                                 tm_workspace_get_session(self->workspace)));
+                         tm_focus_carry(self->timeline->session, tm_focus_on(TM_FOCUS_GC, row),
+                                        tm_workspace_get_session(self->workspace)));
 }
 
 static const double *xs_of(TmTimelineChart *self)

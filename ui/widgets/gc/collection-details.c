@@ -193,7 +193,7 @@ static void add_stalls(TmCollectionDetails *self, const TmSession *session, cons
 static void fill_if_stale(TmCollectionDetails *self)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  guint32 row = tm_workspace_get_focus(self->workspace);
+  guint32 row = tm_focus_id(tm_workspace_get_focus(self->workspace), TM_FOCUS_GC);
   if (!self->stale || row == TM_NONE || !gtk_widget_get_mapped(GTK_WIDGET(self)))
     return;
   for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->body)));)
@@ -220,14 +220,16 @@ static void fill_if_stale(TmCollectionDetails *self)
 static void follow_focus(TmCollectionDetails *self)
 {
   self->stale = TRUE;
-  gtk_widget_set_visible(GTK_WIDGET(self), tm_workspace_get_focus(self->workspace) != TM_NONE);
+  gtk_widget_set_visible(GTK_WIDGET(self),
+                         tm_workspace_get_focus(self->workspace).kind == TM_FOCUS_GC);
   fill_if_stale(self);
 }
 
 /* A finished collection stays as it is while its session grows, and so does the reader's place. */
 static void on_session_changed(TmCollectionDetails *self, gboolean reloaded)
 {
-  if (!reloaded || self->shows_unfinished || tm_workspace_get_focus(self->workspace) == TM_NONE)
+  if (!reloaded || self->shows_unfinished ||
+      tm_workspace_get_focus(self->workspace).kind != TM_FOCUS_GC)
     follow_focus(self);
 }
 
@@ -239,7 +241,7 @@ static void on_zoom(TmCollectionDetails *self)
 static void on_close(TmCollectionDetails *self)
 {
   g_signal_emit_by_name(self, "closed");
-  tm_workspace_set_focus(self->workspace, TM_NONE);
+  tm_workspace_set_focus(self->workspace, (TmFocus){0});
 }
 
 void tm_collection_details_set_workspace(TmCollectionDetails *self, TmWorkspace *workspace)

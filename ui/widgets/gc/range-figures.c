@@ -1,14 +1,12 @@
 #include "ui/widgets/gc/range-figures.h"
 
+#include "analysis/gc-figures.h"
 #include "analysis/gc-wording.h"
-#include "ui/widgets/job.h"
+#include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>
 
-static const TmGcField TIMES[] = {TM_GC_PAUSE, TM_GC_WALL,    TM_GC_MARK,
-                                  TM_GC_SWEEP, TM_GC_COMPACT, TM_GC_CPU};
 static const char *const HEADINGS[] = {N_("Total"), N_("p50"), N_("p95"), N_("p99"), N_("Max")};
-#define N_TIMES G_N_ELEMENTS(TIMES)
 #define N_HEADINGS G_N_ELEMENTS(HEADINGS)
 
 struct _TmRangeFigures {
@@ -17,47 +15,11 @@ struct _TmRangeFigures {
   GtkWidget *clear;
   GtkGrid *grid;
   TmWorkspace *workspace;
-  TmJob *job;
   gboolean every_time;
-  gboolean stale;
+  TmGcFigures *figures; /* as shown, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(TmRangeFigures, tm_range_figures, GTK_TYPE_BOX)
-
-typedef struct {
-  TmSession *session;
-  TmScope scope;
-  gboolean every_time;
-  guint count, majors, of_known_kind;
-  gboolean listed[N_TIMES];
-  TmDistribution times[N_TIMES];
-} Figures;
-
-static void free_figures(gpointer figures)
-{
-  tm_session_unref(((Figures *)figures)->session);
-  g_free(figures);
-}
-
-static gpointer compute(gpointer input, TmProgress *progress, GError **error)
-{
-  Figures *figures = g_memdup2(input, sizeof(Figures));
-  const TmSession *session = tm_session_ref(figures->session);
-  g_autoptr(GArray) rows = tm_scope_select(&figures->scope, session);
-  figures->count = rows->len;
-  for (guint i = 0; i < rows->len; i++) {
-    TmAnswer major = session->gcs.rows[g_array_index(rows, guint32, i)].major;
-    figures->majors += major == TM_YES;
-    figures->of_known_kind += major != TM_UNKNOWN;
-  }
-  for (gsize i = 0; i < N_TIMES; i++) {
-    figures->listed[i] = TIMES[i] == tm_session_cost_field(session) ||
-                         (figures->every_time && session->gcs.columns[TIMES[i]]);
-    if (figures->listed[i])
-      figures->times[i] = tm_gc_distribution(&session->gcs, rows, TIMES[i]);
-  }
-  return figures;
-}
 
 static GtkLabel *cell(TmRangeFigures *self, int column, int row)
 {
@@ -90,76 +52,60 @@ static void show_line(TmRangeFigures *self, int row, const char *name, TmDistrib
   }
 }
 
-static void show_lines(TmRangeFigures *self, const Figures *figures)
+static void show(gpointer widget, gpointer result, const GError *error)
 {
+  TmRangeFigures *self = widget;
+  g_clear_pointer(&self->figures, tm_gc_figures_unref);
+  const TmGcFigures *figures = self->figures = result;
+  g_autofree char *count = figures ? tm_gc_figures_describe_count(figures) : g_strdup("");
+  g_autofree char *range = figures ? tm_gc_figures_describe_range(figures) : g_strdup("");
+  gtk_label_set_text(self->count, count);
+  gtk_label_set_text(self->range, range);
+  gtk_widget_set_visible(self->clear, figures && tm_scope_has_range(&figures->scope));
+
   int row = 1;
-  for (gsize i = 0; figures && i < N_TIMES; i++)
-    if (figures->listed[i])
-      show_line(self, row++, tm_field_label(figures->session, TIMES[i]), figures->times[i]);
+  for (guint i = 0; figures && i < figures->n_times; i++)
+    show_line(self, row++, tm_field_label(figures->session, figures->times[i].field),
+              figures->times[i].distribution);
   while (gtk_grid_get_child_at(self->grid, 0, row))
     gtk_grid_remove_row(self->grid, row);
 }
 
-static void show_count(TmRangeFigures *self, const Figures *figures)
-{
-  g_autofree char *count = g_strdup_printf(
-      ngettext("%'u collection", "%'u collections", figures->count), figures->count);
-  g_autofree char *majors =
-      figures->count > 0 && figures->of_known_kind == figures->count
-          ? g_strdup_printf(ngettext("%'u major", "%'u major", figures->majors), figures->majors)
-          : NULL;
-  g_autofree char *text = g_strjoin(", ", count, majors, NULL);
-  gtk_label_set_text(self->count, text);
+typedef struct {
+  gboolean every_time;
+  TmGcFigures *older; /* or NULL */
+} Details;
 
-  g_autofree char *range =
-      tm_scope_has_range(&figures->scope)
-          ? tm_range_describe(figures->session, figures->scope.from, figures->scope.to)
-          : NULL;
-  g_autofree char *selected = range ? g_strdup_printf(_("Selected: %s"), range) : NULL;
-  gtk_label_set_text(self->range, range ? selected : _("Whole session"));
-  gtk_widget_set_visible(self->clear, range != NULL);
+static void free_details(gpointer details)
+{
+  g_clear_pointer(&((Details *)details)->older, tm_gc_figures_unref);
+  g_free(details);
 }
 
-static void compute_if_stale(TmRangeFigures *self);
-
-static void on_computed(gpointer self, gpointer figures, const GError *error)
+static gboolean prepare(gpointer widget, TmQuestion *question)
 {
-  show_count(self, figures);
-  show_lines(self, figures);
-  free_figures(figures);
-  compute_if_stale(self);
+  const TmRangeFigures *self = widget;
+  Details details = {self->every_time, self->figures ? tm_gc_figures_ref(self->figures) : NULL};
+  question->details = g_memdup2(&details, sizeof details);
+  return TRUE;
 }
 
-static void compute_if_stale(TmRangeFigures *self)
+static gpointer compute(const TmQuestion *question, TmProgress *progress, GError **error)
 {
-  static const TmJobSteps steps = {compute, on_computed, free_figures, free_figures};
-  TmSession *session = tm_workspace_get_session(self->workspace);
-  if (!self->stale || !session || !gtk_widget_get_mapped(GTK_WIDGET(self)) ||
-      tm_job_is_running(self->job))
-    return;
-  self->stale = FALSE;
-  Figures order = {tm_session_ref(session), *tm_workspace_get_scope(self->workspace),
-                   self->every_time};
-  tm_job_run(self->job, NULL, &steps, g_memdup2(&order, sizeof order), self);
+  const Details *details = question->details;
+  return tm_gc_figures_new(question->session, &question->scope, details->every_time,
+                           details->older);
 }
 
-/* Figures that are out of date must not be what a page first shows. */
-static void refresh(TmRangeFigures *self, gboolean keep_showing)
-{
-  if (!keep_showing || !gtk_widget_get_mapped(GTK_WIDGET(self))) {
-    tm_job_abandon(self->job);
-    gtk_label_set_text(self->count, "");
-    gtk_label_set_text(self->range, "");
-    show_lines(self, NULL);
-  }
-  self->stale = TRUE;
-  compute_if_stale(self);
-}
-
-static void on_scope_changed(TmRangeFigures *self)
-{
-  refresh(self, TRUE);
-}
+static const TmQuerySteps STEPS = {
+    .watched = TM_WATCH_SESSION | TM_WATCH_SCOPE,
+    .on_change = TM_REFRESH_AFTERWARDS,
+    .prepare = prepare,
+    .work = compute,
+    .show = show,
+    .free_details = free_details,
+    .free_result = (GDestroyNotify)tm_gc_figures_unref,
+};
 
 static void on_clear(TmRangeFigures *self)
 {
@@ -171,19 +117,13 @@ void tm_range_figures_set_workspace(TmRangeFigures *self, TmWorkspace *workspace
 {
   self->workspace = g_object_ref(workspace);
   self->every_time = every_time;
-  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(refresh), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(on_scope_changed), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect(self, "map", G_CALLBACK(compute_if_stale), NULL);
+  tm_query_attach(GTK_WIDGET(self), workspace, NULL, &STEPS);
 }
 
 static void tm_range_figures_dispose(GObject *object)
 {
   TmRangeFigures *self = TM_RANGE_FIGURES(object);
-  if (self->workspace)
-    g_signal_handlers_disconnect_by_data(self->workspace, self);
-  g_clear_object(&self->job);
+  g_clear_pointer(&self->figures, tm_gc_figures_unref);
   g_clear_object(&self->workspace);
   G_OBJECT_CLASS(tm_range_figures_parent_class)->dispose(object);
 }
@@ -204,5 +144,4 @@ static void tm_range_figures_class_init(TmRangeFiguresClass *class)
 static void tm_range_figures_init(TmRangeFigures *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->job = TM_JOB(g_object_ref_sink(tm_job_new()));
 }

@@ -60,11 +60,11 @@ static void on_session_changed(TmScopeControls *self, gboolean reloaded)
 static void set_scope(TmScopeControls *self, const TmScope *scope)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  guint32 row = tm_workspace_get_focus(self->workspace);
+  guint32 row = tm_focus_id(tm_workspace_get_focus(self->workspace), TM_FOCUS_GC);
   const TmGc *gc = row == TM_NONE ? NULL : &session->gcs.rows[row];
   if (gc && ((scope->process != TM_NONE && scope->process != gc->process) ||
              (!gc->collected && !scope->all_collections)))
-    tm_workspace_set_focus(self->workspace, TM_NONE);
+    tm_workspace_set_focus(self->workspace, (TmFocus){0});
   tm_workspace_set_scope(self->workspace, scope);
 }
 
