@@ -73,8 +73,8 @@ static GArray *select_between_requests(const TmAnalysis *analysis, const TmSurve
   for (guint i = 0, next = 0; i < asked->len; i++) {
     guint32 row = tm_row_at(asked, i);
     double start = tm_gc_table_get(&session->gcs, row, TM_GC_START);
-    for (; next < session->calls->len; next++) {
-      const TmCall *call = &g_array_index(session->calls, TmCall, next);
+    for (; next < session->slices[TM_SLICE_CALL]->len; next++) {
+      const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], next);
       if (call->start > start)
         break;
       double *until = &busy_until[tm_session_thread(session, call->thread)->process];

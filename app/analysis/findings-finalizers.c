@@ -13,51 +13,52 @@
 
 /* Of one process. */
 typedef struct {
-  guint32 process;
+  const TmProcessStatistics *of; /* NULL outside the scope */
   guint batches;
-  double objects, cpu, longest;
-  double share; /* of its run time */
+  double objects, cpu, wall, longest;
   TmInterval range;
 } Tally;
 
-static const GArray *batches_of(const TmSession *session, guint32 process)
+static void add_batch(Tally *tally, const TmSlice *batch)
 {
-  const TmMemoryReadings *readings = tm_session_process(session, process)->memory;
-  return readings ? readings->finalizers : NULL;
+  const double *figures = tm_slice_figures(batch);
+  tally->batches++;
+  tally->objects += figures[TM_FINALIZERS_OBJECTS];
+  tally->cpu += figures[TM_FINALIZERS_CPU];
+  tally->wall += figures[TM_FINALIZERS_WALL];
+  tally->longest = fmax(tally->longest, figures[TM_FINALIZERS_WALL]);
+  tally->range = (TmInterval){fmin(tally->range.start, batch->start), batch->end};
 }
 
-/* CPU time, since the rest of a batch may be another thread's or another process's. */
-static Tally add_up(const TmSession *session, const TmProcessStatistics *process)
+/* By CPU time, since the rest of a batch may be another thread's or another process's. */
+static Tally find_worst(const TmSession *session, const GArray *processes)
 {
-  const GArray *batches = batches_of(session, process->process);
-  Tally tally = {process->process, .range = {NAN, NAN}};
-  double duration = 0;
-  for (guint i = 0; batches && i < batches->len; i++) {
-    const TmFinalizerBatch *batch = &g_array_index(batches, TmFinalizerBatch, i);
-    if (batch->start < process->run.start || batch->start > process->run.end)
-      continue;
-    tally.batches++;
-    tally.objects += batch->objects;
-    tally.cpu += batch->cpu;
-    tally.longest = fmax(tally.longest, batch->duration);
-    duration += batch->duration;
-    tally.range =
-        (TmInterval){fmin(tally.range.start, batch->start), batch->start + batch->duration};
+  g_autofree Tally *tallies = g_new0(Tally, session->processes->len + 1);
+  for (guint i = 0; i < processes->len; i++) {
+    const TmProcessStatistics *process = &g_array_index(processes, TmProcessStatistics, i);
+    tallies[process->process] = (Tally){process, .range = {NAN, NAN}};
   }
-  tally.share = tm_ratio(duration, process->run_time);
-  return tally;
+  const GArray *batches = session->slices[TM_SLICE_FINALIZERS];
+  for (guint i = 0; i < batches->len; i++) {
+    const TmSlice *batch = tm_slice_at(batches, i);
+    Tally *tally = &tallies[tm_session_thread(session, batch->thread)->process];
+    if (tally->of && !(batch->start < tally->of->run.start || batch->start > tally->of->run.end))
+      add_batch(tally, batch);
+  }
+  Tally worst = {0};
+  for (guint i = 0; i < session->processes->len; i++)
+    worst = tallies[i].cpu > worst.cpu ? tallies[i] : worst;
+  return worst;
 }
 
 static double time_in_finalizers(const TmSession *session, const TmRequest *call)
 {
-  const GArray *batches = batches_of(session, tm_session_thread(session, call->thread)->process);
-  if (!batches)
-    return 0;
+  const GArray *batches = session->slices[TM_SLICE_FINALIZERS];
   double total = 0;
   guint end = tm_count_until(batches, call->start + call->duration);
   for (guint i = tm_count_until(batches, call->start); i < end; i++) {
-    const TmFinalizerBatch *batch = &g_array_index(batches, TmFinalizerBatch, i);
-    total += batch->thread == call->thread ? batch->duration : 0;
+    const TmSlice *batch = tm_slice_at(batches, i);
+    total += batch->thread == call->thread ? tm_slice_figures(batch)[TM_FINALIZERS_WALL] : 0;
   }
   return total;
 }
@@ -107,13 +108,12 @@ static gboolean blame_slow_calls(const TmSession *session, TmVerdict *verdict)
   return TRUE;
 }
 
-static void blame_run(TmVerdict *verdict, const Tally *tally)
+static void blame_run(TmVerdict *verdict, double share)
 {
-  g_autofree char *share = tm_format_value(tally->share, TM_UNIT_SHARE);
+  g_autofree char *part = tm_format_value(share, TM_UNIT_SHARE);
   g_autofree char *evidence = g_strdup_printf(
-      _("Finalizers, which run after a GC and outside its stalls, took %s of the run time."),
-      share);
-  blame(verdict, tm_blame_for_share(tally->share),
+      _("Finalizers, which run after a GC and outside its stalls, took %s of the run time."), part);
+  blame(verdict, tm_blame_for_share(share),
         g_strdup(_("Finalizers after GC are a notable cost of this run")), evidence);
 }
 
@@ -132,7 +132,7 @@ static void add_finding(TmAnalysis *analysis, const Tally *tally)
                   tally->batches),
          tm_words_value(words, tally->objects, TM_UNIT_COUNT), tm_words_time(words, tally->cpu),
          tally->batches, tm_words_time(words, tally->longest));
-  tm_finding_name_process(analysis, finding, tally->process);
+  tm_finding_name_process(analysis, finding, tally->of->process);
   tm_say(finding->text, "%s",
          _("Look for ObjectSpace.define_finalizer on short-lived objects, and for files or native "
            "handles that are left for GC to close; release them as soon as they are done with. A "
@@ -142,20 +142,16 @@ static void add_finding(TmAnalysis *analysis, const Tally *tally)
 void tm_find_finalizers(TmAnalysis *analysis)
 {
   const TmSession *session = analysis->session;
-  const GArray *processes = analysis->statistics->processes;
-  Tally worst = {0};
-  for (guint i = 0; i < processes->len; i++) {
-    Tally tally = add_up(session, &g_array_index(processes, TmProcessStatistics, i));
-    worst = tally.cpu > worst.cpu ? tally : worst;
-  }
+  Tally worst = find_worst(session, analysis->statistics->processes);
   if (worst.cpu < MIN_TOTAL)
     return;
+  double share = tm_ratio(worst.wall, worst.of->run_time);
   gboolean delays_calls = FALSE;
   for (guint i = 0; i < analysis->call_verdicts->len; i++)
     delays_calls |=
         blame_slow_calls(session, &g_array_index(analysis->call_verdicts, TmVerdict, i));
-  if (worst.share >= MIN_SHARE)
-    blame_run(&analysis->run_verdict, &worst);
-  if (delays_calls || worst.share >= MIN_SHARE)
+  if (share >= MIN_SHARE)
+    blame_run(&analysis->run_verdict, share);
+  if (delays_calls || share >= MIN_SHARE)
     add_finding(analysis, &worst);
 }

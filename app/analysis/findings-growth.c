@@ -20,8 +20,8 @@ static TmFinding *add_finding(TmAnalysis *analysis, const char *id, const char *
 
 /* `format` takes the two sizes and the two times. */
 #define WORD_RISE(words, format, rise, unit)                                                      \
-  tm_words_take(words, g_strdup_printf(format, tm_words_value(words, (rise)->from.size, unit),    \
-                                       tm_words_value(words, (rise)->to.size, unit),              \
+  tm_words_take(words, g_strdup_printf(format, tm_words_value(words, (rise)->from.value, unit),   \
+                                       tm_words_value(words, (rise)->to.value, unit),             \
                                        tm_words_value(words, (rise)->from.time, TM_UNIT_INSTANT), \
                                        tm_words_value(words, (rise)->to.time, TM_UNIT_INSTANT)))
 
@@ -176,9 +176,9 @@ static void note_what_is_unchecked(TmAnalysis *analysis, const TmSurvey *survey)
   for (guint i = 0; i < analysis->statistics->processes->len; i++) {
     guint32 process = process_in_scope(analysis, i);
     const TmGrowth *growth = tm_survey_growth(survey, process);
-    const TmMemoryReadings *readings = tm_session_process(session, process)->memory;
+    const GArray *counters = tm_session_process(session, process)->counters;
     worst = !worst || growth->answer > worst->answer ? growth : worst;
-    has_readings |= readings && readings->resident->len > 0;
+    has_readings |= tm_counters_find(counters, TM_COUNTER_RESIDENT) != NULL;
   }
   if (!has_readings)
     tm_note_unchecked(analysis, "memory-growing gc-disabled", "%s",

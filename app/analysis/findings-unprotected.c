@@ -18,16 +18,15 @@ static GArray *select_unprotected(const TmSession *session, const GArray *rows, 
   for (guint i = 0; i < rows->len; i++) {
     guint32 row = tm_row_at(rows, i);
     const TmGc *gc = &session->gcs.rows[row];
-    const TmMemoryReadings *readings = tm_session_process(session, gc->process)->memory;
-    const TmHeapReading *reading =
-        readings ? tm_heap_reading_at(readings, tm_gc_table_get(&session->gcs, row, TM_GC_START))
-                 : NULL;
+    double unprotected =
+        tm_counters_value(tm_session_process(session, gc->process)->counters,
+                          TM_COUNTER_UNPROTECTED, tm_gc_table_get(&session->gcs, row, TM_GC_START));
     double live = tm_gc_table_get(&session->gcs, row, TM_GC_HEAP_LIVE_SLOTS);
-    if (!reading || gc->major != TM_NO ||
-        reading->unprotected < fmax(MIN_UNPROTECTED, MIN_UNPROTECTED_PART * live))
+    if (isnan(unprotected) || gc->major != TM_NO ||
+        unprotected < fmax(MIN_UNPROTECTED, MIN_UNPROTECTED_PART * live))
       continue;
     g_array_append_val(selected, row);
-    *most = fmax(*most, reading->unprotected);
+    *most = fmax(*most, unprotected);
   }
   return selected;
 }

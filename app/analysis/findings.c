@@ -197,7 +197,7 @@ static void qualify_findings(TmAnalysis *analysis)
 static gboolean has_memory_readings(const TmSession *session)
 {
   for (guint i = 0; i < session->processes->len; i++)
-    if (tm_session_process(session, i)->memory)
+    if (tm_session_process(session, i)->counters)
       return TRUE;
   return FALSE;
 }

@@ -30,7 +30,7 @@ static double unless(guint32 missing, guint32 value)
 static guint32 starting_method(const TmSession *session, guint32 node)
 {
   for (; node != TM_NONE; node = tm_stack_table_node(&session->triggers, node)->parent) {
-    guint32 method = tm_stack_table_node(&session->triggers, node)->method;
+    guint32 method = tm_node_method(session, tm_stack_table_node(&session->triggers, node));
     const char *file = tm_session_method(session, method)->file;
     if (file && !g_str_has_prefix(file, "<internal:"))
       return method;

@@ -78,15 +78,15 @@ static double round_up(double value)
   return ceil(value / step) * step;
 }
 
-static double buffers_per_object(const TmMemoryReadings *readings, double since)
+static double buffers_per_object(const GArray *counters, double since)
 {
-  if (!readings || readings->heap->len == 0)
-    return NAN;
-  const TmHeapReading *from = tm_heap_reading_at(readings, since);
-  const TmHeapReading *to = tm_heap_reading_at(readings, INFINITY);
-  if (to->allocations <= from->allocations)
-    return tm_ratio(to->buffers, to->allocations);
-  return (to->buffers - from->buffers) / (to->allocations - from->allocations);
+  double buffers = tm_counters_value(counters, TM_COUNTER_BUFFERS, INFINITY);
+  double objects = tm_counters_value(counters, TM_COUNTER_ALLOCATIONS, INFINITY);
+  double objects_before = tm_counters_value(counters, TM_COUNTER_ALLOCATIONS, since);
+  if (objects <= objects_before)
+    return tm_ratio(buffers, objects);
+  return (buffers - tm_counters_value(counters, TM_COUNTER_BUFFERS, since)) /
+         (objects - objects_before);
 }
 
 /* As many as died old, but only until the old objects have doubled. */
@@ -131,11 +131,10 @@ static Heap measure_heap(const TmSession *session, const TmLife *life)
   heap.cycle = tm_gc_distribution(gcs, late, TM_GC_ALLOCATIONS).p50;
   heap.free_slots = heap.slots - tm_gc_distribution(gcs, late, TM_GC_HEAP_LIVE_SLOTS).p50;
   heap.old_garbage = room_for_old_garbage(gcs, life, &heap);
-  const TmMemoryReadings *readings = heap.process->memory;
-  heap.buffers =
-      buffers_per_object(readings, tm_gc_table_get(gcs, tm_row_at(late, 0), TM_GC_START));
-  if (readings && readings->pools->len == N_POOLS)
-    heap.pools = (const TmPool *)readings->pools->data;
+  heap.buffers = buffers_per_object(heap.process->counters,
+                                    tm_gc_table_get(gcs, tm_row_at(late, 0), TM_GC_START));
+  if (heap.process->pools && heap.process->pools->len == N_POOLS)
+    heap.pools = (const TmPool *)heap.process->pools->data;
   return heap;
 }
 
@@ -237,15 +236,15 @@ static void add_buffers(TmPlan *plan, const Heap *heap, double more_objects, dou
 /* The most that resident memory rose by, apart from the heap's pages. NAN where unknown. */
 static double rise_outside_heap(const Heap *heap)
 {
-  const TmMemoryReadings *readings = heap->process->memory;
-  if (!readings || readings->resident->len == 0 || readings->heap->len == 0)
+  if (!tm_follows_memory(heap->process))
     return NAN;
-  const TmResident *resident = (const TmResident *)readings->resident->data;
+  const GArray *counters = heap->process->counters;
+  const GArray *resident = tm_counters_find(counters, TM_COUNTER_RESIDENT);
   double peak = 0;
-  for (guint i = 0; i < readings->resident->len; i++)
-    peak = fmax(peak, resident[i].bytes);
-  double heap_rise = heap->bytes - g_array_index(readings->heap, TmHeapReading, 0).heap_bytes;
-  return fmax(peak - resident->bytes - heap_rise, 0);
+  for (guint i = 0; i < resident->len; i++)
+    peak = fmax(peak, tm_point_at(resident, i)->value);
+  double heap_rise = heap->bytes - tm_counters_value(counters, TM_COUNTER_HEAP_BYTES, -INFINITY);
+  return fmax(peak - tm_point_at(resident, 0)->value - heap_rise, 0);
 }
 
 /* For a cycle with this many more objects than the recorded ones. */
@@ -282,14 +281,13 @@ TmPlan *tm_plan_heap(const TmSession *session, const TmLife *life, double rarer)
 }
 
 /* Resident memory before the buffers came. */
-static double size_before_buffers(const TmMemoryReadings *readings, double limit)
+static double size_before_buffers(const GArray *counters, double limit)
 {
+  const GArray *buffers = tm_counters_find(counters, TM_COUNTER_BUFFERS);
   double time = -INFINITY;
-  for (guint i = 0; i < readings->heap->len; i++) {
-    const TmHeapReading *reading = &g_array_index(readings->heap, TmHeapReading, i);
-    time = reading->buffers < limit / 2 ? reading->time : time;
-  }
-  return tm_resident_at(readings, time)->bytes;
+  for (guint i = 0; i < buffers->len; i++)
+    time = tm_point_at(buffers, i)->value < limit / 2 ? tm_point_at(buffers, i)->time : time;
+  return tm_counters_value(counters, TM_COUNTER_RESIDENT, time);
 }
 
 /* A limit's worth of dead buffers waits for each GC, and often another for its lazy sweep. Which it
@@ -297,7 +295,7 @@ static double size_before_buffers(const TmMemoryReadings *readings, double limit
 static void predict_dead_buffers(TmPlan *plan, const TmProcess *process)
 {
   double limit = tm_gc_malloc_limit(process);
-  double held = (process->peak_rss - size_before_buffers(process->memory, limit)) / limit;
+  double held = (process->peak_rss - size_before_buffers(process->counters, limit)) / limit;
   double more = (MALLOC_FACTOR - 1) * limit;
   plan->least = held < 1.7 ? more : held < 2.5 ? 2 * more : 0;
   plan->most = held < 2.5 ? plan->least : fmin(held, 6) * more;
@@ -316,15 +314,15 @@ TmPlan *tm_plan_malloc_limits(const TmSession *session, const TmLife *life)
   for (gsize i = 0; i < G_N_ELEMENTS(OLD_LIMITS); i++)
     raise_to(plan, process, OLD_LIMITS[i], MALLOC_FACTOR * tm_gc_variable(process, OLD_LIMITS[i]));
 
-  const TmMemoryReadings *readings = process->memory;
-  plan->is_guess = !readings || readings->heap->len == 0 || readings->resident->len == 0;
+  plan->is_guess = !tm_follows_memory(process);
   if (plan->is_guess)
     return unless_empty(plan);
   predict_dead_buffers(plan, process);
   /* Otherwise another limit would soon start the GCs, or single buffers pass any. */
   g_autoptr(GArray) rows = tm_select_by_reason(session, life->rows, TM_REASON_MALLOC);
   plan->is_guess =
-      rows->len * limit < MIN_PART_AT_LIMIT * tm_heap_reading_at(readings, INFINITY)->buffers;
+      rows->len * limit <
+      MIN_PART_AT_LIMIT * tm_counters_value(process->counters, TM_COUNTER_BUFFERS, INFINITY);
   return unless_empty(plan);
 }
 

@@ -25,7 +25,7 @@
 typedef struct {
   const TmSession *session;
   const TmLife *life;
-  const TmMemoryReadings *readings; /* NULL unless it has both resident and heap readings */
+  const GArray *counters; /* NULL unless they follow both resident memory and the heap */
   GArray *resident, *survivors, *majors, *cpu, *allocated; /* TmPoint */
   TmGcField live_field;
 } Series;
@@ -52,13 +52,8 @@ static void gather(Series *series)
     allocated += tm_gc_table_get(gcs, row, TM_GC_ALLOCATIONS);
     if (!isnan(allocated))
       add_point(series->allocated, time, allocated);
-    if (!series->readings && tm_gc_table_get(gcs, row, TM_GC_RSS) > 0)
+    if (!series->counters && tm_gc_table_get(gcs, row, TM_GC_RSS) > 0)
       add_point(series->resident, time, tm_gc_table_get(gcs, row, TM_GC_RSS));
-  }
-  for (guint i = 0; series->readings && i < series->readings->resident->len; i++) {
-    const TmResident *reading = &g_array_index(series->readings->resident, TmResident, i);
-    add_point(series->resident, reading->time, reading->bytes);
-    add_point(series->cpu, reading->time, reading->cpu);
   }
 }
 
@@ -89,10 +84,10 @@ static TmRiseGrid grid_by_work(const GArray *totals, TmInterval window)
   double work = gain_within(totals, window.start, window.end);
   for (guint i = 1, at = 1; work > 0 && i < TM_RISE_PARTS; i++) {
     double done = before + work * i / TM_RISE_PARTS;
-    while (at + 1 < totals->len && tm_point_at(totals, at)->size < done)
+    while (at + 1 < totals->len && tm_point_at(totals, at)->value < done)
       at++;
     const TmPoint *a = tm_point_at(totals, at - 1), *b = tm_point_at(totals, at);
-    double time = a->time + (b->time - a->time) * tm_ratio(done - a->size, b->size - a->size);
+    double time = a->time + (b->time - a->time) * tm_ratio(done - a->value, b->value - a->value);
     grid.times[i] = fmin(fmax(time, grid.times[i - 1]), window.end);
   }
   return grid;
@@ -127,7 +122,7 @@ static void doubt_if_soon_after_boot(const Series *series, TmRise *rise)
 {
   const TmLife *life = series->life;
   if (rise->shape != TM_RISE_SUSTAINED || !(life->booted > life->span.start) ||
-      tm_rise_gain(rise) >= rise->from.size)
+      tm_rise_gain(rise) >= rise->from.value)
     return;
   double boot_work = gain_within(series->cpu, life->span.start, life->booted);
   if (!(gain_within(series->cpu, life->booted, rise->to.time) >= boot_work) &&
@@ -141,7 +136,7 @@ static void excuse_if_setting_up(const Series *series, const GArray *points, TmR
   const TmLife *life = series->life;
   double warm = life->booted + (life->span.end - life->booted) / 4;
   if (rise->shape >= TM_RISE_UNCLEAR &&
-      tm_rise_size_at(points, warm) - rise->from.size >= 0.8 * tm_rise_gain(rise) &&
+      tm_rise_size_at(points, warm) - rise->from.value >= 0.8 * tm_rise_gain(rise) &&
       gain_within(series->cpu, life->booted, warm) < SET_UP_WORK &&
       life->requests < TM_MANY_REQUESTS)
     rise->shape = TM_RISE_NONE;
@@ -158,7 +153,7 @@ static TmRise judge_survivors(const Series *series, TmInterval window)
   /* A growing heap has ever rarer GCs, but so has one that is left alone. */
   double last = tm_point_at(series->survivors, count - 1)->time;
   double length = window.end - window.start;
-  if (series->readings ? gain_within(series->resident, last, window.end) >= MIN_BYTES / 16
+  if (series->counters ? gain_within(series->resident, last, window.end) >= MIN_BYTES / 16
                        : window.end - last < 0.6 * length)
     window.end = fmax(last, window.start);
   TmRise rise = judge_by_time_and_work(series, series->survivors, window, least);
@@ -166,13 +161,13 @@ static TmRise judge_survivors(const Series *series, TmInterval window)
   if (rise.shape == TM_RISE_UNCLEAR && series->allocated->len >= 2) {
     TmRiseGrid by_allocations = grid_by_work(series->allocated, window);
     TmRise again = tm_rise_judge(series->survivors, &by_allocations, least);
-    if (again.shape == TM_RISE_SUSTAINED && tm_rise_gain(&again) >= again.from.size)
+    if (again.shape == TM_RISE_SUSTAINED && tm_rise_gain(&again) >= again.from.value)
       rise = again;
   }
   if (rise.shape != TM_RISE_SUSTAINED)
     return rise;
   guint majors = tm_count_until(series->majors, rise.to.time);
-  double proven = majors ? tm_point_at(series->majors, majors - 1)->size - rise.from.size : 0;
+  double proven = majors ? tm_point_at(series->majors, majors - 1)->value - rise.from.value : 0;
   if (proven < fmax(least, tm_rise_gain(&rise) / 5) ||
       count_within(series->majors, rise.from.time, rise.to.time) == 0)
     rise.shape = TM_RISE_UNCLEAR;
@@ -180,17 +175,22 @@ static TmRise judge_survivors(const Series *series, TmInterval window)
   return rise;
 }
 
+/* From the start of a rise to the counter's first point after it. */
+static double gain_until_next(const Series *series, guint32 counter, const TmRise *rise)
+{
+  const GArray *points = tm_counters_find(series->counters, counter);
+  guint next = tm_count_until(points, rise->to.time);
+  return tm_point_at(points, MIN(next, points->len - 1))->value -
+         tm_point_until(points, rise->from.time)->value;
+}
+
 /* `most_buffers` caps what malloc can have added. */
 static double growth_through_ruby(const Series *series, const TmRise *rise, double most_buffers)
 {
-  if (!series->readings)
+  if (!series->counters)
     return NAN;
-  const GArray *heap = series->readings->heap;
-  const TmHeapReading *from = tm_heap_reading_at(series->readings, rise->from.time);
-  const TmHeapReading *to =
-      &g_array_index(heap, TmHeapReading, MIN(tm_count_until(heap, rise->to.time), heap->len - 1));
-  return fmax(to->heap_bytes - from->heap_bytes, 0) +
-         fmin(to->buffers - from->buffers, most_buffers);
+  return fmax(gain_until_next(series, TM_COUNTER_HEAP_BYTES, rise), 0) +
+         fmin(gain_until_next(series, TM_COUNTER_BUFFERS, rise), most_buffers);
 }
 
 static gboolean may_be_garbage(const Series *series, const TmRise *rise, double malloc_limit)
@@ -203,7 +203,7 @@ static gboolean may_be_garbage(const Series *series, const TmRise *rise, double 
 static gboolean may_be_settling(const Series *series, const TmRise *rise, double malloc_limit)
 {
   double gain = tm_rise_gain(rise);
-  if (gain >= fmax(rise->from.size / 2, ALL_LIMITS * malloc_limit) ||
+  if (gain >= fmax(rise->from.value / 2, ALL_LIMITS * malloc_limit) ||
       count_within(series->survivors, rise->from.time, rise->to.time) >= GCS_TO_SETTLE)
     return FALSE;
   double passed = growth_through_ruby(series, rise, INFINITY);
@@ -255,22 +255,22 @@ static TmRise find_uncollected(const Series *series)
   const TmInterval span = series->life->span;
   double peak = 0;
   guint n_seen = 0;
-  for (guint i = 0; series->readings && i < series->readings->heap->len; i++) {
-    const TmHeapReading *reading = &g_array_index(series->readings->heap, TmHeapReading, i);
-    if (!reading->gc_disabled)
+  const GArray *disabled = tm_counters_find(series->counters, TM_COUNTER_GC_DISABLED);
+  for (guint i = 0; disabled && i < disabled->len; i++) {
+    const TmPoint *reading = tm_point_at(disabled, i);
+    if (reading->value == 0)
       continue;
     TmInterval gap = gap_around(series, reading->time);
     if (gap.end < span.end &&
         (gap.end - gap.start < (span.end - span.start) / 2 || gap.end <= series->life->booted))
       continue;
     guint first = MAX(tm_count_until(series->resident, gap.start), 1) - 1;
-    guint last = MAX(tm_count_until(series->resident, gap.end), 1) - 1;
     for (; n_seen <= first; n_seen++)
-      peak = fmax(peak, tm_point_at(series->resident, n_seen)->size);
+      peak = fmax(peak, tm_point_at(series->resident, n_seen)->value);
     TmRise rise = {TM_RISE_SUSTAINED,
-                   {gap.start, tm_point_at(series->resident, first)->size},
-                   *tm_point_at(series->resident, last)};
-    if (rise.to.size - peak >= MIN_UNCOLLECTED_BYTES)
+                   {gap.start, tm_point_at(series->resident, first)->value},
+                   *tm_point_until(series->resident, gap.end)};
+    if (rise.to.value - peak >= MIN_UNCOLLECTED_BYTES)
       return rise;
   }
   return (TmRise){TM_RISE_NONE};
@@ -288,7 +288,7 @@ static TmGrowth judge_window(const Series *series, TmInterval window)
   excuse_if_setting_up(series, series->resident, &growth.resident);
   excuse_if_setting_up(series, series->survivors, &growth.survivors);
   growth.answer = answers[MAX(growth.resident.shape, growth.survivors.shape)];
-  if (growth.answer == TM_GROWTH_STEADY && series->readings &&
+  if (growth.answer == TM_GROWTH_STEADY && series->counters &&
       growth.resident.shape == TM_RISE_UNSEEN)
     growth.answer = TM_GROWTH_UNKNOWN;
   return growth;
@@ -307,9 +307,9 @@ static void add_details(const Series *series, TmGrowth *growth)
     growth->survivor_gain = gain_within(series->survivors, rise->from.time, rise->to.time);
   growth->through_ruby = growth_through_ruby(series, rise, INFINITY);
   growth->gc_resumed = count_within(series->survivors, rise->to.time, INFINITY) > 0;
-  if (series->readings)
-    growth->allocations = tm_heap_reading_at(series->readings, rise->to.time)->allocations -
-                          tm_heap_reading_at(series->readings, rise->from.time)->allocations;
+  growth->allocations =
+      tm_counters_value(series->counters, TM_COUNTER_ALLOCATIONS, rise->to.time) -
+      tm_counters_value(series->counters, TM_COUNTER_ALLOCATIONS, rise->from.time);
 }
 
 static GArray *new_points(void)
@@ -319,7 +319,7 @@ static GArray *new_points(void)
 
 TmGrowth tm_growth_judge(const TmSession *session, const TmLife *life, TmInterval range)
 {
-  const TmMemoryReadings *readings = tm_session_process(session, life->process)->memory;
+  const TmProcess *process = tm_session_process(session, life->process);
   g_autoptr(GArray) resident = new_points();
   g_autoptr(GArray) survivors = new_points();
   g_autoptr(GArray) majors = new_points();
@@ -327,8 +327,11 @@ TmGrowth tm_growth_judge(const TmSession *session, const TmLife *life, TmInterva
   g_autoptr(GArray) allocated = new_points();
   Series series = {
       session, life, NULL, resident, survivors, majors, cpu, allocated, TM_GC_HEAP_USED_BYTES};
-  if (readings && readings->resident->len > 0 && readings->heap->len > 0)
-    series.readings = readings;
+  if (tm_follows_memory(process)) {
+    series.counters = process->counters;
+    series.resident = tm_counters_find(process->counters, TM_COUNTER_RESIDENT);
+    series.cpu = tm_counters_find(process->counters, TM_COUNTER_CPU);
+  }
   if (session->gcs.columns[TM_GC_HEAP_LIVE_SLOTS])
     series.live_field = TM_GC_HEAP_LIVE_SLOTS;
   gather(&series);

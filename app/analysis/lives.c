@@ -11,10 +11,16 @@ static TmLife *life_at(GArray *lives, guint32 process)
   return &g_array_index(lives, TmLife, process);
 }
 
-gboolean tm_call_is_request(const TmSession *session, const TmCall *call)
+gboolean tm_call_is_request(const TmSession *session, const TmSlice *call)
 {
   const TmCollector *collector = tm_settings_collector(session->settings, call->collector);
   return !call->nested && collector->enabled && collector->status == TM_STATUS_COLLECT;
+}
+
+gboolean tm_follows_memory(const TmProcess *process)
+{
+  return tm_counters_find(process->counters, TM_COUNTER_RESIDENT) &&
+         tm_counters_find(process->counters, TM_COUNTER_HEAP_BYTES);
 }
 
 static void measure_span(const TmSession *session, TmLife *life)
@@ -29,22 +35,22 @@ static void measure_span(const TmSession *session, TmLife *life)
   life->booted = life->span.start;
 }
 
-static void boot_until_code_is_loaded(const TmMemoryReadings *readings, TmLife *life)
+static void boot_until_code_is_loaded(const TmProcess *process, TmLife *life)
 {
-  if (!readings || readings->heap->len == 0)
+  const GArray *files = tm_counters_find(process->counters, TM_COUNTER_LOADED_FILES);
+  if (!files)
     return;
-  const TmHeapReading *heap = (const TmHeapReading *)readings->heap->data;
-  double in_all = heap[readings->heap->len - 1].loaded_files;
+  double in_all = tm_point_at(files, files->len - 1)->value;
   double late = fmax(LATE_FILES, LATE_PART_OF_FILES * in_all);
-  for (guint i = 0; heap[i].loaded_files < in_all - late; i++)
-    life->booted = fmax(life->booted, heap[i].time);
+  for (guint i = 0; tm_point_at(files, i)->value < in_all - late; i++)
+    life->booted = fmax(life->booted, tm_point_at(files, i)->time);
 }
 
 static void boot_until_first_request(const TmSession *session, GArray *lives)
 {
   g_autofree double *firsts = g_new0(double, lives->len + 1);
-  for (guint i = 0; i < session->calls->len; i++) {
-    const TmCall *call = &g_array_index(session->calls, TmCall, i);
+  for (guint i = 0; i < session->slices[TM_SLICE_CALL]->len; i++) {
+    const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], i);
     if (!tm_call_is_request(session, call))
       continue;
     TmLife *life = life_at(lives, tm_session_thread(session, call->thread)->process);
@@ -105,7 +111,7 @@ GArray *tm_lives_new(const TmSession *session)
   find_forks(session, lives);
   for (guint32 i = 0; i < lives->len; i++) {
     measure_span(session, life_at(lives, i));
-    boot_until_code_is_loaded(tm_session_process(session, i)->memory, life_at(lives, i));
+    boot_until_code_is_loaded(tm_session_process(session, i), life_at(lives, i));
     boot_until_first_worker(session, life_at(lives, i));
   }
   boot_until_first_request(session, lives);

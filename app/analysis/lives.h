@@ -16,7 +16,10 @@ typedef struct {
 GArray *tm_lives_new(const TmSession *session);
 
 /* Whether it is one request: the outermost call of an enabled Collect method. */
-gboolean tm_call_is_request(const TmSession *session, const TmCall *call);
+gboolean tm_call_is_request(const TmSession *session, const TmSlice *call);
+
+/* Whether it has the counters of both resident memory and the heap. */
+gboolean tm_follows_memory(const TmProcess *process);
 
 /* From this many requests on, a process counts as a server. */
 #define TM_MANY_REQUESTS 20

@@ -16,7 +16,7 @@ static gboolean reaches_dropped_calls(const TmCollectorResult *result, const TmS
   return result->dropped_calls > 0 && scope->to >= result->first_drop;
 }
 
-static gboolean starts_in_scope(const TmSession *session, const TmScope *scope, const TmCall *call)
+static gboolean starts_in_scope(const TmSession *session, const TmScope *scope, const TmSlice *call)
 {
   return call->start >= scope->from && call->start <= scope->to &&
          (scope->process == TM_NONE ||
@@ -29,8 +29,8 @@ static GArray *select_requests(const TmSession *session, const TmScope *scope, g
 {
   GArray *selected = g_array_new(FALSE, FALSE, sizeof(guint32));
   *n_calls = 0;
-  for (guint32 i = 0; i < session->calls->len; i++) {
-    const TmCall *call = &g_array_index(session->calls, TmCall, i);
+  for (guint32 i = 0; i < session->slices[TM_SLICE_CALL]->len; i++) {
+    const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], i);
     if (call->collector != collector || !starts_in_scope(session, scope, call))
       continue;
     ++*n_calls;
@@ -42,7 +42,7 @@ static GArray *select_requests(const TmSession *session, const TmScope *scope, g
 
 static TmRequest measure_call(const TmSession *session, const TmStops *stops, guint32 index)
 {
-  const TmCall *call = &g_array_index(session->calls, TmCall, index);
+  const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], index);
   guint32 process = tm_session_thread(session, call->thread)->process;
   return (TmRequest){call->start, call->end - call->start,
                      stops ? tm_stops_overlap(stops, process, call->start, call->end) : NAN,
@@ -127,8 +127,9 @@ GArray *tm_requests_measure(const TmSession *session, const TmScope *scope)
 {
   GArray *all = g_array_new(FALSE, FALSE, sizeof(TmRequests));
   g_array_set_clear_func(all, clear_requests);
-  g_autoptr(TmStops) stops =
-      session->has_gc_data && session->calls->len > 0 ? tm_stops_new(session, NULL) : NULL;
+  g_autoptr(TmStops) stops = session->has_gc_data && session->slices[TM_SLICE_CALL]->len > 0
+                                 ? tm_stops_new(session, NULL)
+                                 : NULL;
   for (guint i = 0; i < session->collector_results->len; i++) {
     TmRequests requests = measure_collector(session, scope, stops, i);
     g_array_append_val(all, requests);

@@ -1,7 +1,5 @@
 #include "analysis/rise.h"
 
-#include "core/memory-readings.h"
-
 #include <math.h>
 
 #define MIN_POINTS 4
@@ -30,11 +28,11 @@ double tm_rise_size_at(const GArray *points, double time)
 {
   guint count = tm_count_until(points, time);
   if (count == 0 || count == points->len)
-    return tm_point_at(points, MAX(count, 1) - 1)->size;
+    return tm_point_at(points, MAX(count, 1) - 1)->value;
   const TmPoint *before = tm_point_at(points, count - 1);
   const TmPoint *after = tm_point_at(points, count);
-  return before->size +
-         (after->size - before->size) * (time - before->time) / (after->time - before->time);
+  return before->value +
+         (after->value - before->value) * (time - before->time) / (after->time - before->time);
 }
 
 static Envelope measure_envelope(const GArray *points, const TmRiseGrid *grid)
@@ -47,8 +45,8 @@ static Envelope measure_envelope(const GArray *points, const TmRiseGrid *grid)
   for (int i = WARM; i < END; i++) {
     guint end = tm_count_until(points, grid->times[i + 1]);
     for (guint at = tm_count_until(points, grid->times[i]); at < end; at++) {
-      envelope.floor[i] = MIN(envelope.floor[i], tm_point_at(points, at)->size);
-      envelope.ceiling[i + 1] = MAX(envelope.ceiling[i + 1], tm_point_at(points, at)->size);
+      envelope.floor[i] = MIN(envelope.floor[i], tm_point_at(points, at)->value);
+      envelope.ceiling[i + 1] = MAX(envelope.ceiling[i + 1], tm_point_at(points, at)->value);
     }
     envelope.ceiling[i + 1] = MAX(envelope.ceiling[i + 1], envelope.ceiling[i]);
   }
@@ -71,10 +69,7 @@ static gboolean is_sustained(const Envelope *envelope, int first, double least)
 
 static TmRise make_rise(TmRiseShape shape, const GArray *points, double from, double to)
 {
-  guint first = tm_count_until(points, from);
-  guint last = tm_count_until(points, to);
-  return (TmRise){shape, *tm_point_at(points, MAX(first, 1) - 1),
-                  *tm_point_at(points, MAX(last, 1) - 1)};
+  return (TmRise){shape, *tm_point_until(points, from), *tm_point_until(points, to)};
 }
 
 TmRise tm_rise_judge(const GArray *points, const TmRiseGrid *grid, double least)

@@ -1,11 +1,7 @@
 /* Tells a series that keeps rising from one that levels off, or swings up and down. */
 #pragma once
 
-#include <glib.h>
-
-typedef struct {
-  double time, size;
-} TmPoint;
+#include "core/counters.h"
 
 typedef enum {
   TM_RISE_UNSEEN, /* too few points, or too short a time */
@@ -32,12 +28,7 @@ TmRise tm_rise_judge(const GArray *points, const TmRiseGrid *grid, double least)
 /* Between two points, on the line that joins them. There must be a point. */
 double tm_rise_size_at(const GArray *points, double time);
 
-static inline const TmPoint *tm_point_at(const GArray *points, guint index)
-{
-  return &g_array_index(points, TmPoint, index);
-}
-
 static inline double tm_rise_gain(const TmRise *rise)
 {
-  return rise->to.size - rise->from.size;
+  return rise->to.value - rise->from.value;
 }

@@ -58,7 +58,8 @@ static void describe_stack(const TmSession *session, const TmCulprit *culprit, T
   g_autoptr(GString) lines = g_string_new(NULL);
   const TmNode *node = tm_stack_table_node(&session->triggers, culprit->stack);
   for (guint depth = 0; node->parent != TM_NONE && depth < MAX_FRAMES; depth++) {
-    g_autofree char *frame = tm_name_with_place(tm_session_method(session, node->method));
+    g_autofree char *frame =
+        tm_name_with_place(tm_session_method(session, tm_node_method(session, node)));
     g_string_append_printf(lines, "%s%s", depth ? "\n" : "", frame);
     node = tm_stack_table_node(&session->triggers, node->parent);
   }
@@ -123,7 +124,7 @@ static void write_culprit(const TmTriggers *triggers, const TmCulprit *culprit, 
     const TmNode *node = tm_stack_table_node(&session->triggers, at);
     at = node->parent;
     if (at != TM_NONE)
-      tm_json_string(json, NULL, tm_session_method(session, node->method)->name);
+      tm_json_string(json, NULL, tm_session_method(session, tm_node_method(session, node))->name);
   }
   tm_json_end_array(json);
   tm_json_end_object(json);

@@ -18,14 +18,16 @@ static gboolean *find_blamable(const TmSession *session, const TmSettings *filte
 }
 
 /* A stack with no blamable frame goes to its innermost. */
-static guint32 *find_owners(const TmStackTable *stacks, const gboolean *blamable)
+static guint32 *find_owners(const TmSession *session, const TmStackTable *stacks,
+                            const gboolean *blamable)
 {
   guint32 *owners = g_new(guint32, stacks->nodes->len);
   for (guint32 i = 0; i < stacks->nodes->len; i++) {
     const TmNode *node = tm_stack_table_node(stacks, i);
+    guint32 method = tm_node_method(session, node);
     gboolean passed_up =
-        !blamable[node->method] && node->parent != TM_NONE && blamable[owners[node->parent]];
-    owners[i] = passed_up ? owners[node->parent] : node->method;
+        !blamable[method] && node->parent != TM_NONE && blamable[owners[node->parent]];
+    owners[i] = passed_up ? owners[node->parent] : method;
   }
   return owners;
 }
@@ -56,7 +58,7 @@ static void count_collections(TmTriggers *triggers, TmCulprit *culprits)
 static void count_allocations(TmTriggers *triggers, const TmStackView *view,
                               const gboolean *blamable, TmCulprit *culprits)
 {
-  g_autofree guint32 *owners = find_owners(&view->stacks, blamable);
+  g_autofree guint32 *owners = find_owners(view->session, &view->stacks, blamable);
   triggers->allocations = 0;
   for (guint32 i = 0; i < view->session->methods->len; i++)
     culprits[i].allocations = 0;
@@ -111,7 +113,7 @@ TmTriggers *tm_triggers_new(TmSession *session, const TmStatistics *statistics,
                            .allocations = NAN,
                            .by_collections = g_array_new(FALSE, FALSE, sizeof(TmCulprit)),
                            .by_allocations = g_array_new(FALSE, FALSE, sizeof(TmCulprit)),
-                           .owners = find_owners(&session->triggers, blamable)};
+                           .owners = find_owners(session, &session->triggers, blamable)};
   g_autofree TmCulprit *culprits = g_new(TmCulprit, session->methods->len);
   for (guint32 i = 0; i < session->methods->len; i++)
     culprits[i] = (TmCulprit){.method = i, .stack = TM_NONE, .allocations = NAN};

@@ -11,9 +11,11 @@ typedef struct {
   double all, in_gc;
 } Count;
 
-static gboolean is_in_gc(const TmStackTable *stacks, guint32 node)
+static gboolean is_in_gc(const TmSession *session, guint32 node)
 {
-  while (node != TM_NONE && tm_stack_table_node(stacks, node)->method != TM_METHOD_GC)
+  const TmStackTable *stacks = &session->stacks;
+  while (node != TM_NONE &&
+         tm_node_method(session, tm_stack_table_node(stacks, node)) != TM_METHOD_GC)
     node = tm_stack_table_node(stacks, node)->parent;
   return node != TM_NONE;
 }
@@ -25,7 +27,7 @@ static Count count_in_range(const TmSession *session, const TmScope *scope)
     const TmSample *sample = &g_array_index(session->samples, TmSample, i);
     if (sample->start >= scope->from && sample->start <= scope->to) {
       count.all++;
-      count.in_gc += is_in_gc(&session->stacks, sample->node);
+      count.in_gc += is_in_gc(session, sample->node);
     }
   }
   return count;

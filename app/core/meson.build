@@ -1,11 +1,11 @@
 core_deps = [format_dep, libm, dependency('gio-unix-2.0', version: '>= 2.74'), dependency('yajl')]
 
 core_sources = files(
+  'counters.c',
   'distribution.c',
   'error.c',
   'gc-table.c',
   'json-writer.c',
-  'memory-readings.c',
   'method-name.c',
   'output-file.c',
   'parallel.c',
@@ -15,7 +15,9 @@ core_sources = files(
   'session.c',
   'settings-text.c',
   'settings.c',
+  'slices.c',
   'stack-table.c',
+  'string-table.c',
   'text.c',
   'units.c',
 )

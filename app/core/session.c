@@ -15,7 +15,8 @@ static void clear_process(gpointer data)
   g_free(process->program);
   g_strfreev(process->tuning);
   g_strfreev(process->library_dirs);
-  g_clear_pointer(&process->memory, tm_memory_readings_free);
+  g_clear_pointer(&process->counters, g_array_unref);
+  g_clear_pointer(&process->pools, g_array_unref);
 }
 
 static void clear_thread(gpointer data)
@@ -44,6 +45,17 @@ static GArray *new_array(guint element_size, GDestroyNotify clear)
   return array;
 }
 
+static guint hash_location(gconstpointer data)
+{
+  const TmLocation *location = data;
+  return location->method * 0x9E3779B1U + location->line;
+}
+
+static gboolean equal_locations(gconstpointer a, gconstpointer b)
+{
+  return memcmp(a, b, sizeof(TmLocation)) == 0;
+}
+
 TmSession *tm_session_new(void)
 {
   TmSession *session = g_atomic_rc_box_new0(TmSession);
@@ -51,21 +63,27 @@ TmSession *tm_session_new(void)
   session->exit_status = -1;
   session->warnings = g_ptr_array_new_with_free_func(g_free);
   session->collector_results = new_array(sizeof(TmCollectorResult), clear_collector_result);
-  session->calls = new_array(sizeof(TmCall), NULL);
   session->pauses = new_array(sizeof(TmInterval), NULL);
   session->processes = new_array(sizeof(TmProcess), clear_process);
   session->threads = new_array(sizeof(TmThread), clear_thread);
   session->stalls = new_array(sizeof(TmStall), NULL);
   session->methods = new_array(sizeof(TmMethod), clear_method);
+  session->locations = new_array(sizeof(TmLocation), NULL);
   session->samples = new_array(sizeof(TmSample), NULL);
   session->allocation_samples = new_array(sizeof(TmSample), NULL);
   session->method_index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  session->location_index = g_hash_table_new_full(hash_location, equal_locations, g_free, NULL);
+  for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
+    session->slices[kind] = tm_slices_new(kind);
+  tm_string_table_init(&session->strings);
+  for (int name = 0; name < TM_N_KNOWN_COUNTERS; name++)
+    tm_string_table_intern(&session->strings, TM_KNOWN_COUNTER_NAMES[name]);
   tm_gc_table_init(&session->gcs);
   tm_stack_table_init(&session->triggers);
   tm_stack_table_init(&session->stacks);
   tm_session_intern_method(session, "(top)", NULL, 0);
   tm_session_intern_method(session, "(garbage collection)", NULL, 0);
-  tm_stack_table_add_root(&session->triggers, TM_METHOD_TOP);
+  tm_stack_table_add_root(&session->triggers);
   return session;
 }
 
@@ -78,11 +96,15 @@ static void clear_session(gpointer data)
   g_strfreev(session->command);
   tm_settings_free(session->settings);
   g_ptr_array_unref(session->warnings);
-  GArray *arrays[] = {session->collector_results, session->calls,   session->pauses,
-                      session->processes,         session->threads, session->stalls,
-                      session->methods,           session->samples, session->allocation_samples};
+  GArray *arrays[] = {session->collector_results, session->locations, session->pauses,
+                      session->processes,         session->threads,   session->stalls,
+                      session->methods,           session->samples,   session->allocation_samples};
   for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
+  for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
+    g_array_unref(session->slices[kind]);
+  tm_string_table_clear(&session->strings);
+  g_hash_table_unref(session->location_index);
   g_clear_pointer(&session->method_index, g_hash_table_unref);
   tm_gc_table_clear(&session->gcs);
   tm_stack_table_clear(&session->triggers);
@@ -111,9 +133,15 @@ guint32 tm_session_add_thread(TmSession *session, guint32 process, const char *n
 {
   TmThread thread = {.process = process,
                      .name = g_utf8_make_valid(name, -1),
-                     .root = tm_stack_table_add_root(&session->stacks, TM_METHOD_TOP)};
+                     .root = tm_stack_table_add_root(&session->stacks)};
   g_array_append_val(session->threads, thread);
   return session->threads->len - 1;
+}
+
+static guint32 add_location(TmSession *session, TmLocation location)
+{
+  g_array_append_val(session->locations, location);
+  return session->locations->len - 1;
 }
 
 guint32 tm_session_intern_method(TmSession *session, const char *name, const char *file,
@@ -125,9 +153,25 @@ guint32 tm_session_intern_method(TmSession *session, const char *name, const cha
     return GPOINTER_TO_UINT(found);
 
   guint32 index = session->methods->len;
-  TmMethod method = {g_utf8_make_valid(name, -1), file ? g_utf8_make_valid(file, -1) : NULL, line};
+  TmMethod method = {g_utf8_make_valid(name, -1), file ? g_utf8_make_valid(file, -1) : NULL, line,
+                     add_location(session, (TmLocation){index, 0})};
   g_array_append_val(session->methods, method);
   g_hash_table_insert(session->method_index, g_steal_pointer(&key), GUINT_TO_POINTER(index));
+  return index;
+}
+
+guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 line)
+{
+  if (line == 0)
+    return tm_session_method(session, method)->location;
+  TmLocation location = {method, line};
+  gpointer found = NULL;
+  if (g_hash_table_lookup_extended(session->location_index, &location, NULL, &found))
+    return GPOINTER_TO_UINT(found);
+
+  guint32 index = add_location(session, location);
+  g_hash_table_insert(session->location_index, g_memdup2(&location, sizeof location),
+                      GUINT_TO_POINTER(index));
   return index;
 }
 
@@ -260,7 +304,8 @@ static void measure_extent(TmSession *session)
 void tm_session_finish(TmSession *session)
 {
   sort_collections(&session->gcs);
-  sort_by_start(session->calls);
+  for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
+    sort_by_start(session->slices[kind]);
   sort_by_start(session->samples);
   sort_by_start(session->allocation_samples);
   measure_extent(session);

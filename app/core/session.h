@@ -2,10 +2,12 @@
  * After tm_session_finish() it never changes, so any thread may read it. All text is UTF-8. */
 #pragma once
 
+#include "core/counters.h"
 #include "core/gc-table.h"
-#include "core/memory-readings.h"
 #include "core/settings.h"
+#include "core/slices.h"
 #include "core/stack-table.h"
+#include "core/string-table.h"
 
 #include <glib-object.h>
 
@@ -32,6 +34,13 @@ typedef enum {
 /* As in JSON; indexed by TmWeightUnit and NULL-ended. */
 extern const char *const TM_WEIGHT_UNIT_IDS[];
 
+/* The part of Ruby's heap with one size of slot. */
+typedef struct {
+  double slot_size, slots;
+  double allocations; /* NAN on Ruby 3.2 */
+  double old_objects; /* counted only there */
+} TmPool;
+
 /* One process image; in imported data, one run of a clock that never goes back. */
 typedef struct {
   gint64 pid; /* 0 where unknown */
@@ -49,7 +58,8 @@ typedef struct {
   guint64 earlier_gcs; /* ran before its recording began: in Ruby's start-up, or in a parent */
   guint64 missed_gcs;  /* ran unseen, as in other Ractors */
 
-  TmMemoryReadings *memory; /* NULL where the source has none */
+  GArray *counters; /* TmCounter; NULL where the source has none */
+  GArray *pools;    /* TmPool, at exit; NULL on Ruby 3.1, and where the exit was not seen */
 } TmProcess;
 
 /* A method's figures (caller is TM_NONE), or its figures when called by `caller`. */
@@ -67,10 +77,17 @@ typedef struct {
 } TmThread;
 
 typedef struct {
-  char *name;   /* Class#instance_method or Class.singleton_method */
-  char *file;   /* NULL for C methods and where unknown */
-  guint32 line; /* 0 where unknown */
+  char *name;       /* Class#instance_method or Class.singleton_method */
+  char *file;       /* NULL for C methods and where unknown */
+  guint32 line;     /* of its definition; 0 where unknown */
+  guint32 location; /* the method as a whole: its location with no line */
 } TmMethod;
+
+/* What a stack node stands for. */
+typedef struct {
+  guint32 method;
+  guint32 line; /* that was running; 0 where unknown */
+} TmLocation;
 
 /* The methods that every session starts with. */
 enum {
@@ -90,21 +107,13 @@ typedef struct {
   guint32 node; /* in TmSession.stacks; its root tells the thread */
 } TmSample;
 
-/* One call of a collector's method. Calls on one fiber nest. */
-typedef struct {
-  double start, end;
-  guint32 thread;
-  guint16 collector; /* in settings->collectors */
-  bool unfinished;   /* its start or its end was not seen, so it is no latency */
-  bool nested;       /* inside another call of the same collector, as in recursion */
-} TmCall;
-
 typedef struct {
   gboolean matched; /* a method of that name existed, or was called */
   guint64 calls;
   guint64 dropped_calls; /* counted in `calls`, but too many and too short to keep */
-  double first_drop;     /* TmSession.calls is whole before this time; INFINITY if always */
+  double first_drop;     /* its slices are whole before this time; INFINITY if always */
   char *nearest;         /* a real method's name, if it never matched; may be NULL */
+  guint32 label;         /* of its calls: its name, in TmSession.strings */
 } TmCollectorResult;
 
 typedef struct {
@@ -127,13 +136,14 @@ typedef struct {
   int exit_status;   /* 128 + N after signal N; -1 where unknown */
   TmSettings *settings;
   GArray *collector_results; /* TmCollectorResult, one per row of settings->collectors */
-  GArray *calls;             /* TmCall, by start */
   GArray *pauses;            /* TmInterval, in which collection was paused for all threads */
 
   TmClock clock;
   double start, end;
   GArray *processes; /* TmProcess */
   GArray *threads;   /* TmThread */
+  TmStringTable strings;
+  GArray *slices[TM_N_SLICE_KINDS]; /* read with tm_slice_at() */
 
   gboolean has_gc_data;    /* TRUE with no rows means that no collection ran */
   gboolean phases_are_cpu; /* TM_GC_MARK and TM_GC_SWEEP are CPU time, not wall time */
@@ -145,6 +155,7 @@ typedef struct {
   TmWeightUnit weight_unit;
   gboolean has_allocations;
   GArray *methods;            /* TmMethod */
+  GArray *locations;          /* TmLocation */
   TmStackTable stacks;        /* with each node's figures for the whole session */
   GArray *samples;            /* TmSample, by start; empty where the source has no timestamps */
   GArray *allocation_samples; /* TmSample, by start, weighing objects */
@@ -154,7 +165,7 @@ typedef struct {
   double allocation_sample_size; /* likewise, in TmNode.allocations */
   double n_samples, n_in_gc;     /* by a sampler of time that tells GC apart */
 
-  GHashTable *method_index; /* private */
+  GHashTable *method_index, *location_index; /* private */
 } TmSession;
 
 #define TM_TYPE_SESSION (tm_session_get_type())
@@ -170,6 +181,7 @@ guint32 tm_session_add_process(TmSession *session);
 guint32 tm_session_add_thread(TmSession *session, guint32 process, const char *name);
 guint32 tm_session_intern_method(TmSession *session, const char *name, const char *file,
                                  guint32 line);
+guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 line);
 
 /* A sentence that is already there is not added again. */
 void tm_session_warn(TmSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -198,4 +210,15 @@ static inline TmThread *tm_session_thread(const TmSession *session, guint32 inde
 static inline TmMethod *tm_session_method(const TmSession *session, guint32 index)
 {
   return &g_array_index(session->methods, TmMethod, index);
+}
+
+static inline const TmLocation *tm_session_location(const TmSession *session, guint32 index)
+{
+  return &g_array_index(session->locations, TmLocation, index);
+}
+
+/* In TmSession.methods. */
+static inline guint32 tm_node_method(const TmSession *session, const TmNode *node)
+{
+  return tm_session_location(session, node->location)->method;
 }

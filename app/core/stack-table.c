@@ -19,28 +19,28 @@ void tm_stack_table_drop_index(TmStackTable *table)
   table->index_size = 0;
 }
 
-static guint32 append(TmStackTable *table, guint32 parent, guint32 method)
+static guint32 append(TmStackTable *table, guint32 parent, guint32 location)
 {
-  TmNode node = {.parent = parent, .method = method};
+  TmNode node = {.parent = parent, .location = location};
   g_array_append_val(table->nodes, node);
   return table->nodes->len - 1;
 }
 
-guint32 tm_stack_table_add_root(TmStackTable *table, guint32 method)
+guint32 tm_stack_table_add_root(TmStackTable *table)
 {
-  return append(table, TM_NONE, method);
+  return append(table, TM_NONE, 0);
 }
 
-static guint32 *find_slot(const TmStackTable *table, guint32 parent, guint32 method)
+static guint32 *find_slot(const TmStackTable *table, guint32 parent, guint32 location)
 {
   guint32 mask = table->index_size - 1;
-  guint64 key = (guint64)parent << 32 | method;
+  guint64 key = (guint64)parent << 32 | location;
   for (guint32 at = (guint32)((key ^ key >> 29) * 0x9E3779B97F4A7C15U >> 32);; at++) {
     guint32 *slot = &table->index[at & mask];
     if (*slot == TM_NONE)
       return slot;
     const TmNode *node = tm_stack_table_node(table, *slot);
-    if (node->parent == parent && node->method == method)
+    if (node->parent == parent && node->location == location)
       return slot;
   }
 }
@@ -54,16 +54,16 @@ static void rebuild_index(TmStackTable *table)
   for (guint32 i = 0; i < table->nodes->len; i++) {
     const TmNode *node = tm_stack_table_node(table, i);
     if (node->parent != TM_NONE)
-      *find_slot(table, node->parent, node->method) = i;
+      *find_slot(table, node->parent, node->location) = i;
   }
 }
 
-guint32 tm_stack_table_child(TmStackTable *table, guint32 parent, guint32 method)
+guint32 tm_stack_table_child(TmStackTable *table, guint32 parent, guint32 location)
 {
   if (table->nodes->len >= table->index_size / 2)
     rebuild_index(table);
-  guint32 *slot = find_slot(table, parent, method);
+  guint32 *slot = find_slot(table, parent, location);
   if (*slot == TM_NONE)
-    *slot = append(table, parent, method);
+    *slot = append(table, parent, location);
   return *slot;
 }

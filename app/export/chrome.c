@@ -158,15 +158,15 @@ static gboolean write_thread(const Writer *writer, guint32 thread, const GArray 
 static gboolean write_calls(const Writer *writer, GError **error)
 {
   const TmScope *scope = &writer->job->request->scope;
-  const GArray *calls = writer->session->calls;
+  const GArray *calls = writer->session->slices[TM_SLICE_CALL];
   for (guint i = 0; i < calls->len; i++) {
-    const TmCall *call = &g_array_index(calls, TmCall, i);
+    const TmSlice *call = tm_slice_at(calls, i);
     if (!tm_export_step(writer->job, i, calls->len, error))
       return FALSE;
     if (call->end < scope->from || call->start > scope->to ||
         !tm_scope_covers_thread(scope, writer->session, call->thread))
       continue;
-    const char *name = tm_settings_collector(writer->session->settings, call->collector)->name;
+    const char *name = tm_string_table_text(&writer->session->strings, call->label);
     for (int ending = FALSE; ending <= TRUE; ending++) {
       begin_event(writer, thread_track(writer, call->thread), ending ? "e" : "b", "collector", name,
                   ending ? call->end : call->start);

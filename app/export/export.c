@@ -57,8 +57,8 @@ static gboolean has_timed_samples(const TmSession *session)
 
 static gboolean has_events(const TmSession *session)
 {
-  return session->clock != TM_CLOCK_ORDER &&
-         (session->has_gc_data || has_timed_samples(session) || session->calls->len > 0);
+  return session->clock != TM_CLOCK_ORDER && (session->has_gc_data || has_timed_samples(session) ||
+                                              session->slices[TM_SLICE_CALL]->len > 0);
 }
 
 static gboolean check_stacks(const TmSession *session, GError **error)

@@ -117,7 +117,8 @@ static const char *trigger_name(const TmSession *session, const TmGc *gc)
 {
   if (gc->trigger == TM_NONE)
     return NULL;
-  return tm_session_method(session, tm_stack_table_node(&session->triggers, gc->trigger)->method)
+  return tm_session_method(
+             session, tm_node_method(session, tm_stack_table_node(&session->triggers, gc->trigger)))
       ->name;
 }
 

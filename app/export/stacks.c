@@ -5,9 +5,9 @@ void tm_stack_methods(const TmStackView *view, guint32 node, GArray *methods)
   g_array_set_size(methods, 0);
   const TmNode *frame = tm_stack_table_node(&view->stacks, node);
   for (; frame->parent != TM_NONE; frame = tm_stack_table_node(&view->stacks, frame->parent))
-    g_array_append_vals(methods, &frame->method, 1);
+    g_array_append_vals(methods, &tm_session_location(view->session, frame->location)->method, 1);
   if (methods->len == 0)
-    g_array_append_vals(methods, &frame->method, 1);
+    g_array_append_vals(methods, &(guint32){TM_METHOD_TOP}, 1);
 
   guint32 *items = (guint32 *)methods->data;
   for (guint low = 0, high = methods->len - 1; low < high; low++, high--) {

@@ -29,7 +29,7 @@ static void check_stacks(const TmSession *session, const TmStackTable *stacks)
   for (guint32 i = 0; i < stacks->nodes->len; i++) {
     const TmNode *node = tm_stack_table_node(stacks, i);
     g_assert_true(node->parent == TM_NONE || node->parent < i);
-    g_assert_cmpuint(node->method, <, session->methods->len);
+    g_assert_cmpuint(node->location, <, session->locations->len);
     g_assert_true(isfinite(node->self) && isfinite(node->allocations));
   }
 }
@@ -54,6 +54,56 @@ static void check_thread(const TmSession *session, const TmThread *thread)
   }
 }
 
+static void check_locations(const TmSession *session)
+{
+  for (guint i = 0; i < session->locations->len; i++)
+    g_assert_cmpuint(tm_session_location(session, i)->method, <, session->methods->len);
+  for (guint i = 0; i < session->methods->len; i++) {
+    guint32 whole = tm_session_method(session, i)->location;
+    g_assert_cmpuint(whole, <, session->locations->len);
+    g_assert_cmpuint(tm_session_location(session, whole)->method, ==, i);
+    g_assert_cmpuint(tm_session_location(session, whole)->line, ==, 0);
+  }
+}
+
+static void check_slices(const TmSession *session, TmSliceKind kind)
+{
+  double previous = -INFINITY;
+  for (guint i = 0; i < session->slices[kind]->len; i++) {
+    const TmSlice *slice = tm_slice_at(session->slices[kind], i);
+    g_assert_true(previous <= slice->start && slice->start <= slice->end && isfinite(slice->end));
+    previous = slice->start;
+    g_assert_cmpuint(slice->thread, <, session->threads->len);
+    g_assert_cmpuint(slice->label, <, session->strings.texts->len);
+    g_assert_true(kind != TM_SLICE_CALL || slice->collector < session->collector_results->len);
+  }
+}
+
+static guint count_points(const GArray *counters, guint32 name)
+{
+  const GArray *points = tm_counters_find(counters, name);
+  return points ? points->len : 0;
+}
+
+static void check_counters(const TmSession *session, const GArray *counters)
+{
+  for (guint i = 0; counters && i < counters->len; i++) {
+    const TmCounter *counter = &g_array_index(counters, TmCounter, i);
+    g_assert_cmpuint(counter->name, <, session->strings.texts->len);
+    g_assert_true(tm_counters_find(counters, counter->name) == counter->points);
+    g_assert_cmpuint(counter->points->len, >, 0);
+    for (guint at = 0; at < counter->points->len; at++) {
+      const TmPoint *point = tm_point_at(counter->points, at);
+      g_assert_true(isfinite(point->time) && isfinite(point->value));
+      g_assert_true(at == 0 || point[-1].time <= point->time);
+    }
+  }
+  for (guint32 name = 0; name < TM_N_KNOWN_COUNTERS; name++) {
+    guint32 leader = name < TM_COUNTER_ALLOCATIONS ? TM_COUNTER_RESIDENT : TM_COUNTER_ALLOCATIONS;
+    g_assert_cmpuint(count_points(counters, name), ==, count_points(counters, leader));
+  }
+}
+
 static void check_session(const TmSession *session)
 {
   check_text(session->format);
@@ -69,11 +119,13 @@ static void check_session(const TmSession *session)
     check_text(tm_session_method(session, i)->name);
   for (guint i = 0; i < session->threads->len; i++)
     check_thread(session, tm_session_thread(session, i));
-  for (guint i = 0; i < session->calls->len; i++) {
-    const TmCall *call = &g_array_index(session->calls, TmCall, i);
-    g_assert_cmpuint(call->collector, <, session->collector_results->len);
-    g_assert_cmpuint(call->thread, <, session->threads->len);
-  }
+  for (guint i = 0; i < session->strings.texts->len; i++)
+    check_text(tm_string_table_text(&session->strings, i));
+  check_locations(session);
+  for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
+    check_slices(session, kind);
+  for (guint i = 0; i < session->processes->len; i++)
+    check_counters(session, tm_session_process(session, i)->counters);
 }
 
 void check_result(TmSession *session, GError *error)

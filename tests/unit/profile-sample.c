@@ -19,8 +19,9 @@ guint32 sample_add_stack(TmSession *session, guint32 thread, const char *stack, 
   g_auto(GStrv) frames = g_strsplit(stack, ";", -1);
   for (char **frame = frames; *frame; frame++) {
     g_auto(GStrv) parts = g_strsplit(*frame, "@", 2);
-    node = tm_stack_table_child(&session->stacks, node,
-                                tm_session_intern_method(session, parts[0], parts[1], 0));
+    guint32 method = tm_session_intern_method(session, parts[0], parts[1], 0);
+    node =
+        tm_stack_table_child(&session->stacks, node, tm_session_method(session, method)->location);
   }
   tm_stack_table_node(&session->stacks, node)->self += self;
   tm_stack_table_node(&session->stacks, node)->calls += calls;

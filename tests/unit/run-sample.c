@@ -43,10 +43,9 @@ guint32 sample_run_collect(TmSession *session, guint32 thread, double start, dou
   return row;
 }
 
-TmCall *sample_run_call(TmSession *session, guint32 thread, double start, double duration)
+TmSlice *sample_run_call(TmSession *session, guint32 thread, double start, double duration)
 {
-  TmCall call = {start, start + duration, thread};
-  g_array_append_val(session->calls, call);
+  TmSlice call = {start, start + duration, thread};
   g_array_index(session->collector_results, TmCollectorResult, 0).calls++;
-  return &g_array_index(session->calls, TmCall, session->calls->len - 1);
+  return tm_slices_add(session->slices[TM_SLICE_CALL], &call);
 }

@@ -13,4 +13,4 @@ guint32 sample_run_collect(TmSession *session, guint32 thread, double start, dou
 /* One more stall of the latest collection. */
 void sample_run_stall(TmSession *session, double start, double duration);
 
-TmCall *sample_run_call(TmSession *session, guint32 thread, double start, double duration);
+TmSlice *sample_run_call(TmSession *session, guint32 thread, double start, double duration);

@@ -56,7 +56,9 @@ static void add_random_stack(TmSession *session, GRand *random, guint hidden, Mo
   gboolean counted = FALSE;
   for (int frames = g_rand_int_range(random, 0, MAX_DEPTH); frames > 0; frames--) {
     guint32 method = g_rand_int_range(random, 2, N_METHODS);
-    node = tm_stack_table_child(&session->stacks, node, method);
+    node = tm_stack_table_child(
+        &session->stacks, node,
+        tm_session_intern_location(session, method, g_rand_int_range(random, 0, 3)));
     calls = g_rand_int_range(random, 0, 4);
     counted = !(hidden >> method & 1);
     if (counted)
@@ -147,6 +149,31 @@ static TmSession *deep_session(guint depth)
     *tm_stack_table_node(&session->stacks, node) = (TmNode){node - 1, 2, 1, 1};
   }
   return session;
+}
+
+static void test_lines_add_up_by_method(void)
+{
+  g_autoptr(TmSession) session = sample_profile_session(TM_PROFILE_TRACED, 1);
+  guint32 method = tm_session_intern_method(session, "A#work", "a.rb", 10);
+  for (guint32 line = 11; line <= 12; line++) {
+    guint32 location = tm_session_intern_location(session, method, line);
+    g_assert_cmpuint(tm_session_location(session, location)->line, ==, line);
+    g_assert_cmpuint(tm_session_intern_location(session, method, line), ==, location);
+    guint32 node =
+        tm_stack_table_child(&session->stacks, tm_session_thread(session, 0)->root, location);
+    tm_stack_table_node(&session->stacks, node)->self = line;
+    tm_stack_table_node(&session->stacks, node)->calls = 1;
+  }
+  sample_add_stack(session, 0, "B#later", 4, 1);
+  tm_session_finish(session);
+  g_assert_cmpuint(session->stacks.nodes->len, ==, 4);
+
+  g_autoptr(TmProfile) profile = sample_profile(session, NULL);
+  g_assert_cmpuint(profile->tree->nodes->len, ==, 3);
+  const TmProfileRow *row = tm_profile_row(profile, sample_row(profile, "A#work"));
+  g_assert_cmpfloat(row->figures.self, ==, 23);
+  g_assert_cmpuint(row->figures.calls, ==, 2);
+  g_assert_cmpfloat(tm_profile_row(profile, sample_row(profile, "B#later"))->figures.self, ==, 4);
 }
 
 static void test_deep_recursion(void)
@@ -286,6 +313,7 @@ int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/profile/against-model", test_against_model);
+  g_test_add_func("/profile/lines-add-up-by-method", test_lines_add_up_by_method);
   g_test_add_func("/profile/deep-recursion", test_deep_recursion);
   g_test_add_func("/profile/cancel", test_cancel);
   g_test_add_func("/profile/range-cuts-samples", test_range_cuts_samples);

@@ -149,8 +149,8 @@ static void test_hidden_collections_and_lanes(void)
 static void add_call(TmSession *session, guint32 thread, guint16 collector, double start,
                      double end)
 {
-  TmCall call = {start, end, thread, collector};
-  g_array_append_val(session->calls, call);
+  TmSlice call = {start, end, thread, .collector = collector};
+  tm_slices_add(session->slices[TM_SLICE_CALL], &call);
 }
 
 static void assert_state(TmSession *session, double time, const char *expected)

@@ -29,8 +29,8 @@ static void add_collection(TmSession *session, GRand *random, guint n_processes,
   tm_gc_table_set(gcs, row, TM_GC_HEAP_LIVE_SLOTS, g_rand_int_range(random, 40000, 60000));
   tm_gc_table_set(gcs, row, TM_GC_HEAP_TOTAL_SLOTS, 100000);
 
-  TmCall call = {row * INTERVAL, (row + 0.6) * INTERVAL, gc->thread};
-  g_array_append_val(session->calls, call);
+  TmSlice call = {row * INTERVAL, (row + 0.6) * INTERVAL, gc->thread};
+  tm_slices_add(session->slices[TM_SLICE_CALL], &call);
 }
 
 TmSession *sample_recording(guint32 n_collections, guint n_processes)

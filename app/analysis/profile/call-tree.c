@@ -64,12 +64,12 @@ static gboolean merge_threads(const TmStackTable *stacks, TmStackTable *merged,
 {
   guint32 count = stacks->nodes->len;
   g_autofree guint32 *places = g_new(guint32, count + 1);
-  tm_stack_table_add_root(merged, TM_METHOD_TOP);
+  tm_stack_table_add_root(merged);
   for (guint32 i = 0; i < count; i++) {
     const TmNode *source = tm_stack_table_node(stacks, i);
     places[i] = source->parent == TM_NONE
                     ? 0
-                    : tm_stack_table_child(merged, places[source->parent], source->method);
+                    : tm_stack_table_child(merged, places[source->parent], source->location);
     TmNode *node = tm_stack_table_node(merged, places[i]);
     node->calls += source->calls;
     node->self += source->self;
@@ -105,11 +105,12 @@ static Subtree *sum_subtrees(const TmNode *nodes, guint32 root, guint32 count)
 }
 
 /* Until its own turn comes, the new node's `first_child` is its subtree's. */
-static void add_node(TmCallTree *tree, guint32 parent, const TmNode *source, const Subtree *subtree)
+static void add_node(const TmSession *session, TmCallTree *tree, guint32 parent,
+                     const TmNode *source, const Subtree *subtree)
 {
   TmTreeNode node = {
       .parent = parent,
-      .method = source->method,
+      .method = tm_node_method(session, source),
       .first_child = subtree->first_child,
       .depth = parent == TM_NONE ? 0 : tm_call_tree_node(tree, parent)->depth + 1,
       .figures = {source->calls, subtree->total, source->self, subtree->allocations,
@@ -119,17 +120,17 @@ static void add_node(TmCallTree *tree, guint32 parent, const TmNode *source, con
   tree->max_depth = node.depth;
 }
 
-static TmCallTree *lay_out(const TmStackTable *stacks, guint32 root, guint32 end,
-                           TmProgress *progress, GError **error)
+static TmCallTree *lay_out(const TmSession *session, const TmStackTable *stacks, guint32 root,
+                           guint32 end, TmProgress *progress, GError **error)
 {
   const TmNode *nodes = tm_stack_table_node(stacks, root);
   g_autofree Subtree *subtrees = sum_subtrees(nodes, root, end - root);
   g_autoptr(TmCallTree) tree = new_tree(end - root);
-  add_node(tree, TM_NONE, nodes, subtrees);
+  add_node(session, tree, TM_NONE, nodes, subtrees);
   for (guint32 i = 0; i < tree->nodes->len; i++) {
     guint32 first = tree->nodes->len;
     for (guint32 at = tm_call_tree_node(tree, i)->first_child; at; at = subtrees[at].next_sibling)
-      add_node(tree, i, &nodes[at], &subtrees[at]);
+      add_node(session, tree, i, &nodes[at], &subtrees[at]);
     tm_call_tree_node(tree, i)->first_child = first;
     tm_call_tree_node(tree, i)->n_children = tree->nodes->len - first;
     sort_children(tree, i);
@@ -146,12 +147,12 @@ TmCallTree *tm_call_tree_new(const TmStackView *view, const TmViewThread *thread
   if (!thread && view->threads->len == 1)
     thread = tm_stack_view_thread(view, 0);
   if (thread)
-    return lay_out(&view->stacks, thread->root, thread->end, progress, error);
+    return lay_out(view->session, &view->stacks, thread->root, thread->end, progress, error);
 
   TmStackTable merged;
   tm_stack_table_init(&merged);
   TmCallTree *tree = merge_threads(&view->stacks, &merged, progress, error)
-                         ? lay_out(&merged, 0, merged.nodes->len, progress, error)
+                         ? lay_out(view->session, &merged, 0, merged.nodes->len, progress, error)
                          : NULL;
   tm_stack_table_clear(&merged);
   return tree;

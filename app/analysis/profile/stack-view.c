@@ -160,10 +160,12 @@ static void chain_needed(const TmStackView *view, Share *shares)
 static void fold_node(TmStackView *view, guint32 index, const Share *share, gboolean hidden)
 {
   const TmNode *source = tm_stack_table_node(&view->session->stacks, index);
-  guint32 place = source->parent == TM_NONE ? tm_stack_table_add_root(&view->stacks, TM_METHOD_TOP)
+  guint32 place = source->parent == TM_NONE ? tm_stack_table_add_root(&view->stacks)
                                             : view->node_of[source->parent];
   if (source->parent != TM_NONE && !hidden)
-    place = tm_stack_table_child(&view->stacks, place, source->method);
+    place = tm_stack_table_child(
+        &view->stacks, place,
+        tm_session_method(view->session, tm_node_method(view->session, source))->location);
   view->node_of[index] = place;
 
   TmNode *node = tm_stack_table_node(&view->stacks, place);
@@ -184,7 +186,7 @@ static gboolean fold_threads(TmStackView *view, const Share *shares, TmFrameFilt
       continue;
     TmViewThread entry = {.thread = thread, .root = view->stacks.nodes->len};
     for (guint32 i = root; i != TM_NONE; i = shares[i].next) {
-      guint32 method = tm_stack_table_node(&session->stacks, i)->method;
+      guint32 method = tm_node_method(session, tm_stack_table_node(&session->stacks, i));
       gboolean hidden = tm_frame_filter_hides(filter, method);
       view->n_hidden += hidden && !counted[method];
       counted[method] = true;

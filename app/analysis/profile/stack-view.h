@@ -1,4 +1,5 @@
 /* A session's stacks as a scope and the filters leave them: what profiles and exports start from.
+ * The lines of a method count as one, so every node here is at a TmMethod.location.
  * A hidden frame's time and allocations go to its caller, and its callees stay. */
 #pragma once
 

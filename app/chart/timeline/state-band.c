@@ -16,7 +16,7 @@ typedef struct {
 } Sweep;
 
 typedef struct {
-  const TmCall *call;
+  const TmSlice *call;
   GList in_thread, in_deciding;
 } Open;
 
@@ -84,7 +84,7 @@ static gint compare_ends(gconstpointer a, gconstpointer b, gpointer unused)
   return (left > right) - (left < right);
 }
 
-static void enter(Sweep *sweep, const TmCall *call)
+static void enter(Sweep *sweep, const TmSlice *call)
 {
   Open *open = g_new(Open, 1);
   *open = (Open){call, {open}, {open}};
@@ -189,8 +189,8 @@ GArray *tm_state_bands_new(const TmSession *session)
   for (guint i = 0; i < session->threads->len; i++)
     sweeps[tm_session_thread(session, i)->process].n_threads++;
 
-  for (guint i = 0; i < session->calls->len; i++) {
-    const TmCall *call = &g_array_index(session->calls, TmCall, i);
+  for (guint i = 0; i < session->slices[TM_SLICE_CALL]->len; i++) {
+    const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], i);
     if (call->thread >= session->threads->len ||
         call->collector >= session->settings->collectors->len || !(call->end > call->start))
       continue;

@@ -39,8 +39,8 @@ static Tally *tally_of(TmImage *image, guint64 row)
 
 static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
 {
-  GArray *calls = image->session->calls;
-  TmCall call = {.thread = tm_image_thread(image, tm_take_number(fields))};
+  GArray *calls = image->session->slices[TM_SLICE_CALL];
+  TmSlice call = {.thread = tm_image_thread(image, tm_take_number(fields))};
   guint64 row = tm_take_number(fields);
   guint64 start = tm_take_number(fields);
   guint64 flags = tm_take_number(fields);
@@ -48,6 +48,7 @@ static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
   if (!result || call.thread == TM_NONE)
     return;
   call.collector = (guint16)row;
+  call.label = result->label;
   call.start = (double)start / 1e9;
   call.end = call.start + tm_take_seconds(fields);
   call.unfinished = !has_ended || (flags & (TM_CALL_FLAG_END_UNKNOWN | TM_CALL_FLAG_UNCOUNTED));
@@ -58,14 +59,14 @@ static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
   gpointer index = NULL;
   if (has_ended && (flags & TM_CALL_FLAG_OPENED) &&
       g_hash_table_lookup_extended(image->open_calls, &key, NULL, &index)) {
-    g_array_index(calls, TmCall, GPOINTER_TO_UINT(index)) = call;
+    *tm_slice_at(calls, GPOINTER_TO_UINT(index)) = call;
     g_hash_table_remove(image->open_calls, &key);
     return;
   }
   if (!has_ended)
     g_hash_table_insert(image->open_calls, g_memdup2(&key, sizeof key),
                         GUINT_TO_POINTER(calls->len));
-  g_array_append_val(calls, call);
+  tm_slices_add(calls, &call);
   result->matched = TRUE;
   result->calls += !(flags & TM_CALL_FLAG_UNCOUNTED);
 }
@@ -99,7 +100,8 @@ void tm_image_finish_calls(TmImage *image)
   gpointer index;
   g_hash_table_iter_init(&iter, image->open_calls);
   while (g_hash_table_iter_next(&iter, NULL, &index))
-    g_array_index(image->session->calls, TmCall, GPOINTER_TO_UINT(index)).end = image->last_time;
+    tm_slice_at(image->session->slices[TM_SLICE_CALL], GPOINTER_TO_UINT(index))->end =
+        image->last_time;
 
   for (guint i = 0; i < image->tallies->len; i++) {
     const Tally *tally = &g_array_index(image->tallies, Tally, i);

@@ -56,8 +56,9 @@ static void read_node(TmImage *image, TmFields *fields)
 
 static void join(TmImage *image, TmStackTable *table, Node *node)
 {
+  guint32 location = tm_session_intern_location(image->session, node->method, 0);
   node->in_session =
-      tm_stack_table_child(table, node_at(image, node->parent)->in_session, node->method);
+      tm_stack_table_child(table, node_at(image, node->parent)->in_session, location);
 }
 
 static guint32 resolve(TmImage *image, guint64 number, bool is_trigger)

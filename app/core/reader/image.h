@@ -30,6 +30,9 @@ typedef struct {
   GArray *stalls; /* room for that collection's, of which `gc.row.n_stalls` is in use */
   guint16 causes[TM_N_CAUSES]; /* as the table numbers them, once met */
 
+  /* image-memory.c */
+  double last_batch; /* when the latest finalizers started */
+
   /* image-stacks.c */
   GArray *methods, *nodes, *running;
 

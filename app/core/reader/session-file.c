@@ -84,7 +84,9 @@ static void apply_settings(TmSession *session)
                                                        : TM_PROFILE_NONE;
   session->has_allocations = settings->allocations && session->profile != TM_PROFILE_NONE;
   for (guint i = 0; i < settings->collectors->len; i++) {
-    TmCollectorResult result = {.first_drop = INFINITY};
+    const char *name = tm_settings_collector(settings, i)->name;
+    TmCollectorResult result = {.label = tm_string_table_intern(&session->strings, name),
+                                .first_drop = INFINITY};
     g_array_append_val(session->collector_results, result);
   }
 }

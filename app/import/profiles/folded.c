@@ -126,7 +126,8 @@ static void read_line(Reader *reader, char *line, const char *end, guint64 numbe
   for (char *name; (name = strsep(&line, ";"));) {
     guint32 method = *g_strstrip(name) ? find_method(reader, name) : TM_METHOD_TOP;
     if (method != TM_METHOD_TOP)
-      node = tm_stack_table_child(&reader->session->stacks, node, method);
+      node = tm_stack_table_child(&reader->session->stacks, node,
+                                  tm_session_method(reader->session, method)->location);
   }
   tm_stack_table_node(&reader->session->stacks, node)->self += weight;
 }

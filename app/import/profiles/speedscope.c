@@ -111,8 +111,10 @@ static guint32 enter(Reader *reader, guint32 node, double frame)
   if (!(frame >= 0 && frame < reader->methods->len) || frame != floor(frame))
     return TM_NONE;
   guint32 method = g_array_index(reader->methods, guint32, (guint)frame);
-  return method == TM_METHOD_TOP ? node
-                                 : tm_stack_table_child(&reader->session->stacks, node, method);
+  return method == TM_METHOD_TOP
+             ? node
+             : tm_stack_table_child(&reader->session->stacks, node,
+                                    tm_session_method(reader->session, method)->location);
 }
 
 static void charge(Reader *reader, guint32 node, double amount)

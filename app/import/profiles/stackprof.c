@@ -80,7 +80,9 @@ static double read_stacks(Reader *reader, const TmValue *raw, gboolean keep)
       guint32 method = find_method(reader, id);
       if (method == TM_NONE)
         return NAN;
-      node = keep ? tm_stack_table_child(&session->stacks, node, method) : node;
+      node = keep ? tm_stack_table_child(&session->stacks, node,
+                                         tm_session_method(session, method)->location)
+                  : node;
     }
     if (keep)
       add_samples(reader, node, tm_value_amount(count));

@@ -96,7 +96,8 @@ static guint32 find_node(Reader *reader, double stack)
     if (method == TM_NONE)
       return TM_NONE;
     if (method != TM_METHOD_TOP)
-      node = tm_stack_table_child(&reader->session->stacks, node, method);
+      node = tm_stack_table_child(&reader->session->stacks, node,
+                                  tm_session_method(reader->session, method)->location);
     tm_id_table_add(reader->nodes, stack, node);
   }
   return node;

@@ -119,7 +119,7 @@ static void add_stack(TmCollectionDetails *self, const TmSession *session, guint
   g_autoptr(PangoAttrList) looks = pango_attr_list_new();
   guint depth = 0;
   for (; node != TM_NONE; node = tm_stack_table_node(&session->triggers, node)->parent) {
-    guint32 index = tm_stack_table_node(&session->triggers, node)->method;
+    guint32 index = tm_node_method(session, tm_stack_table_node(&session->triggers, node));
     if (index == TM_METHOD_TOP || ++depth > MAX_FRAMES)
       continue;
     const TmMethod *method = tm_session_method(session, index);

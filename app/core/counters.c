@@ -1,0 +1,71 @@
+#include "core/counters.h"
+
+#include <math.h>
+
+const char *const TM_KNOWN_COUNTER_NAMES[] = {
+    [TM_COUNTER_RESIDENT] = "resident_bytes",
+    [TM_COUNTER_CPU] = "cpu_seconds",
+    [TM_COUNTER_ALLOCATIONS] = "allocated_objects",
+    [TM_COUNTER_BUFFERS] = "allocated_buffer_bytes",
+    [TM_COUNTER_HEAP_BYTES] = "heap_bytes",
+    [TM_COUNTER_LOADED_FILES] = "loaded_files",
+    [TM_COUNTER_UNPROTECTED] = "unprotected_objects",
+    [TM_COUNTER_GC_DISABLED] = "gc_disabled",
+};
+
+static void clear_counter(gpointer counter)
+{
+  g_array_unref(((TmCounter *)counter)->points);
+}
+
+static GArray *add_counter(GArray **counters, guint32 name)
+{
+  if (!*counters) {
+    *counters = g_array_new(FALSE, FALSE, sizeof(TmCounter));
+    g_array_set_clear_func(*counters, clear_counter);
+  }
+  TmCounter counter = {name, g_array_new(FALSE, FALSE, sizeof(TmPoint))};
+  g_array_append_val(*counters, counter);
+  return counter.points;
+}
+
+gboolean tm_counters_add(GArray **counters, guint32 name, double time, double value)
+{
+  GArray *points = tm_counters_find(*counters, name);
+  if (!points)
+    points = add_counter(counters, name);
+  else if (time < tm_point_at(points, points->len - 1)->time)
+    return FALSE;
+  TmPoint point = {time, value};
+  g_array_append_val(points, point);
+  return TRUE;
+}
+
+GArray *tm_counters_find(const GArray *counters, guint32 name)
+{
+  for (guint i = 0; counters && i < counters->len; i++)
+    if (g_array_index(counters, TmCounter, i).name == name)
+      return g_array_index(counters, TmCounter, i).points;
+  return NULL;
+}
+
+double tm_counters_value(const GArray *counters, guint32 name, double time)
+{
+  const GArray *points = tm_counters_find(counters, name);
+  return points ? tm_point_until(points, time)->value : NAN;
+}
+
+guint tm_count_until(const GArray *rows, double time)
+{
+  gsize size = g_array_get_element_size((GArray *)rows);
+  guint low = 0;
+  guint high = rows->len;
+  while (low < high) {
+    guint middle = low + (high - low) / 2;
+    if (*(const double *)(rows->data + middle * size) <= time)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,56 @@
+/* Named series of time and value, which each process has a set of. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  double time, value;
+} TmPoint;
+
+/* The names that every session's strings start with. The counters of one group are read together,
+ * so a process has all of them or none, with points at the same times. */
+enum {
+  TM_COUNTER_RESIDENT, /* bytes, without mapped files and the recorder's own stacks */
+  TM_COUNTER_CPU,      /* seconds that the program has used */
+
+  /* Read as a GC starts, where memory rises without one, and at exit. */
+  TM_COUNTER_ALLOCATIONS, /* objects so far */
+  TM_COUNTER_BUFFERS,     /* bytes that Ruby has taken from malloc, counting those since freed */
+  TM_COUNTER_HEAP_BYTES,
+  TM_COUNTER_LOADED_FILES,
+  TM_COUNTER_UNPROTECTED, /* objects without write barriers that every minor marks */
+  TM_COUNTER_GC_DISABLED, /* 1 or 0 */
+  TM_N_KNOWN_COUNTERS,
+};
+
+extern const char *const TM_KNOWN_COUNTER_NAMES[TM_N_KNOWN_COUNTERS];
+
+typedef struct {
+  guint32 name;   /* in TmSession.strings */
+  GArray *points; /* TmPoint, by time; never empty */
+} TmCounter;
+
+/* `counters` is an array of TmCounter, which the first point makes. A point that goes back in time
+ * is refused. */
+gboolean tm_counters_add(GArray **counters, guint32 name, double time, double value);
+
+/* The points of that counter, or NULL. `counters` may be NULL. */
+GArray *tm_counters_find(const GArray *counters, guint32 name);
+
+/* The last value at or before `time`, or else the first; NAN if there is no such counter. */
+double tm_counters_value(const GArray *counters, guint32 name, double time);
+
+/* How many rows come at or before `time`, in a table whose rows begin with their time. */
+guint tm_count_until(const GArray *rows, double time);
+
+static inline const TmPoint *tm_point_at(const GArray *points, guint index)
+{
+  return &g_array_index(points, TmPoint, index);
+}
+
+/* The last at or before `time`, or else the first. There must be one. */
+static inline const TmPoint *tm_point_until(const GArray *points, double time)
+{
+  guint count = tm_count_until(points, time);
+  return tm_point_at(points, MAX(count, 1) - 1);
+}

@@ -1,0 +1,24 @@
+#include "core/string-table.h"
+
+void tm_string_table_init(TmStringTable *table)
+{
+  table->texts = g_ptr_array_new_with_free_func(g_free);
+  table->index = g_hash_table_new(g_str_hash, g_str_equal);
+}
+
+void tm_string_table_clear(TmStringTable *table)
+{
+  g_clear_pointer(&table->index, g_hash_table_unref);
+  g_clear_pointer(&table->texts, g_ptr_array_unref);
+}
+
+guint32 tm_string_table_intern(TmStringTable *table, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  gpointer found = NULL;
+  if (g_hash_table_lookup_extended(table->index, valid, NULL, &found))
+    return GPOINTER_TO_UINT(found);
+  g_hash_table_insert(table->index, valid, GUINT_TO_POINTER(table->texts->len));
+  g_ptr_array_add(table->texts, g_steal_pointer(&valid));
+  return table->texts->len - 1;
+}
