@@ -2,40 +2,18 @@ subdir('profile')
 
 analysis_deps = [profile_dep, settings_dep]
 analysis_sources = files(
-  'analysis.c',
   'causes.c',
-  'change.c',
   'common.c',
-  'comparison-conclude.c',
-  'comparison-describe.c',
-  'comparison.c',
-  'findings-causes.c',
-  'findings-deliberate.c',
-  'findings-describe.c',
-  'findings-finalizers.c',
-  'findings-growth.c',
-  'findings-heap.c',
-  'findings-ignored.c',
-  'findings-settings.c',
-  'findings-unprotected.c',
-  'findings.c',
   'focus.c',
-  'gate.c',
   'gc-changes.c',
   'gc-columns.c',
   'gc-figures.c',
-  'gc-plan.c',
   'gc-variables.c',
   'gc-wording.c',
-  'growth.c',
   'histogram.c',
-  'lives.c',
   'requests.c',
-  'rise.c',
-  'run.c',
   'sheet-print.c',
   'sheet.c',
-  'slow-calls.c',
   'sorted-values.c',
   'statistics-describe.c',
   'statistics-json.c',
@@ -43,7 +21,6 @@ analysis_sources = files(
   'stops.c',
   'summary-describe.c',
   'summary.c',
-  'survey.c',
   'triggers-describe.c',
   'triggers.c',
   'verdict-calls.c',
@@ -51,6 +28,9 @@ analysis_sources = files(
   'verdict-samples.c',
   'verdict.c',
 )
+subdir('comparison')
+subdir('findings')
+subdir('memory')
 
 analysis_lib = static_library('tidemark-analysis', analysis_sources, dependencies: analysis_deps)
 analysis_dep = declare_dependency(link_with: analysis_lib, dependencies: analysis_deps)

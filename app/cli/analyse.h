@@ -1,7 +1,7 @@
 /* The frame of the commands that print figures of one file. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/findings/analysis.h"
 #include "cli/command.h"
 
 typedef struct {

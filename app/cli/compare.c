@@ -1,4 +1,4 @@
-#include "analysis/gate.h"
+#include "analysis/comparison/gate.h"
 #include "cli/commands.h"
 #include "cli/filter-options.h"
 #include "core/error.h"

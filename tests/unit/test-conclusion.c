@@ -1,5 +1,5 @@
 /* A comparison's verdict, from figures that are set by hand. */
-#include "analysis/comparison.h"
+#include "analysis/comparison/comparison.h"
 #include "run-sample.h"
 
 typedef struct {

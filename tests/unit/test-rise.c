@@ -1,4 +1,4 @@
-#include "analysis/rise.h"
+#include "analysis/memory/rise.h"
 
 #include <math.h>
 

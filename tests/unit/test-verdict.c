@@ -1,4 +1,4 @@
-#include "analysis/analysis.h"
+#include "analysis/findings/analysis.h"
 #include "launch/tune/tune.h"
 #include "run-sample.h"
 

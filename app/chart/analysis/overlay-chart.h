@@ -1,7 +1,7 @@
 /* The collections of all compared runs on one timeline, each from its own start. */
 #pragma once
 
-#include "analysis/comparison.h"
+#include "analysis/comparison/comparison.h"
 #include "chart/painter.h"
 
 /* Whether the runs have collections, and share a clock and a way of timing them. */

@@ -1,6 +1,6 @@
 /* Decides which candidate, if any, is worth its memory. */
 #include "analysis/common.h"
-#include "analysis/gc-plan.h"
+#include "analysis/findings/gc-plan.h"
 #include "launch/tune/tune.h"
 
 #include <glib/gi18n.h>

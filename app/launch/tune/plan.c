@@ -1,8 +1,8 @@
 /* Derives candidate settings from why a run's collections ran. */
 #include "analysis/causes.h"
-#include "analysis/gc-plan.h"
+#include "analysis/findings/gc-plan.h"
 #include "analysis/gc-variables.h"
-#include "analysis/survey.h"
+#include "analysis/memory/survey.h"
 #include "launch/tune/tune.h"
 
 #include <glib/gi18n.h>

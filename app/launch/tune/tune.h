@@ -1,7 +1,7 @@
 /* Tries RUBY_GC_* settings on a program, and says which help. */
 #pragma once
 
-#include "analysis/change.h"
+#include "analysis/comparison/change.h"
 #include "analysis/statistics.h"
 #include "launch/recording.h"
 

@@ -1,6 +1,6 @@
 #include "ui/pages/compare/run-list.h"
 
-#include "analysis/run.h"
+#include "analysis/comparison/run.h"
 #include "import/load.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/message-dialog.h"

@@ -2,7 +2,7 @@
  * with a view's name, and "findings.timeline" with a start and an end. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/findings/analysis.h"
 
 #include <gtk/gtk.h>
 

@@ -1,0 +1,8 @@
+analysis_sources += files(
+  'change.c',
+  'comparison.c',
+  'conclude.c',
+  'describe.c',
+  'gate.c',
+  'run.c',
+)

@@ -1,0 +1,15 @@
+analysis_sources += files(
+  'analysis.c',
+  'causes.c',
+  'deliberate.c',
+  'describe.c',
+  'finalizers.c',
+  'findings.c',
+  'gc-plan.c',
+  'growth.c',
+  'heap.c',
+  'ignored.c',
+  'settings.c',
+  'slow-calls.c',
+  'unprotected.c',
+)

@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'growth.c',
+  'lives.c',
+  'rise.c',
+  'survey.c',
+)
