@@ -1,8 +1,8 @@
 #include "format/frame.h"
 
 #include <endian.h>
-#include <libdeflate.h>
 #include <string.h>
+#include <zlib.h>
 
 enum {
   CHECKED_HEADER_SIZE = 8
@@ -18,10 +18,10 @@ static uint64_t load_u64(const uint8_t *bytes)
 /* In the file's byte order. */
 static uint32_t checksum(const uint8_t *header, const uint8_t *payload)
 {
-  uint32_t crc = libdeflate_crc32(0, header, CHECKED_HEADER_SIZE);
+  uint32_t crc = crc32(0, header, CHECKED_HEADER_SIZE);
   uint32_t length = tm_frame_read_header(header).length;
-  /* libdeflate starts afresh on NULL, which an empty payload may be. */
-  return htole32(length > 0 ? libdeflate_crc32(crc, payload, length) : crc);
+  /* zlib starts afresh on NULL, which an empty payload may be. */
+  return htole32(length > 0 ? crc32(crc, payload, length) : crc);
 }
 
 void tm_frame_write_header(uint8_t *header, TmFrameType type, const uint8_t *payload,

@@ -5,7 +5,7 @@ record_sources = files(
   'spool-file.c',
 )
 
-format_deps = [dependency('libdeflate'), dependency('threads')]
+format_deps = [dependency('zlib'), dependency('threads')]
 format_lib = static_library('tidemark-format', 'frame.c', record_sources,
   dependencies: format_deps,
   include_directories: app_include,
