@@ -93,7 +93,7 @@ static const char *name_of(const TmFlame *flame, guint32 node)
 static void test_flame(void)
 {
   g_autoptr(TmProfile) profile = make_profile(NULL);
-  g_autoptr(TmFlame) flame = tm_flame_new(profile, NULL);
+  g_autoptr(TmFlame) flame = tm_flame_new(profile);
   TmFlameViewport viewport = {1000, 100, 10};
   g_assert_cmpuint(tm_flame_count_rows(flame, 1000), ==, 4);
   g_assert_cmpstr(name_of(flame, tm_flame_node_at(flame, viewport, 599, 35)), ==, "leaf");
@@ -105,8 +105,9 @@ static void test_flame(void)
   g_assert_cmpstr(name_of(flame, tm_flame_node_at(flame, viewport, 5, 15)), ==, "run");
 
   g_autoptr(TmProfile) reloaded = make_profile(NULL);
-  g_autoptr(TmFlame) next = tm_flame_new(reloaded, flame);
-  g_assert_cmpstr(name_of(next, next->zoom), ==, "quick");
+  g_autoptr(TmFlame) next = tm_flame_new(reloaded);
+  g_autoptr(GArray) stack = tm_flame_stack_of(flame, flame->zoom);
+  g_assert_cmpstr(name_of(next, tm_flame_find_stack(next, stack)), ==, "quick");
 
   /* The keyboard reaches a frame that is too narrow to draw. */
   flame->zoom = 0;

@@ -34,7 +34,7 @@ static void draw(TmPainter *painter, TmRect area, gpointer data)
 gboolean tm_flame_write_image(FILE *stream, TmImageFormat format, TmProfile *profile,
                               GError **error)
 {
-  g_autoptr(TmFlame) flame = tm_flame_new(profile, NULL);
+  g_autoptr(TmFlame) flame = tm_flame_new(profile);
   int height = CAPTION_HEIGHT + (int)MIN(count_rows(flame), MAX_ROWS) * ROW_HEIGHT + MARGIN;
   return tm_image_write(stream, format, WIDTH, height, tm_theme_get(FALSE, FALSE), draw, flame,
                         error);

@@ -34,26 +34,30 @@ static const TmMethod *method_of(const TmFlame *flame, guint32 node)
   return tm_session_method(flame->profile->view->session, node_of(flame, node)->method);
 }
 
-static guint32 find_child_like(const TmFlame *flame, guint32 parent, const TmMethod *wanted)
+static guint32 find_child_like(const TmFlame *flame, guint32 parent, guint64 key)
 {
   const TmTreeNode *node = node_of(flame, parent);
   for (guint32 i = node->first_child; i < node->first_child + node->n_children; i++) {
-    const TmMethod *method = method_of(flame, i);
-    if (method->line == wanted->line && g_str_equal(method->name, wanted->name))
+    if (tm_method_key(method_of(flame, i)) == key)
       return node_of(flame, i)->figures.total > 0 ? i : TM_NONE;
   }
   return TM_NONE;
 }
 
-static guint32 carry_over(const TmFlame *flame, const TmFlame *previous, guint32 old)
+GArray *tm_flame_stack_of(const TmFlame *flame, guint32 node)
 {
-  guint32 depth = node_of(previous, old)->depth;
-  g_autofree guint32 *path = g_new(guint32, depth + 1);
-  for (guint32 at = old; at != TM_NONE; at = node_of(previous, at)->parent)
-    path[node_of(previous, at)->depth] = at;
+  GArray *stack = g_array_new(FALSE, FALSE, sizeof(guint64));
+  g_array_set_size(stack, node_of(flame, node)->depth);
+  for (guint i = stack->len; i > 0; i--, node = node_of(flame, node)->parent)
+    g_array_index(stack, guint64, i - 1) = tm_method_key(method_of(flame, node));
+  return stack;
+}
+
+guint32 tm_flame_find_stack(const TmFlame *flame, const GArray *stack)
+{
   guint32 node = 0;
-  for (guint32 i = 1; i <= depth; i++) {
-    guint32 child = find_child_like(flame, node, method_of(previous, path[i]));
+  for (guint i = 0; i < stack->len; i++) {
+    guint32 child = find_child_like(flame, node, g_array_index(stack, guint64, i));
     if (child == TM_NONE)
       break;
     node = child;
@@ -61,15 +65,12 @@ static guint32 carry_over(const TmFlame *flame, const TmFlame *previous, guint32
   return node;
 }
 
-TmFlame *tm_flame_new(TmProfile *profile, const TmFlame *previous)
+TmFlame *tm_flame_new(TmProfile *profile)
 {
   TmFlame *flame = g_new0(TmFlame, 1);
   flame->profile = tm_profile_ref(profile);
   flame->looks = g_new0(guint8, profile->view->session->methods->len);
-  flame->zoom = previous ? carry_over(flame, previous, previous->zoom) : 0;
-  flame->selected = previous && previous->selected != TM_NONE
-                        ? carry_over(flame, previous, previous->selected)
-                        : TM_NONE;
+  flame->selected = TM_NONE;
   return flame;
 }
 

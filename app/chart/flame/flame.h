@@ -25,11 +25,15 @@ typedef enum {
   TM_FLAME_RIGHT,
 } TmFlameMove;
 
-/* `profile` must have a tree. The zoom and selection of `previous`, which may be NULL, carry over
- * as far as their stacks are still there. */
-TmFlame *tm_flame_new(TmProfile *profile, const TmFlame *previous);
+/* `profile` must have a tree. */
+TmFlame *tm_flame_new(TmProfile *profile);
 void tm_flame_free(TmFlame *flame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFlame, tm_flame_free)
+
+/* Names a node in a way that outlasts the profile: the tm_method_key() of each frame down to it. */
+GArray *tm_flame_stack_of(const TmFlame *flame, guint32 node);
+/* The node of as much of such a stack as is there. */
+guint32 tm_flame_find_stack(const TmFlame *flame, const GArray *stack);
 
 /* Fades the frames that are not found. `search` is from tm_search_prepare(). */
 void tm_flame_set_search(TmFlame *flame, const char *search);

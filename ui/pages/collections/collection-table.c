@@ -3,8 +3,8 @@
 #include "analysis/gc-columns.h"
 #include "ui/pages/collections/table-rows.h"
 #include "ui/widgets/copy-rows.h"
-#include "ui/widgets/job.h"
 #include "ui/widgets/position-model.h"
+#include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>
 
@@ -20,7 +20,7 @@ struct _TmCollectionTable {
   GtkSelectionModel *selection;
   TmTableColumns *columns;
   TmGcListing *listing;
-  gboolean stale;
+  TmQuery *query;
   gboolean syncing;  /* the selection or the workspace's focus is being set to match the other */
   gboolean resorted; /* since the last listing */
   gboolean reveal;   /* scroll to the chosen row once it is listed */
@@ -29,17 +29,9 @@ struct _TmCollectionTable {
 G_DEFINE_FINAL_TYPE(TmCollectionTable, tm_collection_table, ADW_TYPE_BIN)
 
 typedef struct {
-  TmSession *session;
-  TmScope scope;
   int sort_column;
   gboolean descending;
 } Order;
-
-static void free_order(gpointer order)
-{
-  tm_session_unref(((Order *)order)->session);
-  g_free(order);
-}
 
 static void free_listing(gpointer data)
 {
@@ -50,14 +42,14 @@ static void free_listing(gpointer data)
   g_free(listing);
 }
 
-static gpointer make_listing(gpointer input, TmProgress *progress, GError **error)
+static gpointer make_listing(const TmQuestion *question, TmProgress *progress, GError **error)
 {
-  const Order *order = input;
-  TmGcListing listing = {tm_session_ref(order->session),
-                         tm_scope_select(&order->scope, order->session),
-                         tm_columns_of(order->session)};
+  const Order *order = question->details;
+  TmGcListing listing = {tm_session_ref(question->session),
+                         tm_scope_select(&question->scope, question->session),
+                         tm_columns_of(question->session)};
   if (order->sort_column >= 0)
-    tm_column_sort(order->session, order->sort_column, order->descending, listing.rows);
+    tm_column_sort(question->session, order->sort_column, order->descending, listing.rows);
   return g_memdup2(&listing, sizeof listing);
 }
 
@@ -159,58 +151,51 @@ static void take_listing(TmCollectionTable *self, TmGcListing *listing)
   gtk_widget_set_visible(self->empty, listing && listing->rows->len == 0);
 }
 
-static void list_if_stale(TmCollectionTable *self);
-
-static void on_listed(gpointer self, gpointer listing, const GError *error)
+/* The rows of an emptied table stay, as they are slow to make. */
+static void on_listed(gpointer table, gpointer listing, const GError *error)
 {
-  if (listing)
+  TmCollectionTable *self = table;
+  if (listing) {
     take_listing(self, listing);
-  else
-    gtk_column_view_sort_by_column(TM_COLLECTION_TABLE(self)->header, NULL, GTK_SORT_ASCENDING);
-  list_if_stale(self);
+  } else if (error) {
+    gtk_column_view_sort_by_column(self->header, NULL, GTK_SORT_ASCENDING);
+  } else if (self->listing) {
+    show_listing(self, NULL);
+    g_clear_pointer(&self->listing, free_listing);
+    self->reveal = TRUE;
+  }
 }
 
-static void list_if_stale(TmCollectionTable *self)
+static gboolean read_order(gpointer table, TmQuestion *question)
 {
-  static const TmJobSteps steps = {make_listing, on_listed, free_order, free_listing};
-  TmSession *session = tm_workspace_get_session(self->workspace);
-  if (!self->stale || !session || !gtk_widget_get_mapped(GTK_WIDGET(self)) ||
-      tm_job_is_running(self->job))
-    return;
-  self->stale = FALSE;
-  Order order = {tm_session_ref(session), *tm_workspace_get_scope(self->workspace),
-                 self->columns->sort_column, self->columns->descending};
-  tm_job_run(self->job, self->resorted ? _("Sorting…") : NULL, &steps,
-             g_memdup2(&order, sizeof order), self);
+  const TmCollectionTable *self = table;
+  Order order = {self->columns->sort_column, self->columns->descending};
+  question->details = g_memdup2(&order, sizeof order);
+  question->title = self->resorted ? _("Sorting…") : NULL;
+  return TRUE;
 }
+
+static const TmQuerySteps LISTING = {
+    .watched = TM_WATCH_SESSION | TM_WATCH_SCOPE,
+    .on_change = TM_REFRESH_AFTERWARDS,
+    .prepare = read_order,
+    .work = make_listing,
+    .show = on_listed,
+    .free_details = g_free,
+    .free_result = free_listing,
+};
 
 static void on_order_changed(TmCollectionTable *self)
 {
   if (self->syncing)
     return;
-  self->stale = self->resorted = TRUE;
-  tm_job_abandon(self->job);
-  list_if_stale(self);
-}
-
-/* A hidden table lets go of an old session at once. Its rows stay, as they are slow to make. */
-static void refresh(TmCollectionTable *self, gboolean keep_showing)
-{
-  if (!keep_showing || !gtk_widget_get_mapped(GTK_WIDGET(self))) {
-    tm_job_abandon(self->job);
-    if (self->listing)
-      show_listing(self, NULL);
-    g_clear_pointer(&self->listing, free_listing);
-    self->reveal = TRUE;
-  }
-  self->stale = TRUE;
-  list_if_stale(self);
+  self->resorted = TRUE;
+  tm_query_refresh(self->query, TM_REFRESH_AT_ONCE);
 }
 
 static void on_scope_changed(TmCollectionTable *self)
 {
   self->reveal = TRUE;
-  refresh(self, TRUE);
 }
 
 /* Where scrollbars take room from the rows, the headings must leave as much. */
@@ -230,17 +215,14 @@ static void allow_for_scrollbar(TmCollectionTable *self)
 static void on_map(TmCollectionTable *self)
 {
   allow_for_scrollbar(self);
-  if (self->stale)
-    list_if_stale(self);
-  else if (self->reveal)
+  if (self->listing && self->reveal)
     select_chosen(self);
 }
 
 void tm_collection_table_set_workspace(TmCollectionTable *self, TmWorkspace *workspace)
 {
   self->workspace = g_object_ref(workspace);
-  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(refresh), self,
-                          G_CONNECT_SWAPPED);
+  self->query = tm_query_attach(GTK_WIDGET(self), workspace, self->job, &LISTING);
   g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(on_scope_changed), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(workspace, "focus-changed", G_CALLBACK(follow_focus), self,

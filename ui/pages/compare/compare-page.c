@@ -2,6 +2,7 @@
 
 #include "chart/analysis/overlay-chart.h"
 #include "ui/pages/compare/run-list.h"
+#include "ui/widgets/query.h"
 #include "ui/widgets/sheets/chart-card.h"
 #include "ui/widgets/sheets/column.h"
 #include "ui/widgets/sheets/scope-bar.h"
@@ -26,26 +27,11 @@ struct _TmComparePage {
   AdwBin *overlay;
 
   TmWorkspace *workspace;
+  TmQuery *query;
   Answer *answer;
-  gboolean stale;
 };
 
 G_DEFINE_FINAL_TYPE(TmComparePage, tm_compare_page, GTK_TYPE_BOX)
-
-typedef struct {
-  GPtrArray *sides[TM_N_SIDES]; /* TmListedRun */
-  TmScope scope;
-  TmSettings *filters;
-} Question;
-
-static void free_question(gpointer data)
-{
-  Question *question = data;
-  for (TmSide side = 0; side < TM_N_SIDES; side++)
-    g_ptr_array_unref(question->sides[side]);
-  tm_settings_free(question->filters);
-  g_free(question);
-}
 
 static void free_answer(gpointer data)
 {
@@ -56,10 +42,11 @@ static void free_answer(gpointer data)
   g_free(answer);
 }
 
-static GPtrArray *measure_side(const Question *question, TmSide side, TmProgress *progress,
+static GPtrArray *measure_side(const TmQuestion *question, TmSide side, TmProgress *progress,
                                GError **error)
 {
-  const GPtrArray *listed = question->sides[side];
+  const GPtrArray *sides = question->details;
+  const GPtrArray *listed = sides->pdata[side];
   g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)tm_run_free);
   for (guint i = 0; i < listed->len; i++) {
     const TmListedRun *source = listed->pdata[i];
@@ -74,9 +61,8 @@ static GPtrArray *measure_side(const Question *question, TmSide side, TmProgress
   return g_steal_pointer(&runs);
 }
 
-static gpointer compare(gpointer data, TmProgress *progress, GError **error)
+static gpointer compare(const TmQuestion *question, TmProgress *progress, GError **error)
 {
-  const Question *question = data;
   g_autoptr(GPtrArray) base = measure_side(question, TM_SIDE_BASE, progress, error);
   g_autoptr(GPtrArray) new = base ? measure_side(question, TM_SIDE_NEW, progress, error) : NULL;
   if (!new)
@@ -104,8 +90,11 @@ static GtkWidget *new_overlay(TmComparison *comparison)
   return tm_chart_card_new(_("Timelines of all runs"), figures, draw_overlay, comparison);
 }
 
-static void take_answer(TmComparePage *self, Answer *answer)
+static void show_answer(gpointer page, gpointer result, const GError *error)
 {
+  TmComparePage *self = page;
+  Answer *answer = result;
+  gtk_widget_set_visible(self->cancelled, error != NULL);
   adw_bin_set_child(self->overlay, answer ? new_overlay(answer->comparison) : NULL);
   tm_sheet_view_take(self->metrics, answer ? g_steal_pointer(&answer->metrics) : NULL);
   tm_sheet_view_take(self->details, answer ? g_steal_pointer(&answer->details) : NULL);
@@ -115,52 +104,33 @@ static void take_answer(TmComparePage *self, Answer *answer)
   self->answer = answer;
 }
 
-static void on_compared(gpointer owner, gpointer answer, const GError *error)
+static gboolean gather_sides(gpointer page, TmQuestion *question)
 {
-  take_answer(owner, answer);
-  gtk_widget_set_visible(TM_COMPARE_PAGE(owner)->cancelled, !answer);
+  TmComparePage *self = page;
+  GPtrArray *base = tm_run_list_copy(self->base_runs);
+  GPtrArray *new = tm_run_list_copy(self->new_runs);
+  question->details = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  g_ptr_array_insert(question->details, TM_SIDE_BASE, base);
+  g_ptr_array_insert(question->details, TM_SIDE_NEW, new);
+  gboolean has_both = base->len > 0 && new->len > 0;
+  gtk_widget_set_visible(self->hint, !has_both);
+  return has_both;
 }
 
-static void refresh_if_stale(TmComparePage *self)
-{
-  if (!self->stale || !gtk_widget_get_mapped(GTK_WIDGET(self)))
-    return;
-  self->stale = FALSE;
-  Question *question = g_new(Question, 1);
-  *question =
-      (Question){{tm_run_list_copy(self->base_runs), tm_run_list_copy(self->new_runs)},
-                 *tm_workspace_get_scope(self->workspace),
-                 tm_settings_copy(tm_settings_store_get(tm_workspace_get_store(self->workspace)))};
-  gboolean has_both =
-      question->sides[TM_SIDE_BASE]->len > 0 && question->sides[TM_SIDE_NEW]->len > 0;
-  gtk_widget_set_visible(self->hint, !has_both);
-  gtk_widget_set_visible(self->cancelled, FALSE);
-  const TmJobSteps steps = {compare, on_compared, free_question, free_answer};
-  if (has_both)
-    tm_job_run(self->job, _("Comparing…"), &steps, question, self);
-  else
-    free_question(question);
-}
+static const TmQuerySteps COMPARISON = {
+    .watched = TM_WATCH_SCOPE | TM_WATCH_FILTERS,
+    .on_change = TM_REFRESH_FROM_EMPTY,
+    .title = N_("Comparing…"),
+    .prepare = gather_sides,
+    .work = compare,
+    .show = show_answer,
+    .free_details = (GDestroyNotify)g_ptr_array_unref,
+    .free_result = free_answer,
+};
 
 static void start_afresh(TmComparePage *self)
 {
-  tm_job_abandon(self->job);
-  take_answer(self, NULL);
-  self->stale = TRUE;
-  refresh_if_stale(self);
-}
-
-/* A new session brings a new scope. */
-static void on_session_changed(TmComparePage *self, gboolean reloaded)
-{
-  if (!reloaded)
-    start_afresh(self);
-}
-
-static void on_settings_changed(TmComparePage *self, guint pages)
-{
-  if (pages & TM_SETUP_FILTERS)
-    start_afresh(self);
+  tm_query_refresh(self->query, TM_REFRESH_FROM_EMPTY);
 }
 
 static void swap_sides(TmComparePage *self)
@@ -190,12 +160,7 @@ GtkWidget *tm_compare_page_new(TmWorkspace *workspace)
   tm_run_list_set_up(
       self->new_runs, workspace,
       (TmRunListWords){_("New"), _("Add Files to New"), _("Add Open Session to New")});
-  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(start_afresh), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(tm_workspace_get_store(workspace), "changed",
-                          G_CALLBACK(on_settings_changed), self, G_CONNECT_SWAPPED);
+  self->query = tm_query_attach(GTK_WIDGET(self), workspace, self->job, &COMPARISON);
   return GTK_WIDGET(self);
 }
 
@@ -229,7 +194,6 @@ static void tm_compare_page_class_init(TmComparePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmComparePage, details);
   gtk_widget_class_bind_template_child(widget_class, TmComparePage, overlay);
   gtk_widget_class_bind_template_callback(widget_class, copy_markdown);
-  gtk_widget_class_bind_template_callback(widget_class, refresh_if_stale);
   gtk_widget_class_bind_template_callback(widget_class, start_afresh);
   gtk_widget_class_bind_template_callback(widget_class, swap_sides);
 }

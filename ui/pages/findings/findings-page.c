@@ -2,7 +2,7 @@
 
 #include "ui/pages/findings/finding-card.h"
 #include "ui/pages/findings/tune-view.h"
-#include "ui/widgets/job.h"
+#include "ui/widgets/query.h"
 #include "ui/widgets/sheets/column.h"
 #include "ui/widgets/sheets/scope-bar.h"
 #include "ui/widgets/sheets/sheet-view.h"
@@ -20,29 +20,14 @@ struct _TmFindingsPage {
   TmJob *job;
 
   TmWorkspace *workspace;
+  TmQuery *query;
   TmAnalysis *analysis;
-  gboolean stale;
 };
 
 G_DEFINE_FINAL_TYPE(TmFindingsPage, tm_findings_page, GTK_TYPE_BOX)
 
-typedef struct {
-  TmSession *session;
-  TmScope scope;
-  TmSettings *filters;
-} Question;
-
-static void free_question(gpointer data)
+static gpointer analyse(const TmQuestion *question, TmProgress *progress, GError **error)
 {
-  Question *question = data;
-  tm_session_unref(question->session);
-  tm_settings_free(question->filters);
-  g_free(question);
-}
-
-static gpointer analyse(gpointer data, TmProgress *progress, GError **error)
-{
-  Question *question = data;
   return tm_analysis_new(question->session, &question->scope, question->filters, progress, error);
 }
 
@@ -91,8 +76,10 @@ static void fill_cards(TmFindingsPage *self)
     gtk_box_append(self->cards, tm_paragraph_new(analysis->notes->pdata[i], "dim-label"));
 }
 
-static void take_analysis(TmFindingsPage *self, TmAnalysis *analysis)
+static void show_analysis(gpointer page, gpointer result, const GError *error)
 {
+  TmFindingsPage *self = page;
+  TmAnalysis *analysis = result;
   g_clear_pointer(&self->analysis, tm_analysis_free);
   self->analysis = analysis;
   tm_box_clear(self->cards);
@@ -102,58 +89,21 @@ static void take_analysis(TmFindingsPage *self, TmAnalysis *analysis)
   if (analysis)
     fill_cards(self);
   fill_visible_view(self);
+  gtk_widget_set_visible(self->cancelled, error != NULL);
 }
 
-static void refresh_if_stale(TmFindingsPage *self);
+static const TmQuerySteps ANALYSIS = {
+    .watched = TM_WATCH_SESSION | TM_WATCH_SCOPE | TM_WATCH_FILTERS,
+    .on_change = TM_REFRESH_FROM_EMPTY,
+    .title = N_("Analysing…"),
+    .work = analyse,
+    .show = show_analysis,
+    .free_result = (GDestroyNotify)tm_analysis_free,
+};
 
-static void on_analysed(gpointer owner, gpointer analysis, const GError *error)
-{
-  TmFindingsPage *self = owner;
-  take_analysis(self, analysis);
-  gtk_widget_set_visible(self->cancelled, !analysis);
-  if (analysis)
-    refresh_if_stale(self);
-}
-
-static void refresh_if_stale(TmFindingsPage *self)
-{
-  TmSession *session = tm_workspace_get_session(self->workspace);
-  if (!self->stale || !session || !gtk_widget_get_mapped(GTK_WIDGET(self)))
-    return;
-  self->stale = FALSE;
-  gtk_widget_set_visible(self->cancelled, FALSE);
-  Question question = {
-      tm_session_ref(session), *tm_workspace_get_scope(self->workspace),
-      tm_settings_copy(tm_settings_store_get(tm_workspace_get_store(self->workspace)))};
-  const TmJobSteps steps = {analyse, on_analysed, free_question, (GDestroyNotify)tm_analysis_free};
-  tm_job_run(self->job, _("Analysing…"), &steps, g_memdup2(&question, sizeof question), self);
-}
-
-/* Figures of another session or range must not be on show while the new ones are worked out. */
 static void start_afresh(TmFindingsPage *self)
 {
-  tm_job_abandon(self->job);
-  take_analysis(self, NULL);
-  self->stale = TRUE;
-  refresh_if_stale(self);
-}
-
-static void on_session_changed(TmFindingsPage *self, gboolean reloaded)
-{
-  if (!reloaded) {
-    start_afresh(self);
-    return;
-  }
-  /* A growing recording must not keep restarting the work. */
-  self->stale = TRUE;
-  if (!tm_job_is_running(self->job))
-    refresh_if_stale(self);
-}
-
-static void on_settings_changed(TmFindingsPage *self, guint pages)
-{
-  if (pages & TM_SETUP_FILTERS)
-    start_afresh(self);
+  tm_query_refresh(self->query, TM_REFRESH_FROM_EMPTY);
 }
 
 static void show_on_timeline(TmFindingsPage *self, double start, double end)
@@ -203,15 +153,9 @@ GtkWidget *tm_findings_page_new(TmWorkspace *workspace)
 {
   TmFindingsPage *self = g_object_new(TM_TYPE_FINDINGS_PAGE, NULL);
   self->workspace = g_object_ref(workspace);
-  self->stale = TRUE;
   tm_scope_bar_follow(self->scope_bar, workspace, TRUE);
   tm_tune_view_follow(self->tune, workspace);
-  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(start_afresh), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(tm_workspace_get_store(workspace), "changed",
-                          G_CALLBACK(on_settings_changed), self, G_CONNECT_SWAPPED);
+  self->query = tm_query_attach(GTK_WIDGET(self), workspace, self->job, &ANALYSIS);
   return GTK_WIDGET(self);
 }
 
@@ -250,7 +194,6 @@ static void tm_findings_page_class_init(TmFindingsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmFindingsPage, job);
   gtk_widget_class_bind_template_callback(widget_class, copy_view);
   gtk_widget_class_bind_template_callback(widget_class, fill_visible_view);
-  gtk_widget_class_bind_template_callback(widget_class, refresh_if_stale);
   gtk_widget_class_bind_template_callback(widget_class, show_on_timeline);
   gtk_widget_class_bind_template_callback(widget_class, start_afresh);
   gtk_widget_class_install_action(widget_class, "findings.view", "s", activate_view);

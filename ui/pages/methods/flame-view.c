@@ -15,6 +15,7 @@ struct _TmFlameView {
   GtkAdjustment *scroll;
   TmMethodMenu *menu;
   TmFlame *flame;
+  GArray *zoomed_stack, *selected_stack; /* as in the last flame; either may be NULL */
 };
 
 G_DEFINE_FINAL_TYPE(TmFlameView, tm_flame_view, GTK_TYPE_WIDGET)
@@ -61,17 +62,48 @@ static void update(TmFlameView *self)
   gtk_widget_queue_draw(self->area);
 }
 
+static void forget_stacks(TmFlameView *self)
+{
+  g_clear_pointer(&self->zoomed_stack, g_array_unref);
+  g_clear_pointer(&self->selected_stack, g_array_unref);
+}
+
+static void drop_flame(TmFlameView *self)
+{
+  g_autoptr(TmFlame) flame = g_steal_pointer(&self->flame);
+  if (!flame)
+    return;
+  forget_stacks(self);
+  self->zoomed_stack = tm_flame_stack_of(flame, flame->zoom);
+  if (flame->selected != TM_NONE)
+    self->selected_stack = tm_flame_stack_of(flame, flame->selected);
+  tm_method_menu_expire(self->menu);
+}
+
+static void make_flame(TmFlameView *self, TmProfile *profile)
+{
+  TmFlame *flame = self->flame = tm_flame_new(profile);
+  if (self->zoomed_stack)
+    flame->zoom = tm_flame_find_stack(flame, self->zoomed_stack);
+  if (self->selected_stack)
+    flame->selected = tm_flame_find_stack(flame, self->selected_stack);
+}
+
 void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *search)
 {
-  if (!self->flame || self->flame->profile != profile) {
-    g_autoptr(TmFlame) previous = self->flame;
-    self->flame = profile ? tm_flame_new(profile, previous) : NULL;
-  }
-  if (self->flame)
+  if (self->flame && self->flame->profile != profile)
+    drop_flame(self);
+  if (profile && !self->flame)
+    make_flame(self, profile);
+  if (profile)
     tm_flame_set_search(self->flame, search);
-  else
-    tm_method_menu_set_method(self->menu, NULL, 0);
   update(self);
+}
+
+void tm_flame_view_reset(TmFlameView *self)
+{
+  tm_flame_view_show(self, NULL, NULL);
+  forget_stacks(self);
 }
 
 static const TmTreeNode *get_selected(TmFlameView *self)
@@ -185,6 +217,7 @@ static void tm_flame_view_dispose(GObject *object)
 {
   tm_unparent_children(GTK_WIDGET(object));
   g_clear_pointer(&TM_FLAME_VIEW(object)->flame, tm_flame_free);
+  forget_stacks(TM_FLAME_VIEW(object));
   G_OBJECT_CLASS(tm_flame_view_parent_class)->dispose(object);
 }
 

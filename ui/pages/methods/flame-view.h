@@ -10,5 +10,7 @@ G_DECLARE_FINAL_TYPE(TmFlameView, tm_flame_view, TM, FLAME_VIEW, GtkWidget)
 
 void tm_flame_view_set_up(TmFlameView *self, TmWorkspace *workspace);
 
-/* A `profile` of NULL also forgets the zoom. `search` is from tm_search_prepare(). */
+/* A `profile` of NULL empties it, but keeps the zoom. `search` is from tm_search_prepare(). */
 void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *search);
+/* Empties it and forgets the zoom. */
+void tm_flame_view_reset(TmFlameView *self);

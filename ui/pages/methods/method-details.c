@@ -35,12 +35,14 @@ void tm_method_details_set_up(TmMethodDetails *self, TmWorkspace *workspace)
 
 void tm_method_details_show(TmMethodDetails *self, TmProfile *profile, guint32 row)
 {
-  tm_method_table_show(self->callers, profile, row, NULL);
-  tm_method_table_show(self->callees, profile, row, NULL);
   if (!profile) {
+    tm_method_table_reset(self->callers);
+    tm_method_table_reset(self->callees);
     tm_method_menu_set_method(self->menu, NULL, 0);
     return;
   }
+  tm_method_table_show(self->callers, profile, row, NULL);
+  tm_method_table_show(self->callees, profile, row, NULL);
   const TmMethod *method = tm_profile_method(profile, row);
   g_autofree char *name = tm_printable_text(method->name);
   g_autofree char *location = tm_method_location(method, TRUE);

@@ -112,6 +112,13 @@ void tm_method_menu_set_method(TmMethodMenu *menu, TmSession *session, guint32 m
   enable(menu, "copy-name", session != NULL);
 }
 
+void tm_method_menu_expire(TmMethodMenu *menu)
+{
+  GtkWidget *popover = gtk_widget_get_last_child(menu->widget);
+  if (!GTK_IS_POPOVER(popover) || !gtk_widget_get_visible(popover))
+    tm_method_menu_set_method(menu, NULL, 0);
+}
+
 GMenu *tm_method_menu_new_model(void)
 {
   g_autoptr(GMenu) setup = g_menu_new();

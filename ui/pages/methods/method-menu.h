@@ -10,6 +10,8 @@ TmMethodMenu *tm_method_menu_attach(GtkWidget *widget, TmWorkspace *workspace);
 
 /* `session` may be NULL, for no method. */
 void tm_method_menu_set_method(TmMethodMenu *menu, TmSession *session, guint32 method);
+/* Lets go of the session, unless the widget's pop-up menu is open. */
+void tm_method_menu_expire(TmMethodMenu *menu);
 
 GMenu *tm_method_menu_new_model(void);
 

@@ -56,6 +56,7 @@ static void show_listing(gpointer owner, gpointer listing, const GError *error)
   if (listing)
     tm_method_columns_fit(self->view, tm_listing_get_profile(listing), self->query.kind);
   tm_method_rows_set_listing(self->rows, listing);
+  tm_method_menu_expire(self->menu);
   gtk_label_set_text(self->placeholder, error ? _("Cancelled") : say_why_empty(&self->query));
   gtk_widget_set_visible(GTK_WIDGET(self->placeholder),
                          error || (listing && tm_listing_length(listing) == 0));
@@ -89,27 +90,40 @@ static void scroll_to(TmMethodTable *self, guint position)
     gtk_widget_activate_action(get_list(self), "list.scroll-to-item", "u", position);
 }
 
+static void empty(TmMethodTable *self)
+{
+  g_clear_pointer(&self->query.profile, tm_profile_unref);
+  tm_job_abandon(self->job);
+  show_listing(self, NULL, NULL);
+  self->should_reveal = TRUE;
+}
+
+void tm_method_table_reset(TmMethodTable *self)
+{
+  empty(self);
+  g_array_set_size((GArray *)self->query.folds, 0);
+  self->selected_key = 0;
+}
+
 void tm_method_table_show(TmMethodTable *self, TmProfile *profile, guint32 row, const char *search)
 {
+  if (!profile) {
+    empty(self);
+    return;
+  }
   gboolean same_question = row == self->query.row && g_strcmp0(search, self->query.search) == 0;
   if (profile == self->query.profile && same_question)
     return;
   if (!same_question)
     scroll_to(self, 0);
   TmListQuery old = self->query;
-  self->query.profile = profile ? tm_profile_ref(profile) : NULL;
+  self->query.profile = tm_profile_ref(profile);
   self->query.row = row;
   self->query.search = g_strdup(search);
-  self->query.folds = profile && same_question ? g_array_ref((GArray *)old.folds)
-                                               : g_array_new(FALSE, FALSE, sizeof(TmFold));
+  self->query.folds =
+      same_question ? g_array_ref((GArray *)old.folds) : g_array_new(FALSE, FALSE, sizeof(TmFold));
   clear_query(&old);
   list_again(self);
-  if (profile)
-    return;
-  self->selected_key = 0;
-  tm_job_abandon(self->job);
-  show_listing(self, NULL, NULL);
-  tm_method_menu_set_method(self->menu, NULL, 0);
 }
 
 static void restore_selection(TmMethodTable *self)

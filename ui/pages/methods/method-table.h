@@ -13,8 +13,10 @@ G_DECLARE_FINAL_TYPE(TmMethodTable, tm_method_table, TM, METHOD_TABLE, GtkWidget
 void tm_method_table_set_up(TmMethodTable *self, TmWorkspace *workspace, TmListKind kind,
                             const char *title);
 
-/* As in TmListQuery. A `profile` of NULL empties the table and forgets its folds and selection. */
+/* As in TmListQuery. A `profile` of NULL empties the table but keeps its folds and selection. */
 void tm_method_table_show(TmMethodTable *self, TmProfile *profile, guint32 row, const char *search);
+/* Empties it and forgets those too. */
+void tm_method_table_reset(TmMethodTable *self);
 
 /* Selects and shows the top-level line of that method, now or once it is listed. */
 void tm_method_table_select(TmMethodTable *self, const TmMethod *method);

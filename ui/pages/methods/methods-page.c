@@ -7,7 +7,7 @@
 #include "ui/pages/methods/method-menu.h"
 #include "ui/pages/methods/method-table.h"
 #include "ui/pages/methods/thread-chooser.h"
-#include "ui/widgets/job.h"
+#include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>
 
@@ -26,31 +26,24 @@ struct _TmMethodsPage {
   TmMethodDetails *details;
 
   TmWorkspace *workspace;
+  TmQuery *query;
   TmProfile *profile;
   guint64 selected; /* a tm_method_key(); 0 until the user chooses */
-  gboolean stale;   /* the profile is behind the workspace */
 };
 
 G_DEFINE_FINAL_TYPE(TmMethodsPage, tm_methods_page, GTK_TYPE_WIDGET)
 
-typedef struct {
-  TmSession *session;
-  TmScope scope;
-  TmSettings *filters;
-} Request;
-
-static void free_request(gpointer data)
+static gpointer make_profile(const TmQuestion *question, TmProgress *progress, GError **error)
 {
-  Request *request = data;
-  tm_session_unref(request->session);
-  tm_settings_free(request->filters);
-  g_free(request);
+  return tm_profile_new(question->session, &question->scope, question->filters, progress, error);
 }
 
-static gpointer make_profile(gpointer input, TmProgress *progress, GError **error)
+static void show_in_view(GtkWidget *view, TmProfile *profile, const char *search)
 {
-  Request *request = input;
-  return tm_profile_new(request->session, &request->scope, request->filters, progress, error);
+  if (TM_IS_FLAME_VIEW(view))
+    tm_flame_view_show(TM_FLAME_VIEW(view), profile, search);
+  else
+    tm_method_table_show(TM_METHOD_TABLE(view), profile, 0, search);
 }
 
 /* Only the view on show is filled; the others catch up when their turn comes. */
@@ -58,21 +51,22 @@ static void fill_view(TmMethodsPage *self)
 {
   if (!self->profile)
     return;
-  GtkWidget *view = gtk_stack_get_visible_child(self->views);
   g_autofree char *search = tm_search_prepare(gtk_editable_get_text(GTK_EDITABLE(self->search)));
-  if (TM_IS_FLAME_VIEW(view))
-    tm_flame_view_show(self->flame, self->profile, search);
-  else
-    tm_method_table_show(TM_METHOD_TABLE(view), self->profile, 0, search);
+  show_in_view(gtk_stack_get_visible_child(self->views), self->profile, search);
+}
+
+static void empty_views(TmMethodsPage *self, const GtkWidget *except)
+{
+  for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(self->views)); view;
+       view = gtk_widget_get_next_sibling(view))
+    if (view != except)
+      show_in_view(view, NULL, NULL);
 }
 
 static void forget_profile(TmMethodsPage *self)
 {
   g_clear_pointer(&self->profile, tm_profile_unref);
-  tm_method_table_show(self->flat, NULL, 0, NULL);
-  tm_method_table_show(self->top_down, NULL, 0, NULL);
-  tm_method_table_show(self->inverted, NULL, 0, NULL);
-  tm_flame_view_show(self->flame, NULL, NULL);
+  empty_views(self, NULL);
   tm_method_details_show(self->details, NULL, 0);
   gtk_widget_set_visible(self->results, FALSE);
   gtk_widget_set_visible(self->summary_bar, FALSE);
@@ -129,6 +123,8 @@ static guint32 choose_row(TmMethodsPage *self)
 
 static void show_profile(TmMethodsPage *self, TmProfile *profile)
 {
+  if (self->profile && self->profile->view->session != profile->view->session)
+    empty_views(self, gtk_stack_get_visible_child(self->views));
   g_clear_pointer(&self->profile, tm_profile_unref);
   gtk_widget_set_visible(self->switcher, profile->tree != NULL);
   if (!profile->tree)
@@ -140,14 +136,14 @@ static void show_profile(TmMethodsPage *self, TmProfile *profile)
   show_method(self, choose_row(self));
 }
 
-static void refresh_if_stale(TmMethodsPage *self);
-
-static void on_profile_made(gpointer owner, gpointer result, const GError *error)
+static void on_profile_made(gpointer page, gpointer result, const GError *error)
 {
-  TmMethodsPage *self = owner;
+  TmMethodsPage *self = page;
   g_autoptr(TmProfile) profile = result;
   if (!profile) {
-    show_status(self, _("Cancelled"), _("The methods were not added up."), TRUE);
+    forget_profile(self);
+    if (error)
+      show_status(self, _("Cancelled"), _("The methods were not added up."), TRUE);
     return;
   }
   if (profile->view->threads->len > 0)
@@ -158,59 +154,43 @@ static void on_profile_made(gpointer owner, gpointer result, const GError *error
                   "check the collectors."),
                 FALSE);
   show_summary(self, profile);
-  refresh_if_stale(self);
 }
+
+static gboolean check_session(gpointer page, TmQuestion *question)
+{
+  TmMethodsPage *self = page;
+  g_autoptr(GError) error = NULL;
+  gboolean usable = tm_session_check_profile(question->session, &error);
+  gtk_widget_set_visible(self->toolbar, usable);
+  if (!usable)
+    show_status(self, _("No Method Data"), error->message, FALSE);
+  return usable;
+}
+
+static const TmQuerySteps PROFILE = {
+    .watched = TM_WATCH_SESSION | TM_WATCH_SCOPE | TM_WATCH_FILTERS,
+    .on_change = TM_REFRESH_AT_ONCE,
+    .title = N_("Adding up methods…"),
+    .prepare = check_session,
+    .work = make_profile,
+    .show = on_profile_made,
+    .free_result = (GDestroyNotify)tm_profile_unref,
+};
 
 static void refresh(TmMethodsPage *self)
 {
-  static const TmJobSteps steps = {make_profile, on_profile_made, free_request,
-                                   (GDestroyNotify)tm_profile_unref};
-  TmSession *session = tm_workspace_get_session(self->workspace);
-  g_autoptr(GError) error = NULL;
-  gboolean usable = session && tm_session_check_profile(session, &error);
-  self->stale = FALSE;
-  gtk_widget_set_visible(self->toolbar, usable);
-  if (!usable) {
-    show_status(self, _("No Method Data"), error ? error->message : "", FALSE);
-    return;
-  }
-  const TmSettings *filters = tm_settings_store_get(tm_workspace_get_store(self->workspace));
-  Request request = {tm_session_ref(session), *tm_workspace_get_scope(self->workspace),
-                     tm_settings_copy(filters)};
-  tm_job_run(self->job, _("Adding up methods…"), &steps, g_memdup2(&request, sizeof request), self);
+  tm_query_refresh(self->query, TM_REFRESH_AT_ONCE);
 }
 
-static void refresh_if_stale(TmMethodsPage *self)
-{
-  if (self->stale && gtk_widget_get_mapped(GTK_WIDGET(self)))
-    refresh(self);
-}
-
-static void invalidate(TmMethodsPage *self)
-{
-  self->stale = TRUE;
-  tm_job_abandon(self->job);
-  refresh_if_stale(self);
-}
-
-/* A live session may grow faster than it can be added up, so work under way is left to finish. */
 static void on_session_changed(TmMethodsPage *self, gboolean reloaded)
 {
-  if (reloaded && tm_job_is_running(self->job)) {
-    self->stale = TRUE;
+  if (reloaded)
     return;
-  }
-  if (!reloaded) {
-    self->selected = 0;
-    forget_profile(self);
-  }
-  invalidate(self);
-}
-
-static void on_settings_changed(TmMethodsPage *self, guint pages)
-{
-  if (pages & TM_SETUP_FILTERS)
-    invalidate(self);
+  self->selected = 0;
+  tm_method_table_reset(self->flat);
+  tm_method_table_reset(self->top_down);
+  tm_method_table_reset(self->inverted);
+  tm_flame_view_reset(self->flame);
 }
 
 static void clear_range(TmMethodsPage *self)
@@ -238,7 +218,6 @@ GtkWidget *tm_methods_page_new(TmWorkspace *workspace)
 {
   TmMethodsPage *self = g_object_new(TM_TYPE_METHODS_PAGE, NULL);
   self->workspace = g_object_ref(workspace);
-  self->stale = TRUE;
   tm_method_table_set_up(self->flat, workspace, TM_LIST_FLAT, _("Flat table"));
   tm_method_table_set_up(self->top_down, workspace, TM_LIST_TOP_DOWN, _("Top-down call tree"));
   tm_method_table_set_up(self->inverted, workspace, TM_LIST_INVERTED, _("Inverted call tree"));
@@ -249,10 +228,7 @@ GtkWidget *tm_methods_page_new(TmWorkspace *workspace)
 
   g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(invalidate), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(tm_workspace_get_store(workspace), "changed",
-                          G_CALLBACK(on_settings_changed), self, G_CONNECT_SWAPPED);
+  self->query = tm_query_attach(GTK_WIDGET(self), workspace, self->job, &PROFILE);
   return GTK_WIDGET(self);
 }
 
@@ -293,7 +269,6 @@ static void tm_methods_page_class_init(TmMethodsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, flame);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, details);
   gtk_widget_class_bind_template_callback(widget_class, refresh);
-  gtk_widget_class_bind_template_callback(widget_class, refresh_if_stale);
   gtk_widget_class_bind_template_callback(widget_class, fill_view);
   gtk_widget_class_bind_template_callback(widget_class, select_method);
   gtk_widget_class_bind_template_callback(widget_class, view_source);

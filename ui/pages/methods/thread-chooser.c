@@ -4,6 +4,7 @@
 #include "analysis/profile/stack-view.h"
 #include "core/method-name.h"
 #include "ui/pages/methods/method-menu.h"
+#include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>
 
@@ -44,7 +45,7 @@ static void fill_processes(TmThreadChooser *self, const TmSession *session, cons
 {
   g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(labels, g_strdup(_("All Processes")));
-  for (guint32 i = 0; session && i < session->processes->len; i++)
+  for (guint32 i = 0; i < session->processes->len; i++)
     g_ptr_array_add(labels, tm_process_name(session, i));
   set_items(self->processes, labels, scope->process == TM_NONE ? 0 : scope->process + 1);
 }
@@ -55,7 +56,7 @@ static void fill_threads(TmThreadChooser *self, const TmSession *session, const 
   g_ptr_array_add(labels, g_strdup(_("All Threads")));
   g_array_set_size(self->thread_ids, 1);
   guint selected = 0;
-  for (guint32 i = 0; session && i < session->threads->len; i++) {
+  for (guint32 i = 0; i < session->threads->len; i++) {
     const TmThread *thread = tm_session_thread(session, i);
     if (scope->process != TM_NONE && scope->process != thread->process)
       continue;
@@ -68,15 +69,14 @@ static void fill_threads(TmThreadChooser *self, const TmSession *session, const 
   set_items(self->threads, labels, selected);
 }
 
-static void fill(TmThreadChooser *self)
+static gboolean fill(gpointer chooser, TmQuestion *question)
 {
-  if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
-    return;
-  const TmSession *session = tm_workspace_get_session(self->workspace);
+  TmThreadChooser *self = chooser;
   self->filling = TRUE;
-  fill_processes(self, session, tm_workspace_get_scope(self->workspace));
-  fill_threads(self, session, tm_workspace_get_scope(self->workspace));
+  fill_processes(self, question->session, &question->scope);
+  fill_threads(self, question->session, &question->scope);
   self->filling = FALSE;
+  return FALSE;
 }
 
 static void on_chosen(GtkDropDown *drop_down, GParamSpec *property, TmThreadChooser *self)
@@ -128,11 +128,10 @@ static GtkDropDown *add_drop_down(TmThreadChooser *self, const char *name)
 
 GtkWidget *tm_thread_chooser_new(TmWorkspace *workspace)
 {
+  static const TmQuerySteps steps = {TM_WATCH_SESSION | TM_WATCH_SCOPE, .prepare = fill};
   TmThreadChooser *self = g_object_new(TM_TYPE_THREAD_CHOOSER, NULL);
   self->workspace = g_object_ref(workspace);
-  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(fill), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(fill), self, G_CONNECT_SWAPPED);
-  g_signal_connect(self, "map", G_CALLBACK(fill), NULL);
+  tm_query_attach(GTK_WIDGET(self), workspace, NULL, &steps);
   return GTK_WIDGET(self);
 }
 

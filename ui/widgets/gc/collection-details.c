@@ -3,6 +3,7 @@
 #include "analysis/causes.h"
 #include "analysis/gc-columns.h"
 #include "analysis/gc-wording.h"
+#include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>
 
@@ -14,7 +15,7 @@ struct _TmCollectionDetails {
   GtkLabel *title;
   GtkBox *body;
   TmWorkspace *workspace;
-  gboolean stale;
+  TmQuery *query;
   gboolean shows_unfinished;
 };
 
@@ -190,17 +191,17 @@ static void add_stalls(TmCollectionDetails *self, const TmSession *session, cons
   }
 }
 
-static void fill_if_stale(TmCollectionDetails *self)
+static gboolean fill(gpointer widget, TmQuestion *question)
 {
+  TmCollectionDetails *self = widget;
   const TmSession *session = tm_workspace_get_session(self->workspace);
   guint32 row = tm_focus_id(tm_workspace_get_focus(self->workspace), TM_FOCUS_GC);
-  if (!self->stale || row == TM_NONE || !gtk_widget_get_mapped(GTK_WIDGET(self)))
-    return;
+  if (row == TM_NONE)
+    return FALSE;
   for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->body)));)
     gtk_box_remove(self->body, child);
 
   const TmGc *gc = &session->gcs.rows[row];
-  self->stale = FALSE;
   self->shows_unfinished = gc->unfinished;
   g_autofree char *name = tm_collection_name(session, row);
   g_autofree char *title = g_strjoin(" · ", name, tm_collection_kind(gc), NULL);
@@ -215,14 +216,14 @@ static void fill_if_stale(TmCollectionDetails *self)
   if (gc->n_stalls > 0)
     add_stalls(self, session, gc);
   add_fields(self, session, row, FALSE);
+  return FALSE;
 }
 
 static void follow_focus(TmCollectionDetails *self)
 {
-  self->stale = TRUE;
   gtk_widget_set_visible(GTK_WIDGET(self),
                          tm_workspace_get_focus(self->workspace).kind == TM_FOCUS_GC);
-  fill_if_stale(self);
+  tm_query_refresh(self->query, TM_REFRESH_AT_ONCE);
 }
 
 /* A finished collection stays as it is while its session grows, and so does the reader's place. */
@@ -246,12 +247,13 @@ static void on_close(TmCollectionDetails *self)
 
 void tm_collection_details_set_workspace(TmCollectionDetails *self, TmWorkspace *workspace)
 {
+  static const TmQuerySteps steps = {.prepare = fill};
   self->workspace = g_object_ref(workspace);
+  self->query = tm_query_attach(GTK_WIDGET(self), workspace, NULL, &steps);
   g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(workspace, "focus-changed", G_CALLBACK(follow_focus), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect(self, "map", G_CALLBACK(fill_if_stale), NULL);
 }
 
 static void tm_collection_details_dispose(GObject *object)
