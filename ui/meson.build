@@ -13,14 +13,11 @@ ui_sources = []
 ui_resources = []
 
 subdir('widgets')
-subdir('pages/collections')
-subdir('pages/collectors')
-subdir('pages/compare')
-subdir('pages/filters')
-subdir('pages/findings')
-subdir('pages/methods')
-subdir('pages/record')
-subdir('pages/timeline')
+foreach line : import('fs').read('shell/pages.c').split('\n')
+  if line.startswith('#include "ui/pages/')
+    subdir('pages' / line.split('/')[2])
+  endif
+endforeach
 subdir('shell')
 
 app = executable('tidemark', ui_sources, ui_resources,

@@ -19,6 +19,7 @@ analysis_sources = files(
   'statistics-json.c',
   'statistics.c',
   'stops.c',
+  'subject.c',
   'summary-describe.c',
   'summary.c',
   'triggers-describe.c',

@@ -7,6 +7,7 @@ ui_sources += files(
   'help.c',
   'inputs.c',
   'main.c',
+  'pages.c',
   'recovery-offer.c',
   'sheet.c',
   'shortcuts.c',

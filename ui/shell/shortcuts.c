@@ -1,7 +1,7 @@
 #include "ui/shell/shortcuts.h"
 
+#include "ui/shell/pages.h"
 #include "ui/shell/sheet.h"
-#include "ui/shell/sidebar.h"
 
 #include <glib/gi18n.h>
 
@@ -57,11 +57,6 @@ static const Shortcut SHORTCUTS[] = {
     {NULL},
 };
 
-static char *keys_of_page(int index)
-{
-  return g_strdup_printf("<Alt>%d", index + 1);
-}
-
 static GtkShortcut *bind_keys(GtkEventController *controller, const char *keys, const char *action)
 {
   GtkShortcut *shortcut =
@@ -76,11 +71,10 @@ void tm_shortcuts_install(GtkWidget *window)
   for (const Shortcut *shortcut = SHORTCUTS; shortcut->title; shortcut++)
     if (shortcut->action)
       bind_keys(controller, shortcut->keys, shortcut->action);
-  for (int i = 0; TM_PAGES[i].name; i++) {
-    g_autofree char *keys = keys_of_page(i);
-    gtk_shortcut_set_arguments(bind_keys(controller, keys, "win.page"),
-                               g_variant_new_string(TM_PAGES[i].name));
-  }
+  for (const TmPage *page = TM_PAGES; page->id; page++)
+    if (page->keys)
+      gtk_shortcut_set_arguments(bind_keys(controller, page->keys, "win.page"),
+                                 g_variant_new_string(page->id));
   gtk_widget_add_controller(window, controller);
 }
 
@@ -100,17 +94,16 @@ static void add_row(AdwPreferencesGroup *group, const char *title, const char *k
 
 void tm_shortcuts_present(GtkWidget *window)
 {
-  AdwPreferencesPage *page = tm_sheet_present(window, _("Keyboard Shortcuts"));
+  AdwPreferencesPage *sheet = tm_sheet_present(window, _("Keyboard Shortcuts"));
   AdwPreferencesGroup *group = NULL;
   for (const Shortcut *shortcut = SHORTCUTS; shortcut->title; shortcut++) {
     if (shortcut->keys)
       add_row(group, _(shortcut->title), shortcut->keys);
     else
-      group = tm_sheet_add_group(page, _(shortcut->title));
+      group = tm_sheet_add_group(sheet, _(shortcut->title));
   }
-  group = tm_sheet_add_group(page, _("Pages"));
-  for (int i = 0; TM_PAGES[i].name; i++) {
-    g_autofree char *keys = keys_of_page(i);
-    add_row(group, tm_page_title(&TM_PAGES[i]), keys);
-  }
+  group = tm_sheet_add_group(sheet, _("Pages"));
+  for (const TmPage *page = TM_PAGES; page->id; page++)
+    if (page->keys)
+      add_row(group, tm_page_title(page), page->keys);
 }

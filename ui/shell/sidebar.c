@@ -1,45 +1,27 @@
 #include "ui/shell/sidebar.h"
 
+#include "ui/shell/pages.h"
+
 #include <glib/gi18n.h>
 
-const TmPageInfo TM_PAGES[] = {
-    {"record", NC_("page", "Record"), "media-record-symbolic", FALSE},
-    {"collectors", NC_("page", "Performance Collectors"), "tm-collectors-symbolic", FALSE},
-    {"filters", NC_("page", "Filters"), "tm-filters-symbolic", FALSE},
-    {"timeline", NC_("page", "Timeline"), "tm-timeline-symbolic", TRUE},
-    {"collections", NC_("page", "Collections"), "tm-collections-symbolic", TRUE},
-    {"methods", NC_("page", "Methods"), "tm-methods-symbolic", TRUE},
-    {"findings", NC_("page", "Findings"), "tm-findings-symbolic", TRUE},
-    {"compare", NC_("page", "Compare"), "tm-compare-symbolic", TRUE},
-    {NULL},
+static const char *const HEADINGS[] = {
+    [TM_SECTION_SETUP] = N_("Set-up"),
+    [TM_SECTION_RESULTS] = N_("Results"),
 };
-
-int tm_find_page(const char *name)
-{
-  for (int i = 0; TM_PAGES[i].name; i++)
-    if (g_str_equal(TM_PAGES[i].name, name))
-      return i;
-  return -1;
-}
-
-const char *tm_page_title(const TmPageInfo *page)
-{
-  return g_dpgettext2(NULL, "page", page->title);
-}
 
 static void update_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
 {
-  const TmPageInfo *page = &TM_PAGES[gtk_list_box_row_get_index(row)];
-  if (gtk_list_box_row_get_header(row) || (before && page[-1].shows_results == page->shows_results))
+  const TmPage *page = &TM_PAGES[gtk_list_box_row_get_index(row)];
+  if (gtk_list_box_row_get_header(row) || (before && page[-1].section == page->section))
     return;
-  GtkWidget *heading = gtk_label_new(page->shows_results ? _("Results") : _("Set-up"));
+  GtkWidget *heading = gtk_label_new(_(HEADINGS[page->section]));
   gtk_label_set_xalign(GTK_LABEL(heading), 0);
   gtk_widget_set_css_classes(
       heading, (const char *[]){"sidebar-heading", "caption-heading", "dim-label", NULL});
   gtk_list_box_row_set_header(row, heading);
 }
 
-static GtkWidget *new_row(const TmPageInfo *page)
+static GtkWidget *new_row(const TmPage *page)
 {
   const char *title = tm_page_title(page);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
@@ -57,13 +39,12 @@ static GtkWidget *new_row(const TmPageInfo *page)
 static void on_row_selected(GtkWidget *list, GtkListBoxRow *row)
 {
   if (row)
-    gtk_widget_activate_action(list, "win.page", "s",
-                               TM_PAGES[gtk_list_box_row_get_index(row)].name);
+    gtk_widget_activate_action(list, "win.page", "s", TM_PAGES[gtk_list_box_row_get_index(row)].id);
 }
 
 void tm_sidebar_fill(GtkListBox *list)
 {
-  for (const TmPageInfo *page = TM_PAGES; page->name; page++)
+  for (const TmPage *page = TM_PAGES; page->id; page++)
     gtk_list_box_append(list, new_row(page));
   gtk_list_box_set_header_func(list, update_heading, NULL, NULL);
   g_signal_connect(list, "row-selected", G_CALLBACK(on_row_selected), NULL);

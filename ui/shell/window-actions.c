@@ -36,7 +36,7 @@ static void start_now(gpointer self)
 
 static void start(TmWindow *self)
 {
-  if (tm_record_page_check(self->record_page))
+  if (tm_runner_can_start(self->runner))
     tm_document_release(self->document, start_now);
 }
 
@@ -73,12 +73,8 @@ static void reset_pages(TmWindow *self, TmSetupPages pages, const char *done)
 
 static void reset(TmWindow *self)
 {
-  if (g_str_equal(self->page->name, "record"))
-    reset_pages(self, TM_SETUP_RECORD, _("Collection flags reset"));
-  else if (g_str_equal(self->page->name, "collectors"))
-    reset_pages(self, TM_SETUP_COLLECTORS, _("Collectors reset"));
-  else if (g_str_equal(self->page->name, "filters"))
-    reset_pages(self, TM_SETUP_FILTERS, _("Filters reset"));
+  if (self->page->edits)
+    reset_pages(self, self->page->edits, _(self->page->reset_text));
 }
 
 static void on_reset_all_answered(gpointer self, const char *reply)

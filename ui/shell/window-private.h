@@ -1,18 +1,18 @@
 /* Shared by window.c, window-actions.c and window-view.c. */
 #pragma once
 
-#include "ui/pages/record/record-page.h"
 #include "ui/shell/banner.h"
-#include "ui/shell/sidebar.h"
+#include "ui/shell/pages.h"
+#include "ui/shell/session/document.h"
 #include "ui/shell/window.h"
 
 struct _TmWindow {
   AdwApplicationWindow parent_instance;
   TmWorkspace *workspace;
   TmDocument *document;
-  TmRunner *runner;
+  TmRunner *runner; /* the workspace's */
   GSettings *state; /* may be NULL */
-  const TmPageInfo *page;
+  const TmPage *page;
   gboolean notes_dismissed;
   gboolean closing; /* as soon as the program has ended and its session has loaded */
 
@@ -26,7 +26,6 @@ struct _TmWindow {
   AdwToastOverlay *toasts;
   GtkStack *pages;
   AdwStatusPage *no_data;
-  TmRecordPage *record_page;
 };
 
 void tm_window_add_actions(TmWindow *self);

@@ -4,15 +4,10 @@
 
 #include <glib/gi18n.h>
 
-static gboolean has_data(const TmSession *session)
-{
-  return session->has_gc_data || session->profile != TM_PROFILE_NONE || session->recorded;
-}
-
 void tm_window_update_no_data_page(TmWindow *self)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  if (!session || has_data(session))
+  if (!session || tm_session_has_data(session))
     return;
   g_autoptr(GString) reasons = g_string_new(NULL);
   for (guint i = 0; i < session->warnings->len; i++)
@@ -25,14 +20,14 @@ void tm_window_update_no_data_page(TmWindow *self)
 
 static const char *choose_child(TmWindow *self, const TmSession *session)
 {
-  const char *name = self->page->name;
-  if (!self->page->shows_results || g_str_equal(name, "compare"))
-    return name;
-  if (tm_runner_is_running(self->runner) && !(session && session->growing))
-    return "waiting";
-  if (!session)
-    return "empty";
-  return has_data(session) ? name : "no-data";
+  const char *children[] = {
+      [TM_READY] = self->page->id,
+      [TM_AWAITING_RECORDING] = "waiting",
+      [TM_LACKS_SESSION] = "empty",
+      [TM_LACKS_DATA] = "no-data",
+  };
+  return children[tm_subject_readiness(self->page->needs, session,
+                                       tm_runner_is_running(self->runner))];
 }
 
 /* GTK 4.8 would let a screen reader wander into the pages behind. */
@@ -62,7 +57,7 @@ static void update_titles(TmWindow *self, const TmSession *session)
 static void update_setup_banners(TmWindow *self)
 {
   TmSettingsStore *store = tm_workspace_get_store(self->workspace);
-  const GError *problem = self->page->shows_results ? NULL : tm_settings_store_get_problem(store);
+  const GError *problem = self->page->edits ? tm_settings_store_get_problem(store) : NULL;
   gboolean unusable = tm_settings_store_is_file_unusable(store);
   g_autofree char *text =
       problem ? g_strconcat(problem->message, "\n",
@@ -74,15 +69,15 @@ static void update_setup_banners(TmWindow *self)
   tm_banner_set_button(self->settings_banner, unusable ? _("Set It Aside") : NULL,
                        "win.replace-settings");
 
-  gboolean concerned = !self->page->shows_results && !g_str_equal(self->page->name, "filters");
+  gboolean concerned = (self->page->edits & (TM_SETUP_RECORD | TM_SETUP_COLLECTORS)) != 0;
   tm_banner_set_message(self->setup_banner,
                         concerned ? tm_settings_warning(tm_settings_store_get(store)) : NULL);
 }
 
 static void update_notes_banner(TmWindow *self, const TmSession *session)
 {
-  guint count = session && has_data(session) ? session->warnings->len : 0;
-  gboolean shown = count > 0 && self->page->shows_results && !self->notes_dismissed;
+  guint count = session && tm_session_has_data(session) ? session->warnings->len : 0;
+  gboolean shown = count > 0 && self->page->section == TM_SECTION_RESULTS && !self->notes_dismissed;
   g_autofree char *label =
       count > 1 ? g_strdup_printf(ngettext("Show %u Note", "Show All %u Notes", count), count)
                 : g_strdup(_("Details"));
@@ -93,8 +88,8 @@ static void update_notes_banner(TmWindow *self, const TmSession *session)
 static void update_header(TmWindow *self)
 {
   gboolean paused = tm_runner_is_paused(self->runner);
-  gtk_widget_set_visible(self->recording_controls, tm_runner_is_running(self->runner) &&
-                                                       !g_str_equal(self->page->name, "record"));
+  gtk_widget_set_visible(self->recording_controls,
+                         tm_runner_is_running(self->runner) && !self->page->controls_run);
   gtk_button_set_label(GTK_BUTTON(self->pause_button),
                        paused ? _("Resume") : C_("action", "Pause"));
   gtk_widget_set_visible(self->save_button,

@@ -1,15 +1,10 @@
-#include "ui/pages/collections/collections-page.h"
-#include "ui/pages/collectors/collectors-page.h"
-#include "ui/pages/compare/compare-page.h"
-#include "ui/pages/filters/filters-page.h"
-#include "ui/pages/findings/findings-page.h"
-#include "ui/pages/methods/methods-page.h"
-#include "ui/pages/timeline/timeline-page.h"
 #include "ui/shell/inputs.h"
-#include "ui/shell/session/window-state.h"
+#include "ui/shell/session/recent-files.h"
 #include "ui/shell/shortcuts.h"
+#include "ui/shell/sidebar.h"
 #include "ui/shell/window-private.h"
 #include "ui/widgets/message-dialog.h"
+#include "ui/widgets/window-state.h"
 
 #include <glib/gi18n.h>
 
@@ -25,14 +20,19 @@ TmJob *tm_window_get_job(TmWindow *self)
   return self->job;
 }
 
-static void show_page(TmWindow *self, const char *name)
+static void show_page(TmWindow *self, const TmPage *page)
 {
-  int index = tm_find_page(name);
-  if (index < 0 || self->page == &TM_PAGES[index])
+  if (!page || self->page == page)
     return;
-  self->page = &TM_PAGES[index];
-  gtk_list_box_select_row(self->sidebar, gtk_list_box_get_row_at_index(self->sidebar, index));
+  self->page = page;
+  gtk_list_box_select_row(self->sidebar,
+                          gtk_list_box_get_row_at_index(self->sidebar, (int)(page - TM_PAGES)));
   tm_window_update_view(self);
+}
+
+static void on_show_page(TmWindow *self, const char *id)
+{
+  show_page(self, tm_page_find(id));
 }
 
 static void show_toast(TmWindow *self, AdwToast *toast)
@@ -63,22 +63,17 @@ static void on_session_changed(TmWindow *self, gboolean reloaded)
   tm_window_update_no_data_page(self);
 }
 
-static const char *choose_first_page(TmWindow *self)
+/* Whoever has just recorded is left where they are, and with the output if the program failed. */
+static gboolean should_stay(TmWindow *self)
 {
-  const TmSession *session = tm_workspace_get_session(self->workspace);
-  /* Whoever has just recorded is left where they are, and with the output if the program failed. */
-  if (tm_document_is_unsaved(self->document) && tm_runner_get_status(self->runner) &&
-      (tm_runner_has_failed(self->runner) || !g_str_equal(self->page->name, "record")))
-    return self->page->name;
-  gboolean shows_gc = session->recorded ? session->has_gc_data : session->gcs.length > 0;
-  if (!shows_gc && session->profile != TM_PROFILE_NONE)
-    return "methods";
-  return "timeline";
+  return tm_document_is_unsaved(self->document) && tm_runner_get_status(self->runner) &&
+         (tm_runner_has_failed(self->runner) || !self->page->controls_run);
 }
 
 static void on_opened(TmWindow *self)
 {
-  show_page(self, choose_first_page(self));
+  if (!should_stay(self))
+    show_page(self, tm_page_for_session(tm_workspace_get_session(self->workspace)));
   if (self->closing)
     gtk_window_close(GTK_WINDOW(self));
 }
@@ -90,7 +85,7 @@ static void on_run_finished(TmWindow *self)
   else if (!tm_runner_has_failed(self->runner))
     tm_workspace_toast(self->workspace, "%s", tm_runner_get_status(self->runner));
   else
-    show_page(self, "record");
+    show_page(self, tm_page_for_run());
 }
 
 static void close_now(gpointer window)
@@ -147,20 +142,6 @@ static void update_recent_files(TmWindow *self)
                            g_menu_model_get_n_items(G_MENU_MODEL(self->recent_menu)) > 0);
 }
 
-static void add_pages(TmWindow *self)
-{
-  TmWorkspace *workspace = self->workspace;
-  self->record_page = TM_RECORD_PAGE(tm_record_page_new(workspace, self->runner, self->state));
-  gtk_stack_add_named(self->pages, GTK_WIDGET(self->record_page), "record");
-  gtk_stack_add_named(self->pages, tm_collectors_page_new(workspace), "collectors");
-  gtk_stack_add_named(self->pages, tm_filters_page_new(workspace), "filters");
-  gtk_stack_add_named(self->pages, tm_timeline_page_new(workspace), "timeline");
-  gtk_stack_add_named(self->pages, tm_collections_page_new(workspace), "collections");
-  gtk_stack_add_named(self->pages, tm_methods_page_new(workspace), "methods");
-  gtk_stack_add_named(self->pages, tm_findings_page_new(workspace), "findings");
-  gtk_stack_add_named(self->pages, tm_compare_page_new(workspace), "compare");
-}
-
 static void connect_signals(TmWindow *self)
 {
   const struct {
@@ -168,7 +149,7 @@ static void connect_signals(TmWindow *self)
     const char *signal;
     GCallback handler;
   } links[] = {
-      {self->workspace, "show-page", G_CALLBACK(show_page)},
+      {self->workspace, "show-page", G_CALLBACK(on_show_page)},
       {self->workspace, "toast", G_CALLBACK(show_toast)},
       {self->workspace, "session-changed", G_CALLBACK(on_session_changed)},
       {self->document, "opened", G_CALLBACK(on_opened)},
@@ -188,7 +169,7 @@ TmWindow *tm_window_new(GtkApplication *application, TmSettingsStore *store)
   TmWindow *self = g_object_new(TM_TYPE_WINDOW, "application", application, NULL);
   self->workspace = tm_workspace_new(store);
   self->document = tm_document_new(self->workspace, self->job);
-  self->runner = tm_runner_new(self->workspace, self->document);
+  self->runner = tm_workspace_get_runner(self->workspace);
   self->state = tm_window_state_new();
   if (self->state)
     recall_size(self);
@@ -196,10 +177,11 @@ TmWindow *tm_window_new(GtkApplication *application, TmSettingsStore *store)
   g_autoptr(GtkWindowGroup) group = gtk_window_group_new();
   gtk_window_group_add_window(group, GTK_WINDOW(self));
 
-  add_pages(self);
+  for (const TmPage *page = TM_PAGES; page->id; page++)
+    gtk_stack_add_named(self->pages, page->create(self->workspace), page->id);
   connect_signals(self);
   update_recent_files(self);
-  show_page(self, "timeline");
+  show_page(self, tm_page_for_session(NULL));
   gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(gtk_list_box_get_selected_row(self->sidebar)));
   gtk_window_present(GTK_WINDOW(self));
   return self;
@@ -214,7 +196,6 @@ TmWindow *tm_window_new_beside(TmWindow *other)
 static void tm_window_finalize(GObject *object)
 {
   TmWindow *self = TM_WINDOW(object);
-  g_object_unref(self->runner);
   g_object_unref(self->document);
   g_object_unref(self->workspace);
   g_clear_object(&self->state);

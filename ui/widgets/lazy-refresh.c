@@ -2,7 +2,7 @@
 
 #define SLICE_US 5000
 
-static GHashTable *waiting; /* from widget to TmRefresh; NULL once it is empty */
+static GHashTable *waiting; /* from widget to TmRefreshFunc; NULL once it is empty */
 
 static gboolean refresh_some(gpointer data)
 {
@@ -11,7 +11,7 @@ static gboolean refresh_some(gpointer data)
   g_hash_table_iter_init(&calls, waiting);
   for (gpointer widget, refresh; g_hash_table_iter_next(&calls, &widget, &refresh);) {
     g_hash_table_iter_remove(&calls);
-    ((TmRefresh *)refresh)(widget);
+    ((TmRefreshFunc *)refresh)(widget);
     if (g_get_monotonic_time() > deadline)
       return G_SOURCE_CONTINUE;
   }
@@ -19,7 +19,7 @@ static gboolean refresh_some(gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-void tm_lazy_refresh(GtkWidget *widget, TmRefresh *refresh)
+void tm_lazy_refresh(GtkWidget *widget, TmRefreshFunc *refresh)
 {
   if (gtk_widget_get_mapped(widget)) {
     refresh(widget);
@@ -36,7 +36,7 @@ void tm_lazy_refresh_flush(GtkWidget *widget)
 {
   gpointer refresh = NULL;
   if (waiting && g_hash_table_steal_extended(waiting, widget, NULL, &refresh))
-    ((TmRefresh *)refresh)(widget);
+    ((TmRefreshFunc *)refresh)(widget);
 }
 
 void tm_lazy_refresh_cancel(GtkWidget *widget)

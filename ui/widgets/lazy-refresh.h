@@ -4,10 +4,10 @@
 
 #include <gtk/gtk.h>
 
-typedef void TmRefresh(GtkWidget *widget);
+typedef void TmRefreshFunc(GtkWidget *widget);
 
 /* Calls `refresh` now if the widget is mapped, and otherwise when the main loop is idle. */
-void tm_lazy_refresh(GtkWidget *widget, TmRefresh *refresh);
+void tm_lazy_refresh(GtkWidget *widget, TmRefreshFunc *refresh);
 
 /* Makes a waiting call now. For when the widget is mapped. */
 void tm_lazy_refresh_flush(GtkWidget *widget);

@@ -10,6 +10,7 @@ ui_sources += files(
   'query.c',
   'runner.c',
   'text-style.c',
+  'window-state.c',
   'workspace.c',
 )
 ui_resources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml',

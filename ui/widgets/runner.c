@@ -1,15 +1,13 @@
 #include "ui/widgets/runner.h"
 
 #include "core/reader/session-file.h"
-#include "launch/recording.h"
-#include "launch/recovery.h"
 
 #include <glib/gi18n.h>
 
 struct _TmRunner {
   GObject parent_instance;
-  TmWorkspace *workspace;
-  TmDocument *document;
+  TmSettingsStore *store;
+  TmProgram program;
   TmRecording *recording; /* the latest */
   gboolean running, paused, stopping, failed;
   char *status;
@@ -17,7 +15,8 @@ struct _TmRunner {
 
 G_DEFINE_FINAL_TYPE(TmRunner, tm_runner, G_TYPE_OBJECT)
 
-static guint started_signal, output_signal, changed_signal, finished_signal;
+static guint checking_signal, started_signal, output_signal, ended_signal, changed_signal,
+    finished_signal;
 
 static void set_status(TmRunner *self, const char *status, gboolean failed)
 {
@@ -56,29 +55,42 @@ static char *describe_ending(TmRunner *self, int status)
 static void on_finished(TmRunner *self)
 {
   const GError *problem = tm_recording_get_problem(self->recording);
-  const char *path = tm_recording_get_path(self->recording);
   int status = tm_recording_get_exit_status(self->recording);
   g_autofree char *ending = describe_ending(self, status);
   g_autofree char *text = g_strjoin(" ", ending, problem ? problem->message : NULL, NULL);
 
-  if (problem && g_strcmp0(path, tm_workspace_get_path(self->workspace)) != 0) {
-    tm_document_stop_following(self->document);
-    tm_unsaved_discard(path);
-  } else {
-    tm_document_follow(self->document, NULL);
-    tm_document_open(self->document, path);
-  }
+  g_signal_emit(self, ended_signal, 0);
   self->running = self->paused = FALSE;
   set_status(self, text, problem || (status != 0 && !self->stopping));
   g_signal_emit(self, finished_signal, 0);
 }
 
+const TmProgram *tm_runner_get_program(TmRunner *self)
+{
+  return &self->program;
+}
+
+void tm_runner_take_program(TmRunner *self, TmProgram program)
+{
+  g_strfreev(self->program.command);
+  g_free(self->program.working_folder);
+  g_strfreev(self->program.environment);
+  self->program = program;
+}
+
+gboolean tm_runner_can_start(TmRunner *self)
+{
+  gboolean refused = FALSE;
+  g_signal_emit(self, checking_signal, 0, &refused);
+  return !refused;
+}
+
 void tm_runner_start(TmRunner *self)
 {
-  const TmProgram *program = tm_workspace_get_program(self->workspace);
+  const TmProgram *program = &self->program;
   g_return_if_fail(!self->running && program->command);
-  g_autoptr(TmSettings) settings = tm_settings_without_blank_rows(
-      tm_settings_store_get(tm_workspace_get_store(self->workspace)));
+  g_autoptr(TmSettings) settings =
+      tm_settings_without_blank_rows(tm_settings_store_get(self->store));
   TmLaunch launch = {
       .command = (const char *const *)program->command,
       .working_folder = program->working_folder,
@@ -96,7 +108,6 @@ void tm_runner_start(TmRunner *self)
   g_set_object(&self->recording, recording);
   g_signal_connect_object(recording, "output", G_CALLBACK(on_output), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(recording, "finished", G_CALLBACK(on_finished), self, G_CONNECT_SWAPPED);
-  tm_document_follow(self->document, tm_recording_get_path(recording));
   self->running = TRUE;
   self->paused = settings->paused;
   self->stopping = FALSE;
@@ -122,6 +133,11 @@ void tm_runner_toggle_pause(TmRunner *self)
   show_running(self);
 }
 
+TmRecording *tm_runner_get_recording(TmRunner *self)
+{
+  return self->recording;
+}
+
 gboolean tm_runner_is_running(TmRunner *self)
 {
   return self->running;
@@ -142,11 +158,10 @@ gboolean tm_runner_has_failed(TmRunner *self)
   return self->failed;
 }
 
-TmRunner *tm_runner_new(TmWorkspace *workspace, TmDocument *document)
+TmRunner *tm_runner_new(TmSettingsStore *store)
 {
   TmRunner *self = g_object_new(TM_TYPE_RUNNER, NULL);
-  self->workspace = g_object_ref(workspace);
-  self->document = g_object_ref(document);
+  self->store = g_object_ref(store);
   return self;
 }
 
@@ -154,8 +169,8 @@ static void tm_runner_finalize(GObject *object)
 {
   TmRunner *self = TM_RUNNER(object);
   g_clear_object(&self->recording);
-  g_object_unref(self->document);
-  g_object_unref(self->workspace);
+  g_object_unref(self->store);
+  tm_runner_take_program(self, (TmProgram){0});
   g_free(self->status);
   G_OBJECT_CLASS(tm_runner_parent_class)->finalize(object);
 }
@@ -169,8 +184,11 @@ static guint new_signal(const char *name, guint n_texts)
 static void tm_runner_class_init(TmRunnerClass *class)
 {
   G_OBJECT_CLASS(class)->finalize = tm_runner_finalize;
+  checking_signal = g_signal_new("checking", TM_TYPE_RUNNER, G_SIGNAL_RUN_LAST, 0,
+                                 g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 0);
   started_signal = new_signal("started", 0);
   output_signal = new_signal("output", 1);
+  ended_signal = new_signal("ended", 0);
   changed_signal = new_signal("changed", 0);
   finished_signal = new_signal("finished", 0);
 }

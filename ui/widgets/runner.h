@@ -1,20 +1,39 @@
-/* Runs the Record page's program, and hands its session to the document. */
+/* Runs and records a window's program. */
 #pragma once
 
-#include "ui/shell/session/document.h"
+#include "launch/recording.h"
+#include "settings/settings-store.h"
 
-/* Signals: "started" (), "output" (const char *text), "changed" (), "finished" () */
+/* Signals, in the order of a run:
+ *   "checking" ()  a handler returns TRUE, having told the user why, if the program cannot start
+ *   "started" (), "output" (const char *text)
+ *   "ended" ()     the recording is complete; the status does not say so yet
+ *   "finished" ()  after that, or after a failure to start
+ * and "changed" () with each new status. */
 #define TM_TYPE_RUNNER (tm_runner_get_type())
 G_DECLARE_FINAL_TYPE(TmRunner, tm_runner, TM, RUNNER, GObject)
 
-TmRunner *tm_runner_new(TmWorkspace *workspace, TmDocument *document);
+TmRunner *tm_runner_new(TmSettingsStore *store);
 
-/* With the workspace's program, and a copy of the settings as they are now. */
+typedef struct {
+  GStrv command;        /* NULL while it is empty or cannot be parsed */
+  char *working_folder; /* NULL for ours */
+  GStrv environment;    /* "NAME=value" items; may be NULL */
+} TmProgram;
+
+const TmProgram *tm_runner_get_program(TmRunner *self);
+/* Takes over the fields. */
+void tm_runner_take_program(TmRunner *self, TmProgram program);
+
+gboolean tm_runner_can_start(TmRunner *self);
+/* With a copy of the settings as they are now. */
 void tm_runner_start(TmRunner *self);
 /* Asks the program to end; a second call kills it. */
 void tm_runner_stop(TmRunner *self);
 void tm_runner_toggle_pause(TmRunner *self);
 
+/* The latest; NULL before the first. */
+TmRecording *tm_runner_get_recording(TmRunner *self);
 gboolean tm_runner_is_running(TmRunner *self);
 gboolean tm_runner_is_paused(TmRunner *self);
 

@@ -13,7 +13,7 @@ struct _TmWorkspace {
   TmScope scope;
   TmInterval visible;
   TmFocus focus;
-  TmProgram program;
+  TmRunner *runner;
   GPtrArray *undo_steps; /* UndoStep, oldest first */
   AdwToast *undo_toast;  /* of the latest step */
 };
@@ -41,6 +41,7 @@ TmWorkspace *tm_workspace_new(TmSettingsStore *store)
 {
   TmWorkspace *self = g_object_new(TM_TYPE_WORKSPACE, NULL);
   self->store = g_object_ref(store);
+  self->runner = tm_runner_new(store);
   return self;
 }
 
@@ -158,17 +159,9 @@ TmSettingsStore *tm_workspace_get_store(TmWorkspace *self)
   return self->store;
 }
 
-const TmProgram *tm_workspace_get_program(TmWorkspace *self)
+TmRunner *tm_workspace_get_runner(TmWorkspace *self)
 {
-  return &self->program;
-}
-
-void tm_workspace_take_program(TmWorkspace *self, TmProgram program)
-{
-  g_strfreev(self->program.command);
-  g_free(self->program.working_folder);
-  g_strfreev(self->program.environment);
-  self->program = program;
+  return self->runner;
 }
 
 void tm_workspace_show_page(TmWorkspace *self, const char *name)
@@ -275,7 +268,7 @@ static void tm_workspace_finalize(GObject *object)
   TmWorkspace *self = TM_WORKSPACE(object);
   g_clear_object(&self->undo_toast);
   g_ptr_array_unref(self->undo_steps);
-  tm_workspace_take_program(self, (TmProgram){0});
+  g_object_unref(self->runner);
   tm_workspace_set_source(self, NULL, NULL);
   g_clear_pointer(&self->session, tm_session_unref);
   g_clear_object(&self->store);

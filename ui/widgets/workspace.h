@@ -4,6 +4,7 @@
 #include "analysis/focus.h"
 #include "core/scope.h"
 #include "settings/settings-store.h"
+#include "ui/widgets/runner.h"
 
 #include <adwaita.h>
 
@@ -45,18 +46,9 @@ void tm_workspace_set_focus(TmWorkspace *self, TmFocus focus);
 /* Shared by all windows. */
 TmSettingsStore *tm_workspace_get_store(TmWorkspace *self);
 
-/* What the Record page would run. */
-typedef struct {
-  GStrv command;        /* NULL while it is empty or cannot be parsed */
-  char *working_folder; /* NULL for ours */
-  GStrv environment;    /* "NAME=value" items; may be NULL */
-} TmProgram;
+TmRunner *tm_workspace_get_runner(TmWorkspace *self);
 
-const TmProgram *tm_workspace_get_program(TmWorkspace *self);
-/* Takes over the fields. */
-void tm_workspace_take_program(TmWorkspace *self, TmProgram program);
-
-/* "record", "collectors", "filters", "timeline", "collections", "methods", "findings", "compare" */
+/* By its id in the table of pages. */
 void tm_workspace_show_page(TmWorkspace *self, const char *name);
 
 /* The text is plain, not markup. */

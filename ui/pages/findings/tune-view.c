@@ -101,7 +101,7 @@ static const TmSettings *choose_settings(TmTuneView *self)
 static GStrv choose_environment(TmTuneView *self, GStrv command)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  const TmProgram *program = tm_workspace_get_program(self->workspace);
+  const TmProgram *program = tm_runner_get_program(tm_workspace_get_runner(self->workspace));
   gboolean is_page_command =
       program->command && g_strv_equal((const char **)program->command, (const char **)command);
   GStrv environment = is_page_command ? g_strdupv(program->environment) : NULL;
@@ -135,7 +135,7 @@ static void explain_plan(TmTuneView *self)
 static void fill_form(TmTuneView *self)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  const TmProgram *program = tm_workspace_get_program(self->workspace);
+  const TmProgram *program = tm_runner_get_program(tm_workspace_get_runner(self->workspace));
   gboolean has_own = session && session->command;
   GStrv command = has_own ? session->command : program->command;
   const char *folder = has_own ? session->working_folder : program->working_folder;

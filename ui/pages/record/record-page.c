@@ -4,13 +4,17 @@
 #include "settings/settings-faults.h"
 #include "ui/pages/record/program-output.h"
 #include "ui/widgets/file-chooser.h"
+#include "ui/widgets/window-state.h"
 
 #include <glib/gi18n.h>
+
+#define TM_TYPE_RECORD_PAGE (tm_record_page_get_type())
+G_DECLARE_FINAL_TYPE(TmRecordPage, tm_record_page, TM, RECORD_PAGE, AdwBin)
 
 struct _TmRecordPage {
   AdwBin parent_instance;
   TmWorkspace *workspace;
-  GSettings *state;
+  GSettings *state; /* may be NULL */
   gboolean refreshing;
 
   GtkEditable *command, *folder, *environment;
@@ -50,7 +54,7 @@ static void on_program_edited(TmRecordPage *self)
   };
   if (!program.environment) /* running without it would measure something else */
     g_clear_pointer(&program.command, g_strfreev);
-  tm_workspace_take_program(self->workspace, program);
+  tm_runner_take_program(tm_workspace_get_runner(self->workspace), program);
 }
 
 static gboolean refuse(TmRecordPage *self, GtkEditable *field, const char *reason)
@@ -58,22 +62,22 @@ static gboolean refuse(TmRecordPage *self, GtkEditable *field, const char *reaso
   tm_workspace_show_page(self->workspace, "record");
   show_status(self, reason, TRUE);
   gtk_widget_grab_focus(GTK_WIDGET(field));
-  return FALSE;
+  return TRUE;
 }
 
-gboolean tm_record_page_check(TmRecordPage *self)
+static gboolean refuse_if_unfit(TmRecordPage *self, TmRunner *runner)
 {
   g_autoptr(GError) error = NULL;
   g_strfreev(tm_command_from_text(gtk_editable_get_text(self->command), &error));
   if (error)
     return refuse(self, self->command, error->message);
-  const char *folder = tm_workspace_get_program(self->workspace)->working_folder;
+  const char *folder = tm_runner_get_program(runner)->working_folder;
   if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR)) {
     g_autofree char *reason = g_strdup_printf(_("There is no folder “%s”"), folder);
     return refuse(self, self->folder, reason);
   }
   g_strfreev(tm_environment_from_text(gtk_editable_get_text(self->environment), &error));
-  return error ? refuse(self, self->environment, error->message) : TRUE;
+  return error ? refuse(self, self->environment, error->message) : FALSE;
 }
 
 static void on_started(TmRecordPage *self)
@@ -190,11 +194,13 @@ static void refresh_flags(TmRecordPage *self)
   gtk_widget_set_sensitive(GTK_WIDGET(self->interval), settings->mode == TM_MODE_SAMPLE);
 }
 
-GtkWidget *tm_record_page_new(TmWorkspace *workspace, TmRunner *runner, GSettings *state)
+GtkWidget *tm_record_page_new(TmWorkspace *workspace)
 {
+  TmRunner *runner = tm_workspace_get_runner(workspace);
   TmRecordPage *self = g_object_new(TM_TYPE_RECORD_PAGE, NULL);
   self->workspace = g_object_ref(workspace);
-  if (g_set_object(&self->state, state))
+  self->state = tm_window_state_new();
+  if (self->state)
     recall_program(self);
   g_autofree char *current = g_get_current_dir();
   g_autofree char *shown = g_filename_display_name(current);
@@ -205,6 +211,7 @@ GtkWidget *tm_record_page_new(TmWorkspace *workspace, TmRunner *runner, GSetting
 
   g_signal_connect_object(tm_workspace_get_store(workspace), "changed", G_CALLBACK(refresh_flags),
                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(runner, "checking", G_CALLBACK(refuse_if_unfit), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(runner, "started", G_CALLBACK(on_started), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(runner, "changed", G_CALLBACK(on_runner_changed), self,
                           G_CONNECT_SWAPPED);

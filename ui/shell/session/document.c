@@ -4,7 +4,7 @@
 #include "import/load.h"
 #include "launch/recovery.h"
 #include "ui/shell/session/follower.h"
-#include "ui/shell/session/window-state.h"
+#include "ui/shell/session/recent-files.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/message-dialog.h"
 
@@ -120,17 +120,31 @@ void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name)
   begin_loading(self, &steps, g_bytes_ref(bytes), NULL, name);
 }
 
-void tm_document_follow(TmDocument *self, const char *path)
+static void follow(TmDocument *self, const char *path)
 {
   tm_job_abandon(self->job);
   g_clear_pointer(&self->opening_path, g_free);
   tm_follower_set_path(self->follower, path);
 }
 
-void tm_document_stop_following(TmDocument *self)
+/* The recording is shown as soon as it holds a Ruby process. */
+static void on_run_started(TmDocument *self, TmRunner *runner)
 {
-  TmSession *shown = tm_workspace_get_session(self->workspace);
-  tm_follower_set_path(self->follower, shown && shown->growing ? get_path(self) : NULL);
+  follow(self, tm_recording_get_path(tm_runner_get_recording(runner)));
+}
+
+static void on_run_ended(TmDocument *self, TmRunner *runner)
+{
+  TmRecording *recording = tm_runner_get_recording(runner);
+  const char *path = tm_recording_get_path(recording);
+  if (tm_recording_get_problem(recording) && g_strcmp0(path, get_path(self)) != 0) {
+    const TmSession *shown = tm_workspace_get_session(self->workspace);
+    tm_follower_set_path(self->follower, shown && shown->growing ? get_path(self) : NULL);
+    tm_unsaved_discard(path);
+  } else {
+    follow(self, NULL);
+    tm_document_open(self, path);
+  }
 }
 
 gboolean tm_document_is_unsaved(TmDocument *self)
@@ -233,7 +247,7 @@ void tm_document_release(TmDocument *self, TmContinue *then)
 
 void tm_document_close(TmDocument *self)
 {
-  tm_document_follow(self, NULL);
+  follow(self, NULL);
   set_source(self, NULL, NULL);
 }
 
@@ -245,6 +259,9 @@ TmDocument *tm_document_new(TmWorkspace *workspace, TmJob *job)
   g_object_set_data(G_OBJECT(job), DOCUMENT_KEY, self);
   self->follower = tm_follower_new();
   g_signal_connect_object(self->follower, "grown", G_CALLBACK(on_grown), self, G_CONNECT_SWAPPED);
+  TmRunner *runner = tm_workspace_get_runner(workspace);
+  g_signal_connect_object(runner, "started", G_CALLBACK(on_run_started), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(runner, "ended", G_CALLBACK(on_run_ended), self, G_CONNECT_SWAPPED);
   return self;
 }
 

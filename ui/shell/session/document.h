@@ -1,5 +1,5 @@
-/* Where a window's session comes from and goes to: opening, following a growing file, and saving.
- */
+/* Where a window's session comes from and goes to: opening, following a growing file or the
+ * window's own recording, and saving. */
 #pragma once
 
 #include "ui/widgets/job.h"
@@ -18,12 +18,6 @@ TmDocument *tm_document_new(TmWorkspace *workspace, TmJob *job);
  * first. A `path` of "-" is standard input. */
 void tm_document_open(TmDocument *self, const char *path);
 void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name);
-
-/* Shows a recording of this window's as soon as it holds a Ruby process. Call
- * tm_document_open() when it has finished, or tm_document_stop_following() to go back to what is
- * shown. */
-void tm_document_follow(TmDocument *self, const char *path);
-void tm_document_stop_following(TmDocument *self);
 
 /* Also while an unsaved recording is still loading. */
 gboolean tm_document_is_unsaved(TmDocument *self);

@@ -1,5 +1,5 @@
 ui_sources += files(
   'document.c',
   'follower.c',
-  'window-state.c',
+  'recent-files.c',
 )

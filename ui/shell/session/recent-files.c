@@ -1,8 +1,6 @@
 #include "config.h"
 
-#include "ui/shell/session/window-state.h"
-
-#include "core/paths.h"
+#include "ui/shell/session/recent-files.h"
 
 /* Recent files are marked by a name that the file chooser does not use. Older entries have
  * a group instead, which GTK drops when the address of its name ends in a zero byte. */
@@ -12,19 +10,6 @@
 enum {
   MAX_RECENT_FILES = 10
 };
-
-GSettings *tm_window_state_new(void)
-{
-  g_autofree char *folder = tm_paths_find("data", TM_DATADIR "/glib-2.0/schemas");
-  GSettingsSchemaSource *system = g_settings_schema_source_get_default();
-  GSettingsSchemaSource *own =
-      g_settings_schema_source_new_from_directory(folder, system, FALSE, NULL);
-  GSettingsSchemaSource *source = own ? own : system;
-  g_autoptr(GSettingsSchema) schema =
-      source ? g_settings_schema_source_lookup(source, TM_APP_ID, TRUE) : NULL;
-  g_clear_pointer(&own, g_settings_schema_source_unref);
-  return schema ? g_settings_new_full(schema, NULL, NULL) : NULL;
-}
 
 void tm_recent_files_add(const char *path)
 {
