@@ -140,17 +140,22 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
   return notes ? TM_EXIT_OK : TM_EXIT_UNUSABLE;
 }
 
-int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFormat *formats,
+int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFormat *const *tables,
                         const char *default_format, const GOptionEntry *entries, TmExport *request,
                         GError **error)
 {
   g_autoptr(GPtrArray) ids = g_ptr_array_new();
-  for (const TmExportFormat *format = formats; format->id; format++)
-    g_ptr_array_add(ids, (gpointer)format->id);
+  g_autoptr(GPtrArray) formats = g_ptr_array_new();
+  for (const TmExportFormat *const *table = tables; *table; table++) {
+    for (const TmExportFormat *format = *table; format->id; format++) {
+      g_ptr_array_add(formats, (gpointer)format);
+      g_ptr_array_add(ids, (gpointer)format->id);
+    }
+  }
   g_ptr_array_add(ids, NULL);
   g_autofree char *choices = g_strjoinv(", ", (char **)ids->pdata);
 
-  g_auto(Options) options = {.output_holds_notes = formats == TM_REPORT_FORMATS};
+  g_auto(Options) options = {.output_holds_notes = *tables == TM_REPORT_FORMATS};
   request->scope = TM_SCOPE_WHOLE;
   GOptionGroup *groups[] = {output_options(&options, choices),
                             tm_cli_scope_options(&request->scope),
@@ -166,5 +171,5 @@ int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFo
                             (const char *const *)ids->pdata, error);
   if (index < 0)
     return TM_EXIT_UNUSABLE;
-  return write_file((*arguments)[1], &formats[index], &options, *request, error);
+  return write_file((*arguments)[1], formats->pdata[index], &options, *request, error);
 }

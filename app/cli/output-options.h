@@ -3,10 +3,10 @@
 
 #include "export/export.h"
 
-/* Parses `arguments`, loads the one file that they name, and writes it in one of `formats`.
- * `entries` may write to `request`, which supplies all but the session, scope and filters.
- * Returns the exit status. */
-int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFormat *formats,
+/* Parses `arguments`, loads the one file that they name, and writes it in a format from `tables`,
+ * which ends with NULL. `entries` may write to `request`, which supplies all but the session, scope
+ * and filters. Returns the exit status. */
+int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFormat *const *tables,
                         const char *default_format, const GOptionEntry *entries, TmExport *request,
                         GError **error);
 

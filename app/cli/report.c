@@ -1,17 +1,12 @@
-#include "chart/timeline/timeline-image.h"
 #include "cli/commands.h"
 #include "cli/output-options.h"
 
 #include <glib/gi18n.h>
 
-static gboolean write_chart(FILE *stream, TmSession *session, const TmScope *scope, GError **error)
-{
-  return tm_timeline_write_image(stream, TM_IMAGE_SVG, session, scope, NULL, error);
-}
-
 int tm_command_report(char ***arguments, GError **error)
 {
-  TmExport request = {.write_chart = write_chart};
+  const TmExportFormat *const tables[] = {TM_REPORT_FORMATS, NULL};
+  TmExport request = {0};
   const GOptionEntry entries[] = {
       {"merge-threads", 0, 0, G_OPTION_ARG_NONE, &request.merge_threads,
        _("Print one profile for all threads together"), NULL},
@@ -20,6 +15,6 @@ int tm_command_report(char ***arguments, GError **error)
       {NULL},
   };
   return tm_cli_write_output(arguments,
-                             _("Prints a method profile, by default in the flat format."),
-                             TM_REPORT_FORMATS, "flat", entries, &request, error);
+                             _("Prints a method profile, by default in the flat format."), tables,
+                             "flat", entries, &request, error);
 }

@@ -39,6 +39,22 @@ const TmExportFormat TM_EXPORT_FORMATS[] = {
     {NULL},
 };
 
+const TmExportFormat TM_CHART_FORMATS[] = {
+    {"timeline-png", N_("Timeline as PNG"), N_("A picture, for a bug report or a chat"), ".png",
+     TM_NEEDS_COLLECTIONS, tm_write_timeline},
+    {"timeline-svg", N_("Timeline as SVG"), N_("A drawing that is sharp at any size"), ".svg",
+     TM_NEEDS_COLLECTIONS, tm_write_timeline},
+    {"timeline-pdf", N_("Timeline as PDF"), N_("One page, for printing"), ".pdf",
+     TM_NEEDS_COLLECTIONS, tm_write_timeline},
+    {"flame-png", N_("Flame Graph as PNG"), N_("A picture, for a bug report or a chat"),
+     ".flame.png", TM_NEEDS_STACKS, tm_write_flame},
+    {"flame-svg", N_("Flame Graph as SVG"), N_("A drawing that is sharp at any size"), ".flame.svg",
+     TM_NEEDS_STACKS, tm_write_flame},
+    {"flame-pdf", N_("Flame Graph as PDF"), N_("One page, for printing"), ".flame.pdf",
+     TM_NEEDS_STACKS, tm_write_flame},
+    {NULL},
+};
+
 static gboolean lacks(const char *reason, GError **error)
 {
   g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE, reason);

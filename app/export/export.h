@@ -1,23 +1,18 @@
-/* Writes a session as a report for people, or as a file for another tool. No output follows the
- * locale. These block: the window calls them on a worker. */
+/* Writes a session as a report for people, a file for another tool, or a chart. Only charts follow
+ * the locale. These block: the window calls them on a worker. */
 #pragma once
 
 #include "analysis/profile/stack-view.h"
 
 #include <stdio.h>
 
-/* Writes the GC chart as an SVG document. Charts are another layer's work. */
-typedef gboolean TmChartWriter(FILE *stream, TmSession *session, const TmScope *scope,
-                               GError **error);
-
 typedef struct {
   TmSession *session;
   const char *source_path; /* never written over; may be NULL */
   TmScope scope;
-  const TmSettings *filters;  /* may be NULL */
-  gboolean merge_threads;     /* reports: one body for all threads */
-  gboolean details;           /* text reports: source and allocations after each name */
-  TmChartWriter *write_chart; /* HTML report; may be NULL */
+  const TmSettings *filters; /* may be NULL */
+  gboolean merge_threads;    /* reports: one body for all threads */
+  gboolean details;          /* text reports: source and allocations after each name */
 } TmExport;
 
 typedef struct TmExportFormat TmExportFormat;
@@ -52,6 +47,7 @@ struct TmExportFormat {
 /* Each ends with an `id` of NULL. */
 extern const TmExportFormat TM_REPORT_FORMATS[];
 extern const TmExportFormat TM_EXPORT_FORMATS[];
+extern const TmExportFormat TM_CHART_FORMATS[];
 
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the session lacks what the format needs. */
 gboolean tm_export_check(const TmExportFormat *format, const TmSession *session, GError **error);

@@ -1,5 +1,6 @@
 export_sources = files(
   'callgrind.c',
+  'charts.c',
   'chrome.c',
   'export.c',
   'firefox-thread.c',
@@ -16,5 +17,5 @@ export_sources = files(
   'stacks.c',
 )
 
-export_lib = static_library('tidemark-export', export_sources, dependencies: analysis_dep)
-export_dep = declare_dependency(link_with: export_lib, dependencies: analysis_dep)
+export_lib = static_library('tidemark-export', export_sources, dependencies: chart_dep)
+export_dep = declare_dependency(link_with: export_lib, dependencies: chart_dep)

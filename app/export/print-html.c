@@ -1,4 +1,5 @@
 /* One self-contained page, with JRuby's headings, rows and seven columns. */
+#include "chart/timeline/timeline-image.h"
 #include "core/method-name.h"
 #include "export/printer.h"
 #include "export/writers.h"
@@ -45,12 +46,13 @@ static void print_text(FILE *stream, const char *before, const char *text, const
 static gboolean print_chart(const TmExportJob *job, GError **error)
 {
   const TmExport *request = job->request;
-  if (!request->write_chart || !request->session->has_gc_data)
+  if (!request->session->has_gc_data)
     return TRUE;
   g_autofree char *document = NULL;
   size_t length = 0;
   FILE *memory = open_memstream(&document, &length);
-  gboolean drawn = request->write_chart(memory, request->session, &request->scope, error);
+  gboolean drawn =
+      tm_timeline_write_image(memory, TM_IMAGE_SVG, request->session, &request->scope, NULL, error);
   fclose(memory);
   const char *image = drawn ? strstr(document, "<svg") : NULL;
   if (image) {

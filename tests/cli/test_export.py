@@ -243,7 +243,32 @@ def test_chrome_in_speedscope(tidemark):
     assert seconds[longest] * 1e3 == pytest.approx(pause, abs=0.01)
 
 
+@pytest.mark.parametrize("chart", ["flame", "timeline"])
+@pytest.mark.parametrize("kind, start", [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_charts(tidemark, sessions, chart, kind, start):
+    assert export(tidemark, sessions["sample"], f"{chart}-{kind}").read_bytes().startswith(start)
+
+
+def test_the_exported_timeline_is_the_chart_commands(tidemark, sessions):
+    tidemark.run("chart", sessions["sample"], "-o", "chart.png")
+    exported = export(tidemark, sessions["sample"], "timeline-png")
+    assert exported.read_bytes() == (tidemark.folder / "chart.png").read_bytes()
+
+
+def test_a_flame_graph_follows_the_options(tidemark, sessions):
+    def words(*flags):
+        path = export(tidemark, sessions["trace"], "flame-pdf", *flags)
+        return output_of(need("pdftotext"), path, "-")
+
+    assert "Kernel#sleep" in words()
+    filtered = words("--hide-method", "Kernel#sleep")
+    assert "Shop#run" in filtered and "Kernel#sleep" not in filtered
+    assert "Shop#run" not in words("--from", "1000")
+
+
 @pytest.mark.parametrize("file, format, message", [
+    ("jruby/api.json", "flame-svg", "whole stacks"),
+    ("jruby/api.json", "timeline-png", "no GC data"),
     ("jruby/api.json", "folded", "whole stacks"),
     ("jruby/api.json", "chrome", "timestamps"),
     ("jruby/api.json", "raw-csv", "no GC data"),

@@ -2,7 +2,7 @@
 
 #include "analysis/gc-wording.h"
 #include "analysis/profile/wording.h"
-#include "ui/shell/chart-formats.h"
+#include "export/export.h"
 #include "ui/widgets/check-box.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/job.h"
@@ -118,7 +118,6 @@ static void on_file_chosen(gpointer owner, const char *const *paths)
       .filters = is_on(self->filtered) ? tm_settings_copy(get_settings(self)) : NULL,
       .merge_threads = is_on(self->merged),
       .details = is_on(self->details),
-      .write_chart = tm_write_report_chart,
   };
   request.scope.all_collections = is_on(self->all_collections);
   g_free(self->file_name);

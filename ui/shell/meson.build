@@ -1,7 +1,6 @@
 ui_sources += files(
   'application.c',
   'banner.c',
-  'chart-formats.c',
   'details.c',
   'export-dialog.c',
   'help.c',
