@@ -114,8 +114,12 @@ TmValueTree *tm_json_read(TmInput *input, GError **error)
   return parsed ? g_steal_pointer(&document) : NULL;
 }
 
+TmValueTree *tm_json_read_text(const char *text, gsize length, GError **error)
+{
+  return tm_json_read(&(TmInput){(char *)text, length, .at_end = TRUE}, error);
+}
+
 TmValueTree *tm_json_read_prefix(const char *text, gsize length)
 {
-  TmInput prefix = {(char *)text, MIN(length, TM_BLOCK_SIZE), .at_end = TRUE};
-  return tm_json_read(&prefix, NULL);
+  return tm_json_read_text(text, MIN(length, TM_BLOCK_SIZE), NULL);
 }

@@ -59,7 +59,7 @@ static const char *repair_escape(GString *json, const char *text)
   return text + 1;
 }
 
-GBytes *tm_jruby_repair(const char *text)
+GString *tm_jruby_repair(const char *text)
 {
   GString *json = g_string_new(NULL);
   while (*text) {
@@ -72,5 +72,5 @@ GBytes *tm_jruby_repair(const char *text)
       g_string_append_c(json, *text++);
     }
   }
-  return g_string_free_to_bytes(json);
+  return json;
 }

@@ -4,4 +4,4 @@
 
 #include <glib.h>
 
-GBytes *tm_jruby_repair(const char *text);
+GString *tm_jruby_repair(const char *text);

@@ -103,13 +103,6 @@ static void add_thread(Reader *reader, const TmValue *profile)
     add_children(reader, pairs, &methods->items[i]);
 }
 
-static TmValueTree *parse(GBytes *text, GError **error)
-{
-  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(text);
-  g_autoptr(TmInput) input = tm_input_open(stream, 0, NULL, error);
-  return input ? tm_json_read(input, error) : NULL;
-}
-
 /* Valid JSON is never repaired, since another program may have escaped its names properly. */
 static TmValueTree *parse_or_repair(TmInput *input, GError **error)
 {
@@ -120,12 +113,11 @@ static TmValueTree *parse_or_repair(TmInput *input, GError **error)
     tm_refuse(TM_LIMIT_JRUBY_SIZE, error);
     return NULL;
   }
-  g_autoptr(GBytes) text = g_bytes_new_static(input->data, input->length);
-  TmValueTree *document = parse(text, NULL);
+  TmValueTree *document = tm_json_read_text(input->data, input->length, NULL);
   if (document)
     return document;
-  g_autoptr(GBytes) repaired = tm_jruby_repair(input->data);
-  return parse(repaired, error);
+  g_autoptr(GString) repaired = tm_jruby_repair(input->data);
+  return tm_json_read_text(repaired->str, repaired->len, error);
 }
 
 /* Tidemark's JSON report has the same schema, but its figures need not be seconds. */
