@@ -1,54 +1,24 @@
 #include "cli/commands.h"
 #include "cli/setup-edit.h"
-#include "core/json-writer.h"
 
 #include <glib/gi18n.h>
 
 static const char *const OFF_ON[] = {"off", "on", NULL};
 
-static void print_json(const TmSettings *settings)
-{
-  g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
-  tm_json_begin_object(json, NULL);
-  tm_json_string(json, "initial", OFF_ON[settings->initially_on]);
-  tm_json_begin_array(json, "collectors");
-  for (guint i = 0; i < settings->collectors->len; i++) {
-    const TmCollector *collector = tm_settings_collector(settings, i);
-    tm_json_begin_object(json, NULL);
-    tm_json_string(json, "name", collector->name);
-    tm_json_string(json, "status", TM_STATUS_IDS[collector->status]);
-    tm_json_boolean(json, "enabled", collector->enabled);
-    tm_json_end_object(json);
-  }
-  tm_json_end_array(json);
-  tm_json_end_object(json);
-}
-
 static gboolean list(TmSetupEdit *edit, GError **error)
 {
   if (edit->json) {
-    print_json(edit->settings);
+    g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
+    tm_json_begin_object(json, NULL);
+    tm_json_string(json, "initial", OFF_ON[edit->settings->initially_on]);
+    tm_cli_write_rules(edit, json);
+    tm_json_end_object(json);
     return TRUE;
   }
   puts(edit->settings->initially_on
            ? _("Collection is normally ON, until a collector switches it off.")
            : _("Collection is normally OFF, until a collector switches it on."));
-  if (edit->settings->collectors->len == 0)
-    puts(_("There are no collectors."));
   tm_cli_print_rules(edit);
-  return TRUE;
-}
-
-static gboolean add(TmSetupEdit *edit, GError **error)
-{
-  TmSettings *settings = edit->settings;
-  for (char **name = edit->operands; *name; name++) {
-    TmRule rule = {g_strstrip(*name), MAX(edit->choice, TM_STATUS_COLLECT), !edit->disabled};
-    if (!tm_cli_check_rule(edit, rule, error))
-      return FALSE;
-    tm_settings_put_collector(settings, rule.text, rule.choice);
-    tm_settings_collector(settings, settings->collectors->len - 1)->enabled = rule.enabled;
-  }
   return TRUE;
 }
 
@@ -78,8 +48,11 @@ static gboolean on_dont_collect(const char *option, const char *value, gpointer 
 int tm_command_collectors(char ***arguments, GError **error)
 {
   static const TmSetupVerb verbs[] = {
-      {"list", 0, list},           {"add", -1, add}, {"status", 2, set_status},
-      {"initial", 1, set_initial}, {NULL},
+      {"list", 0, list},
+      {"add", -1, tm_cli_add_rules},
+      {"status", 2, set_status},
+      {"initial", 1, set_initial},
+      {NULL},
   };
   const GOptionEntry options[] = {
       {"dont-collect", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_dont_collect,

@@ -1,58 +1,21 @@
 #include "cli/commands.h"
 #include "cli/setup-edit.h"
-#include "core/error.h"
-#include "core/json-writer.h"
 
 #include <glib/gi18n.h>
-
-static void print_json(const TmSettings *settings)
-{
-  g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
-  tm_json_begin_object(json, NULL);
-  tm_json_boolean(json, "hide_libraries", settings->hide_libraries);
-  tm_json_begin_array(json, "filters");
-  for (guint i = 0; i < settings->filters->len; i++) {
-    const TmFilter *filter = tm_settings_filter(settings, i);
-    tm_json_begin_object(json, NULL);
-    tm_json_string(json, "pattern", filter->pattern);
-    tm_json_string(json, "kind", TM_FILTER_KIND_IDS[filter->kind]);
-    tm_json_boolean(json, "enabled", filter->enabled);
-    tm_json_end_object(json);
-  }
-  tm_json_end_array(json);
-  tm_json_end_object(json);
-}
 
 static gboolean list(TmSetupEdit *edit, GError **error)
 {
   if (edit->json) {
-    print_json(edit->settings);
+    g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
+    tm_json_begin_object(json, NULL);
+    tm_json_boolean(json, "hide_libraries", edit->settings->hide_libraries);
+    tm_cli_write_rules(edit, json);
+    tm_json_end_object(json);
     return TRUE;
   }
   puts(edit->settings->hide_libraries ? _("The standard library and gems are hidden.")
                                       : _("The standard library and gems are shown."));
-  if (edit->settings->filters->len == 0)
-    puts(_("There are no filters."));
   tm_cli_print_rules(edit);
-  return TRUE;
-}
-
-static gboolean add(TmSetupEdit *edit, GError **error)
-{
-  TmSettings *settings = edit->settings;
-  for (char **pattern = edit->operands; *pattern; pattern++) {
-    g_strstrip(*pattern);
-    int kind = edit->choice >= 0 ? edit->choice : tm_filter_kind_of(*pattern);
-    if (kind < 0) {
-      g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
-                  _("Say what “%s” names, with --kind method, class, file or gem"), *pattern);
-      return FALSE;
-    }
-    if (!tm_cli_check_rule(edit, (TmRule){*pattern, kind}, error))
-      return FALSE;
-    tm_settings_put_filter(settings, *pattern, kind);
-    tm_settings_filter(settings, settings->filters->len - 1)->enabled = !edit->disabled;
-  }
   return TRUE;
 }
 
@@ -74,7 +37,7 @@ static gboolean on_kind(const char *option, const char *value, gpointer data, GE
 int tm_command_filters(char ***arguments, GError **error)
 {
   static const TmSetupVerb verbs[] = {
-      {"list", 0, list}, {"add", -1, add}, {"libraries", 1, set_libraries}, {NULL}};
+      {"list", 0, list}, {"add", -1, tm_cli_add_rules}, {"libraries", 1, set_libraries}, {NULL}};
   const GOptionEntry options[] = {
       {"kind", 0, 0, G_OPTION_ARG_CALLBACK, on_kind, _("What the name stands for"),
        "method|class|file|gem"},

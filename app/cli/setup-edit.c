@@ -30,7 +30,7 @@ GArray *tm_cli_find_rules(const TmSetupEdit *edit, const char *text, GError **er
   return NULL;
 }
 
-gboolean tm_cli_check_rule(const TmSetupEdit *edit, TmRule rule, GError **error)
+static gboolean check_rule(const TmSetupEdit *edit, TmRule rule, GError **error)
 {
   const char *fault = tm_rule_fault(edit->page, rule);
   if (!fault)
@@ -40,14 +40,55 @@ gboolean tm_cli_check_rule(const TmSetupEdit *edit, TmRule rule, GError **error)
   return FALSE;
 }
 
+gboolean tm_cli_add_rules(TmSetupEdit *edit, GError **error)
+{
+  for (char **text = edit->operands; *text; text++) {
+    g_strstrip(*text);
+    int usual = edit->page == TM_SETUP_FILTERS ? tm_filter_kind_of(*text) : TM_STATUS_COLLECT;
+    int choice = edit->choice >= 0 ? edit->choice : usual;
+    if (choice < 0) {
+      g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+                  _("Say what “%s” names, with --kind method, class, file or gem"), *text);
+      return FALSE;
+    }
+    TmRule rule = {*text, choice, !edit->disabled};
+    if (!check_rule(edit, rule, error))
+      return FALSE;
+    tm_rule_put(edit->settings, edit->page, rule);
+  }
+  return TRUE;
+}
+
+static const char *choice_id(const TmSetupEdit *edit, TmRule rule)
+{
+  return (edit->page == TM_SETUP_FILTERS ? TM_FILTER_KIND_IDS : TM_STATUS_IDS)[rule.choice];
+}
+
+void tm_cli_write_rules(const TmSetupEdit *edit, TmJson *json)
+{
+  gboolean are_filters = edit->page == TM_SETUP_FILTERS;
+  tm_json_begin_array(json, are_filters ? "filters" : "collectors");
+  for (guint i = 0; i < tm_rule_count(edit->settings, edit->page); i++) {
+    TmRule rule = tm_rule_get(edit->settings, edit->page, i);
+    tm_json_begin_object(json, NULL);
+    tm_json_string(json, are_filters ? "pattern" : "name", rule.text);
+    tm_json_string(json, are_filters ? "kind" : "status", choice_id(edit, rule));
+    tm_json_boolean(json, "enabled", rule.enabled);
+    tm_json_end_object(json);
+  }
+  tm_json_end_array(json);
+}
+
 void tm_cli_print_rules(const TmSetupEdit *edit)
 {
-  const char *const *ids = edit->page == TM_SETUP_FILTERS ? TM_FILTER_KIND_IDS : TM_STATUS_IDS;
+  if (tm_rule_count(edit->settings, edit->page) == 0)
+    puts(edit->page == TM_SETUP_FILTERS ? _("There are no filters.")
+                                        : _("There are no collectors."));
   for (guint i = 0; i < tm_rule_count(edit->settings, edit->page); i++) {
     TmRule rule = tm_rule_get(edit->settings, edit->page, i);
     g_autofree char *shown = tm_printable_text(rule.text);
     const char *fault = tm_rule_fault(edit->page, rule);
-    printf("%-10s%-14s%s", rule.enabled ? "enabled" : "disabled", ids[rule.choice], shown);
+    printf("%-10s%-14s%s", rule.enabled ? "enabled" : "disabled", choice_id(edit, rule), shown);
     if (fault)
       printf("  (%s)", fault);
     putchar('\n');
@@ -99,7 +140,7 @@ static gboolean rename_rule(TmSetupEdit *edit, GError **error)
     guint index = g_array_index(found, guint, i);
     TmRule rule = tm_rule_get(edit->settings, edit->page, index);
     rule.text = g_strstrip(edit->operands[1]);
-    if (!tm_cli_check_rule(edit, rule, error))
+    if (!check_rule(edit, rule, error))
       return FALSE;
     tm_rule_set(edit->settings, edit->page, index, rule);
   }

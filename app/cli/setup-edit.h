@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "core/json-writer.h"
 #include "settings/rule.h"
 
 typedef struct {
@@ -29,5 +30,6 @@ int tm_cli_edit_setup(TmSetupEdit *edit, char ***arguments, const char *summary,
 /* The indexes (guint) of the rows with this text, last first. None is an error. */
 GArray *tm_cli_find_rules(const TmSetupEdit *edit, const char *text, GError **error);
 
-gboolean tm_cli_check_rule(const TmSetupEdit *edit, TmRule rule, GError **error);
+gboolean tm_cli_add_rules(TmSetupEdit *edit, GError **error);
+void tm_cli_write_rules(const TmSetupEdit *edit, TmJson *json);
 void tm_cli_print_rules(const TmSetupEdit *edit);

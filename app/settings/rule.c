@@ -55,6 +55,17 @@ void tm_rule_append(TmSettings *settings, TmSetupPages page, TmRule rule)
     tm_rule_set_id(settings, page, tm_rule_count(settings, page) - 1, rule.id);
 }
 
+void tm_rule_put(TmSettings *settings, TmSetupPages page, TmRule rule)
+{
+  for (guint i = tm_rule_count(settings, page); i-- > 0;) {
+    TmRule old = tm_rule_get(settings, page, i);
+    if (page == TM_SETUP_COLLECTORS ? tm_collector_names_equal(old.text, rule.text)
+                                    : old.choice == rule.choice && g_str_equal(old.text, rule.text))
+      tm_rule_remove(settings, page, i);
+  }
+  tm_rule_append(settings, page, rule);
+}
+
 guint tm_rule_ensure_blank(TmSettings *settings, TmSetupPages page)
 {
   guint index = 0;

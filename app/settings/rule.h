@@ -21,6 +21,9 @@ void tm_rule_set_id(TmSettings *settings, TmSetupPages page, guint index, guint 
 /* A rule whose id is 0 gets a new one. */
 void tm_rule_append(TmSettings *settings, TmSetupPages page, TmRule rule);
 
+/* Appends it in place of any row that means the same. */
+void tm_rule_put(TmSettings *settings, TmSetupPages page, TmRule rule);
+
 /* The position of the row that has no name yet, which is added if there is none. */
 guint tm_rule_ensure_blank(TmSettings *settings, TmSetupPages page);
 

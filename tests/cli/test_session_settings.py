@@ -56,4 +56,4 @@ def test_what_could_change_a_figure_is_a_warning(tidemark, old, new, warning):
 
 def test_unknown_mode_shows_no_methods(tidemark):
     path = with_settings_changed(tidemark, "mode=sample", "mode=heap")
-    assert tidemark.run("report", path, status=2).stdout == ""
+    assert "no method data" in tidemark.run("report", path, status=2).stderr
