@@ -1,32 +1,76 @@
-"""The CPU time of one 1700x850 timeline frame, at 10,000 and at 1,000,000 collections.
+"""The CPU time of the timeline at 1700x850: frames, live refreshes and the index.
 
-Frames of the two sessions alternate. Zoom doubles from the whole session to a single collection,
-and each zoom's figure is the median of 15 frames at random places.
+The sizes that are compared take turns. Zoom doubles from the whole session to a single collection,
+and each zoom's figure is the median of 15 frames at random places. A refresh brings 20 new GCs and
+changes the first, and covers the index, the footer's figures, a frame and the description.
 """
 
 import os
+import statistics
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 from bench import measure
 
 BUILD = Path(os.environ.get("TIDEMARK_BUILD", Path(__file__).resolve().parents[2] / "build"))
 
+# The rows of figures of each kind, for each number of processes. Times are in microseconds.
+Figures = dict[str, dict[str, list[list[int]]]]
 
-def main() -> None:
-    command = [str(BUILD / "tests/unit/test-timeline-scale"), "-m", "perf", "-p", "/frame-times"]
-    lines = subprocess.check_output(command, text=True).splitlines()
-    frames = [[int(word) for word in line.split()[2:]] for line in lines if "# frame " in line]
-    for processes in sorted({frame[0] for frame in frames}):
-        small = [frame[2] / 1000 for frame in frames if frame[0] == processes]
-        large = [frame[3] / 1000 for frame in frames if frame[0] == processes]
-        name = "1 process" if processes == 1 else f"{processes} processes"
+
+def run(path: str) -> Figures:
+    command = [str(BUILD / "tests/unit/test-timeline-scale"), "-m", "perf", "-p", path]
+    figures: Figures = defaultdict(lambda: defaultdict(list))
+    for line in subprocess.check_output(command, text=True).splitlines():
+        words = line.split()
+        if words[:1] == ["#"] and words[1] in ("frame", "refresh", "index", "huge"):
+            name = "1 process" if words[2] == "1" else f"{words[2]} processes"
+            figures[name][words[1]].append([int(word) for word in words[3:]])
+    return figures
+
+
+def milliseconds(rows: list[list[int]], column: int) -> list[float]:
+    return [row[column] / 1000 for row in rows]
+
+
+def report_frames() -> None:
+    for name, figures in run("/frame-times").items():
+        small, large = milliseconds(figures["frame"], 1), milliseconds(figures["frame"], 2)
         measure.report(f"{name}: slowest zoom at 10,000 (ms)", max(small))
         measure.at_most(f"{name}: slowest zoom at 1,000,000 (ms)", max(large), 16)
         measure.at_most(f"{name}: 1,000,000 / 10,000, whole session", large[0] / small[0], 2)
         measure.at_most(f"{name}: 1,000,000 / 10,000, slowest zooms", max(large) / max(small), 2)
         measure.report(f"{name}: 1,000,000 / 10,000, worst at one zoom factor",
                        max(a / b for a, b in zip(large, small)))
+
+
+def report_refreshes() -> None:
+    """The first refresh builds everything, and the second sorts the figures."""
+    for name, figures in run("/refresh-times").items():
+        small, large = milliseconds(figures["refresh"], 0), milliseconds(figures["refresh"], 1)
+        measure.report(f"{name}: second refresh at 1,000,000 (ms)", large[1])
+        small, large = small[2:], large[2:]
+        measure.report(f"{name}: mean later refresh at 10,000 (ms)", statistics.mean(small))
+        measure.report(f"{name}: mean later refresh at 1,000,000 (ms)", statistics.mean(large))
+        measure.report(f"{name}: slowest later refresh at 1,000,000 (ms)", max(large))
+        measure.at_most(f"{name}: refresh, 1,000,000 / 10,000", sum(large) / sum(small), 2)
+
+
+def report_huge() -> None:
+    for name, figures in run("/huge-times").items():
+        large, huge = milliseconds(figures["index"], 0), milliseconds(figures["index"], 1)
+        measure.report(f"{name}: index of 1,000,000 (ms)", statistics.median(large))
+        measure.at_most(f"{name}: index, 10,000,000 / 1,000,000",
+                        measure.median_ratio(huge, large), 12)
+        measure.at_most(f"{name}: slowest zoom at 10,000,000 (ms)",
+                        max(milliseconds(figures["huge"], 1)), 16)
+
+
+def main() -> None:
+    report_frames()
+    report_refreshes()
+    report_huge()
 
 
 if __name__ == "__main__":

@@ -4,5 +4,6 @@
 #include "core/session.h"
 
 /* What a reader would have of a seeded recording after `second` seconds, in each of which a busy
- * process runs about `rate` GCs. Processes start late, report late and leave GCs unfinished. */
+ * process runs about `rate` GCs, and each of its threads as many calls. Processes start late,
+ * report late and leave GCs and calls unfinished. */
 TmSession *random_snapshot(guint32 seed, guint second, guint rate);

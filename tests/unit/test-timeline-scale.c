@@ -1,4 +1,5 @@
-/* Level of detail. With "-m perf" it also prints the frame times that bench/chart.py reads. */
+/* Level of detail. With "-m perf" it also prints the times that bench/chart.py reads. */
+#include "analysis/gc-figures.h"
 #include "timeline-sample.h"
 
 #include <stdio.h>
@@ -8,7 +9,7 @@ static TmTimeline *sample_timeline(guint32 n_collections, guint n_processes)
 {
   g_autoptr(TmSession) session = sample_recording(n_collections, n_processes);
   tm_session_finish(session);
-  return tm_timeline_new(session, &TM_SCOPE_WHOLE, 0);
+  return tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, NULL);
 }
 
 static void test_extremes_match_a_plain_search(void)
@@ -27,7 +28,7 @@ static void test_extremes_match_a_plain_search(void)
       low = fminf(low, gcs->columns[TM_GC_HEAP_LIVE_SLOTS][row]);
       high = fmaxf(high, gcs->columns[TM_GC_HEAP_LIVE_SLOTS][row]);
     }
-    TmExtremes found = tm_track_extremes(&timeline->track, first, end);
+    TmExtremes found = tm_gc_index_extremes(&timeline->index, first, end);
     g_assert_cmpfloat(found.height, ==, longest);
     g_assert_cmpfloat(found.major_height, ==, major);
     g_assert_cmpfloat(found.low[TM_SERIES_HEAP_USED - TM_FIRST_TRACKED], ==, low);
@@ -42,17 +43,19 @@ static void assert_spike_is_drawn(Picture *picture, guint32 spike)
   const TmTimelineFrame *frame = picture->frame;
   guint32 in_view = 0;
   guint32 in_columns = 0;
-  tm_track_extremes_between(&frame->timeline->track, frame->xs, frame->view.range, &in_view);
-  for (guint i = 0; i < frame->columns->len; i++)
-    in_columns += g_array_index(frame->columns, TmPixelColumn, i).end -
-                  g_array_index(frame->columns, TmPixelColumn, i).first;
+  tm_gc_index_extremes_between(&frame->timeline->index, frame->bars.xs, frame->view.range,
+                               &in_view);
+  for (guint i = 0; i < frame->bars.columns->len; i++)
+    in_columns += g_array_index(frame->bars.columns, TmPixelColumn, i).end -
+                  g_array_index(frame->bars.columns, TmPixelColumn, i).first;
   g_assert_cmpuint(in_columns, ==, in_view);
 
-  double x = tm_timeline_frame_place(frame, spike).start;
-  double y = tm_axis_to_pixel(&frame->y, SAMPLE_SPIKE_SECONDS) + 2;
+  double x = tm_gc_bars_place(&frame->bars, spike).start;
+  double y = tm_axis_to_pixel(&picture->y, SAMPLE_SPIKE_SECONDS) + 2;
   g_assert_true(
       picture_has_color(picture, x, y, tm_series_color(picture->painter.theme, TM_SERIES_PAUSE)));
-  g_assert_cmpuint(tm_timeline_frame_hit(frame, x + 0.5, y).row, ==, spike);
+  g_auto(TmHit) hit = tm_timeline_frame_hit(frame, x + 0.5, y);
+  g_assert_cmpuint(tm_focus_id(hit.focus, TM_FOCUS_GC), ==, spike);
 }
 
 static void test_longest_pause_is_never_hidden(void)
@@ -113,6 +116,94 @@ static void print_frame_times(gconstpointer n_processes)
   }
 }
 
+/* Every timeline is kept, so that each is built in fresh memory, as on opening a file. */
+static void print_huge_times(gconstpointer data)
+{
+  enum {
+    ROUNDS = 5
+  };
+  guint n_processes = GPOINTER_TO_UINT(data);
+  g_autoptr(Picture) picture = picture_new(1700, 850);
+  g_autoptr(TmTimeline) large = sample_timeline(1000000, n_processes);
+  g_autoptr(TmTimeline) huge = sample_timeline(10000000, n_processes);
+  g_autoptr(GPtrArray) built = g_ptr_array_new_with_free_func((GDestroyNotify)tm_timeline_unref);
+  for (int round = 0; round < ROUNDS; round++) {
+    printf("# index %u", n_processes);
+    for (int size = 0; size < 2; size++) {
+      double before = cpu_seconds();
+      g_ptr_array_add(built,
+                      tm_timeline_new((size ? huge : large)->session, &TM_SCOPE_WHOLE, 0, NULL));
+      printf(" %.0f", (cpu_seconds() - before) * 1e6);
+    }
+    printf("\n");
+  }
+  for (int zoom = 1; zoom < 20000000; zoom *= 2) {
+    double times[3 * ROUNDS];
+    for (gsize round = 0; round < G_N_ELEMENTS(times); round++)
+      times[round] = time_frame(picture, huge, zoom);
+    printf("# huge %u %d %.0f\n", n_processes, zoom,
+           tm_distribution_of(times, G_N_ELEMENTS(times)).p50 * 1e6);
+  }
+}
+
+/* What the window keeps of a growing recording. The reader fills two snapshots in turn. */
+typedef struct {
+  TmSession *snapshots[2];
+  TmTimeline *timeline;
+  TmGcFigures *figures;
+} LiveView;
+
+static double time_refresh(Picture *picture, LiveView *live, int round, guint32 n_collections)
+{
+  TmSession *session = live->snapshots[round % 2];
+  g_clear_pointer(&picture->frame, tm_timeline_frame_free);
+  sample_grow(session, n_collections);
+
+  double before = cpu_seconds();
+  LiveView older = *live;
+  live->timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, older.timeline);
+  live->figures = tm_gc_figures_new(session, &TM_SCOPE_WHOLE, FALSE, older.figures);
+  g_clear_pointer(&older.timeline, tm_timeline_unref);
+  g_clear_pointer(&older.figures, tm_gc_figures_unref);
+  TmTimelineView view = {tm_timeline_extent(live->timeline, FALSE)};
+  picture_draw(picture, live->timeline, view);
+  g_free(tm_tracks_describe(live->timeline, &view));
+  return cpu_seconds() - before;
+}
+
+/* There are enough rounds for the figures to merge their sorted values at least once. */
+static void print_refresh_times(gconstpointer data)
+{
+  enum {
+    ROUNDS = 420,
+    NEW_PER_ROUND = 20,
+  };
+  const guint32 first[] = {10000 - ROUNDS * NEW_PER_ROUND / 2,
+                           1000000 - ROUNDS * NEW_PER_ROUND / 2};
+  guint n_processes = GPOINTER_TO_UINT(data);
+  g_autoptr(Picture) picture = picture_new(1700, 850);
+  LiveView views[2] = {0};
+  for (int i = 0; i < 4; i++) {
+    TmSession *session = views[i / 2].snapshots[i % 2] =
+        sample_recording(first[i / 2], n_processes);
+    tm_session_finish(session);
+    session->reading = 1;
+  }
+  for (int round = 0; round < ROUNDS; round++) {
+    printf("# refresh %u", n_processes);
+    for (int size = 0; size < 2; size++)
+      printf(" %.0f", 1e6 * time_refresh(picture, &views[size], round,
+                                         first[size] + (round + 1) * NEW_PER_ROUND));
+    printf("\n");
+  }
+  for (int size = 0; size < 2; size++) {
+    tm_timeline_unref(views[size].timeline);
+    tm_gc_figures_unref(views[size].figures);
+    tm_session_unref(views[size].snapshots[0]);
+    tm_session_unref(views[size].snapshots[1]);
+  }
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
@@ -121,6 +212,10 @@ int main(int argc, char **argv)
   if (g_test_perf()) {
     g_test_add_data_func("/frame-times/one-process", GUINT_TO_POINTER(1), print_frame_times);
     g_test_add_data_func("/frame-times/many-processes", GUINT_TO_POINTER(32), print_frame_times);
+    g_test_add_data_func("/refresh-times/one-process", GUINT_TO_POINTER(1), print_refresh_times);
+    g_test_add_data_func("/refresh-times/many-processes", GUINT_TO_POINTER(8), print_refresh_times);
+    g_test_add_data_func("/huge-times/one-process", GUINT_TO_POINTER(1), print_huge_times);
+    g_test_add_data_func("/huge-times/many-processes", GUINT_TO_POINTER(32), print_huge_times);
   }
   return g_test_run();
 }

@@ -1,4 +1,5 @@
 #include "analysis/gc-columns.h"
+#include "chart/timeline/state-band.h"
 #include "chart/timeline/wording.h"
 #include "timeline-sample.h"
 
@@ -23,7 +24,7 @@ static TmSession *imported(guint32 length, const TmGcField *fields, const double
 
 static Picture *draw(TmSession *session, TmSeriesSet flipped, TmTimelineView view)
 {
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, flipped);
+  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, flipped, NULL);
   if (view.range.end == 0)
     view.range = tm_timeline_extent(timeline, view.by_number);
   Picture *picture = picture_new(900, 600);
@@ -33,9 +34,15 @@ static Picture *draw(TmSession *session, TmSeriesSet flipped, TmTimelineView vie
 
 static gboolean bar_has(Picture *picture, guint32 row, double seconds, TmSeries series)
 {
-  return picture_has_color(picture, tm_timeline_frame_place(picture->frame, row).start + 1,
-                           tm_axis_to_pixel(&picture->frame->y, seconds),
+  return picture_has_color(picture, tm_gc_bars_place(&picture->frame->bars, row).start + 1,
+                           tm_axis_to_pixel(&picture->y, seconds),
                            tm_series_color(picture->painter.theme, series));
+}
+
+static double bottom_of(const TmTimelineFrame *frame, guint track)
+{
+  TmRect plot = tm_timeline_frame_track(frame, track)->plot;
+  return plot.y + plot.height;
 }
 
 static gboolean is_noted(const TmTimeline *timeline, const char *part)
@@ -55,12 +62,12 @@ static void test_phases_stack_inside_pause(void)
   g_assert_true(bar_has(picture, 1, 0.0052, TM_SERIES_SWEEP));
   g_assert_true(bar_has(picture, 1, 0.0088, TM_SERIES_COMPACT));
   g_assert_true(bar_has(picture, 1, 0.0098, TM_SERIES_PAUSE));
-  g_assert_cmpfloat_with_epsilon(picture->frame->extremes.height, 0.010, 1e-8);
+  g_assert_cmpfloat_with_epsilon(picture->frame->bars.extremes.height, 0.010, 1e-8);
 
   TmSeriesSet hidden = TM_SERIES_BIT(TM_SERIES_MARK) | TM_SERIES_BIT(TM_SERIES_PAUSE);
   g_autoptr(Picture) fewer = draw(session, hidden, (TmTimelineView){.by_number = TRUE});
   g_assert_true(bar_has(fewer, 1, 0.0015, TM_SERIES_SWEEP));
-  g_assert_cmpfloat_with_epsilon(fewer->frame->extremes.height, 0.004, 1e-8);
+  g_assert_cmpfloat_with_epsilon(fewer->frame->bars.extremes.height, 0.004, 1e-8);
 }
 
 static void test_wall_never_holds_phases(void)
@@ -68,8 +75,8 @@ static void test_wall_never_holds_phases(void)
   g_autoptr(TmSession) session =
       imported(3, (TmGcField[]){TM_GC_WALL, TM_GC_MARK}, (double[]){0.010, 0.002, NAN});
   g_autoptr(Picture) picture = draw(session, 0, (TmTimelineView){.by_number = TRUE});
-  g_assert_cmpfloat_with_epsilon(picture->frame->extremes.height, 0.002, 1e-8);
-  g_assert_cmpfloat(picture->frame->y.max, >=, 0.010);
+  g_assert_cmpfloat_with_epsilon(picture->frame->bars.extremes.height, 0.002, 1e-8);
+  g_assert_cmpfloat(picture->y.max, >=, 0.010);
 }
 
 static void test_cpu_only(void)
@@ -94,7 +101,7 @@ static void test_unavailable_is_a_gap(void)
   const TmTheme *theme = picture->painter.theme;
   g_assert_cmpint(frame->timeline->map.heap_unit, ==, TM_UNIT_COUNT);
   g_assert_false(bar_has(picture, 2, 0.00001, TM_SERIES_CPU));
-  double y = frame->heap.y + frame->heap.height - 1;
+  double y = bottom_of(frame, 1) - 1;
   g_assert_false(
       picture_has_color(picture, tm_axis_to_pixel(&frame->x, 1.5), y, theme->background));
   g_assert_true(picture_has_color(picture, tm_axis_to_pixel(&frame->x, 2.5), y, theme->background));
@@ -108,20 +115,22 @@ static void test_zooming_in_shows_stalls(void)
       &g_array_index(session->stalls, TmStall, session->gcs.rows[9].first_stall);
   g_autoptr(Picture) picture = draw(session, 0, (TmTimelineView){tm_times_around(session, 9)});
   const TmTimelineFrame *frame = picture->frame;
-  double y = frame->times.y + frame->times.height - 3;
+  double y = bottom_of(frame, 0) - 3;
   for (guint32 i = 0; i < 2; i++) {
     double x = tm_axis_to_pixel(&frame->x, stalls[i].start + stalls[i].duration / 2);
     TmColor color = tm_series_color(picture->painter.theme, i ? TM_SERIES_SWEEP : TM_SERIES_MARK);
     g_assert_true(picture_has_color(picture, x, y, color));
     g_assert_false(
         picture_has_color(picture, tm_axis_to_pixel(&frame->x, stalls[1].start) - 3, y, color));
-    g_assert_cmpuint(tm_timeline_frame_hit(frame, x, y).stall, ==, i);
+    g_auto(TmHit) hit = tm_timeline_frame_hit(frame, x, y);
+    g_assert_cmpstr(g_array_index(hit.card, TmCardLine, 0).label, ==,
+                    i ? "GC 16, stall 2 of 2" : "GC 16, stall 1 of 2");
   }
 
   /* A collection that started before the view still shows the stalls that reach into it. */
   TmTimelineView late = {{stalls[1].start, stalls[1].start + 0.001}};
   g_autoptr(Picture) tail = draw(session, 0, late);
-  g_assert_true(tm_timeline_frame_is_opened(tail->frame, 9));
+  g_assert_true(tm_gc_bars_is_opened(&tail->frame->bars, 9));
 }
 
 static void test_hidden_collections_and_lanes(void)
@@ -131,8 +140,8 @@ static void test_hidden_collections_and_lanes(void)
     session->gcs.rows[row].collected = false;
   tm_session_finish(session);
   TmScope scope = TM_SCOPE_WHOLE;
-  g_autoptr(TmTimeline) usual = tm_timeline_new(session, &scope, 0);
-  g_assert_cmpuint(usual->track.length, ==, 20);
+  g_autoptr(TmTimeline) usual = tm_timeline_new(session, &scope, 0, NULL);
+  g_assert_cmpuint(usual->index.length, ==, 20);
   g_assert_true(is_noted(usual, "10 collections that started while OFF"));
   g_assert_cmpuint(usual->lanes->len, ==, 3);
   g_assert_cmpuint(tm_timeline_lane(usual, 2)->process, ==, 0);
@@ -140,10 +149,59 @@ static void test_hidden_collections_and_lanes(void)
 
   scope.all_collections = TRUE;
   scope.process = 0;
-  g_autoptr(TmTimeline) one = tm_timeline_new(session, &scope, 0);
-  g_assert_cmpuint(one->track.length, ==, 10);
+  g_autoptr(TmTimeline) one = tm_timeline_new(session, &scope, 0, NULL);
+  g_assert_cmpuint(one->index.length, ==, 10);
   g_assert_false(is_noted(one, "OFF"));
   g_assert_cmpfloat(tm_timeline_extent(one, TRUE).start, ==, 6.5);
+}
+
+/* Every track that there is, in a window too low for them. */
+static Picture *draw_cramped(TmTimelineView view)
+{
+  g_autoptr(TmSession) session = sample_recording(300, 30);
+  tm_gc_table_set(&session->gcs, 0, TM_GC_RSS, 1e8);
+  tm_session_finish(session);
+  g_autoptr(TmTimeline) timeline =
+      tm_timeline_new(session, &TM_SCOPE_WHOLE, TM_SERIES_BIT(TM_SERIES_RSS), NULL);
+  view.range = tm_timeline_extent(timeline, FALSE);
+  Picture *picture = picture_new(600, 240);
+  picture_draw(picture, timeline, view);
+  return picture;
+}
+
+static guint32 last_process_in_view(const TmTimelineFrame *frame)
+{
+  g_auto(TmHit) hit = tm_timeline_frame_hit(frame, 1, frame->plots.y + frame->plots.height - 1);
+  return hit.process;
+}
+
+static void test_tall_list_scrolls(void)
+{
+  TmTimelineView view = {.scrolls = TRUE};
+  g_autoptr(Picture) top = draw_cramped(view);
+  double axis = top->frame->plots.y + top->frame->plots.height;
+  g_assert_cmpuint(top->frame->tracks->len, ==, 4);
+  g_assert_cmpfloat(axis, ==, 240 - tm_x_axis_height(&top->painter, TRUE));
+  g_assert_cmpfloat(bottom_of(top->frame, 3), ==, axis + top->frame->overflow);
+  g_assert_cmpuint(last_process_in_view(top->frame), ==, TM_NONE);
+  g_assert_null(tm_timeline_frame_track_at(top->frame, axis + 1));
+
+  tm_timeline_frame_scroll(top->frame, &view, NULL, 100);
+  g_autoptr(Picture) bottom = draw_cramped(view);
+  g_assert_cmpfloat(bottom_of(bottom->frame, 3), ==, axis);
+  g_assert_cmpuint(last_process_in_view(bottom->frame), ==, 1);
+
+  tm_timeline_frame_scroll(top->frame, &view, NULL, 100);
+  g_autoptr(Picture) last_rows = draw_cramped(view);
+  g_assert_cmpuint(last_process_in_view(last_rows->frame), ==, 29);
+
+  for (int i = 0; i < 2; i++)
+    tm_timeline_frame_scroll(top->frame, &view, NULL, -100);
+  g_assert_cmpfloat(view.scroll, ==, 0);
+
+  g_autoptr(Picture) squeezed = draw_cramped((TmTimelineView){.scroll = 50});
+  g_assert_cmpfloat(squeezed->frame->overflow, ==, 0);
+  g_assert_cmpfloat(bottom_of(squeezed->frame, 0), <, bottom_of(top->frame, 0));
 }
 
 static void add_call(TmSession *session, guint32 thread, guint16 collector, double start,
@@ -155,8 +213,8 @@ static void add_call(TmSession *session, guint32 thread, guint16 collector, doub
 
 static void assert_state(TmSession *session, double time, const char *expected)
 {
-  g_autoptr(GArray) bands = tm_state_bands_new(session);
-  const TmStateBand *band = &g_array_index(bands, TmStateBand, 0);
+  g_autoptr(TmStateBands) bands = tm_state_bands_new(session, NULL, NULL);
+  const TmStateBand *band = tm_state_bands_get(bands, 0);
   g_autofree char *text =
       tm_band_state_describe(tm_state_band_state(band, tm_state_band_find(band, time, 3)), session);
   g_assert_cmpstr(text, ==, expected);
@@ -196,7 +254,7 @@ static void test_state_band(void)
       (TmCollectorResult){TRUE, 9, 5, 7};
   assert_state(session, 6, "ON");
   assert_state(session, 8, "Short calls not stored");
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0);
+  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, NULL);
   g_assert_true(is_noted(timeline, "After 7.000 s, short calls of Server#handle"));
 }
 
@@ -246,7 +304,7 @@ static void test_odd_figures_still_draw(void)
     g_autoptr(TmSession) session =
         imported(i % 3, (TmGcField[]){TM_GC_PAUSE, TM_GC_WALL, TM_GC_MARK, TM_GC_HEAP_USED_BYTES},
                  (double[]){value, value, value, value, NAN});
-    g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0);
+    g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, NULL);
     TmTimelineView view = {tm_timeline_extent(timeline, i & 1), i & 1, i & 2};
     for (int side = 5; side < 1000; side *= 12) {
       g_autoptr(Picture) picture = picture_new(side, side);
@@ -264,6 +322,7 @@ int main(int argc, char **argv)
   g_test_add_func("/timeline/gaps", test_unavailable_is_a_gap);
   g_test_add_func("/timeline/stalls", test_zooming_in_shows_stalls);
   g_test_add_func("/timeline/lanes", test_hidden_collections_and_lanes);
+  g_test_add_func("/timeline/scrolling", test_tall_list_scrolls);
   g_test_add_func("/timeline/state-band", test_state_band);
   g_test_add_func("/timeline/ticks", test_ticks);
   g_test_add_func("/timeline/sorting", test_sorting_puts_unavailable_last);

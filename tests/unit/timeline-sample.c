@@ -56,6 +56,26 @@ TmSession *sample_recording(guint32 n_collections, guint n_processes)
   return session;
 }
 
+void sample_grow(TmSession *session, guint32 n_collections)
+{
+  TmGcTable *gcs = &session->gcs;
+  guint n_processes = session->processes->len;
+  for (guint32 row = gcs->length - n_processes; row < gcs->length; row++)
+    gcs->rows[row].unfinished = false;
+  for (g_autoptr(GRand) random = g_rand_new(); gcs->length < n_collections;) {
+    g_rand_set_seed(random, gcs->length);
+    add_collection(session, random, n_processes, FALSE);
+  }
+  for (guint i = 0; i <= n_processes; i++) {
+    guint32 row = i < n_processes ? gcs->length - 1 - i : 0;
+    gcs->rows[row].unfinished = true;
+    gcs->columns[TM_GC_HEAP_LIVE_SLOTS][row] = 40000 + n_collections % 20000;
+  }
+  session->end = n_collections * INTERVAL;
+  for (guint i = 0; i < n_processes; i++)
+    tm_session_process(session, i)->end = session->end;
+}
+
 Picture *picture_new(int width, int height)
 {
   Picture *picture = g_new0(Picture, 1);
@@ -78,10 +98,11 @@ void picture_draw(Picture *picture, TmTimeline *timeline, TmTimelineView view)
 {
   TmRect area = {0, 0, cairo_image_surface_get_width(picture->surface),
                  cairo_image_surface_get_height(picture->surface)};
-  view.chosen = TM_NONE;
-  view.lanes_share = 0.28;
+  view.rows_share = 0.28;
   g_clear_pointer(&picture->frame, tm_timeline_frame_free);
   picture->frame = tm_timeline_frame_new(timeline, &view, &picture->painter, area);
+  picture->y = tm_gc_bars_scale(&picture->frame->bars, &picture->painter,
+                                tm_timeline_frame_track(picture->frame, 0)->plot, view.logarithmic);
   tm_paint_rect(&picture->painter, area, picture->painter.theme->background);
   tm_timeline_frame_paint(picture->frame, &picture->painter);
   cairo_surface_flush(picture->surface);

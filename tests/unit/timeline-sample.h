@@ -11,10 +11,15 @@
  * call of one collector. Not yet finished. */
 TmSession *sample_recording(guint32 n_collections, guint n_processes);
 
+/* Adds to a finished recording, up to that many collections. The first collection and the last of
+ * each process are left unfinished, with figures that the next snapshot will not have. */
+void sample_grow(TmSession *session, guint32 n_collections);
+
 typedef struct {
   cairo_surface_t *surface;
   TmPainter painter;
   TmTimelineFrame *frame;
+  TmAxis y; /* of the first track */
 } Picture;
 
 Picture *picture_new(int width, int height);

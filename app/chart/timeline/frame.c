@@ -1,311 +1,192 @@
 #include "chart/timeline/frame.h"
 
-#include "chart/timeline/panels.h"
+#include "chart/timeline/wording.h"
 
-#define RIGHT_MARGIN 16
-#define LANE_LABEL_LINES 8 /* the width of a process's name, in line heights */
-#define MAX_BAR_WIDTH 12
-#define MAX_NUMBERED_BAR_WIDTH 32
-#define HEADROOM 8 /* above the tallest bar, for its marker */
-#define PIXELS_PER_OPENED 90
-#define MIN_OPENED_WIDTH 16
-#define POINTER_REACH 24
+#define TITLE_INDENT 12
+#define TITLE_GAP 20
+#define LEAST_SHARED_HEIGHT 8
+#define PIXELS_PER_STEP 40
 
-static TmRect take(TmRect *rest, double title_height, double height)
+static double title_height(const TmPainter *painter)
 {
-  TmRect panel = {rest->x, rest->y + (height > 0 ? title_height : 0), rest->width, floor(height)};
-  rest->y = panel.y + panel.height;
-  return panel;
+  return painter->line_height + 16;
 }
 
-static void count_lanes(TmTimelineFrame *frame, double line_height)
+static void measure_tracks(TmTimelineFrame *frame, TmPainter *painter)
 {
-  const TmTimeline *timeline = frame->timeline;
-  guint total = timeline->lanes->len;
-  if (total == 1) {
-    frame->n_lanes = tm_timeline_lane(timeline, 0)->band != NULL;
-    frame->lane_height = line_height + 4;
-  } else {
-    double room = frame->area.height * frame->view.lanes_share;
-    frame->lane_height = floor(CLAMP(room / total, 1.5 * line_height, 2.25 * line_height));
-    frame->n_lanes = (guint)CLAMP(room / frame->lane_height, 2, total);
-  }
-  frame->view.first_lane = MIN(frame->view.first_lane, total - MAX(frame->n_lanes, 1));
-}
-
-static void place_panels(TmTimelineFrame *frame, TmPainter *painter)
-{
-  const TmTimeline *timeline = frame->timeline;
-  count_lanes(frame, painter->line_height);
-  double gutter =
-      timeline->lanes->len > 1 ? LANE_LABEL_LINES * painter->line_height : tm_y_axis_width(painter);
-  TmRect rest = {frame->area.x + gutter, frame->area.y,
-                 MAX(frame->area.width - gutter - RIGHT_MARGIN, 1)};
-  int heap = tm_timeline_shows(timeline, TM_SERIES_HEAP_USED) ||
-             tm_timeline_shows(timeline, TM_SERIES_HEAP_TOTAL);
-  int rss = tm_timeline_shows(timeline, TM_SERIES_RSS);
-  double title = tm_panel_title_height(painter);
-  double lanes = frame->n_lanes * frame->lane_height;
-  double plots = frame->area.height - tm_x_axis_height(painter, TRUE) - lanes -
-                 title * (1 + heap + rss + (lanes > 0));
-  plots = MAX(plots, 8);
-  double memory = floor(plots * (heap && rss ? 0.22 : 0.29));
-
-  frame->times = take(&rest, title, plots - memory * (heap + rss));
-  frame->heap = take(&rest, title, memory * heap);
-  frame->rss = take(&rest, title, memory * rss);
-  frame->lanes = take(&rest, title, lanes);
-  frame->panels = (TmRect){rest.x, frame->times.y, rest.width, rest.y - frame->times.y};
-}
-
-static double usual_gap(const GArray *columns)
-{
-  if (columns->len < 2)
-    return INFINITY;
-  const TmPixelColumn *column = (const TmPixelColumn *)columns->data;
-  g_autofree double *gaps = g_new(double, columns->len - 1);
-  for (guint i = 1; i < columns->len; i++)
-    gaps[i - 1] = column[i].x - column[i - 1].x;
-  /* Bursts would make every bar as thin as their own. */
-  TmDistribution spread = tm_distribution_of(gaps, columns->len - 1);
-  return MAX(spread.p50, spread.total / spread.count / 2);
-}
-
-/* Bars are as wide as their usual spacing allows, and give way to a close neighbour. */
-static void size_bars(TmTimelineFrame *frame)
-{
-  gboolean centred = frame->view.by_number;
-  double gap =
-      centred ? frame->times.width / (frame->x.max - frame->x.min) : usual_gap(frame->columns);
-  if (centred && frame->columns->len < frame->times.width / 8)
-    gap = MAX(gap, 5);
-  double widest = centred ? MAX_NUMBERED_BAR_WIDTH : MAX_BAR_WIDTH;
-  frame->bar_width = CLAMP(floor(gap * 0.75), gap < 2 ? 1 : 2, widest);
-
-  double limit = frame->x.max_px + RIGHT_MARGIN;
-  for (guint i = frame->columns->len; i-- > 0;) {
-    TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
-    if (centred)
-      column->x -= floor(frame->bar_width / 2);
-    double room = limit - column->x;
-    column->width = CLAMP(room > 2 ? room - 1 : room, 1, frame->bar_width);
-    limit = column->x;
-    tm_extremes_merge(&frame->extremes, &column->extremes);
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    TmTrack *track = tm_timeline_frame_track(frame, i);
+    TmTrackSize size = track->size = track->kind->measure(frame, painter);
+    guint *first_row = &frame->view.first_rows[track->place];
+    track->first_row = *first_row = MIN(*first_row, size.n_rows - size.n_rows_shown);
   }
 }
 
-static void open_if_wide(TmTimelineFrame *frame, guint32 row)
+static double flexible_height(const TmTimelineFrame *frame, const TmTrack *track, double height)
 {
-  const TmGcTable *gcs = &frame->timeline->session->gcs;
-  double start = frame->xs[row];
-  double span = tm_gc_table_get(gcs, row, TM_GC_SPAN);
-  if (gcs->rows[row].n_stalls == 0 || !(start + span > frame->x.min) ||
-      span / (frame->x.max - frame->x.min) * frame->times.width < MIN_OPENED_WIDTH)
-    return;
-  g_array_append_val(frame->opened, row);
+  return floor(MAX(height, frame->view.scrolls ? track->size.height : 1));
 }
 
-/* Zoomed in on a few collections, those few show their stalls. So does one that started earlier
- * and is still going. */
-static void open_collections(TmTimelineFrame *frame)
+/* Sets each plot's height, and returns that of the list with its titles. */
+static double share_out_height(TmTimelineFrame *frame, const TmPainter *painter, double room)
 {
-  const TmTimeline *timeline = frame->timeline;
-  TmInterval extent = tm_timeline_extent(timeline, FALSE);
-  double after = nextafter(frame->x.max, INFINITY);
-  guint32 in_view = tm_track_find(&timeline->track, frame->xs, 0, after) -
-                    tm_track_find(&timeline->track, frame->xs, 0, frame->x.min);
-  if (frame->view.by_number || frame->x.max - frame->x.min >= extent.end - extent.start ||
-      in_view > frame->times.width / PIXELS_PER_OPENED)
-    return;
-  for (guint i = 0; i < timeline->lanes->len; i++) {
-    const TmTrack *track = tm_timeline_lane(timeline, i)->track;
-    guint32 first = tm_track_find(track, frame->xs, 0, frame->x.min);
-    guint32 end = tm_track_find(track, frame->xs, first, after);
-    for (guint32 position = first > 0 ? first - 1 : 0; position < end; position++)
-      open_if_wide(frame, track->rows[position]);
+  double total = frame->tracks->len * title_height(painter);
+  double shared = room - total;
+  for (guint i = 0; i < frame->tracks->len; i++)
+    if (tm_timeline_frame_track(frame, i)->size.share == 0)
+      shared -= tm_timeline_frame_track(frame, i)->size.height;
+  shared = MAX(shared, LEAST_SHARED_HEIGHT);
+
+  double rest = shared;
+  for (int takes_rest = FALSE; takes_rest <= TRUE; takes_rest++)
+    for (guint i = 0; i < frame->tracks->len; i++) {
+      TmTrack *track = tm_timeline_frame_track(frame, i);
+      double share = track->size.share;
+      if ((share == TM_SHARE_REST) != takes_rest)
+        continue;
+      track->plot.height = share == 0
+                               ? floor(track->size.height)
+                               : flexible_height(frame, track, takes_rest ? rest : shared * share);
+      rest -= share == 0 ? 0 : track->plot.height;
+      total += track->plot.height;
+    }
+  return total;
+}
+
+static void place_tracks(TmTimelineFrame *frame, TmPainter *painter)
+{
+  TmRect area = frame->area;
+  double room = area.height - tm_x_axis_height(painter, TRUE);
+  double height = share_out_height(frame, painter, room);
+  frame->overflow = frame->view.scrolls ? MAX(height - room, 0) : 0;
+  frame->view.scroll = round(CLAMP(frame->view.scroll, 0, frame->overflow));
+
+  double gutter = 0;
+  for (guint i = 0; i < frame->tracks->len; i++)
+    gutter = MAX(gutter, tm_timeline_frame_track(frame, i)->size.gutter);
+  double y = area.y - frame->view.scroll;
+  double top = MAX(y + title_height(painter), area.y);
+  frame->plots = (TmRect){area.x + gutter, top, MAX(area.width - gutter - TM_TIMELINE_MARGIN, 1),
+                          area.y + height - frame->overflow - top};
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    TmRect *plot = &tm_timeline_frame_track(frame, i)->plot;
+    *plot = (TmRect){frame->plots.x, y + title_height(painter), frame->plots.width, plot->height};
+    y = plot->y + plot->height;
   }
-}
-
-/* Widens `range` to a duration, if there is one. */
-static void cover(TmInterval *range, double seconds)
-{
-  if (seconds > 0 && isfinite(seconds))
-    *range = (TmInterval){fmin(range->start, seconds), fmax(range->end, seconds)};
-}
-
-static void cover_stalls(TmInterval *range, const TmTimelineFrame *frame, guint32 row)
-{
-  const TmSession *session = frame->timeline->session;
-  const TmGc *gc = &session->gcs.rows[row];
-  for (guint32 i = 0; i < gc->n_stalls; i++) {
-    const TmStall *stall = &g_array_index(session->stalls, TmStall, gc->first_stall + i);
-    if (stall->start <= frame->x.max && stall->start + stall->duration >= frame->x.min)
-      cover(range, stall->duration);
-  }
-}
-
-static void scale_times(TmTimelineFrame *frame, double line_height)
-{
-  TmInterval range = {NAN, NAN};
-  for (guint i = 0; i < frame->opened->len; i++)
-    cover_stalls(&range, frame, g_array_index(frame->opened, guint32, i));
-  for (guint i = 0; i < frame->columns->len; i++) {
-    const TmExtremes *extremes = &g_array_index(frame->columns, TmPixelColumn, i).extremes;
-    if (tm_timeline_frame_is_opened(frame, extremes->tallest))
-      continue;
-    cover(&range, extremes->height);
-    cover(&range, extremes->high[TM_SERIES_WALL - TM_FIRST_TRACKED]);
-    cover(&range, extremes->high[TM_SERIES_CPU - TM_FIRST_TRACKED]);
-  }
-  TmRect plot = frame->times;
-  double headroom = frame->opened->len > 0 ? line_height + HEADROOM : HEADROOM;
-  headroom = MIN(headroom, plot.height / 3);
-  plot.y += headroom;
-  plot.height -= headroom;
-  frame->y =
-      tm_axis_vertical(plot, range.start, range.end, TM_UNIT_DURATION, frame->view.logarithmic);
-}
-
-/* One line through several heaps would mean nothing, so the panel shows a single process. */
-static const TmLane *choose_heap_lane(const TmTimeline *timeline, guint32 chosen)
-{
-  const TmGcTable *gcs = &timeline->session->gcs;
-  const TmLane *busiest = tm_timeline_lane(timeline, 0);
-  for (guint i = 0; i < timeline->lanes->len; i++) {
-    const TmLane *lane = tm_timeline_lane(timeline, i);
-    if (chosen < gcs->length && gcs->rows[chosen].process == lane->process)
-      return lane;
-    if (lane->track->length > busiest->track->length)
-      busiest = lane;
-  }
-  return busiest;
 }
 
 TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineView *view,
                                        TmPainter *painter, TmRect area)
 {
   TmTimelineFrame *frame = g_new(TmTimelineFrame, 1);
-  *frame = (TmTimelineFrame){.timeline = tm_timeline_ref(timeline),
-                             .view = *view,
-                             .area = area,
-                             .xs = tm_timeline_xs(timeline, view->by_number),
-                             .extremes = TM_NO_EXTREMES,
-                             .opened = g_array_new(FALSE, FALSE, sizeof(guint32)),
-                             .heap_lane = choose_heap_lane(timeline, view->chosen)};
-  place_panels(frame, painter);
-  frame->x = tm_axis_horizontal(frame->times, view->range.start, view->range.end,
+  *frame = (TmTimelineFrame){tm_timeline_ref(timeline), *view, area,
+                             g_array_new(FALSE, FALSE, sizeof(TmTrack))};
+  g_array_append_vals(frame->tracks, timeline->tracks->data, timeline->tracks->len);
+  measure_tracks(frame, painter);
+  place_tracks(frame, painter);
+  frame->x = tm_axis_horizontal(frame->plots, view->range.start, view->range.end,
                                 view->by_number ? TM_UNIT_COUNT : TM_UNIT_INSTANT);
-  frame->columns = tm_track_columns(&timeline->track, frame->xs, &frame->x, TM_COLUMNS_FULL);
-  size_bars(frame);
-  open_collections(frame);
-  scale_times(frame, painter->line_height);
+  tm_gc_bars_init(&frame->bars, timeline, &frame->x, view->by_number);
   return frame;
 }
 
 void tm_timeline_frame_free(TmTimelineFrame *frame)
 {
-  g_array_unref(frame->columns);
-  g_array_unref(frame->opened);
+  tm_gc_bars_clear(&frame->bars);
+  g_array_unref(frame->tracks);
   tm_timeline_unref(frame->timeline);
   g_free(frame);
 }
 
-gboolean tm_timeline_frame_is_opened(const TmTimelineFrame *frame, guint32 row)
+static double axis_y(const TmTimelineFrame *frame)
 {
-  for (guint i = 0; i < frame->opened->len; i++)
-    if (g_array_index(frame->opened, guint32, i) == row)
+  return frame->plots.y + frame->plots.height;
+}
+
+void tm_timeline_frame_clip(const TmTimelineFrame *frame, TmPainter *painter)
+{
+  TmRect area = frame->area;
+  if (frame->overflow > 0)
+    tm_paint_clip(painter, (TmRect){area.x, area.y, area.width, axis_y(frame) - area.y});
+  else
+    cairo_save(painter->cr);
+}
+
+void tm_timeline_frame_paint(const TmTimelineFrame *frame, TmPainter *painter)
+{
+  tm_timeline_frame_clip(frame, painter);
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    const TmTrack *track = tm_timeline_frame_track(frame, i);
+    if (track->plot.y + track->plot.height > frame->area.y &&
+        track->plot.y - title_height(painter) < axis_y(frame))
+      track->kind->paint(track, frame, painter);
+  }
+  cairo_restore(painter->cr);
+  tm_paint_x_axis(painter, &frame->x, frame->plots,
+                  tm_timeline_x_title(frame->timeline, frame->view.by_number));
+}
+
+const TmTrack *tm_timeline_frame_track_at(const TmTimelineFrame *frame, double y)
+{
+  for (guint i = frame->tracks->len; y < axis_y(frame) && i-- > 0;)
+    if (y >= tm_timeline_frame_track(frame, i)->plot.y)
+      return tm_timeline_frame_track(frame, i);
+  return NULL;
+}
+
+TmHit tm_timeline_frame_hit(const TmTimelineFrame *frame, double x, double y)
+{
+  TmHit hit = {.process = TM_NONE, .card = tm_card_new()};
+  const TmTrack *track = tm_timeline_frame_track_at(frame, y);
+  if (track && track->kind->hit)
+    track->kind->hit(track, frame, x, y, &hit);
+  return hit;
+}
+
+/* Each of these returns whether it moved anything. */
+static gboolean scroll_list(const TmTimelineFrame *frame, TmTimelineView *view, int steps)
+{
+  double before = view->scroll;
+  view->scroll = CLAMP(before + steps * PIXELS_PER_STEP, 0, frame->overflow);
+  return view->scroll != before;
+}
+
+static gboolean scroll_rows(const TmTimelineFrame *frame, TmTimelineView *view, const TmTrack *only,
+                            int steps)
+{
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    const TmTrack *track = tm_timeline_frame_track(frame, i);
+    int before = (int)view->first_rows[track->place];
+    int after = CLAMP(before + steps, 0, (int)(track->size.n_rows - track->size.n_rows_shown));
+    if ((!only || track == only) && after != before) {
+      view->first_rows[track->place] = after;
       return TRUE;
+    }
+  }
   return FALSE;
 }
 
-TmInterval tm_timeline_frame_place(const TmTimelineFrame *frame, guint32 row)
+void tm_timeline_frame_scroll(const TmTimelineFrame *frame, TmTimelineView *view,
+                              const TmTrack *track, int steps)
 {
-  double x = tm_row_x(frame->xs, row);
-  double left = floor(tm_axis_to_pixel(&frame->x, x));
-  if (tm_timeline_frame_is_opened(frame, row)) {
-    double span = tm_gc_table_get(&frame->timeline->session->gcs, row, TM_GC_SPAN);
-    return (TmInterval){left, ceil(tm_axis_to_pixel(&frame->x, x + span))};
-  }
-  guint32 position = tm_timeline_position(frame->timeline, row);
-  for (guint i = 0; i < frame->columns->len; i++) {
-    const TmPixelColumn *column = &g_array_index(frame->columns, TmPixelColumn, i);
-    if (position >= column->first && position < column->end)
-      return (TmInterval){column->x, column->x + column->width};
-  }
-  return (TmInterval){left, left + 1};
+  if (steps > 0 && !scroll_list(frame, view, steps))
+    scroll_rows(frame, view, track, steps);
+  else if (steps < 0 && !scroll_rows(frame, view, track, steps))
+    scroll_list(frame, view, steps);
 }
 
-static double distance_to(double x, double left, double right)
+TmRect tm_paint_track_title(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
+                            const char *title, const char *remark)
 {
-  return MAX(0, MAX(left - x, x - right));
-}
-
-/* A tall thin bar is what the user points at, so among those very near, the tallest wins. */
-static void hit_column(TmTimelineHit *hit, const TmTrack *track, const GArray *columns, double x)
-{
-  const TmPixelColumn *best = NULL;
-  double best_distance = POINTER_REACH;
-  for (guint i = 0; i < columns->len; i++) {
-    const TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
-    double slack = column->width < 3 ? 2 : 0;
-    double distance = distance_to(x, column->x - slack, column->x + column->width + slack);
-    if (distance < best_distance ||
-        (best && distance == best_distance && column->extremes.height > best->extremes.height)) {
-      best = column;
-      best_distance = distance;
-    }
-  }
-  if (!best)
-    return;
-  hit->row = best->extremes.tallest != TM_NONE ? best->extremes.tallest : track->rows[best->first];
-  hit->n_merged = best->end - best->first;
-}
-
-static void hit_stall(TmTimelineHit *hit, const TmTimelineFrame *frame, guint32 row, double x)
-{
-  const TmSession *session = frame->timeline->session;
-  const TmGc *gc = &session->gcs.rows[row];
-  TmInterval place = tm_timeline_frame_place(frame, row);
-  if (distance_to(x, place.start, place.end) > 0 || hit->stall != TM_NONE)
-    return;
-  *hit = (TmTimelineHit){row, 1, TM_NONE};
-  double nearest = 4;
-  for (guint32 i = 0; i < gc->n_stalls; i++) {
-    const TmStall *stall = &g_array_index(session->stalls, TmStall, gc->first_stall + i);
-    double distance = distance_to(x, tm_axis_to_pixel(&frame->x, stall->start),
-                                  tm_axis_to_pixel(&frame->x, stall->start + stall->duration));
-    if (distance < nearest) {
-      nearest = distance;
-      hit->stall = i;
-    }
-  }
-}
-
-static void hit_track(TmTimelineHit *hit, const TmTimelineFrame *frame, const TmTrack *track,
-                      double x)
-{
-  g_autoptr(GArray) columns = tm_track_columns(track, frame->xs, &frame->x, TM_COLUMNS_BARS);
-  hit_column(hit, track, columns, x);
-}
-
-TmTimelineHit tm_timeline_frame_hit(const TmTimelineFrame *frame, double x, double y)
-{
-  const TmTimeline *timeline = frame->timeline;
-  TmTimelineHit hit = {TM_NONE, 0, TM_NONE};
-  gboolean on_plot = x >= frame->panels.x;
-  if (y >= frame->lanes.y && y < frame->lanes.y + frame->lanes.height) {
-    guint index = (guint)((y - frame->lanes.y) / frame->lane_height);
-    hit.lane = tm_timeline_lane(timeline, frame->view.first_lane + index);
-    if (on_plot && timeline->lanes->len > 1)
-      hit_track(&hit, frame, hit.lane->track, x);
-  } else if (!on_plot || y < frame->panels.y || y >= frame->lanes.y) {
-    return hit;
-  } else if (y > frame->times.y + frame->times.height && timeline->lanes->len > 1) {
-    hit_track(&hit, frame, frame->heap_lane->track, x);
-  } else {
-    hit_column(&hit, &timeline->track, frame->columns, x);
-    for (guint i = 0; i < frame->opened->len; i++)
-      hit_stall(&hit, frame, g_array_index(frame->opened, guint32, i), x);
-  }
-  return hit;
+  double left = frame->area.x + TITLE_INDENT;
+  double right = track->plot.x + track->plot.width;
+  double y = track->plot.y - painter->line_height / 2 - 7;
+  left += tm_paint_text(painter, left, y, title,
+                        (TmTextStyle){.bold = TRUE, .max_width = MAX(right - left, 1)});
+  left += TITLE_GAP;
+  if (remark && right - left > 4 * painter->line_height)
+    right -= TITLE_GAP + tm_paint_text(painter, right, y, remark,
+                                       (TmTextStyle){TM_ALIGN_RIGHT, &painter->theme->dim_text,
+                                                     .max_width = right - left});
+  return (TmRect){left, y - painter->line_height / 2, right - left, painter->line_height};
 }

@@ -1,54 +1,44 @@
 /* One picture of a timeline: where everything lies at one size and zoom. */
 #pragma once
 
-#include "chart/timeline/timeline.h"
+#include "chart/timeline/gc-bars.h"
+#include "chart/timeline/track.h"
 
-typedef struct {
-  TmInterval range; /* on the x axis */
-  gboolean by_number;
-  gboolean logarithmic;
-  guint first_lane;   /* where not all fit */
-  double lanes_share; /* the most of the height that lanes may take */
-  guint32 chosen;     /* a row, or TM_NONE; the heap shown is that of its process */
-} TmTimelineView;
-
-typedef struct {
+struct TmTimelineFrame {
   TmTimeline *timeline;
-  TmTimelineView view;
+  TmTimelineView view; /* scrolled no further than it can be */
   TmRect area;
-  /* A panel that is not shown has no height. Each has a line for its title above it. */
-  TmRect times, heap, rss, lanes;
-  TmRect panels; /* from the top of the first to the bottom of the last */
-  TmAxis x, y;
-  const double *xs;
-
-  GArray *columns;     /* TmPixelColumn: the bars */
-  TmExtremes extremes; /* of all bars */
-  double bar_width;    /* of a bar that has room */
-  GArray *opened;      /* the rows (guint32) that are wide enough to show their stalls */
-
-  const TmLane *heap_lane;
-  guint n_lanes; /* from view.first_lane on */
-  double lane_height;
-} TmTimelineFrame;
+  GArray *tracks;  /* TmTrack, placed */
+  TmRect plots;    /* from the top of the first to the x axis, as far as they are in view */
+  double overflow; /* pixels by which the list is taller than its room */
+  TmAxis x;
+  TmGcBars bars;
+};
 
 TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineView *view,
                                        TmPainter *painter, TmRect area);
 void tm_timeline_frame_free(TmTimelineFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmTimelineFrame, tm_timeline_frame_free)
 
+static inline TmTrack *tm_timeline_frame_track(const TmTimelineFrame *frame, guint index)
+{
+  return &g_array_index(frame->tracks, TmTrack, index);
+}
+
 void tm_timeline_frame_paint(const TmTimelineFrame *frame, TmPainter *painter);
 
-gboolean tm_timeline_frame_is_opened(const TmTimelineFrame *frame, guint32 row);
+/* Keeps what is painted next to the list's room. End with cairo_restore(). */
+void tm_timeline_frame_clip(const TmTimelineFrame *frame, TmPainter *painter);
 
-/* The pixels that a collection covers, from side to side. */
-TmInterval tm_timeline_frame_place(const TmTimelineFrame *frame, guint32 row);
+/* The track at a height, or NULL. */
+const TmTrack *tm_timeline_frame_track_at(const TmTimelineFrame *frame, double y);
+TmHit tm_timeline_frame_hit(const TmTimelineFrame *frame, double x, double y);
 
-typedef struct {
-  guint32 row;        /* the collection, or TM_NONE */
-  guint32 n_merged;   /* how many share its bar, of which it is the tallest */
-  guint32 stall;      /* among the collection's, from 0; or TM_NONE */
-  const TmLane *lane; /* or NULL */
-} TmTimelineHit;
+/* Scrolls `view` down, or up if `steps` is negative. Going down, the list moves to its end and then
+ * the rows of `track` do, or of any track if that is NULL; going up undoes it. */
+void tm_timeline_frame_scroll(const TmTimelineFrame *frame, TmTimelineView *view,
+                              const TmTrack *track, int steps);
 
-TmTimelineHit tm_timeline_frame_hit(const TmTimelineFrame *frame, double x, double y);
+/* Draws the line above a track, with a `remark` (or NULL) at its right. Returns the room left. */
+TmRect tm_paint_track_title(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
+                            const char *title, const char *remark);

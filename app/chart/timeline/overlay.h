@@ -1,4 +1,4 @@
-/* What the window draws over a frame: the selected range, the chosen collection and details. */
+/* What the window adds to a frame: the selected range, and what is chosen or pointed at. */
 #pragma once
 
 #include "chart/timeline/frame.h"
@@ -7,9 +7,5 @@
 void tm_paint_selection(const TmTimelineFrame *frame, TmPainter *painter, TmInterval range);
 
 /* Goes beneath the frame, so paint it first. */
-void tm_paint_highlight(const TmTimelineFrame *frame, TmPainter *painter, guint32 row,
+void tm_paint_highlight(const TmTimelineFrame *frame, TmPainter *painter, TmFocus focus,
                         TmColor color);
-
-/* A card beside the pointer about what lies under it, if anything does. */
-void tm_paint_hover_card(const TmTimelineFrame *frame, TmPainter *painter, const TmTimelineHit *hit,
-                         double x, double y);

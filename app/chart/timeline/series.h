@@ -10,7 +10,7 @@ typedef enum {
   TM_SERIES_SWEEP,
   TM_SERIES_COMPACT,
   TM_SERIES_PAUSE,
-  TM_SERIES_WALL, /* from here to TM_SERIES_RSS, tracks keep each series' extremes */
+  TM_SERIES_WALL, /* from here to TM_SERIES_RSS, indexes keep each series' extremes */
   TM_SERIES_CPU,
   TM_SERIES_HEAP_USED,
   TM_SERIES_HEAP_TOTAL,

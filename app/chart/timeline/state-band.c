@@ -1,147 +1,30 @@
 #include "chart/timeline/state-band.h"
 
+#include "chart/timeline/state-walk.h"
+
 #include <glib/gi18n.h>
 
-/* A walk through one process's time. Calls on different fibers of a thread need not nest. */
+#define CALLS_PER_CHECKPOINT 1024
+/* Checkpoints lie further apart where many calls are open, so that they stay small beside those. */
+#define CALLS_PER_SAVED_CALL 64
+
+/* The moment at which a call starts, from which the bands of a later snapshot can go on. */
 typedef struct {
-  const TmSession *session;
-  TmStateBand *band;
-  double start, end, first_drop;
-  guint n_threads;
-  GSequence *endings;   /* Open, by end */
-  GQueue *thread_calls; /* Open, innermost last; one queue for each thread of the session */
-  GQueue deciding[2];   /* each thread's innermost Open, latest last; by TmStatus */
-  guint next_pause;     /* the first of the session's pauses that has not ended */
-  double now;
-} Sweep;
+  guint32 call;
+  guint32 first_open, end_open; /* in TmStateBands.open */
+} Checkpoint;
 
-typedef struct {
-  const TmSlice *call;
-  GList in_thread, in_deciding;
-} Open;
+struct TmStateBands {
+  TmStateBand *bands;
+  guint n_bands;
+  GArray *checkpoints;
+  GArray *open;       /* rows of calls, as tm_state_walk_save() gives them */
+  GArray *unfinished; /* rows of the calls whose ends may yet move */
+};
 
-static GQueue *deciding_queue(Sweep *sweep, const Open *open)
+static const TmSlice *call_at(const TmSession *session, guint32 row)
 {
-  return &sweep->deciding[tm_settings_collector(sweep->session->settings, open->call->collector)
-                              ->status];
-}
-
-static guint16 latest_collector(GQueue *deciding)
-{
-  return ((const Open *)g_queue_peek_tail(deciding))->call->collector;
-}
-
-static TmBandState current_state(Sweep *sweep)
-{
-  const GArray *pauses = sweep->session->pauses;
-  GQueue *on = &sweep->deciding[TM_STATUS_COLLECT];
-  GQueue *off = &sweep->deciding[TM_STATUS_DONT_COLLECT];
-  gboolean normally_on = sweep->session->settings->initially_on;
-
-  if (sweep->now < sweep->start || sweep->now >= sweep->end)
-    return (TmBandState){TM_BAND_ABSENT, TM_NO_COLLECTOR};
-  if (sweep->next_pause < pauses->len &&
-      g_array_index(pauses, TmInterval, sweep->next_pause).start <= sweep->now)
-    return (TmBandState){TM_BAND_PAUSED, TM_NO_COLLECTOR};
-  if (on->length > 0)
-    return (TmBandState){TM_BAND_ON, latest_collector(on)};
-  if (sweep->now >= sweep->first_drop)
-    return (TmBandState){TM_BAND_UNKNOWN, TM_NO_COLLECTOR};
-  if (off->length > 0)
-    return (TmBandState){normally_on && off->length < sweep->n_threads ? TM_BAND_PARTLY_OFF
-                                                                       : TM_BAND_OFF,
-                         latest_collector(off)};
-  return (TmBandState){normally_on ? TM_BAND_ON : TM_BAND_OFF, TM_NO_COLLECTOR};
-}
-
-static void note_state(Sweep *sweep)
-{
-  TmStateBand *band = sweep->band;
-  TmBandState state = current_state(sweep);
-  if (band->states->len > 0) {
-    TmBandState last = tm_state_band_state(band, band->states->len - 1);
-    if (last.kind == state.kind && last.collector == state.collector)
-      return;
-  }
-  g_array_append_val(band->starts, sweep->now);
-  g_array_append_val(band->states, state);
-}
-
-/* A thread's innermost call alone decides its state. */
-static void set_deciding(Sweep *sweep, GQueue *thread_calls, gboolean deciding)
-{
-  Open *innermost = g_queue_peek_tail(thread_calls);
-  if (innermost && deciding)
-    g_queue_push_tail_link(deciding_queue(sweep, innermost), &innermost->in_deciding);
-  else if (innermost)
-    g_queue_unlink(deciding_queue(sweep, innermost), &innermost->in_deciding);
-}
-
-static gint compare_ends(gconstpointer a, gconstpointer b, gpointer unused)
-{
-  double left = ((const Open *)a)->call->end;
-  double right = ((const Open *)b)->call->end;
-  return (left > right) - (left < right);
-}
-
-static void enter(Sweep *sweep, const TmSlice *call)
-{
-  Open *open = g_new(Open, 1);
-  *open = (Open){call, {open}, {open}};
-  GQueue *calls = &sweep->thread_calls[call->thread];
-  set_deciding(sweep, calls, FALSE);
-  g_queue_push_tail_link(calls, &open->in_thread);
-  set_deciding(sweep, calls, TRUE);
-  g_sequence_insert_sorted(sweep->endings, open, compare_ends, NULL);
-}
-
-static Open *next_to_end(Sweep *sweep)
-{
-  return g_sequence_is_empty(sweep->endings)
-             ? NULL
-             : g_sequence_get(g_sequence_get_begin_iter(sweep->endings));
-}
-
-static void leave_until(Sweep *sweep, double time)
-{
-  for (Open *open; (open = next_to_end(sweep)) && open->call->end <= time;) {
-    GQueue *calls = &sweep->thread_calls[open->call->thread];
-    set_deciding(sweep, calls, FALSE);
-    g_queue_unlink(calls, &open->in_thread);
-    set_deciding(sweep, calls, TRUE);
-    g_sequence_remove(g_sequence_get_begin_iter(sweep->endings));
-  }
-}
-
-/* When the state could next change, other than by a new call. */
-static double next_change(Sweep *sweep)
-{
-  const GArray *pauses = sweep->session->pauses;
-  const Open *open = next_to_end(sweep);
-  TmInterval pause = sweep->next_pause < pauses->len
-                         ? g_array_index(pauses, TmInterval, sweep->next_pause)
-                         : (TmInterval){INFINITY, INFINITY};
-  double times[] = {sweep->start, sweep->end, sweep->first_drop,
-                    pause.start,  pause.end,  open ? open->call->end : INFINITY};
-  double next = INFINITY;
-  for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
-    if (times[i] > sweep->now && times[i] < next)
-      next = times[i];
-  return next;
-}
-
-static void advance_to(Sweep *sweep, double time)
-{
-  const GArray *pauses = sweep->session->pauses;
-  while (sweep->now < time) {
-    leave_until(sweep, sweep->now);
-    while (sweep->next_pause < pauses->len &&
-           g_array_index(pauses, TmInterval, sweep->next_pause).end <= sweep->now)
-      sweep->next_pause++;
-    note_state(sweep);
-    double next = next_change(sweep);
-    sweep->now = MIN(next, time);
-  }
+  return tm_slice_at(session->slices[TM_SLICE_CALL], row);
 }
 
 static double earliest_drop(const TmSession *session)
@@ -156,72 +39,216 @@ static double earliest_drop(const TmSession *session)
   return earliest;
 }
 
-static void clear_band(gpointer data)
+/* A snapshot only ever gains calls, so all before one that has kept its place have too. */
+static guint32 count_common_calls(const TmSession *older, const TmSession *newer)
 {
-  TmStateBand *band = data;
-  g_array_unref(band->starts);
-  g_array_unref(band->states);
+  guint32 low = 0;
+  guint32 high = MIN(older->slices[TM_SLICE_CALL]->len, newer->slices[TM_SLICE_CALL]->len);
+  while (low < high) {
+    guint32 row = low + (high - low) / 2;
+    const TmSlice *a = call_at(older, row), *b = call_at(newer, row);
+    if (a->start == b->start && a->thread == b->thread && a->collector == b->collector)
+      low = row + 1;
+    else
+      high = row;
+  }
+  return low;
 }
 
-GArray *tm_state_bands_new(const TmSession *session)
+/* Brings `moment` forward to a time that has moved, if it has. */
+static void note_move(double *moment, double before, double after)
 {
-  guint n_processes = session->processes->len;
-  GArray *bands = g_array_new(FALSE, TRUE, sizeof(TmStateBand));
-  g_array_set_clear_func(g_array_set_size(bands, n_processes), clear_band);
-  g_autofree Sweep *sweeps = g_new(Sweep, n_processes);
-  g_autofree GQueue *thread_calls = g_new0(GQueue, session->threads->len);
-  double first_drop = earliest_drop(session);
+  if (before != after)
+    *moment = fmin(*moment, fmin(before, after));
+}
 
-  for (guint i = 0; i < n_processes; i++) {
-    const TmProcess *process = tm_session_process(session, i);
-    TmStateBand *band = &g_array_index(bands, TmStateBand, i);
-    band->starts = g_array_new(FALSE, FALSE, sizeof(double));
-    band->states = g_array_new(FALSE, FALSE, sizeof(TmBandState));
-    sweeps[i] = (Sweep){.session = session,
-                        .band = band,
-                        .start = isnan(process->start) ? session->start : process->start,
-                        .end = isnan(process->end) ? session->end : process->end,
-                        .first_drop = first_drop,
-                        .endings = g_sequence_new(g_free),
-                        .thread_calls = thread_calls,
-                        .now = -INFINITY};
+static TmInterval pause_at(const TmSession *session, guint index)
+{
+  return index < session->pauses->len ? g_array_index(session->pauses, TmInterval, index)
+                                      : (TmInterval){INFINITY, INFINITY};
+}
+
+/* The first moment at which a state may differ, other than through a new call. */
+static double find_first_difference(const TmStateBands *bands, const TmSession *session,
+                                    const TmStateBands *older_bands, const TmSession *older,
+                                    guint32 n_common)
+{
+  double moment = INFINITY;
+  note_move(&moment, earliest_drop(older), earliest_drop(session));
+  for (guint i = 0; i < MAX(older->pauses->len, session->pauses->len); i++) {
+    note_move(&moment, pause_at(older, i).start, pause_at(session, i).start);
+    note_move(&moment, pause_at(older, i).end, pause_at(session, i).end);
   }
-  for (guint i = 0; i < session->threads->len; i++)
-    sweeps[tm_session_thread(session, i)->process].n_threads++;
+  for (guint i = 0; i < older_bands->n_bands; i++) {
+    const TmStateBand *before = &older_bands->bands[i], *after = &bands->bands[i];
+    note_move(&moment, before->life.start, after->life.start);
+    note_move(&moment, before->life.end, after->life.end);
+    if (before->n_threads != after->n_threads)
+      moment = fmin(moment, before->first_all_off);
+  }
+  for (guint i = 0; i < older_bands->unfinished->len; i++) {
+    guint32 row = g_array_index(older_bands->unfinished, guint32, i);
+    if (row < n_common)
+      note_move(&moment, call_at(older, row)->end, call_at(session, row)->end);
+  }
+  return moment;
+}
 
-  for (guint i = 0; i < session->slices[TM_SLICE_CALL]->len; i++) {
-    const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], i);
+/* The latest checkpoint of `older_bands` before anything differs, or NULL. */
+static const Checkpoint *find_checkpoint(const TmStateBands *bands, const TmSession *session,
+                                         const TmStateBands *older_bands, const TmSession *older)
+{
+  if (!older || older->reading == 0 || older->reading != session->reading ||
+      older_bands->n_bands > bands->n_bands)
+    return NULL;
+  guint32 n_common = count_common_calls(older, session);
+  double moment = find_first_difference(bands, session, older_bands, older, n_common);
+  for (guint i = older_bands->checkpoints->len; i-- > 0;) {
+    const Checkpoint *checkpoint = &g_array_index(older_bands->checkpoints, Checkpoint, i);
+    if (checkpoint->call < n_common && call_at(older, checkpoint->call)->start < moment)
+      return checkpoint;
+  }
+  return NULL;
+}
+
+static TmStateWalk *walk_of(TmStateWalk *walks, const TmSession *session, guint32 row)
+{
+  return &walks[tm_session_thread(session, call_at(session, row)->thread)->process];
+}
+
+/* Takes over all that lies before a checkpoint, and opens the calls that were open at it. */
+static void resume(TmStateBands *bands, TmStateWalk *walks, const TmSession *session,
+                   const TmStateBands *older_bands, const Checkpoint *checkpoint)
+{
+  double now = call_at(session, checkpoint->call)->start;
+  for (guint i = 0; i < older_bands->n_bands; i++) {
+    const TmStateBand *before = &older_bands->bands[i];
+    guint last = tm_state_band_find(before, nextafter(now, -INFINITY), G_MAXUINT);
+    tm_paged_array_init(&bands->bands[i].changes, sizeof(TmBandChange), &before->changes, last + 1);
+    bands->bands[i].first_all_off = before->first_all_off < now ? before->first_all_off : INFINITY;
+    walks[i].now = now;
+  }
+  const Checkpoint *first = &g_array_index(older_bands->checkpoints, Checkpoint, 0);
+  g_array_append_vals(bands->checkpoints, first, checkpoint - first);
+  g_array_append_vals(bands->open, older_bands->open->data, checkpoint->first_open);
+  for (guint i = 0; i < older_bands->unfinished->len; i++) {
+    guint32 row = g_array_index(older_bands->unfinished, guint32, i);
+    if (row < checkpoint->call && call_at(session, row)->unfinished)
+      g_array_append_val(bands->unfinished, row);
+  }
+  for (guint32 i = checkpoint->first_open; i < checkpoint->end_open; i++) {
+    guint32 row = g_array_index(older_bands->open, guint32, i);
+    tm_state_walk_enter(walk_of(walks, session, row), row);
+  }
+}
+
+/* Returns the call at which the next is due. */
+static guint64 add_checkpoint(TmStateBands *bands, TmStateWalk *walks, const TmSession *session,
+                              guint32 row)
+{
+  Checkpoint checkpoint = {row, bands->open->len};
+  for (guint i = 0; i < bands->n_bands; i++) {
+    tm_state_walk_advance(&walks[i], call_at(session, row)->start);
+    tm_state_walk_save(&walks[i], bands->open);
+  }
+  checkpoint.end_open = bands->open->len;
+  g_array_append_val(bands->checkpoints, checkpoint);
+  guint64 n_saved = checkpoint.end_open - checkpoint.first_open;
+  return row + MAX(CALLS_PER_CHECKPOINT, bands->n_bands + n_saved * CALLS_PER_SAVED_CALL);
+}
+
+static void walk_calls(TmStateBands *bands, TmStateWalk *walks, const TmSession *session,
+                       guint32 first)
+{
+  guint64 next_checkpoint = first;
+  for (guint32 row = first; row < session->slices[TM_SLICE_CALL]->len; row++) {
+    const TmSlice *call = call_at(session, row);
+    if (row == next_checkpoint)
+      next_checkpoint = add_checkpoint(bands, walks, session, row);
+    if (call->unfinished)
+      g_array_append_val(bands->unfinished, row);
     if (call->thread >= session->threads->len ||
         call->collector >= session->settings->collectors->len || !(call->end > call->start))
       continue;
-    Sweep *sweep = &sweeps[tm_session_thread(session, call->thread)->process];
-    advance_to(sweep, call->start);
-    enter(sweep, call);
+    tm_state_walk_advance(walk_of(walks, session, row), call->start);
+    tm_state_walk_enter(walk_of(walks, session, row), row);
   }
-  for (guint i = 0; i < n_processes; i++) {
-    advance_to(&sweeps[i], INFINITY);
-    g_sequence_free(sweeps[i].endings);
+}
+
+static TmStateBands *new_empty_bands(const TmSession *session)
+{
+  guint n_bands = session->processes->len;
+  TmStateBands bands = {
+      g_new0(TmStateBand, n_bands), n_bands, g_array_new(FALSE, FALSE, sizeof(Checkpoint)),
+      g_array_new(FALSE, FALSE, sizeof(guint32)), g_array_new(FALSE, FALSE, sizeof(guint32))};
+  for (guint i = 0; i < n_bands; i++) {
+    const TmProcess *process = tm_session_process(session, i);
+    TmStateBand *band = &bands.bands[i];
+    tm_paged_array_init(&band->changes, sizeof(TmBandChange), NULL, 0);
+    band->life = (TmInterval){isnan(process->start) ? session->start : process->start,
+                              isnan(process->end) ? session->end : process->end};
+    band->first_all_off = INFINITY;
+  }
+  for (guint i = 0; i < session->threads->len; i++)
+    bands.bands[tm_session_thread(session, i)->process].n_threads++;
+  return g_memdup2(&bands, sizeof bands);
+}
+
+TmStateBands *tm_state_bands_new(const TmSession *session, const TmSession *older,
+                                 const TmStateBands *older_bands)
+{
+  TmStateBands *bands = new_empty_bands(session);
+  g_autofree TmStateWalk *walks = g_new(TmStateWalk, bands->n_bands);
+  g_autofree GQueue *thread_calls = g_new0(GQueue, session->threads->len);
+  double first_drop = earliest_drop(session);
+  for (guint i = 0; i < bands->n_bands; i++)
+    walks[i] = (TmStateWalk){session,   &bands->bands[i], first_drop,
+                             -INFINITY, thread_calls,     g_sequence_new(g_free)};
+
+  const Checkpoint *checkpoint = find_checkpoint(bands, session, older_bands, older);
+  if (checkpoint)
+    resume(bands, walks, session, older_bands, checkpoint);
+  walk_calls(bands, walks, session, checkpoint ? checkpoint->call : 0);
+  for (guint i = 0; i < bands->n_bands; i++) {
+    tm_state_walk_advance(&walks[i], INFINITY);
+    g_sequence_free(walks[i].endings);
   }
   return bands;
 }
 
+void tm_state_bands_free(TmStateBands *bands)
+{
+  for (guint i = 0; i < bands->n_bands; i++)
+    tm_paged_array_clear(&bands->bands[i].changes);
+  g_free(bands->bands);
+  g_array_unref(bands->checkpoints);
+  g_array_unref(bands->open);
+  g_array_unref(bands->unfinished);
+  g_free(bands);
+}
+
+const TmStateBand *tm_state_bands_get(const TmStateBands *bands, guint32 process)
+{
+  return &bands->bands[process];
+}
+
 guint tm_state_band_find(const TmStateBand *band, double time, guint guess)
 {
-  const double *starts = (const double *)band->starts->data;
-  guint length = band->starts->len;
+  guint length = band->changes.length;
   guint low = MIN(guess, length - 1);
   guint high = low + 1;
-  for (guint step = 1; low > 0 && starts[low] > time; step *= 2) {
+  for (guint step = 1; low > 0 && tm_state_band_change(band, low)->start > time; step *= 2) {
     high = low;
     low -= MIN(step, low);
   }
-  for (guint step = 1; high < length && starts[high] <= time; step *= 2) {
+  for (guint step = 1; high < length && tm_state_band_change(band, high)->start <= time;
+       step *= 2) {
     low = high;
     high = MIN(high + step, length);
   }
   while (high - low > 1) {
     guint middle = low + (high - low) / 2;
-    if (starts[middle] <= time)
+    if (tm_state_band_change(band, middle)->start <= time)
       low = middle;
     else
       high = middle;

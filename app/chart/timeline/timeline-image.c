@@ -98,8 +98,7 @@ static void paint_picture(TmPainter *painter, TmRect area, gpointer data)
   TmTimelineView view = {.range = tm_timeline_locate(timeline, by_number, times),
                          .by_number = by_number,
                          .logarithmic = picture->options->logarithmic,
-                         .lanes_share = MAX(0.25, 1 - DEFAULT_HEIGHT * 0.85 / area.height),
-                         .chosen = TM_NONE};
+                         .rows_share = MAX(0.25, 1 - DEFAULT_HEIGHT * 0.85 / area.height)};
   g_autoptr(TmTimelineFrame) frame = tm_timeline_frame_new(
       timeline, &view, painter, (TmRect){0, room.y, area.width, bottom - room.y});
   tm_timeline_frame_paint(frame, painter);
@@ -117,7 +116,7 @@ gboolean tm_timeline_write_image(FILE *stream, TmImageFormat format, TmSession *
   }
   options = options ? options : &DEFAULTS;
   TmSeriesSet flipped = options->series ? options->series ^ tm_series_map(session).usual : 0;
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, scope, flipped);
+  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, scope, flipped, NULL);
   Picture picture = {timeline, scope, options};
   int height = DEFAULT_HEIGHT + HEIGHT_PER_LANE * (int)(MIN(timeline->lanes->len, MAX_LANES) - 1);
   return tm_image_write(stream, format, options->width ? options->width : DEFAULT_WIDTH,

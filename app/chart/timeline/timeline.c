@@ -1,6 +1,6 @@
 #include "chart/timeline/timeline.h"
 
-#include "core/parallel.h"
+#include "chart/timeline/track.h"
 
 #define MIN_SECONDS_IN_VIEW 2e-5
 #define MIN_COLLECTIONS_IN_VIEW 3
@@ -11,6 +11,7 @@ static void choose_plotted(TmTimeline *timeline)
   TmPlotted *plotted = &timeline->plotted;
   TmSeries bar = timeline->map.bar;
   plotted->rows = timeline->session->gcs.rows;
+  plotted->starts = timeline->session->gcs.columns[TM_GC_START];
   for (int series = 0; series < TM_N_SERIES; series++)
     if (tm_timeline_shows(timeline, series))
       plotted->values[series] = timeline->map.values[series];
@@ -18,108 +19,140 @@ static void choose_plotted(TmTimeline *timeline)
     plotted->bar = g_steal_pointer(&plotted->values[bar]);
 }
 
-static void choose_collections(TmTimeline *timeline, const TmScope *scope)
+static gboolean is_of_process(const TmScope *scope, const TmGc *gc)
+{
+  return scope->process == TM_NONE || scope->process == gc->process;
+}
+
+static gboolean is_hidden(const TmScope *scope, const TmGc *gc)
+{
+  return is_of_process(scope, gc) && !gc->collected && !scope->all_collections;
+}
+
+static gboolean is_shown(const TmScope *scope, const TmGc *gc)
+{
+  return is_of_process(scope, gc) && !is_hidden(scope, gc);
+}
+
+static gboolean can_extend(const TmTimeline *timeline, const TmTimeline *older)
+{
+  return older && timeline->changes.n_kept > 0 && older->shown == timeline->shown &&
+         older->scope.process == timeline->scope.process &&
+         older->scope.all_collections == timeline->scope.all_collections &&
+         tm_timeline_is_split(older) == tm_timeline_is_split(timeline);
+}
+
+/* The GC numbers, if they rise along the chart. Rows that arrive late never mend their order. */
+static const double *find_numbers(const TmTimeline *timeline, const TmTimeline *older)
 {
   const TmGcTable *gcs = &timeline->session->gcs;
-  const double *numbers = gcs->columns[TM_GC_NUMBER];
-  guint32 *rows = g_new(guint32, gcs->length);
-  guint32 length = 0;
-  for (guint32 row = 0; row < gcs->length; row++) {
-    const TmGc *gc = &gcs->rows[row];
-    if (scope->process != TM_NONE && scope->process != gc->process)
+  const double *numbers = older && !older->numbers ? NULL : gcs->columns[TM_GC_NUMBER];
+  guint32 n_kept = older ? timeline->changes.n_kept : 0;
+  guint32 n_before = older ? tm_gc_index_find(&older->index, NULL, 0, tm_row_x(NULL, n_kept)) : 0;
+  double last =
+      numbers && n_before > 0 ? numbers[tm_gc_index_row(&older->index, n_before - 1)] : -INFINITY;
+  for (guint32 row = n_kept; numbers && row < gcs->length; row++) {
+    if (!is_shown(&timeline->scope, &gcs->rows[row]))
       continue;
-    if (!gc->collected && !scope->all_collections) {
-      timeline->n_hidden++;
-      continue;
-    }
-    if (numbers && !(numbers[row] > (length ? numbers[rows[length - 1]] : -INFINITY)))
-      numbers = NULL;
-    rows[length++] = row;
+    if (!(numbers[row] > last))
+      return NULL;
+    last = numbers[row];
   }
-  timeline->numbers = timeline->plotted.numbers = numbers;
-  timeline->plotted.starts = gcs->columns[TM_GC_START];
-  timeline->track = (TmTrack){.rows = rows, .length = length};
+  return numbers;
 }
 
-static void split_by_process(TmTimeline *timeline)
+static TmGcIndex *process_index(const TmTimeline *timeline, guint32 process)
 {
-  const TmTrack *all = &timeline->track;
-  const TmGc *gcs = timeline->session->gcs.rows;
-  guint n_processes = timeline->session->processes->len;
-  TmTrack *tracks = (TmTrack *)g_array_set_size(timeline->process_tracks, n_processes)->data;
-  for (guint32 i = 0; i < all->length; i++)
-    tracks[gcs[all->rows[i]].process].length++;
-  for (guint i = 0; i < n_processes; i++)
-    tracks[i] = (TmTrack){.rows = g_new(guint32, tracks[i].length)};
-  for (guint32 i = 0; i < all->length; i++) {
-    TmTrack *track = &tracks[gcs[all->rows[i]].process];
-    track->rows[track->length++] = all->rows[i];
-  }
+  return timeline && process < timeline->n_process_indexes ? &timeline->process_indexes[process]
+                                                           : NULL;
 }
 
-/* Task 0 is the track of all processes. */
-static void index_track(guint task, gpointer data)
+static void take_over_indexes(TmTimeline *timeline, const TmTimeline *older, guint32 n_kept)
 {
-  TmTimeline *timeline = data;
-  TmTrack *track =
-      task == 0 ? &timeline->track : &g_array_index(timeline->process_tracks, TmTrack, task - 1);
-  tm_track_init(track, &timeline->plotted, track->rows, track->length);
-}
-
-static void add_lane(TmTimeline *timeline, guint32 process, const TmTrack *track)
-{
-  TmLane lane = {process, track};
-  if (timeline->bands && process < timeline->bands->len)
-    lane.band = &g_array_index(timeline->bands, TmStateBand, process);
-  g_array_append_val(timeline->lanes, lane);
-}
-
-static void add_lanes(TmTimeline *timeline, const TmScope *scope)
-{
-  guint n_processes = timeline->session->processes->len;
-  if (scope->process != TM_NONE || n_processes <= 1) {
-    add_lane(timeline, scope->process < n_processes ? scope->process : 0, &timeline->track);
+  const TmSession *session = timeline->session;
+  timeline->n_process_indexes = tm_timeline_is_split(timeline) ? session->processes->len : 0;
+  timeline->process_indexes = g_new(TmGcIndex, timeline->n_process_indexes);
+  tm_gc_index_init(&timeline->index, &timeline->plotted, older ? &older->index : NULL, n_kept);
+  for (guint i = 0; i < timeline->n_process_indexes; i++)
+    tm_gc_index_init(process_index(timeline, i), &timeline->plotted, process_index(older, i),
+                     n_kept);
+  if (!older)
     return;
+
+  timeline->n_hidden = older->n_hidden;
+  for (guint32 row = n_kept; row < older->session->gcs.length; row++)
+    timeline->n_hidden -= is_hidden(&older->scope, &older->session->gcs.rows[row]);
+  for (guint i = 0; i < timeline->changes.changed->len; i++) {
+    guint32 row = g_array_index(timeline->changes.changed, guint32, i);
+    TmGcIndex *own = process_index(timeline, session->gcs.rows[row].process);
+    tm_gc_index_reread(&timeline->index, row);
+    if (own)
+      tm_gc_index_reread(own, row);
   }
-  split_by_process(timeline);
+}
+
+static void index_collections(TmTimeline *timeline, const TmTimeline *older)
+{
+  const TmGcTable *gcs = &timeline->session->gcs;
+  older = can_extend(timeline, older) ? older : NULL;
+  timeline->numbers = timeline->plotted.numbers = find_numbers(timeline, older);
+  older = older && !older->numbers == !timeline->numbers ? older : NULL;
+  guint32 n_kept = older ? timeline->changes.n_kept : 0;
+  take_over_indexes(timeline, older, n_kept);
+
+  for (guint32 row = n_kept; row < gcs->length; row++) {
+    timeline->n_hidden += is_hidden(&timeline->scope, &gcs->rows[row]);
+    if (!is_shown(&timeline->scope, &gcs->rows[row]))
+      continue;
+    TmGcIndex *own = process_index(timeline, gcs->rows[row].process);
+    tm_gc_index_append(&timeline->index, row);
+    if (own)
+      tm_gc_index_append(own, row);
+  }
+}
+
+static void add_lanes(TmTimeline *timeline)
+{
+  guint32 process = timeline->scope.process;
+  TmLane only = {process < timeline->session->processes->len ? process : 0, &timeline->index};
+  timeline->lanes = g_array_new(FALSE, FALSE, sizeof(TmLane));
+  if (!tm_timeline_is_split(timeline))
+    g_array_append_val(timeline->lanes, only);
   for (int empty = FALSE; empty <= TRUE; empty++)
-    for (guint i = 0; i < n_processes; i++) {
-      const TmTrack *track = &g_array_index(timeline->process_tracks, TmTrack, i);
-      if ((track->length == 0) == empty)
-        add_lane(timeline, i, track);
+    for (guint i = 0; i < timeline->n_process_indexes; i++) {
+      TmLane lane = {i, process_index(timeline, i)};
+      if ((lane.index->length == 0) == empty)
+        g_array_append_val(timeline->lanes, lane);
     }
 }
 
-static void clear_track(gpointer track)
-{
-  tm_track_clear(track);
-}
-
-TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmSeriesSet flipped)
+TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmSeriesSet flipped,
+                            const TmTimeline *older)
 {
   TmTimeline *timeline = g_atomic_rc_box_new0(TmTimeline);
   timeline->session = tm_session_ref(session);
+  timeline->scope = *scope;
   timeline->map = tm_series_map(session);
   timeline->shown = (timeline->map.usual ^ flipped) & timeline->map.available;
-  timeline->lanes = g_array_new(FALSE, FALSE, sizeof(TmLane));
-  timeline->process_tracks = g_array_new(FALSE, TRUE, sizeof(TmTrack));
-  g_array_set_clear_func(timeline->process_tracks, clear_track);
-  if (tm_timeline_shows(timeline, TM_SERIES_STATE))
-    timeline->bands = tm_state_bands_new(session);
+  tm_gc_changes_init(&timeline->changes, session, older ? older->session : NULL,
+                     older ? &older->changes : NULL);
   choose_plotted(timeline);
-  choose_collections(timeline, scope);
-  add_lanes(timeline, scope);
-  tm_run_tasks(index_track, 1 + timeline->process_tracks->len, timeline->track.length, timeline);
+  index_collections(timeline, older);
+  add_lanes(timeline);
+  timeline->tracks = tm_tracks_new(timeline, older);
   return timeline;
 }
 
 static void clear_timeline(gpointer data)
 {
   TmTimeline *timeline = data;
-  tm_track_clear(&timeline->track);
+  g_array_unref(timeline->tracks);
   g_array_unref(timeline->lanes);
-  g_array_unref(timeline->process_tracks);
-  g_clear_pointer(&timeline->bands, g_array_unref);
+  tm_gc_index_clear(&timeline->index);
+  for (guint i = 0; i < timeline->n_process_indexes; i++)
+    tm_gc_index_clear(process_index(timeline, i));
+  g_free(timeline->process_indexes);
+  tm_gc_changes_clear(&timeline->changes);
   tm_session_unref(timeline->session);
 }
 
@@ -133,13 +166,6 @@ void tm_timeline_unref(TmTimeline *timeline)
   g_atomic_rc_box_release_full(timeline, clear_timeline);
 }
 
-guint32 tm_timeline_position(const TmTimeline *timeline, guint32 row)
-{
-  const TmTrack *track = &timeline->track;
-  guint32 position = tm_track_find(track, NULL, 0, tm_row_x(NULL, row));
-  return position < track->length && track->rows[position] == row ? position : TM_NONE;
-}
-
 const double *tm_timeline_xs(const TmTimeline *timeline, gboolean by_number)
 {
   return by_number ? timeline->numbers : timeline->session->gcs.columns[TM_GC_START];
@@ -147,13 +173,13 @@ const double *tm_timeline_xs(const TmTimeline *timeline, gboolean by_number)
 
 static double x_at(const TmTimeline *timeline, gboolean by_number, guint32 position)
 {
-  return tm_row_x(tm_timeline_xs(timeline, by_number), timeline->track.rows[position]);
+  return tm_row_x(tm_timeline_xs(timeline, by_number), tm_gc_index_row(&timeline->index, position));
 }
 
 TmInterval tm_timeline_extent(const TmTimeline *timeline, gboolean by_number)
 {
   const TmSession *session = timeline->session;
-  guint32 length = timeline->track.length;
+  guint32 length = timeline->index.length;
   if (!by_number)
     return (TmInterval){session->start,
                         session->end > session->start ? session->end : session->start + 1e-3};
@@ -168,12 +194,12 @@ double tm_timeline_time_at(const TmTimeline *timeline, gboolean by_number, doubl
     return x;
   TmInterval xs = tm_timeline_extent(timeline, TRUE);
   TmInterval times = tm_timeline_extent(timeline, FALSE);
-  guint32 next = tm_track_find(&timeline->track, timeline->numbers, 0, x);
+  guint32 next = tm_gc_index_find(&timeline->index, timeline->numbers, 0, x);
   if (next > 0) {
     xs.start = x_at(timeline, TRUE, next - 1);
     times.start = x_at(timeline, FALSE, next - 1);
   }
-  if (next < timeline->track.length) {
+  if (next < timeline->index.length) {
     xs.end = x_at(timeline, TRUE, next);
     times.end = x_at(timeline, FALSE, next);
   }
@@ -187,11 +213,11 @@ TmInterval tm_timeline_locate(const TmTimeline *timeline, gboolean by_number, Tm
   if (!by_number)
     return (TmInterval){isfinite(times.start) ? times.start : MIN(extent.start, times.end),
                         isfinite(times.end) ? times.end : MAX(extent.end, times.start)};
-  const TmTrack *track = &timeline->track;
+  const TmGcIndex *index = &timeline->index;
   const double *starts = tm_timeline_xs(timeline, FALSE);
-  guint32 first = tm_track_find(track, starts, 0, times.start);
-  guint32 end = tm_track_find(track, starts, first, nextafter(times.end, INFINITY));
-  double from = first < track->length ? x_at(timeline, TRUE, first) - 0.5 : extent.end;
+  guint32 first = tm_gc_index_find(index, starts, 0, times.start);
+  guint32 end = tm_gc_index_find(index, starts, first, nextafter(times.end, INFINITY));
+  double from = first < index->length ? x_at(timeline, TRUE, first) - 0.5 : extent.end;
   return (TmInterval){from, end > first ? x_at(timeline, TRUE, end - 1) + 0.5 : from};
 }
 

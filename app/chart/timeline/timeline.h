@@ -1,32 +1,37 @@
 /* A session, indexed for drawing. It never changes, so a worker can build it for the window. */
 #pragma once
 
-#include "chart/timeline/state-band.h"
-#include "chart/timeline/track.h"
+#include "analysis/gc-changes.h"
+#include "chart/timeline/gc-index.h"
 #include "core/scope.h"
 
 typedef struct {
   guint32 process;
-  const TmTrack *track;
-  const TmStateBand *band; /* NULL unless that series is shown */
+  const TmGcIndex *index;
 } TmLane;
 
 typedef struct {
   TmSession *session;
+  TmScope scope; /* its range and thread do not count */
   TmSeriesMap map;
   TmSeriesSet shown;
   TmPlotted plotted;
-  TmTrack track;         /* every collection that the scope lets through, whatever its range */
+  TmGcIndex index;       /* every collection that the scope lets through, whatever its range */
   guint32 n_hidden;      /* left out because they started while collection was OFF */
   GArray *lanes;         /* TmLane; processes with collections come first */
-  const double *numbers; /* GC numbers by row; NULL where they do not rise along the track */
+  const double *numbers; /* GC numbers by row; NULL where they do not rise along the index */
+  GArray *tracks;        /* TmTrack: those offered, from the top down */
 
-  GArray *process_tracks; /* private */
-  GArray *bands;          /* private */
+  TmGcIndex *process_indexes; /* this and the rest are private */
+  guint n_process_indexes;
+  TmGcChanges changes;
 } TmTimeline;
 
-/* `flipped` holds the series to treat unusually: to show if hidden by default, and the reverse. */
-TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmSeriesSet flipped);
+/* `flipped` holds the series to treat unusually: to show if hidden by default, and the reverse.
+ * `older` may be NULL, and is not kept. If it is of an earlier snapshot, with the same scope and
+ * series, the work is in proportion to what is new. */
+TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmSeriesSet flipped,
+                            const TmTimeline *older);
 TmTimeline *tm_timeline_ref(TmTimeline *timeline);
 void tm_timeline_unref(TmTimeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmTimeline, tm_timeline_unref)
@@ -36,13 +41,16 @@ static inline gboolean tm_timeline_shows(const TmTimeline *timeline, TmSeries se
   return (timeline->shown & TM_SERIES_BIT(series)) != 0;
 }
 
-static inline const TmLane *tm_timeline_lane(const TmTimeline *timeline, guint index)
+static inline const TmLane *tm_timeline_lane(const TmTimeline *timeline, guint lane)
 {
-  return &g_array_index(timeline->lanes, TmLane, index);
+  return &g_array_index(timeline->lanes, TmLane, lane);
 }
 
-/* A collection's position in the track, or TM_NONE if it is not there. */
-guint32 tm_timeline_position(const TmTimeline *timeline, guint32 row);
+/* Whether there are several lanes. */
+static inline gboolean tm_timeline_is_split(const TmTimeline *timeline)
+{
+  return timeline->scope.process == TM_NONE && timeline->session->processes->len > 1;
+}
 
 /* The x axis is in the session's time or, if `by_number`, counts collections. */
 const double *tm_timeline_xs(const TmTimeline *timeline, gboolean by_number);

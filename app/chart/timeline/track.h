@@ -1,74 +1,80 @@
-/* Level of detail: a run of collections that can give the extremes of any part of itself in
- * logarithmic time, so that a pixel column costs about the same however much it covers. */
+/* The timeline is a list of tracks on one x axis. Their kinds are listed in track.c. */
 #pragma once
 
-#include "chart/axis.h"
-#include "chart/timeline/series.h"
+#include "analysis/focus.h"
+#include "chart/timeline/card.h"
+#include "chart/timeline/timeline.h"
+
+#define TM_MAX_TRACK_KINDS 16
+
+/* What the user has chosen to see. */
+typedef struct {
+  TmInterval range; /* on the x axis */
+  gboolean by_number;
+  gboolean logarithmic;
+  TmFocus focus;                        /* in the timeline's session */
+  gboolean scrolls;                     /* if not, tracks are squeezed to fit */
+  double scroll;                        /* pixels of the list that lie above the view */
+  double rows_share;                    /* the most of the height that one track's rows may take */
+  guint first_rows[TM_MAX_TRACK_KINDS]; /* by TmTrack.place, where not all rows fit */
+} TmTimelineView;
+
+/* The share of a track that takes what all others leave. */
+#define TM_SHARE_REST 1
 
 typedef struct {
-  guint32 tallest, tallest_major; /* rows; TM_NONE where no bar has a height */
-  float height, major_height;     /* of those two */
+  double height; /* without its title; the least, if it has a share */
+  double share;  /* of the height that titles and fixed tracks leave; 0 for a fixed track */
+  double gutter; /* the room that it needs left of its plot */
+  guint n_rows, n_rows_shown; /* for a track whose rows scroll within it; else 0 */
+} TmTrackSize;
 
-  float low[TM_N_TRACKED], high[TM_N_TRACKED]; /* low > high where there is no value */
-} TmExtremes;
-
-extern const TmExtremes TM_NO_EXTREMES;
-void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other);
-
-/* The figures that a track covers. Everything is borrowed from the session. */
+/* What lies under a point. */
 typedef struct {
-  const TmGc *rows;
-  const double *starts, *numbers;
-  const double *values[TM_N_SERIES]; /* NULL for a series that is hidden or missing */
-  const double *bar;                 /* likewise */
-} TmPlotted;
+  TmFocus focus;   /* that a click chooses */
+  guint32 process; /* that a click shows alone, or TM_NONE */
+  GArray *card;    /* TmCardLine: the details; empty if there are none */
+} TmHit;
 
-/* The taller of the bar and the phases stacked in it; NAN where the collection has neither. */
-double tm_plotted_height(const TmPlotted *plotted, guint32 row);
+void tm_hit_clear(TmHit *hit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TmHit, tm_hit_clear)
 
-#define TM_TRACK_MAX_LEVELS 12
+typedef struct TmTimelineFrame TmTimelineFrame;
+typedef struct TmTrackKind TmTrackKind;
 
 typedef struct {
-  const TmPlotted *plotted;
-  guint32 *rows; /* rising */
-  guint32 length;
-  float *heights; /* by position; a major's is negated */
-  TmExtremes *levels[TM_TRACK_MAX_LEVELS];
-  double *leaf_starts, *leaf_numbers; /* of the first collection under each lowest node */
+  const TmTrackKind *kind;
+  guint place;   /* of its kind, in the table */
+  gpointer data; /* from the kind's `prepare`; the timeline owns it */
+
+  /* Only in a frame. */
+  TmTrackSize size;
+  TmRect plot; /* with a line for its title above it */
+  guint first_row;
 } TmTrack;
 
-/* Takes `rows` over. */
-void tm_track_init(TmTrack *track, const TmPlotted *plotted, guint32 *rows, guint32 length);
-void tm_track_clear(TmTrack *track);
+/* All but the first three may be NULL. */
+struct TmTrackKind {
+  gboolean (*is_offered)(const TmTimeline *timeline);
+  /* The frame has only its timeline, view and area so far. */
+  TmTrackSize (*measure)(const TmTimelineFrame *frame, TmPainter *painter);
+  void (*paint)(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter);
+  /* For a point on the plot, left of it, or on the title beneath it. `hit` comes in empty. */
+  void (*hit)(const TmTrack *track, const TmTimelineFrame *frame, double x, double y, TmHit *hit);
+  /* Marks a focus, if it shows that. This is painted beneath the tracks. */
+  void (*highlight)(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
+                    TmFocus focus, TmColor color);
+  /* Translated sentences for a screen reader. There may be no frame yet. */
+  char *(*describe)(const TmTrack *track, const TmTimeline *timeline, const TmTimelineView *view);
 
-/* Of the positions from `first` up to, but not including, `end`. */
-TmExtremes tm_track_extremes(const TmTrack *track, guint32 first, guint32 end);
+  /* On a worker: whatever is too slow to work out for each frame. `older_data` is this kind's for
+   * the session `older`, which may be an earlier snapshot; or both are NULL. Keep neither. */
+  gpointer (*prepare)(const TmTimeline *timeline, const TmSession *older, gconstpointer older_data);
+  GDestroyNotify free_data;
+};
 
-/* `xs` gives each row's place on the x axis, and never falls along a track. NULL counts rows. */
-static inline double tm_row_x(const double *xs, guint32 row)
-{
-  return xs ? xs[row] : row + 1.0;
-}
+/* The TmTracks that are offered. `older` may be NULL. */
+GArray *tm_tracks_new(const TmTimeline *timeline, const TmTimeline *older);
 
-/* The first position from `first` on that lies at or after `x`; the length if none does. */
-guint32 tm_track_find(const TmTrack *track, const double *xs, guint32 first, double x);
-
-/* Of the collections in a range of the x axis, ends included. `count` may be NULL. */
-TmExtremes tm_track_extremes_between(const TmTrack *track, const double *xs, TmInterval range,
-                                     guint32 *count);
-
-typedef struct {
-  double x, width;    /* pixels; the width is for whoever draws it to set */
-  guint32 first, end; /* positions in the track */
-  TmExtremes extremes;
-} TmPixelColumn;
-
-typedef enum {
-  TM_COLUMNS_BARS, /* may leave out `low` and `high` */
-  TM_COLUMNS_FULL,
-} TmColumnsDetail;
-
-/* A TmPixelColumn for each pixel of the axis that has collections, from left to right. Where they
- * are crowded, a collection may be counted in the pixel before its own. */
-GArray *tm_track_columns(const TmTrack *track, const double *xs, const TmAxis *axis,
-                         TmColumnsDetail detail);
+/* The whole chart for a screen reader. */
+char *tm_tracks_describe(const TmTimeline *timeline, const TmTimelineView *view);

@@ -1,7 +1,5 @@
 #include "chart/timeline/wording.h"
 
-#include "analysis/gc-wording.h"
-
 #include <glib/gi18n.h>
 
 const char *tm_timeline_x_title(const TmTimeline *timeline, gboolean by_number)
@@ -71,32 +69,4 @@ GStrv tm_timeline_notes(const TmTimeline *timeline)
     for (guint i = 0; i < session->collector_results->len; i++)
       add_note(notes, note_on_drops(session, i));
   return g_strv_builder_end(notes);
-}
-
-char *tm_timeline_describe(const TmTimeline *timeline, gboolean by_number, TmInterval range,
-                           guint32 chosen)
-{
-  const TmSession *session = timeline->session;
-  GString *text = g_string_new(NULL);
-  if (chosen != TM_NONE) {
-    g_autofree char *collection = tm_collection_describe(session, chosen);
-    g_string_append_printf(text, _("Chosen: %s."), collection);
-    g_string_append_c(text, ' ');
-  }
-  guint32 count = 0;
-  TmExtremes extremes = tm_track_extremes_between(
-      &timeline->track, tm_timeline_xs(timeline, by_number), range, &count);
-  g_autofree char *times =
-      tm_range_describe(session, tm_timeline_time_at(timeline, by_number, range.start),
-                        tm_timeline_time_at(timeline, by_number, range.end));
-  g_string_append_printf(
-      text,
-      ngettext("%'u collection in view, from %s.", "%'u collections in view, from %s.", count),
-      count, times);
-  if (extremes.tallest != TM_NONE) {
-    g_autofree char *collection = tm_collection_describe(session, extremes.tallest);
-    g_string_append_c(text, ' ');
-    g_string_append_printf(text, _("Longest: %s."), collection);
-  }
-  return g_string_free(text, FALSE);
 }

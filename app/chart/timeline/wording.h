@@ -7,7 +7,3 @@ const char *tm_timeline_x_title(const TmTimeline *timeline, gboolean by_number);
 
 /* Sentences on what the chart leaves out or cannot know; possibly none. */
 GStrv tm_timeline_notes(const TmTimeline *timeline);
-
-/* The chart for a screen reader: the `chosen` row, if any, and the `range` of the x axis. */
-char *tm_timeline_describe(const TmTimeline *timeline, gboolean by_number, TmInterval range,
-                           guint32 chosen);

@@ -3,7 +3,7 @@
 
 #include "chart/timeline/frame.h"
 #include "ui/pages/timeline/timeline-chart.h"
-#include "ui/widgets/job.h"
+#include "ui/widgets/query.h"
 
 typedef enum {
   TM_DRAG_NONE,
@@ -15,14 +15,14 @@ typedef enum {
 struct _TmTimelineChart {
   GtkWidget parent_instance;
   TmWorkspace *workspace;
-  TmJob *job;
-  GtkAdjustment *adjustment;
+  TmQuery *query;
+  GtkAdjustment *adjustment, *track_adjustment;
+  guint track_update; /* an idle source */
   GSimpleActionGroup *actions;
 
   TmTimeline *timeline;
-  TmScope indexed_scope;
+  TmScope scope; /* as last signalled */
   TmSeriesSet flipped;
-  gboolean stale; /* the timeline needs building again */
   gboolean wants_numbers;
   gboolean publishing; /* the change of range being signalled is our own */
   TmTimelineView view;
@@ -30,7 +30,7 @@ struct _TmTimelineChart {
 
   gboolean hovering;
   double pointer_x, pointer_y;
-  double lane_scroll; /* the part of a lane that scrolling has not yet moved */
+  double scroll_rest; /* the part of a step that scrolling has not yet moved */
   TmDrag drag;
   TmInterval drag_range; /* the visible range when a pan or pinch began */
   double anchor;         /* the end of the selection that stays put, or NAN */
@@ -41,14 +41,13 @@ void tm_timeline_chart_show_range(TmTimelineChart *self, TmInterval range);
 /* A `factor` above 1 zooms in; `pivot` stays where it is. */
 void tm_timeline_chart_zoom(TmTimelineChart *self, TmInterval range, double factor, double pivot);
 void tm_timeline_chart_pan(TmTimelineChart *self, double widths);
-void tm_timeline_chart_scroll_lanes(TmTimelineChart *self, int lanes);
 void tm_timeline_chart_select(TmTimelineChart *self, double from, double to);
 
 /* FALSE if no range is selected. */
 gboolean tm_timeline_chart_get_selection(TmTimelineChart *self, TmInterval *range);
 
-/* `row` is of the timeline's session, or TM_NONE. */
-void tm_timeline_chart_choose(TmTimelineChart *self, guint32 row);
+/* `focus` is in the timeline's session. */
+void tm_timeline_chart_choose(TmTimelineChart *self, TmFocus focus);
 
 void tm_timeline_chart_init_pointer(TmTimelineChart *self);
 void tm_timeline_chart_init_commands(TmTimelineChart *self);

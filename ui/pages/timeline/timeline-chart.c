@@ -1,10 +1,11 @@
 #include "chart/timeline/overlay.h"
-#include "chart/timeline/wording.h"
 #include "ui/pages/timeline/chart-canvas.h"
 #include "ui/pages/timeline/timeline-chart-private.h"
 #include "ui/widgets/chart-style.h"
 
-#define LANES_SHARE 0.28
+#include <string.h>
+
+#define ROWS_SHARE 0.28
 
 G_DEFINE_FINAL_TYPE(TmTimelineChart, tm_timeline_chart, GTK_TYPE_WIDGET)
 
@@ -12,10 +13,8 @@ static guint indexed_signal;
 
 static void describe(TmTimelineChart *self)
 {
-  g_autofree char *text = self->timeline
-                              ? tm_timeline_describe(self->timeline, self->view.by_number,
-                                                     self->view.range, self->view.chosen)
-                              : g_strdup("");
+  g_autofree char *text =
+      self->timeline ? tm_tracks_describe(self->timeline, &self->view) : g_strdup("");
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
                                  -1);
 }
@@ -70,18 +69,17 @@ static void follow_visible(TmTimelineChart *self)
 
 static void find_chosen(TmTimelineChart *self)
 {
-  self->view.chosen = tm_focus_id(tm_focus_carry(tm_workspace_get_session(self->workspace),
-                                                 tm_workspace_get_focus(self->workspace),
-                                                 self->timeline ? self->timeline->session : NULL),
-                                  TM_FOCUS_GC);
+  self->view.focus = tm_focus_carry(tm_workspace_get_session(self->workspace),
+                                    tm_workspace_get_focus(self->workspace),
+                                    self->timeline ? self->timeline->session : NULL);
 }
 
 static void reveal_chosen(TmTimelineChart *self)
 {
   TmInterval range = self->view.range;
-  guint32 row = self->view.chosen;
-  if (row == TM_NONE || tm_timeline_position(self->timeline, row) == TM_NONE ||
-      (self->frame && tm_timeline_frame_is_opened(self->frame, row)))
+  guint32 row = tm_focus_id(self->view.focus, TM_FOCUS_GC);
+  if (row == TM_NONE || tm_gc_index_position(&self->timeline->index, row) == TM_NONE ||
+      (self->frame && tm_gc_bars_is_opened(&self->frame->bars, row)))
     return;
   double x = tm_row_x(tm_timeline_xs(self->timeline, self->view.by_number), row);
   double width = range.end - range.start;
@@ -108,25 +106,33 @@ static void on_scrolled(TmTimelineChart *self)
 }
 
 typedef struct {
-  TmSession *session;
-  TmScope scope;
   TmSeriesSet flipped;
-} Order;
+  TmTimeline *older; /* or NULL */
+} Details;
 
-static gpointer build(gpointer input, TmProgress *progress, GError **error)
+static void free_details(gpointer details)
 {
-  Order *order = input;
-  return tm_timeline_new(order->session, &order->scope, order->flipped);
+  g_clear_pointer(&((Details *)details)->older, tm_timeline_unref);
+  g_free(details);
 }
 
-static void free_order(gpointer order)
+static gboolean prepare(gpointer widget, TmQuestion *question)
 {
-  tm_session_unref(((Order *)order)->session);
-  g_free(order);
+  const TmTimelineChart *self = widget;
+  Details details = {self->flipped, self->timeline ? tm_timeline_ref(self->timeline) : NULL};
+  question->details = g_memdup2(&details, sizeof details);
+  return TRUE;
 }
 
-static void take_timeline(TmTimelineChart *self, TmTimeline *timeline)
+static gpointer build(const TmQuestion *question, TmProgress *progress, GError **error)
 {
+  const Details *details = question->details;
+  return tm_timeline_new(question->session, &question->scope, details->flipped, details->older);
+}
+
+static void take_timeline(gpointer widget, gpointer timeline, const GError *error)
+{
+  TmTimelineChart *self = widget;
   g_clear_pointer(&self->frame, tm_timeline_frame_free);
   g_clear_pointer(&self->timeline, tm_timeline_unref);
   self->timeline = timeline;
@@ -138,50 +144,35 @@ static void take_timeline(TmTimelineChart *self, TmTimeline *timeline)
   g_signal_emit(self, indexed_signal, 0);
 }
 
-static void build_if_stale(TmTimelineChart *self);
-
-static void on_built(gpointer self, gpointer timeline, const GError *error)
-{
-  take_timeline(self, timeline);
-  build_if_stale(self);
-}
-
-/* Work in hand is left to finish, so that a quickly growing session still gets drawn. */
-static void build_if_stale(TmTimelineChart *self)
-{
-  static const TmJobSteps steps = {build, on_built, free_order, (GDestroyNotify)tm_timeline_unref};
-  TmSession *session = tm_workspace_get_session(self->workspace);
-  if (!self->stale || !session || !gtk_widget_get_mapped(GTK_WIDGET(self)) ||
-      tm_job_is_running(self->job))
-    return;
-  self->stale = FALSE;
-  self->indexed_scope = *tm_workspace_get_scope(self->workspace);
-  Order order = {tm_session_ref(session), self->indexed_scope, self->flipped};
-  tm_job_run(self->job, NULL, &steps, g_memdup2(&order, sizeof order), self);
-}
+/* The scope is not watched, since its range makes no difference to the index. */
+static const TmQuerySteps STEPS = {
+    .watched = TM_WATCH_SESSION,
+    .prepare = prepare,
+    .work = build,
+    .show = take_timeline,
+    .free_details = free_details,
+    .free_result = (GDestroyNotify)tm_timeline_unref,
+};
 
 static void on_session_changed(TmTimelineChart *self, gboolean reloaded)
 {
-  if (!reloaded) {
-    self->flipped = 0;
-    self->view.first_lane = 0;
-    self->drag = TM_DRAG_NONE;
-    self->anchor = NAN;
-  }
-  if (!reloaded || !gtk_widget_get_mapped(GTK_WIDGET(self))) {
-    tm_job_abandon(self->job);
-    take_timeline(self, NULL);
-  }
-  self->stale = TRUE;
-  build_if_stale(self);
+  self->scope = *tm_workspace_get_scope(self->workspace);
+  if (reloaded)
+    return;
+  self->flipped = 0;
+  self->view.scroll = 0;
+  memset(self->view.first_rows, 0, sizeof self->view.first_rows);
+  self->drag = TM_DRAG_NONE;
+  self->anchor = NAN;
 }
 
 static void on_scope_changed(TmTimelineChart *self)
 {
-  const TmScope *scope = tm_workspace_get_scope(self->workspace);
-  self->stale |= scope->process != self->indexed_scope.process ||
-                 scope->all_collections != self->indexed_scope.all_collections;
-  build_if_stale(self);
+  TmScope before = self->scope;
+  self->scope = *tm_workspace_get_scope(self->workspace);
+  if (self->scope.process != before.process ||
+      self->scope.all_collections != before.all_collections)
+    tm_query_refresh(self->query, TM_REFRESH_AFTERWARDS);
   view_changed(self);
 }
 
@@ -196,8 +187,9 @@ void tm_timeline_chart_set_workspace(TmTimelineChart *self, TmWorkspace *workspa
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(workspace, "focus-changed", G_CALLBACK(follow_focus), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect(self, "map", G_CALLBACK(build_if_stale), NULL);
+  self->query = tm_query_attach(GTK_WIDGET(self), workspace, NULL, &STEPS);
   on_session_changed(self, FALSE);
+  view_changed(self);
 }
 
 TmTimeline *tm_timeline_chart_get_timeline(TmTimelineChart *self)
@@ -210,6 +202,11 @@ GtkAdjustment *tm_timeline_chart_get_adjustment(TmTimelineChart *self)
   return self->adjustment;
 }
 
+GtkAdjustment *tm_timeline_chart_get_track_adjustment(TmTimelineChart *self)
+{
+  return self->track_adjustment;
+}
+
 GActionGroup *tm_timeline_chart_get_actions(TmTimelineChart *self)
 {
   return G_ACTION_GROUP(self->actions);
@@ -218,8 +215,7 @@ GActionGroup *tm_timeline_chart_get_actions(TmTimelineChart *self)
 void tm_timeline_chart_toggle_series(TmTimelineChart *self, TmSeries series)
 {
   self->flipped ^= TM_SERIES_BIT(series);
-  self->stale = TRUE;
-  build_if_stale(self);
+  tm_query_refresh(self->query, TM_REFRESH_AFTERWARDS);
 }
 
 void tm_timeline_chart_set_by_number(TmTimelineChart *self, gboolean by_number)
@@ -236,25 +232,46 @@ void tm_timeline_chart_set_logarithmic(TmTimelineChart *self, gboolean logarithm
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+static void on_tracks_scrolled(TmTimelineChart *self)
+{
+  self->view.scroll = gtk_adjustment_get_value(self->track_adjustment);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* Only painting tells how tall the list is, and no scroll bar may change while that goes on. */
+static void update_track_adjustment(gpointer data)
+{
+  TmTimelineChart *self = data;
+  self->track_update = 0;
+  if (!self->frame)
+    return;
+  double page = self->frame->area.height;
+  gtk_adjustment_configure(self->track_adjustment, self->view.scroll, 0,
+                           page + self->frame->overflow, page / 10, page / 2, page);
+}
+
 static void paint(TmTimelineChart *self, TmPainter *painter, TmRect area)
 {
   const TmTheme *theme = painter->theme;
   g_clear_pointer(&self->frame, tm_timeline_frame_free);
   TmTimelineFrame *frame = self->frame =
       tm_timeline_frame_new(self->timeline, &self->view, painter, area);
-  self->view.first_lane = frame->view.first_lane;
+  self->view = frame->view;
+  if (!self->track_update)
+    self->track_update = g_idle_add_once(update_track_adjustment, self);
 
-  TmTimelineHit hit = {TM_NONE, 0, TM_NONE};
-  if (self->hovering && self->drag < TM_DRAG_SELECT)
-    hit = tm_timeline_frame_hit(frame, self->pointer_x, self->pointer_y);
-  if (hit.row != self->view.chosen)
-    tm_paint_highlight(frame, painter, hit.row, tm_color_with_alpha(theme->text, 0.08));
-  tm_paint_highlight(frame, painter, self->view.chosen, tm_color_with_alpha(theme->accent, 0.28));
+  gboolean points = self->hovering && self->drag < TM_DRAG_SELECT;
+  g_auto(TmHit) hit =
+      points ? tm_timeline_frame_hit(frame, self->pointer_x, self->pointer_y) : (TmHit){0};
+  if (!tm_focus_equal(hit.focus, self->view.focus))
+    tm_paint_highlight(frame, painter, hit.focus, tm_color_with_alpha(theme->text, 0.08));
+  tm_paint_highlight(frame, painter, self->view.focus, tm_color_with_alpha(theme->accent, 0.28));
   tm_timeline_frame_paint(frame, painter);
   TmInterval selection;
   if (tm_timeline_chart_get_selection(self, &selection))
     tm_paint_selection(frame, painter, selection);
-  tm_paint_hover_card(frame, painter, &hit, self->pointer_x, self->pointer_y);
+  if (points)
+    tm_paint_card(painter, hit.card, &self->timeline->map, area, self->pointer_x, self->pointer_y);
 }
 
 static void tm_timeline_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -277,7 +294,8 @@ static void tm_timeline_chart_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(self->workspace, self);
   g_clear_pointer(&self->frame, tm_timeline_frame_free);
   g_clear_pointer(&self->timeline, tm_timeline_unref);
-  g_clear_object(&self->job);
+  g_clear_handle_id(&self->track_update, g_source_remove);
+  g_clear_object(&self->track_adjustment);
   g_clear_object(&self->actions);
   g_clear_object(&self->adjustment);
   g_clear_object(&self->workspace);
@@ -297,11 +315,13 @@ static void tm_timeline_chart_class_init(TmTimelineChartClass *class)
 
 static void tm_timeline_chart_init(TmTimelineChart *self)
 {
-  self->view = (TmTimelineView){.range = {0, 1}, .lanes_share = LANES_SHARE, .chosen = TM_NONE};
-  self->job = TM_JOB(g_object_ref_sink(tm_job_new()));
+  self->view = (TmTimelineView){.range = {0, 1}, .scrolls = TRUE, .rows_share = ROWS_SHARE};
   self->adjustment = g_object_ref_sink(gtk_adjustment_new(0, 0, 1, 0, 0, 1));
   g_signal_connect_object(self->adjustment, "value-changed", G_CALLBACK(on_scrolled), self,
                           G_CONNECT_SWAPPED);
+  self->track_adjustment = g_object_ref_sink(gtk_adjustment_new(0, 0, 1, 0, 0, 1));
+  g_signal_connect_object(self->track_adjustment, "value-changed", G_CALLBACK(on_tracks_scrolled),
+                          self, G_CONNECT_SWAPPED);
   gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
   tm_chart_follow_style(GTK_WIDGET(self));
   tm_timeline_chart_init_pointer(self);

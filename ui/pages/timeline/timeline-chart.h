@@ -1,4 +1,4 @@
-/* The timeline's drawing, kept in step with the workspace's ranges and chosen collection. */
+/* The timeline's drawing, kept in step with the workspace's ranges and focus. */
 #pragma once
 
 #include "chart/timeline/timeline.h"
@@ -19,6 +19,9 @@ void tm_timeline_chart_set_logarithmic(TmTimelineChart *self, gboolean logarithm
 
 /* The visible part of the x axis, as shares of the whole, for a scroll bar. */
 GtkAdjustment *tm_timeline_chart_get_adjustment(TmTimelineChart *self);
+
+/* The visible part of the list of tracks, in pixels. */
+GtkAdjustment *tm_timeline_chart_get_track_adjustment(TmTimelineChart *self);
 
 /* "zoom-in", "zoom-out", "zoom-whole", "zoom-selection", "zoom-chosen", "longest" and more. */
 GActionGroup *tm_timeline_chart_get_actions(TmTimelineChart *self);

@@ -1,5 +1,4 @@
 /* What can be done to the chart, and the keys that do it. */
-#include "chart/timeline/wording.h"
 #include "ui/pages/timeline/timeline-chart-private.h"
 
 #define ZOOM_STEP 2
@@ -21,12 +20,6 @@ void tm_timeline_chart_pan(TmTimelineChart *self, double widths)
   tm_timeline_chart_show_range(self, (TmInterval){range.start + shift, range.end + shift});
 }
 
-void tm_timeline_chart_scroll_lanes(TmTimelineChart *self, int lanes)
-{
-  self->view.first_lane = MAX((int)self->view.first_lane + lanes, 0);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
 void tm_timeline_chart_select(TmTimelineChart *self, double from, double to)
 {
   tm_workspace_select_range(self->workspace,
@@ -44,11 +37,21 @@ gboolean tm_timeline_chart_get_selection(TmTimelineChart *self, TmInterval *rang
   return TRUE;
 }
 
-void tm_timeline_chart_choose(TmTimelineChart *self, guint32 row)
+void tm_timeline_chart_choose(TmTimelineChart *self, TmFocus focus)
 {
-  tm_workspace_set_focus(self->workspace,
-                         tm_focus_carry(self->timeline->session, tm_focus_on(TM_FOCUS_GC, row),
-                                        tm_workspace_get_session(self->workspace)));
+  tm_workspace_set_focus(
+      self->workspace,
+      tm_focus_carry(self->timeline->session, focus, tm_workspace_get_session(self->workspace)));
+}
+
+static void choose_gc(TmTimelineChart *self, guint32 row)
+{
+  tm_timeline_chart_choose(self, tm_focus_on(TM_FOCUS_GC, row));
+}
+
+static guint32 chosen_gc(TmTimelineChart *self)
+{
+  return tm_focus_id(self->view.focus, TM_FOCUS_GC);
 }
 
 static const double *xs_of(TmTimelineChart *self)
@@ -58,13 +61,13 @@ static const double *xs_of(TmTimelineChart *self)
 
 static guint32 chosen_position(TmTimelineChart *self)
 {
-  return tm_timeline_position(self->timeline, self->view.chosen);
+  return tm_gc_index_position(&self->timeline->index, chosen_gc(self));
 }
 
 static void zoom(TmTimelineChart *self, int direction)
 {
   TmInterval range = self->view.range;
-  double pivot = chosen_position(self) != TM_NONE ? tm_row_x(xs_of(self), self->view.chosen) : NAN;
+  double pivot = chosen_position(self) != TM_NONE ? tm_row_x(xs_of(self), chosen_gc(self)) : NAN;
   if (!(pivot >= range.start && pivot <= range.end))
     pivot = (range.start + range.end) / 2;
   tm_timeline_chart_zoom(self, range, pow(ZOOM_STEP, direction), pivot);
@@ -79,7 +82,7 @@ static void zoom_chosen(TmTimelineChart *self, int unused)
 {
   if (chosen_position(self) != TM_NONE)
     tm_timeline_chart_show_range(
-        self, tm_timeline_around(self->timeline, self->view.by_number, self->view.chosen));
+        self, tm_timeline_around(self->timeline, self->view.by_number, chosen_gc(self)));
 }
 
 static void zoom_selection(TmTimelineChart *self, int unused)
@@ -98,25 +101,32 @@ static void pan(TmTimelineChart *self, int direction)
   tm_timeline_chart_pan(self, direction * 0.25);
 }
 
+static void scroll(TmTimelineChart *self, int steps)
+{
+  if (self->frame)
+    tm_timeline_frame_scroll(self->frame, &self->view, NULL, steps);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
 static void choose_position(TmTimelineChart *self, gint64 position)
 {
-  const TmTrack *track = &self->timeline->track;
-  if (track->length > 0)
-    tm_timeline_chart_choose(self, track->rows[CLAMP(position, 0, (gint64)track->length - 1)]);
+  const TmGcIndex *index = &self->timeline->index;
+  if (index->length > 0)
+    choose_gc(self, tm_gc_index_row(index, CLAMP(position, 0, (gint64)index->length - 1)));
 }
 
 /* With none chosen, starts from the edge of the view. */
 static void move(TmTimelineChart *self, int direction)
 {
-  const TmTrack *track = &self->timeline->track;
+  const TmGcIndex *index = &self->timeline->index;
   TmInterval range = self->view.range;
   if (chosen_position(self) != TM_NONE)
     choose_position(self, (gint64)chosen_position(self) + direction);
   else if (direction > 0)
-    choose_position(self, tm_track_find(track, xs_of(self), 0, range.start));
+    choose_position(self, tm_gc_index_find(index, xs_of(self), 0, range.start));
   else
     choose_position(
-        self, (gint64)tm_track_find(track, xs_of(self), 0, nextafter(range.end, INFINITY)) - 1);
+        self, (gint64)tm_gc_index_find(index, xs_of(self), 0, nextafter(range.end, INFINITY)) - 1);
 }
 
 static void step(TmTimelineChart *self, int direction)
@@ -139,21 +149,21 @@ static void extend(TmTimelineChart *self, int direction)
   if (chosen_position(self) == TM_NONE)
     return;
   if (isnan(self->anchor))
-    self->anchor = tm_row_x(xs_of(self), self->view.chosen);
+    self->anchor = tm_row_x(xs_of(self), chosen_gc(self));
   if (ABS(direction) == 1)
     move(self, direction);
   else
     choose_position(self, direction > 0 ? G_MAXUINT32 : 0);
   if (chosen_position(self) != TM_NONE)
-    tm_timeline_chart_select(self, self->anchor, tm_row_x(xs_of(self), self->view.chosen));
+    tm_timeline_chart_select(self, self->anchor, tm_row_x(xs_of(self), chosen_gc(self)));
 }
 
 static void choose_longest(TmTimelineChart *self, int unused)
 {
   self->anchor = NAN;
-  tm_timeline_chart_choose(
-      self, tm_track_extremes_between(&self->timeline->track, xs_of(self), self->view.range, NULL)
-                .tallest);
+  choose_gc(self, tm_gc_index_extremes_between(&self->timeline->index, xs_of(self),
+                                               self->view.range, NULL)
+                      .tallest);
 }
 
 static void select_visible(TmTimelineChart *self, int unused)
@@ -167,13 +177,12 @@ static void clear(TmTimelineChart *self, int unused)
   if (tm_scope_has_range(tm_workspace_get_scope(self->workspace)))
     tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
   else
-    tm_timeline_chart_choose(self, TM_NONE);
+    choose_gc(self, TM_NONE);
 }
 
 static void copy(TmTimelineChart *self, int unused)
 {
-  g_autofree char *text = tm_timeline_describe(self->timeline, self->view.by_number,
-                                               self->view.range, self->view.chosen);
+  g_autofree char *text = tm_tracks_describe(self->timeline, &self->view);
   gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text);
 }
 
@@ -201,8 +210,8 @@ static const Command COMMANDS[] = {
     {NULL, "<Shift>End", extend, G_MAXINT},
     {NULL, "<Control>Left", pan, -1},
     {NULL, "<Control>Right", pan, 1},
-    {NULL, "Page_Up", tm_timeline_chart_scroll_lanes, -2},
-    {NULL, "Page_Down", tm_timeline_chart_scroll_lanes, 2},
+    {NULL, "Page_Up", scroll, -2},
+    {NULL, "Page_Down", scroll, 2},
     {NULL, "<Control>a", select_visible},
     {NULL, "<Control>c", copy},
     {NULL, "Escape", clear},

@@ -15,7 +15,7 @@ struct _TmTimelinePage {
   TmTimelineChart *chart;
   GtkWidget *x_choice;
   TmLegend *legend;
-  GtkScrollbar *scrollbar;
+  GtkScrollbar *scrollbar, *track_scrollbar;
   GtkLabel *notes;
   TmScopeControls *scope_controls;
   TmRangeFigures *figures;
@@ -59,6 +59,13 @@ static void on_range_changed(TmTimelinePage *self, GtkAdjustment *adjustment)
   gtk_widget_set_sensitive(GTK_WIDGET(self->scrollbar), needed);
 }
 
+static void on_tracks_changed(TmTimelinePage *self, GtkAdjustment *adjustment)
+{
+  gtk_widget_set_visible(GTK_WIDGET(self->track_scrollbar),
+                         gtk_adjustment_get_page_size(adjustment) <
+                             gtk_adjustment_get_upper(adjustment));
+}
+
 static void on_zoom_to_chosen(TmTimelinePage *self)
 {
   g_action_group_activate_action(tm_timeline_chart_get_actions(self->chart), "zoom-chosen", NULL);
@@ -96,6 +103,7 @@ static void tm_timeline_page_class_init(TmTimelinePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, x_choice);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, legend);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, scrollbar);
+  gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, track_scrollbar);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, notes);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, scope_controls);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, figures);
@@ -119,4 +127,9 @@ static void tm_timeline_page_init(TmTimelinePage *self)
   g_signal_connect_object(adjustment, "changed", G_CALLBACK(on_range_changed), self,
                           G_CONNECT_SWAPPED);
   on_range_changed(self, adjustment);
+
+  GtkAdjustment *tracks = tm_timeline_chart_get_track_adjustment(self->chart);
+  gtk_scrollbar_set_adjustment(self->track_scrollbar, tracks);
+  g_signal_connect_object(tracks, "changed", G_CALLBACK(on_tracks_changed), self,
+                          G_CONNECT_SWAPPED);
 }

@@ -26,15 +26,14 @@ static double opposite_edge(TmTimelineChart *self, double pixel)
 
 static gboolean is_on_axis(const TmTimelineFrame *frame, double y)
 {
-  return y > frame->panels.y + frame->panels.height;
+  return y > frame->plots.y + frame->plots.height;
 }
 
-/* The lane whose name is at a point, where there is a choice of lanes. */
-static const TmLane *lane_named_at(const TmTimelineFrame *frame, double x, double y)
+static gboolean is_on_process_name(const TmTimelineFrame *frame, double x, double y)
 {
-  return x < frame->panels.x && frame->timeline->lanes->len > 1
-             ? tm_timeline_frame_hit(frame, x, y).lane
-             : NULL;
+  g_auto(TmHit) hit =
+      x < frame->plots.x ? tm_timeline_frame_hit(frame, x, y) : (TmHit){.process = TM_NONE};
+  return hit.process != TM_NONE;
 }
 
 static void on_motion(TmTimelineChart *self, double x, double y)
@@ -45,8 +44,9 @@ static void on_motion(TmTimelineChart *self, double x, double y)
   self->pointer_x = x;
   self->pointer_y = y;
   if (self->frame && self->drag == TM_DRAG_NONE)
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), is_on_axis(self->frame, y)         ? "grab"
-                                                      : lane_named_at(self->frame, x, y) ? "pointer"
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), is_on_axis(self->frame, y) ? "grab"
+                                                      : is_on_process_name(self->frame, x, y)
+                                                          ? "pointer"
                                                       : !isnan(opposite_edge(self, x)) ? "ew-resize"
                                                                                        : NULL);
   gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -65,23 +65,22 @@ static void on_released(TmTimelineChart *self, int presses, double x, double y)
     return;
   /* The first press may have opened the details, and so have moved every bar. */
   if (presses == 2) {
-    g_action_group_activate_action(G_ACTION_GROUP(self->actions),
-                                   self->view.chosen != TM_NONE ? "zoom-chosen" : "zoom-whole",
-                                   NULL);
+    g_action_group_activate_action(
+        G_ACTION_GROUP(self->actions),
+        self->view.focus.kind != TM_FOCUS_NONE ? "zoom-chosen" : "zoom-whole", NULL);
     return;
   }
-  const TmLane *lane = lane_named_at(self->frame, x, y);
-  guint32 row = tm_timeline_frame_hit(self->frame, x, y).row;
+  g_auto(TmHit) hit = tm_timeline_frame_hit(self->frame, x, y);
   TmScope scope = *tm_workspace_get_scope(self->workspace);
-  if (lane) {
-    scope.process = lane->process;
+  if (hit.process != TM_NONE) {
+    scope.process = hit.process;
     scope.thread = TM_NONE;
     tm_workspace_set_scope(self->workspace, &scope);
-  } else if (row == TM_NONE) {
+  } else if (hit.focus.kind == TM_FOCUS_NONE) {
     tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
   }
   self->hovering = FALSE;
-  tm_timeline_chart_choose(self, row);
+  tm_timeline_chart_choose(self, hit.focus);
 }
 
 static void on_drag_begin(TmTimelineChart *self, double x, double y, GtkGestureSingle *gesture)
@@ -111,7 +110,7 @@ static void on_drag_update(TmTimelineChart *self, double dx, double dy, GtkGestu
     tm_timeline_chart_select(self, self->anchor, x_at(self, start_x + dx));
   } else if (self->drag == TM_DRAG_PAN) {
     TmInterval range = self->drag_range;
-    double shift = dx / self->frame->panels.width * (range.end - range.start);
+    double shift = dx / self->frame->plots.width * (range.end - range.start);
     tm_timeline_chart_show_range(self, (TmInterval){range.start - shift, range.end - shift});
   }
 }
@@ -126,7 +125,7 @@ static void on_drag_end(TmTimelineChart *self)
 /* Several notches can come between two frames, so this does not use the frame's axis. */
 static double pivot_at(TmTimelineChart *self, TmInterval range, double pixel)
 {
-  TmRect plot = self->frame->panels;
+  TmRect plot = self->frame->plots;
   return range.start + CLAMP((pixel - plot.x) / plot.width, 0, 1) * (range.end - range.start);
 }
 
@@ -142,14 +141,16 @@ static gboolean on_scroll(TmTimelineChart *self, double dx, double dy,
   }
   GdkModifierType keys =
       gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller));
-  gboolean on_lanes = self->pointer_y >= frame->lanes.y && !is_on_axis(frame, self->pointer_y) &&
-                      frame->n_lanes < frame->timeline->lanes->len;
+  const TmTrack *track = tm_timeline_frame_track_at(frame, self->pointer_y);
+  gboolean scrolls = (track && track->size.n_rows_shown < track->size.n_rows) ||
+                     (frame->overflow > 0 && self->pointer_x < frame->plots.x);
   if (fabs(dx) > fabs(dy) || (keys & GDK_SHIFT_MASK)) {
     tm_timeline_chart_pan(self, (dx + dy) / 10);
-  } else if (on_lanes && !(keys & GDK_CONTROL_MASK)) {
-    double lanes = 0;
-    self->lane_scroll = modf(self->lane_scroll + dy, &lanes);
-    tm_timeline_chart_scroll_lanes(self, (int)lanes);
+  } else if (scrolls && !(keys & GDK_CONTROL_MASK)) {
+    double steps = 0;
+    self->scroll_rest = modf(self->scroll_rest + dy, &steps);
+    tm_timeline_frame_scroll(frame, &self->view, track, (int)steps);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
   } else {
     tm_timeline_chart_zoom(self, self->view.range, pow(ZOOM_PER_NOTCH, -dy),
                            pivot_at(self, self->view.range, self->pointer_x));

@@ -1,0 +1,91 @@
+#include "chart/timeline/card.h"
+
+#define CARD_PADDING 10
+#define CARD_OFFSET 16
+#define MAX_CARD_WIDTH 360
+#define SWATCH_ROOM (TM_SWATCH_SIZE + 6)
+
+static void clear_line(gpointer data)
+{
+  TmCardLine *line = data;
+  g_free(line->label);
+  g_free(line->value);
+}
+
+GArray *tm_card_new(void)
+{
+  GArray *card = g_array_new(FALSE, FALSE, sizeof(TmCardLine));
+  g_array_set_clear_func(card, clear_line);
+  return card;
+}
+
+void tm_card_add_text(GArray *card, char *text)
+{
+  TmCardLine line = {TM_N_SERIES, text};
+  g_array_append_val(card, line);
+}
+
+void tm_card_add_figure(GArray *card, TmSeries series, const char *label, double value, TmUnit unit)
+{
+  TmCardLine line = {series, g_strdup(label), tm_format_value(value, unit)};
+  g_array_append_val(card, line);
+}
+
+static TmRect place_card(TmPainter *painter, const GArray *card, TmRect area, double x, double y)
+{
+  TmRect box = {.height = card->len * (painter->line_height + 1) + 2 * CARD_PADDING - 4};
+  for (guint i = 0; i < card->len; i++) {
+    const TmCardLine *line = &g_array_index(card, TmCardLine, i);
+    double width = tm_text_width(painter, line->label, i == 0);
+    if (line->value)
+      width += SWATCH_ROOM + 2 * CARD_PADDING + tm_text_width(painter, line->value, FALSE);
+    box.width = MAX(box.width, MIN(width + 2 * CARD_PADDING + 1, MAX_CARD_WIDTH));
+  }
+  gboolean fits_right = x + CARD_OFFSET + box.width < area.x + area.width;
+  box.x = round(MAX(fits_right ? x + CARD_OFFSET : x - CARD_OFFSET - box.width, area.x + 2));
+  box.y = round(MAX(MIN(y - box.height / 2, area.y + area.height - box.height - 4), area.y + 2));
+  return box;
+}
+
+static void paint_box(TmPainter *painter, TmRect box)
+{
+  for (int spread = 3; spread > 0; spread--) {
+    tm_path_rounded_rect(painter->cr,
+                         (TmRect){box.x - spread, box.y - spread + 1, box.width + 2 * spread,
+                                  box.height + 2 * spread},
+                         8 + spread);
+    tm_paint_fill(painter, (TmColor){0, 0, 0, 0.04});
+  }
+  tm_path_rounded_rect(painter->cr, (TmRect){box.x + 0.5, box.y + 0.5, box.width, box.height}, 8);
+  tm_paint_set_color(painter, painter->theme->card);
+  cairo_fill_preserve(painter->cr);
+  tm_paint_stroke(painter, painter->theme->axis, 1);
+}
+
+void tm_paint_card(TmPainter *painter, const GArray *card, const TmSeriesMap *map, TmRect area,
+                   double x, double y)
+{
+  const TmTheme *theme = painter->theme;
+  if (card->len == 0)
+    return;
+
+  TmRect box = place_card(painter, card, area, x, y);
+  paint_box(painter, box);
+  double left = box.x + CARD_PADDING;
+  for (guint i = 0; i < card->len; i++) {
+    const TmCardLine *line = &g_array_index(card, TmCardLine, i);
+    double middle = box.y + CARD_PADDING - 2 + (i + 0.5) * (painter->line_height + 1);
+    if (!line->value) {
+      tm_paint_text(painter, left, middle, line->label,
+                    (TmTextStyle){.color = i ? &theme->dim_text : NULL,
+                                  .bold = i == 0,
+                                  .max_width = box.width - 2 * CARD_PADDING});
+      continue;
+    }
+    if (line->series != TM_N_SERIES)
+      tm_paint_swatch(painter, map, line->series, left + TM_SWATCH_SIZE / 2, middle);
+    tm_paint_text(painter, left + SWATCH_ROOM, middle, line->label, (TmTextStyle){0});
+    tm_paint_text(painter, box.x + box.width - CARD_PADDING, middle, line->value,
+                  (TmTextStyle){TM_ALIGN_RIGHT});
+  }
+}

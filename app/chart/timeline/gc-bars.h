@@ -1,0 +1,31 @@
+/* Where GCs lie along one frame's x axis. Every track that draws them shares this, and lines up. */
+#pragma once
+
+#include "chart/timeline/timeline.h"
+
+/* Right of the axis. The last bar may reach into it. */
+#define TM_TIMELINE_MARGIN 16
+
+typedef struct {
+  const TmTimeline *timeline; /* borrowed */
+  TmAxis x;
+  const double *xs;
+  GArray *columns;      /* TmPixelColumn */
+  TmExtremes extremes;  /* of them all */
+  double width;         /* of a bar that has room */
+  GArray *opened;       /* the rows (guint32) that are wide enough to show their stalls */
+  TmInterval durations; /* the shortest and the longest that are drawn, or NAN */
+} TmGcBars;
+
+void tm_gc_bars_init(TmGcBars *bars, const TmTimeline *timeline, const TmAxis *x,
+                     gboolean by_number);
+void tm_gc_bars_clear(TmGcBars *bars);
+
+gboolean tm_gc_bars_is_opened(const TmGcBars *bars, guint32 row);
+
+/* The pixels that a GC covers, from side to side. */
+TmInterval tm_gc_bars_place(const TmGcBars *bars, guint32 row);
+
+/* A y axis for the durations, which leaves room at the top of `plot` for markers and labels. */
+TmAxis tm_gc_bars_scale(const TmGcBars *bars, const TmPainter *painter, TmRect plot,
+                        gboolean logarithmic);

@@ -1,0 +1,269 @@
+#include "chart/timeline/gc-index.h"
+
+/* A node of the lowest level covers LEAF collections, and each higher one FAN nodes. In all, a
+ * index takes about 13 bytes for each collection. */
+#define LEAF 16
+#define FAN 8
+
+/* Of a leaf's first collection. */
+typedef struct {
+  double start, number;
+} LeafPlace;
+
+const TmExtremes TM_NO_EXTREMES = {
+    .tallest = TM_NONE,
+    .tallest_major = TM_NONE,
+    .height = -INFINITY,
+    .major_height = -INFINITY,
+
+    .low = {[0 ... TM_N_TRACKED - 1] = INFINITY},
+    .high = {[0 ... TM_N_TRACKED - 1] = -INFINITY},
+};
+
+double tm_plotted_height(const TmPlotted *plotted, guint32 row)
+{
+  double stacked = -1;
+  for (int phase = 0; phase < TM_N_PHASES; phase++)
+    if (plotted->values[phase] && plotted->values[phase][row] >= 0)
+      stacked = MAX(stacked, 0) + plotted->values[phase][row];
+  double height = plotted->bar && plotted->bar[row] > stacked ? plotted->bar[row] : stacked;
+  return height >= 0 ? height : NAN;
+}
+
+/* Every comparison with NAN is false, so a missing figure changes nothing. */
+static void add_bars(TmExtremes *extremes, const TmIndexedGc *gcs, gsize count)
+{
+  for (gsize i = 0; i < count; i++) {
+    float height = fabsf(gcs[i].height);
+    if (height > extremes->height) {
+      extremes->height = height;
+      extremes->tallest = gcs[i].row;
+    }
+    if (signbit(gcs[i].height) && height > extremes->major_height) {
+      extremes->major_height = height;
+      extremes->tallest_major = gcs[i].row;
+    }
+  }
+}
+
+static void add_values(TmExtremes *extremes, const TmPlotted *plotted, const TmIndexedGc *gcs,
+                       gsize count)
+{
+  for (int series = 0; series < TM_N_TRACKED; series++) {
+    const double *values = plotted->values[TM_FIRST_TRACKED + series];
+    float low = extremes->low[series];
+    float high = extremes->high[series];
+    for (gsize i = 0; values && i < count; i++) {
+      float value = (float)values[gcs[i].row];
+      low = value < low ? value : low;
+      high = value > high ? value : high;
+    }
+    extremes->low[series] = low;
+    extremes->high[series] = high;
+  }
+}
+
+void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other)
+{
+  if (other->height > extremes->height) {
+    extremes->height = other->height;
+    extremes->tallest = other->tallest;
+  }
+  if (other->major_height > extremes->major_height) {
+    extremes->major_height = other->major_height;
+    extremes->tallest_major = other->tallest_major;
+  }
+
+  for (int i = 0; i < TM_N_TRACKED; i++) {
+    extremes->low[i] = MIN(extremes->low[i], other->low[i]);
+    extremes->high[i] = MAX(extremes->high[i], other->high[i]);
+  }
+}
+
+/* Level -1 is the collections themselves. No page ends within a leaf. */
+static void add_span(TmExtremes *extremes, const TmGcIndex *index, int level, gsize first,
+                     gsize end, TmColumnsDetail detail)
+{
+  if (level >= 0) {
+    for (gsize i = first; i < end; i++)
+      tm_extremes_merge(extremes, tm_paged_array_at(&index->levels[level], i));
+    return;
+  }
+  for (gsize count; first < end; first += count) {
+    const TmIndexedGc *gcs = tm_paged_array_at(&index->gcs, first);
+    count = MIN(end - first, LEAF - first % LEAF);
+    add_bars(extremes, gcs, count);
+    if (detail == TM_COLUMNS_FULL)
+      add_values(extremes, index->plotted, gcs, count);
+  }
+}
+
+static TmExtremes make_node(const TmGcIndex *index, int level, gsize node)
+{
+  gsize size = level == 0 ? LEAF : FAN;
+  TmExtremes extremes = TM_NO_EXTREMES;
+  add_span(&extremes, index, level - 1, node * size, (node + 1) * size, TM_COLUMNS_FULL);
+  return extremes;
+}
+
+static TmIndexedGc read_gc(const TmPlotted *plotted, guint32 row)
+{
+  return (TmIndexedGc){row, copysignf((float)tm_plotted_height(plotted, row),
+                                      plotted->rows[row].major == TM_YES ? -1 : 1)};
+}
+
+void tm_gc_index_init(TmGcIndex *index, const TmPlotted *plotted, const TmGcIndex *older,
+                      guint32 n_rows)
+{
+  static const TmGcIndex EMPTY = {0};
+  older = older ? older : &EMPTY;
+  index->plotted = plotted;
+  index->length = tm_gc_index_find(older, NULL, 0, tm_row_x(NULL, n_rows));
+  guint32 count = index->length / LEAF;
+  tm_paged_array_init(&index->gcs, sizeof(TmIndexedGc), &older->gcs, index->length);
+  tm_paged_array_init(&index->leaves, sizeof(LeafPlace), &older->leaves, count);
+  for (int level = 0; level < TM_GC_INDEX_MAX_LEVELS; level++, count /= FAN)
+    tm_paged_array_init(&index->levels[level], sizeof(TmExtremes), &older->levels[level], count);
+}
+
+void tm_gc_index_clear(TmGcIndex *index)
+{
+  tm_paged_array_clear(&index->gcs);
+  tm_paged_array_clear(&index->leaves);
+  for (int level = 0; level < TM_GC_INDEX_MAX_LEVELS; level++)
+    tm_paged_array_clear(&index->levels[level]);
+}
+
+/* A node exists only once it is full. */
+void tm_gc_index_append(TmGcIndex *index, guint32 row)
+{
+  const TmPlotted *plotted = index->plotted;
+  *(TmIndexedGc *)tm_paged_array_append(&index->gcs) = read_gc(plotted, row);
+  if (++index->length % LEAF != 0)
+    return;
+  guint32 first = tm_gc_index_row(index, index->length - LEAF);
+  *(LeafPlace *)tm_paged_array_append(&index->leaves) =
+      (LeafPlace){plotted->starts[first], tm_row_x(plotted->numbers, first)};
+  for (int level = 0; level == 0 || index->levels[level - 1].length % FAN == 0; level++) {
+    TmExtremes node = make_node(index, level, index->levels[level].length);
+    *(TmExtremes *)tm_paged_array_append(&index->levels[level]) = node;
+  }
+}
+
+void tm_gc_index_reread(TmGcIndex *index, guint32 row)
+{
+  guint32 position = tm_gc_index_position(index, row);
+  if (position == TM_NONE)
+    return;
+  *(TmIndexedGc *)tm_paged_array_edit(&index->gcs, position) = read_gc(index->plotted, row);
+  guint32 node = position / LEAF;
+  for (int level = 0; node < index->levels[level].length; level++, node /= FAN)
+    *(TmExtremes *)tm_paged_array_edit(&index->levels[level], node) = make_node(index, level, node);
+}
+
+guint32 tm_gc_index_position(const TmGcIndex *index, guint32 row)
+{
+  guint32 position = tm_gc_index_find(index, NULL, 0, tm_row_x(NULL, row));
+  return position < index->length && tm_gc_index_row(index, position) == row ? position : TM_NONE;
+}
+
+static TmExtremes gather(const TmGcIndex *index, guint32 first, guint32 end, TmColumnsDetail detail)
+{
+  TmExtremes extremes = TM_NO_EXTREMES;
+  gsize left = first;
+  gsize right = end;
+  for (int level = -1;; level++) {
+    gsize size = level < 0 ? LEAF : FAN;
+    gsize whole_left = (left + size - 1) / size;
+    gsize whole_right = right / size;
+    if (whole_left >= whole_right) {
+      add_span(&extremes, index, level, left, right, detail);
+      return extremes;
+    }
+    add_span(&extremes, index, level, left, whole_left * size, detail);
+    add_span(&extremes, index, level, whole_right * size, right, detail);
+    left = whole_left;
+    right = whole_right;
+  }
+}
+
+TmExtremes tm_gc_index_extremes(const TmGcIndex *index, guint32 first, guint32 end)
+{
+  return gather(index, first, end, TM_COLUMNS_FULL);
+}
+
+/* Gallops before it halves, since the answer is usually near `first`. */
+guint32 tm_gc_index_find(const TmGcIndex *index, const double *xs, guint32 first, double x)
+{
+  gsize low = first;
+  gsize high = first;
+  for (gsize step = 4; high < index->length && tm_row_x(xs, tm_gc_index_row(index, high)) < x;
+       step *= 4) {
+    low = high + 1;
+    high += step;
+  }
+  high = MIN(high, index->length);
+  while (low < high) {
+    gsize middle = (low + high) / 2;
+    if (tm_row_x(xs, tm_gc_index_row(index, middle)) < x)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return (guint32)high;
+}
+
+TmExtremes tm_gc_index_extremes_between(const TmGcIndex *index, const double *xs, TmInterval range,
+                                        guint32 *count)
+{
+  guint32 first = tm_gc_index_find(index, xs, 0, range.start);
+  guint32 end = tm_gc_index_find(index, xs, first, nextafter(range.end, INFINITY));
+  if (count)
+    *count = end - first;
+  return tm_gc_index_extremes(index, first, end);
+}
+
+static double leaf_x(const TmGcIndex *index, const double *xs, gsize leaf)
+{
+  const LeafPlace *place = tm_paged_array_at(&index->leaves, leaf);
+  return xs == index->plotted->starts ? place->start : place->number;
+}
+
+/* Where a column ends. If a whole leaf fits in a pixel there, the column takes all of it: then
+ * nothing but nodes is read, and reading collections is mostly waiting for memory. */
+static guint32 find_column_end(const TmGcIndex *index, const double *xs, guint32 first, double edge,
+                               double pixel)
+{
+  gsize n_leaves = index->length / LEAF;
+  gsize leaf = first / LEAF;
+  for (gsize step = 64; step > 0; step /= 8)
+    while (leaf + step < n_leaves && leaf_x(index, xs, leaf + step) < edge)
+      leaf += step;
+  if (leaf + 1 < n_leaves && leaf_x(index, xs, leaf + 1) - leaf_x(index, xs, leaf) < pixel)
+    return (guint32)(leaf + 1) * LEAF;
+  return tm_gc_index_find(index, xs, MAX(first + 1, leaf * LEAF), edge);
+}
+
+GArray *tm_gc_index_columns(const TmGcIndex *index, const double *xs, const TmAxis *axis,
+                            TmColumnsDetail detail)
+{
+  GArray *columns = g_array_new(FALSE, FALSE, sizeof(TmPixelColumn));
+  double pixel = (axis->max - axis->min) / (axis->max_px - axis->min_px);
+  guint32 first = tm_gc_index_find(index, xs, 0, axis->min);
+  guint32 last_end = tm_gc_index_find(index, xs, first, nextafter(axis->max, INFINITY));
+  while (first < last_end) {
+    TmPixelColumn column = {.first = first, .end = last_end, .width = 1};
+    gboolean starts_leaf = first % LEAF == 0 && first / LEAF < index->length / LEAF;
+    double x =
+        starts_leaf ? leaf_x(index, xs, first / LEAF) : tm_row_x(xs, tm_gc_index_row(index, first));
+    column.x = floor(tm_axis_to_pixel(axis, x));
+    column.x = MIN(column.x, axis->max_px - 1);
+    if (column.x < axis->max_px - 1)
+      column.end = find_column_end(index, xs, first, tm_axis_to_value(axis, column.x + 1), pixel);
+    column.end = MIN(column.end, last_end);
+    column.extremes = gather(index, first, column.end, detail);
+    g_array_append_val(columns, column);
+    first = column.end;
+  }
+  return columns;
+}

@@ -1,0 +1,206 @@
+/* Heap and RSS. Each is known only at a collection, so it is drawn as a step until the next. */
+#include "analysis/gc-wording.h"
+#include "chart/batch.h"
+#include "chart/timeline/tracks/gc-hit.h"
+
+#include <glib/gi18n.h>
+
+#define LEAST_LINES 2
+
+/* One column's range of values, and the value that then holds until `right`. */
+typedef struct {
+  double left, right;
+  double low, high; /* low > high where there is none */
+  double last;      /* NAN leaves a gap */
+} Step;
+
+/* A process's last figure holds until the process ends. */
+static double end_of_line(const TmTimelineFrame *frame, const TmLane *lane)
+{
+  const TmSession *session = frame->timeline->session;
+  const TmGcIndex *index = lane->index;
+  double x = tm_row_x(frame->bars.xs, tm_gc_index_row(index, index->length - 1));
+  if (frame->view.by_number)
+    x += 0.5;
+  else if (lane->process < session->processes->len)
+    x = fmax(x, tm_session_process(session, lane->process)->end);
+  return MIN(round(tm_axis_to_pixel(&frame->x, x)), frame->x.max_px);
+}
+
+static GArray *find_steps(const TmTimelineFrame *frame, const TmLane *lane, const GArray *columns,
+                          TmSeries series)
+{
+  const TmGcIndex *index = lane->index;
+  const double *values = frame->timeline->plotted.values[series];
+  GArray *steps = g_array_sized_new(FALSE, FALSE, sizeof(Step), columns->len + 1);
+  if (!values || index->length == 0)
+    return steps;
+
+  guint32 next = tm_gc_index_find(index, frame->bars.xs, 0, frame->x.min);
+  if (next > 0 && (next < index->length || end_of_line(frame, lane) > frame->x.min_px)) {
+    double before = values[tm_gc_index_row(index, next - 1)];
+    Step step = {frame->x.min_px, 0, before, before, before};
+    g_array_append_val(steps, step);
+  }
+  for (guint i = 0; i < columns->len; i++) {
+    const TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
+    next = column->end;
+    Step step = {
+        MAX(column->x, frame->x.min_px), 0, column->extremes.low[series - TM_FIRST_TRACKED],
+        column->extremes.high[series - TM_FIRST_TRACKED], values[tm_gc_index_row(index, next - 1)]};
+    g_array_append_val(steps, step);
+  }
+
+  double right = next < index->length ? frame->x.max_px : end_of_line(frame, lane);
+  for (guint i = steps->len; i-- > 0;) {
+    Step *step = &g_array_index(steps, Step, i);
+    step->right = MAX(right, step->left + 1);
+    right = step->left;
+  }
+  return steps;
+}
+
+static double highest(const GArray *steps)
+{
+  double high = NAN;
+  for (guint i = 0; i < steps->len; i++)
+    high = fmax(high, g_array_index(steps, Step, i).high);
+  return high;
+}
+
+static double to_y(const TmAxis *axis, double value)
+{
+  return round(tm_axis_to_pixel(axis, CLAMP(value, axis->min, axis->max)));
+}
+
+static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *steps, TmColor color)
+{
+  TmBatch batch;
+  tm_batch_begin(&batch, painter, tm_theme_tint(painter->theme, color, 0.2));
+  for (guint i = 0; i < steps->len; i++) {
+    const Step *step = &g_array_index(steps, Step, i);
+    double value =
+        step->right - step->left <= 1 && step->low <= step->high ? step->low : step->last;
+    if (isnan(value))
+      continue;
+    double y = to_y(axis, value);
+    tm_batch_add(&batch, step->left, y, step->right - step->left, axis->min_px - y);
+  }
+  tm_batch_end(&batch);
+}
+
+static void paint_line(TmPainter *painter, const TmAxis *axis, const GArray *steps, TmColor color,
+                       double thickness)
+{
+  double previous = NAN;
+  TmBatch batch;
+  tm_batch_begin(&batch, painter, color);
+  for (guint i = 0; i < steps->len; i++) {
+    const Step *step = &g_array_index(steps, Step, i);
+    if (step->low <= step->high) {
+      double top = to_y(axis, fmax(step->high, previous));
+      double bottom = to_y(axis, fmin(step->low, previous));
+      tm_batch_add(&batch, step->left, top, 1, bottom - top + thickness);
+    }
+    if (!isnan(step->last) && step->right - step->left > 1)
+      tm_batch_add(&batch, step->left + 1, to_y(axis, step->last), step->right - step->left - 1,
+                   thickness);
+    previous = step->last;
+  }
+  tm_batch_end(&batch);
+}
+
+/* One line through several heaps would mean nothing, so a track shows a single process. */
+static const TmLane *choose_lane(const TmTimelineFrame *frame)
+{
+  const TmTimeline *timeline = frame->timeline;
+  guint32 chosen = tm_focus_id(frame->view.focus, TM_FOCUS_GC);
+  const TmGcTable *gcs = &timeline->session->gcs;
+  const TmLane *busiest = tm_timeline_lane(timeline, 0);
+  for (guint i = 0; i < timeline->lanes->len; i++) {
+    const TmLane *lane = tm_timeline_lane(timeline, i);
+    if (chosen < gcs->length && gcs->rows[chosen].process == lane->process)
+      return lane;
+    if (lane->index->length > busiest->index->length)
+      busiest = lane;
+  }
+  return busiest;
+}
+
+/* `ceiling` is a second series, drawn as a thin line; TM_N_SERIES for none. */
+static void paint_track(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
+                        const char *title, TmUnit unit, TmSeries filled, TmSeries ceiling)
+{
+  const TmTheme *theme = painter->theme;
+  const TmLane *lane = choose_lane(frame);
+  gboolean split = tm_timeline_is_split(frame->timeline);
+  g_autofree char *name = tm_process_name(frame->timeline->session, lane->process);
+  g_autofree char *whose = split ? g_strdup_printf(_("Of %s alone"), name) : NULL;
+  tm_paint_track_title(track, frame, painter, title, whose);
+
+  TmRect plot = track->plot;
+  g_autoptr(GArray) columns =
+      split ? tm_gc_index_columns(lane->index, frame->bars.xs, &frame->x, TM_COLUMNS_FULL)
+            : g_array_ref(frame->bars.columns);
+  g_autoptr(GArray) area = find_steps(frame, lane, columns, filled);
+  g_autoptr(GArray) line = ceiling == TM_N_SERIES ? g_array_new(FALSE, FALSE, sizeof(Step))
+                                                  : find_steps(frame, lane, columns, ceiling);
+  double high = fmax(highest(area), highest(line));
+  if (!(high >= 0)) {
+    tm_paint_rect(painter, (TmRect){plot.x, plot.y + plot.height, plot.width, 1}, theme->axis);
+    return;
+  }
+  TmRect scaled = {plot.x, plot.y + 4, plot.width, MAX(plot.height - 4, 1)};
+  TmAxis axis = tm_axis_vertical(scaled, NAN, high, unit, FALSE);
+  paint_area(painter, &axis, area, tm_series_color(theme, filled));
+  tm_paint_y_axis(painter, &axis, scaled);
+  paint_line(painter, &axis, area, tm_series_color(theme, filled), 2);
+  if (line->len > 0)
+    paint_line(painter, &axis, line, tm_series_color(theme, ceiling), 1);
+}
+
+static gboolean offers_heap(const TmTimeline *timeline)
+{
+  return tm_timeline_shows(timeline, TM_SERIES_HEAP_USED) ||
+         tm_timeline_shows(timeline, TM_SERIES_HEAP_TOTAL);
+}
+
+static gboolean offers_rss(const TmTimeline *timeline)
+{
+  return tm_timeline_shows(timeline, TM_SERIES_RSS);
+}
+
+static TmTrackSize measure(const TmTimelineFrame *frame, TmPainter *painter)
+{
+  gboolean both = offers_heap(frame->timeline) && offers_rss(frame->timeline);
+  return (TmTrackSize){LEAST_LINES * painter->line_height, both ? 0.22 : 0.29,
+                       tm_y_axis_width(painter)};
+}
+
+static void paint_heap(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter)
+{
+  TmUnit unit = frame->timeline->map.heap_unit;
+  paint_track(track, frame, painter,
+              unit == TM_UNIT_BYTES ? _("Heap size") : _("Heap size in slots"), unit,
+              TM_SERIES_HEAP_USED, TM_SERIES_HEAP_TOTAL);
+}
+
+static void paint_rss(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter)
+{
+  paint_track(track, frame, painter, _("Process memory (RSS)"), TM_UNIT_BYTES, TM_SERIES_RSS,
+              TM_N_SERIES);
+}
+
+static void find_hit(const TmTrack *track, const TmTimelineFrame *frame, double x, double y,
+                     TmHit *hit)
+{
+  if (x < track->plot.x)
+    return;
+  if (tm_timeline_is_split(frame->timeline))
+    tm_hit_gc_in_lane(hit, &frame->bars, choose_lane(frame), x);
+  else
+    tm_hit_gc_bar(hit, &frame->bars, x);
+}
+
+const TmTrackKind TM_HEAP_TRACK = {offers_heap, measure, paint_heap, find_hit};
+const TmTrackKind TM_RSS_TRACK = {offers_rss, measure, paint_rss, find_hit};
