@@ -257,7 +257,7 @@ def test_the_exported_timeline_is_the_chart_commands(tidemark, sessions):
 
 def test_a_flame_graph_follows_the_options(tidemark, sessions):
     def words(*flags):
-        path = export(tidemark, sessions["trace"], "flame-pdf", *flags)
+        path = export(tidemark, sessions["sample"], "flame-pdf", *flags)
         return output_of(need("pdftotext"), path, "-")
 
     assert "Kernel#sleep" in words()
