@@ -4,6 +4,7 @@
 #include "recorder/base/gc-state.h"
 #include "recorder/base/job-requests.h"
 #include "recorder/base/regions.h"
+#include "recorder/base/room.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/exits.h"
@@ -110,15 +111,36 @@ void tm_recorder_finish(void)
   tm_unlock();
 }
 
+/* Only the job may do this: Ruby runs it where no hook has a node or method in hand. */
+static void renumber(TmRubyThread *thread)
+{
+  TM_TELL_SOURCES(catch_up, thread, 0);
+  uint64_t start = tm_now();
+  tm_lock();
+  TM_TELL_SOURCES(flush);
+  if (tm_tree_begin_renumbering()) {
+    tm_threads_renumber();
+    TM_TELL_SOURCES(renumber, thread);
+    tm_tree_end_renumbering(start);
+    /* The reader has dropped the time of running calls, and the process could be killed now. */
+    TM_TELL_SOURCES(flush);
+  }
+  tm_unlock();
+  TM_TELL_SOURCES(follow, thread);
+}
+
 /* What Ruby runs, at its next safe point, for tm_job_request(). */
 static void job(void *unused)
 {
   if (tm_recording()) {
-    if (!tm_thread_current())
+    TmRubyThread *thread = tm_thread_current();
+    if (!thread)
       return;
     tm_shutdown_restore_hooks();
     tm_forks_follow_up();
     TM_TELL_SOURCES(job);
+    if (tm_room_is_short() && tm_recording())
+      renumber(thread);
   } else if (!hooks_removed && tm_thread_current()) {
     hooks_removed = true;
     TM_TELL_SOURCES(stop);

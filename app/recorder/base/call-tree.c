@@ -1,6 +1,7 @@
 #include "recorder/base/call-tree.h"
 
 #include "recorder/base/recorder.h"
+#include "recorder/base/room.h"
 #include "recorder/base/spool-writer.h"
 
 #include <stdlib.h>
@@ -23,6 +24,10 @@ static struct Tree {
 } tree;
 
 static TmCounts *written_counts;
+static TmRoom room;
+
+/* While renumbering. In these, `same_hash` is the new number of a node that has been carried. */
+static TmCallNode *old_nodes;
 
 /* Address space only: a page costs memory when it is first used. */
 static void *reserve(size_t size)
@@ -37,19 +42,27 @@ static void *reserve(size_t size)
 
 bool tm_tree_init(void)
 {
+  tm_methods_init();
+  room = tm_room_new(MAX_NODES - 1);
   tm_nodes = reserve(MAX_NODES * sizeof *tm_nodes);
   if (tm_recorder.control->trace)
     written_counts = reserve(MAX_NODES * sizeof *written_counts);
   return tm_nodes && (written_counts || !tm_recorder.control->trace);
 }
 
-void tm_tree_after_fork(void)
+static void forget_nodes(void)
 {
-  madvise(tm_nodes, MAX_NODES * sizeof *tm_nodes, MADV_DONTNEED);
   if (written_counts)
     madvise(written_counts, MAX_NODES * sizeof *written_counts, MADV_DONTNEED);
   free(tree.index);
-  tree = (struct Tree){0};
+  tree = (struct Tree){.folded = tree.folded, .folded_written = tree.folded_written};
+}
+
+void tm_tree_after_fork(void)
+{
+  madvise(tm_nodes, MAX_NODES * sizeof *tm_nodes, MADV_DONTNEED);
+  forget_nodes();
+  tree.folded = tree.folded_written = 0;
 }
 
 uint64_t tm_tree_bytes(void)
@@ -61,7 +74,7 @@ uint64_t tm_tree_bytes(void)
 static TmNodeId add(TmNodeId parent, TmMethodId method)
 {
   TmNodeId id = tree.n_nodes + 1;
-  if (id == MAX_NODES || method == TM_METHOD_NO_ROOM) {
+  if (!tm_room_admits(&room, tree.n_nodes) || method == TM_METHOD_NO_ROOM) {
     tree.folded++;
     return 0;
   }
@@ -149,4 +162,46 @@ void tm_tree_flush_counts(double nanoseconds_per_tick)
              now.objects - before->objects);
     *before = now;
   }
+}
+
+bool tm_tree_begin_renumbering(void)
+{
+  TmCallNode *fresh = reserve(MAX_NODES * sizeof *fresh);
+  if (!fresh) {
+    tm_recorder.out_of_memory = true;
+    return false;
+  }
+  tm_spool_write(TM_RECORD_RENUMBER, NULL, 0, NULL, NULL);
+  for (TmNodeId id = 1; id <= tree.n_nodes; id++)
+    tm_nodes[id].same_hash = 0;
+  old_nodes = tm_nodes;
+  tm_nodes = fresh;
+  forget_nodes();
+  tm_methods_begin_renumbering();
+  return true;
+}
+
+/* A stack can be too deep for recursion, so the way back down is noted in `last_child`. */
+TmNodeId tm_tree_carry(TmNodeId old)
+{
+  TmNodeId next = 0;
+  for (; old && !old_nodes[old].same_hash; old = old_nodes[old].parent) {
+    old_nodes[old].last_child = next;
+    next = old;
+  }
+  TmNodeId id = old_nodes[old].same_hash;
+  for (; next; next = old_nodes[next].last_child) {
+    TmCallNode *node = &old_nodes[next];
+    id = node->same_hash = node->parent ? tm_tree_find_child(id, tm_methods_carry(node->method))
+                                        : tm_tree_add_root(node->method);
+  }
+  return id;
+}
+
+void tm_tree_end_renumbering(uint64_t start)
+{
+  munmap(old_nodes, MAX_NODES * sizeof *old_nodes);
+  old_nodes = NULL;
+  tm_methods_end_renumbering(start);
+  tm_room_note_renumbering(&room, tree.n_nodes, start);
 }

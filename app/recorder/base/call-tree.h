@@ -1,5 +1,6 @@
-/* The stacks seen so far, as one tree per thread and one for GC triggers. Its size is bounded:
- * once it is full, a new callee counts as its caller. */
+/* The stacks seen so far, as one tree per thread and one for GC triggers. When it is nearly
+ * full, the recorder's job starts it afresh from the nodes that are still in use. Should it fill
+ * before that, a new callee counts as its caller. */
 #pragma once
 
 #include "recorder/base/methods.h"
@@ -10,8 +11,8 @@ typedef struct {
   uint64_t calls, ticks, objects;
 } TmCounts;
 
-/* Nodes never move, and the ticker reads `counts` as they change: a word at a time, so that the
- * worst it can see is a figure one step old. */
+/* Nodes move only under the lock, and the ticker reads `counts` as they change: a word at a time,
+ * so that the worst it can see is a figure one step old. */
 typedef struct {
   TmNodeId parent;
   TmMethodId method; /* for a root, its thread's number */
@@ -43,3 +44,10 @@ static inline TmNodeId tm_tree_child(TmNodeId parent, TmMethodId method)
 void tm_tree_flush_nodes(void);
 void tm_tree_flush_counts(double nanoseconds_per_tick);
 void tm_tree_flush_tally(void);
+
+/* Renumbering, all under one hold of the lock, after every figure has been written. Beginning makes
+ * every number of a node or method void. Until the end, carrying one gives its new number. `start`
+ * is when the work began. */
+bool tm_tree_begin_renumbering(void); /* false if out of memory */
+TmNodeId tm_tree_carry(TmNodeId old);
+void tm_tree_end_renumbering(uint64_t start);

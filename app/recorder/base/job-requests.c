@@ -57,10 +57,10 @@ bool tm_jobs_init(void (*job)(void *unused))
 
 void tm_job_request(void)
 {
-  if (rb_postponed_job_preregister)
-    rb_postponed_job_trigger(job_handle);
-  else
+  if (!rb_postponed_job_preregister)
     rb_postponed_job_register_one(0, job_function, NULL);
+  else if (job_handle != UINT32_MAX)
+    rb_postponed_job_trigger(job_handle);
 }
 
 /* In the name of a context that nobody runs; failing that, Ruby tells a thread a little early. */

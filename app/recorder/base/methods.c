@@ -2,8 +2,10 @@
 
 #include "recorder/base/names.h"
 #include "recorder/base/recorder.h"
+#include "recorder/base/room.h"
 #include "recorder/base/spool-writer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -15,6 +17,7 @@ enum {
 
 typedef struct {
   TmMethodId same_hash;
+  TmMethodId new_id; /* while renumbering, once it has been carried over */
   uint32_t line;
   const char *file;
   char name[]; /* then the file */
@@ -22,11 +25,14 @@ typedef struct {
 
 TmMethodSlot tm_method_slots[TM_METHOD_SLOTS];
 
-/* A method never moves or changes once `n_methods` covers it, so the ticker reads it freely. */
-static Method *methods[MAX_METHODS + 1];
+/* A method changes only under the lock once `n_methods` covers it, so the ticker reads it freely.
+ */
+static Method **methods;
+static Method *tables[2][MAX_METHODS + 1]; /* `methods` is one; the other is for renumbering */
+static TmRoom room;
 static TmMethodId index_by_hash[INDEX_SIZE];
 static _Atomic TmMethodId n_methods;
-static TmMethodId n_written;
+static TmMethodId n_written, n_old;
 
 static struct {
   VALUE owner;
@@ -34,12 +40,30 @@ static struct {
 } hidden[MAX_HIDDEN];
 static size_t n_hidden;
 
-static TmMethodId intern(const char *name, const char *file, uint32_t line)
+void tm_methods_init(void)
+{
+  methods = tables[0];
+  room = tm_room_new(MAX_METHODS);
+}
+
+static TmMethodId *bucket(const char *name, uint32_t line)
 {
   uint32_t hash = line;
   for (const char *at = name; *at; at++)
     hash = hash * 31 + (uint8_t)*at;
-  TmMethodId *first = &index_by_hash[hash % INDEX_SIZE];
+  return &index_by_hash[hash % INDEX_SIZE];
+}
+
+static TmMethodId add(Method *method, TmMethodId *first)
+{
+  method->same_hash = *first;
+  methods[n_methods + 1] = method;
+  return *first = ++n_methods;
+}
+
+static TmMethodId intern(const char *name, const char *file, uint32_t line)
+{
+  TmMethodId *first = bucket(name, line);
   for (TmMethodId id = *first; id; id = methods[id]->same_hash)
     if (methods[id]->line == line && strcmp(methods[id]->name, name) == 0 &&
         strncmp(methods[id]->file, file, TM_TEXT_MAX) == 0)
@@ -47,17 +71,15 @@ static TmMethodId intern(const char *name, const char *file, uint32_t line)
 
   size_t name_size = strlen(name) + 1;
   size_t file_length = strnlen(file, TM_TEXT_MAX);
-  Method *method = n_methods < MAX_METHODS
+  Method *method = tm_room_admits(&room, n_methods)
                        ? tm_grow(NULL, 0, sizeof(Method) + name_size + file_length + 1)
                        : NULL;
   if (!method)
     return TM_METHOD_NO_ROOM;
-  method->same_hash = *first;
   method->line = line;
   memcpy(method->name, name, name_size);
   method->file = memcpy(method->name + name_size, file, file_length);
-  methods[n_methods + 1] = method;
-  return *first = ++n_methods;
+  return add(method, first);
 }
 
 bool tm_is_own_module(const char *name)
@@ -185,4 +207,40 @@ void tm_methods_flush(void)
 void tm_methods_after_fork(void)
 {
   n_written = 0;
+}
+
+static Method **other_table(void)
+{
+  return tables[methods == tables[0]];
+}
+
+void tm_methods_begin_renumbering(void)
+{
+  methods = other_table();
+  n_old = n_methods;
+  n_methods = n_written = 0;
+  memset(index_by_hash, 0, sizeof index_by_hash);
+  memset(tm_method_slots, 0, sizeof tm_method_slots);
+}
+
+TmMethodId tm_methods_carry(TmMethodId old)
+{
+  if (!old || old == TM_METHOD_NO_ROOM)
+    return old;
+  Method *method = other_table()[old];
+  if (!method->new_id)
+    method->new_id = add(method, bucket(method->name, method->line));
+  return method->new_id;
+}
+
+void tm_methods_end_renumbering(uint64_t start)
+{
+  for (TmMethodId id = 1; id <= n_old; id++) {
+    Method *method = other_table()[id];
+    if (method->new_id)
+      method->new_id = 0;
+    else
+      free(method);
+  }
+  tm_room_note_renumbering(&room, n_methods, start);
 }

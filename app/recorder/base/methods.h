@@ -21,6 +21,8 @@ enum {
 
 extern TmMethodSlot tm_method_slots[TM_METHOD_SLOTS];
 
+void tm_methods_init(void);
+
 /* The slow halves of the functions below. */
 void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmFrame *frame);
 void tm_methods_fill_for_c_call(TmMethodSlot *slot, const TmEvent *event);
@@ -71,3 +73,8 @@ void tm_method_label(char *label, size_t size, VALUE owner, const char *name);
 /* Writes the methods that the spool lacks. Needs the lock. */
 void tm_methods_flush(void);
 void tm_methods_after_fork(void);
+
+/* As the call tree's functions of these names, which call the first and the last. */
+void tm_methods_begin_renumbering(void);
+TmMethodId tm_methods_carry(TmMethodId old);
+void tm_methods_end_renumbering(uint64_t start);

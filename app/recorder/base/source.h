@@ -25,8 +25,11 @@ typedef struct {
   void (*start)(void);           /* the main thread has been added, and the program comes next */
   void (*fork)(void);            /* in a child that has its own spool, one thread and no ticker */
   void (*flush)(void);           /* writes what it holds; on any thread, with the lock */
-  void (*finish)(void);          /* after the program's last code; may run Ruby code */
-  void (*stop)(void);            /* the recording is over but the program goes on: remove hooks */
+  /* After a flush, with the lock: the numbers of nodes and methods have become void. Drop those
+   * that it holds, or replace them through tm_tree_carry() and tm_methods_carry(). */
+  void (*renumber)(const TmRubyThread *current);
+  void (*finish)(void); /* after the program's last code; may run Ruby code */
+  void (*stop)(void);   /* the recording is over but the program goes on: remove hooks */
 
   /* Chances to work. */
   void (*tick)(TmWake *wake); /* on the ticker, with the lock, at least every 20 ms */

@@ -326,6 +326,19 @@ void tm_threads_each_fiber(void (*visit)(TmFiber *fiber))
   tm_fibers_each_suspended(visit);
 }
 
+static void carry_methods(TmFiber *fiber)
+{
+  for (uint32_t i = 0; i < fiber->n_regions; i++)
+    fiber->regions[i].c_method = tm_methods_carry(fiber->regions[i].c_method);
+}
+
+void tm_threads_renumber(void)
+{
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
+    thread->root = tm_tree_carry(thread->root);
+  tm_threads_each_fiber(carry_methods);
+}
+
 static void take_system_name(TmRubyThread *thread)
 {
   char path[64];

@@ -70,6 +70,9 @@ TmNodeId tm_thread_root(TmRubyThread *thread);
 /* Running, waiting or suspended. Needs the lock. */
 void tm_threads_each_fiber(void (*visit)(TmFiber *fiber));
 
+/* As a source's callback of that name. */
+void tm_threads_renumber(void);
+
 /* At exit: asks Ruby for every thread's name, and forgets the threads. Runs Ruby code. */
 void tm_threads_retire_all(void);
 

@@ -298,6 +298,11 @@ static void after_fork(void)
   allocated_at_last_gc = 0;
 }
 
+static void renumber(const TmRubyThread *current)
+{
+  trigger_root = 0;
+}
+
 /* A new Ractor allocates before it has a stack frame. If that starts a collection, these Rubies
  * read the missing frame to announce it (Ruby bug 18464). */
 static void meet_ractor(void)
@@ -313,6 +318,7 @@ const TmSource tm_gc_source = {
     .prepare = prepare,
     .start = start,
     .fork = after_fork,
+    .renumber = renumber,
     .stop = stop,
     .meet_ractor = meet_ractor,
 };

@@ -132,11 +132,24 @@ static void remove_thread(TmRubyThread *thread)
 
 static void flush(void)
 {
+  if (!tm_recorder.control->sample)
+    return;
   for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
     charge_if_parked(thread);
     tm_runs_flush(&sampling(thread)->runs);
   }
   tm_ticks_flush();
+}
+
+/* The flush has left no run pending. */
+static void renumber(const TmRubyThread *current)
+{
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
+    TmPlaces *places = &sampling(thread)->parked_at;
+    for (uint32_t i = 0; is_parked(thread) && i < places->count; i++)
+      places->nodes[i] = tm_tree_carry(places->nodes[i]);
+  }
+  tm_preemption_forget();
 }
 
 static void note_cost(uint64_t start, uint64_t bound)
@@ -382,6 +395,7 @@ const TmSource tm_sampler_source = {
     .start = start_sampling,
     .fork = reset,
     .flush = flush,
+    .renumber = renumber,
     .tick = on_wake,
     .job = job,
     .add_thread = add_thread,

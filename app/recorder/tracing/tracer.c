@@ -282,6 +282,27 @@ static void after_fork(void)
   tm_unlock();
 }
 
+static void carry_methods(TmFiber *fiber)
+{
+  forget_nodes(fiber);
+  for (uint32_t i = 0; i < fiber->n_calls; i++) {
+    fiber->calls[i].method = tm_methods_carry(fiber->calls[i].method);
+    fiber->calls[i].node = 0;
+  }
+}
+
+/* A suspended fiber is grafted when it is resumed. The current thread gets its node back in
+ * follow_state(), so that the time which renumbering takes goes to no method. */
+static void renumber(const TmRubyThread *current)
+{
+  tm_threads_each_fiber(carry_methods);
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
+    thread->traced_node = thread == current ? 0 : tm_tree_carry(thread->traced_node);
+    if (tracer.installed && thread->fiber->tracer_generation == tracer.generation)
+      graft(thread, thread->fiber);
+  }
+}
+
 /* Up to Ruby 3.4, freeing a Ractor can cut the hook for a while. */
 static void meet_ractor(void)
 {
@@ -293,6 +314,7 @@ const TmSource tm_tracer_source = {
     .start = start_tracing,
     .fork = after_fork,
     .flush = flush,
+    .renumber = renumber,
     .stop = stop,
     .tick = tick,
     .catch_up = catch_up,
