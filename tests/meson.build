@@ -13,6 +13,7 @@ test_env = environment({
 
 subdir('unit')
 subdir('fuzz')
+executable('repeat-recording', 'bench/repeat-recording.c', dependencies: launch_dep)
 
 # Each file is one Meson test; each folder is a suite. Long files start first, so that short ones
 # keep every core busy to the end.

@@ -39,7 +39,9 @@ TmSummary *tm_summary_new(const TmSession *session, const TmScope *scope)
                          .requests = tm_requests_measure(session, scope),
                          .warnings = tm_copy_warnings(session)};
   measure_times(summary, rows);
-  for (guint32 row = 0; row < session->gcs.length; row++)
+  for (guint i = 0; session->partly_read && i < session->processes->len; i++)
+    summary->process_counts[i] = (guint)tm_session_process(session, i)->recorded_gcs;
+  for (guint32 row = 0; !session->partly_read && row < session->gcs.length; row++)
     summary->process_counts[session->gcs.rows[row].process]++;
   for (guint i = 0; i < summary->requests->len; i++) {
     const TmRequests *requests = &g_array_index(summary->requests, TmRequests, i);

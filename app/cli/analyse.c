@@ -7,8 +7,8 @@
 
 #include <glib/gi18n.h>
 
-TmSession *tm_cli_load_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
-                                    TmAnalysisOptions *options, GError **error)
+const char *tm_cli_parse_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
+                                      TmAnalysisOptions *options, GError **error)
 {
   *options = (TmAnalysisOptions){FALSE, TM_SCOPE_WHOLE};
   const GOptionEntry entries[] = {
@@ -23,7 +23,7 @@ TmSession *tm_cli_load_for_analysis(char ***arguments, const char *summary, GOpt
   if (g_strcmp0(*operands, "--") == 0)
     operands++;
   if (g_strv_length(operands) == 1)
-    return tm_load_file(*operands, NULL, error);
+    return *operands;
   g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
                       _("Name exactly one file, or - for standard input"));
   return NULL;
@@ -35,8 +35,10 @@ int tm_cli_analyse(char ***arguments, const char *summary,
 {
   TmAnalysisOptions options;
   g_auto(TmFilterOptions) filter_options = {0};
-  g_autoptr(TmSession) session = tm_cli_load_for_analysis(
+  const char *path = tm_cli_parse_for_analysis(
       arguments, summary, tm_cli_filter_options(&filter_options), &options, error);
+  /* Findings weigh a range against each process's whole life. */
+  g_autoptr(TmSession) session = path ? tm_load_file(path, NULL, error) : NULL;
   g_autoptr(TmSettings) filters = session ? tm_cli_load_filters(&filter_options, error) : NULL;
   g_autoptr(TmAnalysis) analysis =
       filters ? tm_analysis_new(session, &options.scope, filters, NULL, error) : NULL;

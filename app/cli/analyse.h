@@ -9,11 +9,12 @@ typedef struct {
   TmScope scope;
 } TmAnalysisOptions;
 
-/* Parses the options, with those of `extra` unless that is NULL, and loads the one operand. */
-TmSession *tm_cli_load_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
-                                    TmAnalysisOptions *options, GError **error);
+/* Parses the options, with those of `extra` unless that is NULL, and returns the one operand. */
+const char *tm_cli_parse_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
+                                      TmAnalysisOptions *options, GError **error);
 
-/* Does that, and prints the analysis with the session's warnings. Returns the exit status. */
+/* Does that, loads it, and prints the analysis with the session's warnings. Returns the exit
+ * status. */
 int tm_cli_analyse(char ***arguments, const char *summary,
                    void (*describe)(const TmAnalysis *, TmSheet *),
                    void (*write_json)(const TmAnalysis *, TmJson *), GError **error);

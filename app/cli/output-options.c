@@ -121,7 +121,8 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
   gboolean filtered = format->needs != TM_NEEDS_COLLECTIONS;
   g_autoptr(TmSettings) filters =
       filtered ? tm_cli_load_filters(&options->filters, error) : tm_settings_new();
-  g_autoptr(TmSession) session = filters ? tm_load_file(input, NULL, error) : NULL;
+  g_autoptr(TmSession) session =
+      filters ? tm_load_range(input, tm_scope_times(&request.scope), NULL, error) : NULL;
   if (!session)
     return TM_EXIT_UNUSABLE;
   if (!tm_export_check(format, session, error)) {

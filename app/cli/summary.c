@@ -2,14 +2,17 @@
 
 #include "cli/analyse.h"
 #include "cli/commands.h"
+#include "import/load.h"
 
 #include <glib/gi18n.h>
 
 int tm_command_summary(char ***arguments, GError **error)
 {
   TmAnalysisOptions options;
+  const char *path = tm_cli_parse_for_analysis(arguments, _("Print a session’s GC figures"), NULL,
+                                               &options, error);
   g_autoptr(TmSession) session =
-      tm_cli_load_for_analysis(arguments, _("Print a session’s GC figures"), NULL, &options, error);
+      path ? tm_load_range(path, tm_scope_times(&options.scope), NULL, error) : NULL;
   if (!session)
     return TM_EXIT_UNUSABLE;
 

@@ -1,7 +1,5 @@
 #include "core/gc-table.h"
 
-#include "core/parallel.h"
-
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -58,7 +56,6 @@ static const TmGcFieldInfo FIELDS[TM_GC_N_FIELDS] = {
 
 /* Real data has under twenty; the bound keeps the linear search short on any input. */
 #define MAX_CAUSES 256
-#define REORDERING_TASKS 2
 
 const TmGcFieldInfo *tm_gc_field_info(TmGcField field)
 {
@@ -138,39 +135,22 @@ void tm_gc_table_add_column(TmGcTable *table, TmGcField field)
     table->columns[field][i] = NAN;
 }
 
-typedef struct {
-  TmGcTable *table;
-  const guint32 *order;
-  gint next; /* atomic: the first of `present` that no task has taken */
-} Reordering;
-
 /* Each array is copied back where it was: fresh memory is slower to touch than to copy. */
-static void reorder_share(guint share, gpointer data)
+void tm_gc_table_reorder(TmGcTable *table, guint32 first, const guint32 *order)
 {
-  Reordering *work = data;
-  TmGcTable *table = work->table;
-  const guint32 *order = work->order;
-  guint32 length = table->length;
-  g_autofree gpointer scratch = g_malloc_n(length, share == 0 ? sizeof(TmGc) : sizeof(double));
-  if (share == 0) {
-    TmGc *rows = scratch;
-    for (guint32 i = 0; i < length; i++)
-      rows[i] = table->rows[order[i]];
-    memcpy(table->rows, rows, length * sizeof(TmGc));
-  }
+  guint32 count = table->length - first;
+  g_autofree gpointer scratch = g_malloc_n(count, sizeof(TmGc));
+  TmGc *rows = scratch;
+  for (guint32 i = 0; i < count; i++)
+    rows[i] = table->rows[order[i]];
+  memcpy(table->rows + first, rows, count * sizeof(TmGc));
   double *values = scratch;
-  for (gint next; (next = g_atomic_int_add(&work->next, 1)) < (gint)table->n_present;) {
-    double *column = table->columns[table->present[next]];
-    for (guint32 i = 0; i < length; i++)
+  for (guint field = 0; field < table->n_present; field++) {
+    double *column = table->columns[table->present[field]];
+    for (guint32 i = 0; i < count; i++)
       values[i] = column[order[i]];
-    memcpy(column, values, length * sizeof(double));
+    memcpy(column + first, values, count * sizeof(double));
   }
-}
-
-void tm_gc_table_reorder(TmGcTable *table, const guint32 *order)
-{
-  if (table->length > 0)
-    tm_run_tasks(reorder_share, REORDERING_TASKS, table->length, &(Reordering){table, order});
 }
 
 guint16 tm_gc_table_intern_cause(TmGcTable *table, const char *cause)

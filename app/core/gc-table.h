@@ -114,8 +114,8 @@ static inline void tm_gc_table_set(TmGcTable *table, guint32 row, TmGcField fiel
     table->columns[field][row] = value;
 }
 
-/* `order` names every row once. */
-void tm_gc_table_reorder(TmGcTable *table, const guint32 *order);
+/* `order` names every row from `first` on, once. There must be one. */
+void tm_gc_table_reorder(TmGcTable *table, guint32 first, const guint32 *order);
 
 /* Causes are Ruby's own words: "newobj", "malloc", "oldgen" and so on. NULL is 0. */
 guint16 tm_gc_table_intern_cause(TmGcTable *table, const char *cause);

@@ -12,6 +12,7 @@ core_sources = files(
   'paths.c',
   'progress.c',
   'scope.c',
+  'session-order.c',
   'session.c',
   'settings-text.c',
   'settings.c',

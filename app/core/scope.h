@@ -18,6 +18,11 @@ static inline gboolean tm_scope_has_range(const TmScope *scope)
   return isfinite(scope->from) || isfinite(scope->to);
 }
 
+static inline TmInterval tm_scope_times(const TmScope *scope)
+{
+  return (TmInterval){scope->from, scope->to};
+}
+
 /* The first row that starts at or after `time`; the table's length if none does. */
 guint32 tm_gc_table_find(const TmGcTable *gcs, double time);
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define MAX_MEAN_MOVES 40
-
 const char *const TM_WEIGHT_UNIT_IDS[] = {"seconds", "samples", "bytes", NULL};
 
 G_DEFINE_BOXED_TYPE(TmSession, tm_session, tm_session_ref, tm_session_unref)
@@ -58,7 +56,9 @@ static gboolean equal_locations(gconstpointer a, gconstpointer b)
 
 TmSession *tm_session_new(void)
 {
-  TmSession *session = g_atomic_rc_box_new0(TmSession);
+  TmSession *session = g_new0(TmSession, 1);
+  g_atomic_ref_count_init(&session->references);
+  session->settled.extent = (TmInterval){INFINITY, -INFINITY};
   session->complete = TRUE;
   session->exit_status = -1;
   session->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -87,9 +87,8 @@ TmSession *tm_session_new(void)
   return session;
 }
 
-static void clear_session(gpointer data)
+static void free_session(TmSession *session)
 {
-  TmSession *session = data;
   g_free(session->format);
   g_free(session->snippet);
   g_free(session->working_folder);
@@ -109,16 +108,24 @@ static void clear_session(gpointer data)
   tm_gc_table_clear(&session->gcs);
   tm_stack_table_clear(&session->triggers);
   tm_stack_table_clear(&session->stacks);
+  g_free(session);
 }
 
 TmSession *tm_session_ref(TmSession *session)
 {
-  return g_atomic_rc_box_acquire(session);
+  g_atomic_ref_count_inc(&session->references);
+  return session;
 }
 
 void tm_session_unref(TmSession *session)
 {
-  g_atomic_rc_box_release_full(session, clear_session);
+  if (g_atomic_ref_count_dec(&session->references))
+    free_session(session);
+}
+
+gboolean tm_session_is_shared(TmSession *session)
+{
+  return !g_atomic_ref_count_compare(&session->references, 1);
 }
 
 guint32 tm_session_add_process(TmSession *session)
@@ -212,103 +219,9 @@ guint32 tm_session_common_gcs(const TmSession *older, const TmSession *newer)
   return low;
 }
 
-/* Also compares any struct that begins with its start time. */
-static gint compare_times(gconstpointer a, gconstpointer b)
-{
-  double left = *(const double *)a;
-  double right = *(const double *)b;
-  return (left > right) - (left < right);
-}
-
-static gint compare_rows(gconstpointer a, gconstpointer b, gpointer starts)
-{
-  return compare_times((double *)starts + *(const guint32 *)a,
-                       (double *)starts + *(const guint32 *)b);
-}
-
-static gboolean is_in_order(gconstpointer items, gsize length, gsize size)
-{
-  const char *item = items;
-  for (gsize i = 1; i < length; i++, item += size)
-    if (compare_times(item, item + size) > 0)
-      return FALSE;
-  return TRUE;
-}
-
-static void sort_by_start(GArray *array)
-{
-  if (!is_in_order(array->data, array->len, g_array_get_element_size(array)))
-    g_array_sort(array, compare_times);
-}
-
-/* Processes report in turns, so a row is rarely far from its place. Gives up if many are. */
-static gboolean sort_by_insertion(guint32 *order, guint32 length, const double *starts)
-{
-  guint64 moves = 0;
-  for (guint32 i = 1; i < length; i++) {
-    guint32 row = order[i];
-    guint32 place = i;
-    for (; place > 0 && starts[order[place - 1]] > starts[row]; place--)
-      order[place] = order[place - 1];
-    order[place] = row;
-    moves += i - place;
-    if (moves > (guint64)length * MAX_MEAN_MOVES)
-      return FALSE;
-  }
-  return TRUE;
-}
-
-static void sort_collections(TmGcTable *gcs)
-{
-  if (is_in_order(gcs->columns[TM_GC_START], gcs->length, sizeof(double)))
-    return;
-  g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint32));
-  g_array_set_size(order, gcs->length);
-  for (guint32 row = 0; row < gcs->length; row++)
-    g_array_index(order, guint32, row) = row;
-  if (!sort_by_insertion((guint32 *)order->data, gcs->length, gcs->columns[TM_GC_START]))
-    g_array_sort_with_data(order, compare_rows, gcs->columns[TM_GC_START]);
-  tm_gc_table_reorder(gcs, (guint32 *)order->data);
-}
-
-/* Every comparison with NAN is false, so an unknown time changes nothing. */
-static inline void cover(TmInterval *extent, double start, double end)
-{
-  extent->start = start < extent->start ? start : extent->start;
-  extent->end = start > extent->end ? start : extent->end;
-  extent->end = end > extent->end ? end : extent->end;
-}
-
-static void measure_extent(TmSession *session)
-{
-  TmInterval extent = {INFINITY, -INFINITY};
-  for (guint i = 0; i < session->processes->len; i++)
-    cover(&extent, tm_session_process(session, i)->start, tm_session_process(session, i)->end);
-
-  const TmGcTable *gcs = &session->gcs;
-  TmGcField length = gcs->columns[TM_GC_SPAN] ? TM_GC_SPAN : tm_session_cost_field(session);
-  for (guint32 row = 0; row < gcs->length; row++) {
-    double start = tm_gc_table_get(gcs, row, TM_GC_START);
-    cover(&extent, start,
-          session->clock == TM_CLOCK_ORDER ? start : start + tm_gc_table_get(gcs, row, length));
-  }
-  for (guint i = 0; i < session->samples->len; i++) {
-    const TmSample *sample = &g_array_index(session->samples, TmSample, i);
-    cover(&extent, sample->start,
-          session->weight_unit == TM_WEIGHT_SECONDS ? sample->start + sample->weight : NAN);
-  }
-  session->start = extent.start < INFINITY ? extent.start : 0;
-  session->end = extent.start < INFINITY ? extent.end : 0;
-}
-
 void tm_session_finish(TmSession *session)
 {
-  sort_collections(&session->gcs);
-  for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
-    sort_by_start(session->slices[kind]);
-  sort_by_start(session->samples);
-  sort_by_start(session->allocation_samples);
-  measure_extent(session);
+  tm_session_settle(session);
   tm_stack_table_drop_index(&session->stacks);
   tm_stack_table_drop_index(&session->triggers);
   g_clear_pointer(&session->method_index, g_hash_table_unref);

@@ -1,5 +1,5 @@
 /* The one model that every input becomes, and that every view and exporter reads.
- * After tm_session_finish() it never changes, so any thread may read it. All text is UTF-8. */
+ * It never changes while two hold it, so any thread may read it. All text is UTF-8. */
 #pragma once
 
 #include "core/counters.h"
@@ -45,18 +45,19 @@ typedef struct {
 typedef struct {
   gint64 pid; /* 0 where unknown */
   gint64 parent_pid;
-  char *ruby;          /* "3.1.2", or NULL */
-  char *program;       /* or NULL */
-  GStrv tuning;        /* "RUBY_GC_…=value" items, or NULL */
-  GStrv library_dirs;  /* where its standard library lives, or NULL */
-  double start, end;   /* this and the figures below are NAN where unknown */
-  double allocations;  /* objects, from start to end, whether collected or not */
-  double peak_rss;     /* bytes */
-  double sample_gap;   /* seconds that a sample really weighed, on average by weight */
-  double sampled;      /* seconds that samples stand for; 0 where unknown */
-  double overdue;      /* the part of those for which the sampler was late */
-  guint64 earlier_gcs; /* ran before its recording began: in Ruby's start-up, or in a parent */
-  guint64 missed_gcs;  /* ran unseen, as in other Ractors */
+  char *ruby;           /* "3.1.2", or NULL */
+  char *program;        /* or NULL */
+  GStrv tuning;         /* "RUBY_GC_…=value" items, or NULL */
+  GStrv library_dirs;   /* where its standard library lives, or NULL */
+  double start, end;    /* this and the figures below are NAN where unknown */
+  double allocations;   /* objects, from start to end, whether collected or not */
+  double peak_rss;      /* bytes */
+  double sample_gap;    /* seconds that a sample really weighed, on average by weight */
+  double sampled;       /* seconds that samples stand for; 0 where unknown */
+  double overdue;       /* the part of those for which the sampler was late */
+  guint64 earlier_gcs;  /* ran before its recording began: in Ruby's start-up, or in a parent */
+  guint64 recorded_gcs; /* by Tidemark, even in chunks that were not read */
+  guint64 missed_gcs;   /* ran unseen, as in other Ractors */
 
   GArray *counters; /* TmCounter; NULL where the source has none */
   GArray *pools;    /* TmPool, at exit; NULL on Ruby 3.1, and where the exit was not seen */
@@ -120,14 +121,17 @@ typedef struct {
   double start, end;
 } TmInterval;
 
+#define TM_ALL_TIME ((TmInterval){-INFINITY, INFINITY})
+
 typedef struct {
-  char *format;        /* what the input was recognised as; translated */
-  gboolean recorded;   /* by Tidemark */
-  gboolean complete;   /* FALSE where data was cut short */
-  gboolean growing;    /* its recording is still running */
-  guint reading;       /* shared by the snapshots of one growing file; else 0 */
-  GPtrArray *warnings; /* translated sentences */
-  char *snippet;       /* Ruby code to copy that captures what is missing, or NULL */
+  char *format;         /* what the input was recognised as; translated */
+  gboolean recorded;    /* by Tidemark */
+  gboolean complete;    /* FALSE where data was cut short */
+  gboolean growing;     /* its recording is still running */
+  guint reading;        /* shared by the snapshots of one growing file; else 0 */
+  gboolean partly_read; /* only one time range's GCs, samples, slices and counters are sure */
+  GPtrArray *warnings;  /* translated sentences */
+  char *snippet;        /* Ruby code to copy that captures what is missing, or NULL */
 
   /* Recordings only. */
   GStrv command;
@@ -165,7 +169,13 @@ typedef struct {
   double allocation_sample_size; /* likewise, in TmNode.allocations */
   double n_samples, n_in_gc;     /* by a sampler of time that tells GC apart */
 
-  GHashTable *method_index, *location_index; /* private */
+  /* Private. */
+  gatomicrefcount references;
+  GHashTable *method_index, *location_index;
+  struct {
+    guint32 gcs, slices[TM_N_SLICE_KINDS], samples, allocation_samples; /* rows that are in order */
+    TmInterval extent;                                                  /* of those */
+  } settled;
 } TmSession;
 
 #define TM_TYPE_SESSION (tm_session_get_type())
@@ -175,6 +185,9 @@ TmSession *tm_session_new(void);
 TmSession *tm_session_ref(TmSession *session);
 void tm_session_unref(TmSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSession, tm_session_unref)
+
+/* Whether there is more than one reference. */
+gboolean tm_session_is_shared(TmSession *session);
 
 /* For readers. Each returns an index, and mends text that is not UTF-8. */
 guint32 tm_session_add_process(TmSession *session);
@@ -186,7 +199,11 @@ guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 l
 /* A sentence that is already there is not added again. */
 void tm_session_warn(TmSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Sorts by time and sets `start` and `end`. Every collection must have a TM_GC_START. */
+/* Sorts the new rows into their places, and sets `start` and `end`. Every collection must have a
+ * TM_GC_START. */
+void tm_session_settle(TmSession *session);
+
+/* Settles it for good: nothing more can be added. */
 void tm_session_finish(TmSession *session);
 
 /* How many leading rows of two snapshots are the same GCs, in the same places; 0 unless they share

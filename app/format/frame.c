@@ -19,7 +19,7 @@ static uint64_t load_u64(const uint8_t *bytes)
 static uint32_t checksum(const uint8_t *header, const uint8_t *payload)
 {
   uint32_t crc = crc32(0, header, CHECKED_HEADER_SIZE);
-  uint32_t length = tm_frame_read_header(header).length;
+  uint32_t length = (uint32_t)load_u64(header);
   /* zlib starts afresh on NULL, which an empty payload may be. */
   return htole32(length > 0 ? crc32(crc, payload, length) : crc);
 }
@@ -33,14 +33,33 @@ void tm_frame_write_header(uint8_t *header, TmFrameType type, const uint8_t *pay
   memcpy(header + CHECKED_HEADER_SIZE, &crc, sizeof crc);
 }
 
-TmFrameHeader tm_frame_read_header(const uint8_t *header)
+TmFrameState tm_take_signature(TmFields *bytes)
 {
-  uint64_t fields = load_u64(header);
-  return (TmFrameHeader){(uint32_t)fields, (uint16_t)(fields >> 32), (uint16_t)(fields >> 48)};
+  if (bytes->end - bytes->at < TM_SIGNATURE_SIZE)
+    return TM_FRAME_STATE_MISSING;
+  if (memcmp(bytes->at, TM_SIGNATURE, TM_SIGNATURE_SIZE) != 0)
+    return TM_FRAME_STATE_DAMAGED;
+  bytes->at += TM_SIGNATURE_SIZE;
+  return TM_FRAME_STATE_GOOD;
 }
 
-bool tm_frame_is_intact(const uint8_t *header, const uint8_t *payload)
+TmFrameState tm_take_frame(TmFields *bytes, TmFrame *frame)
 {
+  const uint8_t *header = bytes->at;
+  if (bytes->end - header < TM_FRAME_HEADER_SIZE)
+    return TM_FRAME_STATE_MISSING;
+  const uint8_t *payload = header + TM_FRAME_HEADER_SIZE;
+  uint64_t fields = load_u64(header);
+  uint32_t length = (uint32_t)fields;
+  if (length > TM_FRAME_MAX_PAYLOAD)
+    return TM_FRAME_STATE_DAMAGED;
+  if (bytes->end - payload < length)
+    return TM_FRAME_STATE_MISSING;
   uint32_t crc = checksum(header, payload);
-  return memcmp(header + CHECKED_HEADER_SIZE, &crc, sizeof crc) == 0;
+  if (memcmp(header + CHECKED_HEADER_SIZE, &crc, sizeof crc) != 0)
+    return TM_FRAME_STATE_DAMAGED;
+  *frame =
+      (TmFrame){(uint16_t)(fields >> 32), (uint16_t)(fields >> 48), {payload, payload + length}};
+  bytes->at = frame->payload.end;
+  return TM_FRAME_STATE_GOOD;
 }

@@ -1,22 +1,23 @@
-/* A session file is a signature, then frames that are only ever appended:
+/* A session file is a series of chunks. A chunk is a signature, then frames:
  *
  *   u32 payload length | u16 type | u16 version | u32 CRC-32 | payload
  *
  * Integers are little-endian. The checksum covers the first eight bytes and the payload.
- * Readers skip frame types that they do not know. */
+ * Readers skip frame types that they do not know. A file is only ever appended to.
+ *
+ * A version 1 file is one chunk, with frames of the first five types. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "format/record.h"
 
 #define TM_SIGNATURE "TIDEMARK\r\n\032\n"
 
 enum {
   TM_SIGNATURE_SIZE = sizeof TM_SIGNATURE - 1,
-  TM_FORMAT_VERSION = 1,
+  TM_FORMAT_VERSION = 2,
   TM_FRAME_HEADER_SIZE = 12,
   TM_FRAME_MAX_PAYLOAD = 16 << 20,
+  TM_CHUNK_END_PAYLOAD = 64, /* padded with zeros, so that it can be found from behind */
 };
 
 /* Payloads are fields, as in record.h. Times are nanoseconds from the session's start. */
@@ -26,13 +27,38 @@ typedef enum {
   TM_FRAME_PAUSE = 3,   /* time, paused */
   TM_FRAME_PROBLEM = 4, /* TmProblem, text */
   TM_FRAME_END = 5,     /* exit status + 1, or 0; the command's pid; the signal that ended it */
+
+  /* A chunk begins with SESSION and this. */
+  TM_FRAME_CHUNK = 6, /* its number from 0, time, paused */
+  TM_FRAME_SPOOL = 7, /* image, the name of the file that its records were copied from */
+
+  /* What a chunk's records take from earlier chunks, ahead of its first use. A reader that has
+   * read those chunks skips these. */
+  TM_FRAME_FACTS = 8,     /* image, TmImageCounts, then its FACT records */
+  TM_FRAME_UNDER_WAY = 9, /* image, TmImageCounts, then its OPEN records */
+  TM_FRAME_DEFINITIONS =
+      10, /* image, then THREAD, METHOD and NODE records, each after its number */
+
+  /* Every chunk but the last ends with a ledger, which is all that a reader of another time range
+   * needs of it. A reader of the whole chunk skips it. */
+  TM_FRAME_LEDGER_IMAGE = 11, /* image, TmImageCounts, then the chunk's THREAD and FACT records */
+  TM_FRAME_LEDGER_PAUSE = 12, /* as PAUSE */
+  TM_FRAME_CHUNK_END = 13,    /* bytes in the chunk and in its ledger, without this frame; the
+                                 earliest time that its records tell of, and its own end */
 } TmFrameType;
+
+/* How many of each an image has reported so far, in the order of their fields. */
+typedef struct {
+  uint64_t threads, methods, nodes, gcs;
+  uint64_t last_gc; /* its GC.count */
+} TmImageCounts;
 
 typedef enum {
   TM_PROBLEM_UNSUPPORTED_RUBY = 1, /* text: which */
   TM_PROBLEM_WRITE_FAILED = 2,     /* text: the system's reason */
   TM_PROBLEM_RECOVERED = 3,
   TM_PROBLEM_LOCKED_OUT = 4, /* a process could neither open the folder nor reach the door */
+  TM_PROBLEM_START_LOST = 5, /* recovery lacked the file that had been written */
 } TmProblem;
 
 /* How the recorded command ended. */
@@ -43,12 +69,20 @@ typedef struct {
 } TmCommandEnd;
 
 typedef struct {
-  uint32_t length;
-  uint16_t type;
-  uint16_t version;
-} TmFrameHeader;
+  TmFrameType type;
+  unsigned version;
+  TmFields payload;
+} TmFrame;
+
+typedef enum {
+  TM_FRAME_STATE_GOOD,
+  TM_FRAME_STATE_MISSING, /* the bytes end before or inside it */
+  TM_FRAME_STATE_DAMAGED,
+} TmFrameState;
 
 void tm_frame_write_header(uint8_t *header, TmFrameType type, const uint8_t *payload,
                            uint32_t length);
-TmFrameHeader tm_frame_read_header(const uint8_t *header);
-bool tm_frame_is_intact(const uint8_t *header, const uint8_t *payload);
+
+/* Each takes nothing unless it is good. */
+TmFrameState tm_take_signature(TmFields *bytes);
+TmFrameState tm_take_frame(TmFields *bytes, TmFrame *frame);

@@ -28,3 +28,9 @@ TmFields tm_take_text(TmFields *fields)
   fields->at = length < (uint64_t)(fields->end - start) ? start + length : fields->end;
   return (TmFields){start, fields->at};
 }
+
+bool tm_fields_equal(TmFields a, TmFields b)
+{
+  size_t length = (size_t)(a.end - a.at);
+  return length == (size_t)(b.end - b.at) && (length == 0 || memcmp(a.at, b.at, length) == 0);
+}

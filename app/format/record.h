@@ -1,48 +1,18 @@
 /* What one process reports. A record is a type byte, a length, and that many bytes of fields.
  * A number is unsigned LEB128; a text is a length and bytes. Readers skip types that they do not
- * know and fields past those they know; a missing field reads as zero.
- *
- * Times are nanoseconds from the session's start. Threads, methods and nodes are numbered from 1,
- * in the order of their records; 0 is none. "+1" marks a figure stored plus one, with 0 for
- * unavailable. */
+ * know and fields past those they know; a missing field reads as zero. */
 #pragma once
+
+#include "format/record-types.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#define TM_NUMBER_RECORD(number, NAME, ...) TM_RECORD_##NAME = number,
 typedef enum {
-  TM_RECORD_PROCESS = 1,      /* pid, parent pid, time, GC.count, Ruby version, program */
-  TM_RECORD_TUNING = 2,       /* "NAME=value" */
-  TM_RECORD_LIBRARY_DIR = 3,  /* path */
-  TM_RECORD_PROGRESS = 4,     /* time, GC.count, peak RSS, allocations +1, is the last */
-  TM_RECORD_THREAD = 5,       /* thread, name; again to rename it */
-  TM_RECORD_METHOD = 6,       /* line, name, file */
-  TM_RECORD_NODE = 7,         /* parent, method; for a root: 0, thread (0 for GC triggers) */
-  TM_RECORD_GC_BEGIN = 8,     /* GC.count, time, CPU clock, thread, trigger node, TmGcFlags, gc_by,
-                                 major_by, allocations, malloc growth */
-  TM_RECORD_GC_STALL = 9,     /* time since GC_BEGIN's, duration, mark, sweep, CPU */
-  TM_RECORD_GC_END = 10,      /* live slots, total slots, used bytes +1, total bytes, old objects,
-                                 RSS +1, compacted */
-  TM_RECORD_CALL_OPEN = 11,   /* thread, collector row, time, TmCallFlags */
-  TM_RECORD_CALL = 12,        /* thread, collector row, time, TmCallFlags, duration */
-  TM_RECORD_COLLECTOR = 13,   /* row, matched, dropped calls, time of the first drop */
-  TM_RECORD_NEAREST = 14,     /* row, distance, name */
-  TM_RECORD_SAMPLE = 15,      /* node, time, duration */
-  TM_RECORD_ALLOCATION = 16,  /* node, time, objects */
-  TM_RECORD_COUNTS = 17,      /* node, then what was added to its calls, self time and objects */
-  TM_RECORD_RUNNING = 18,     /* node, self time not yet in COUNTS; holds until COUNTS of node 0 */
-  TM_RECORD_NOTICE = 19,      /* TmNotice, number, text */
-  TM_RECORD_RESIDENT = 20,    /* time, the program's own resident bytes, its CPU time */
-  TM_RECORD_HEAP = 21,        /* time, allocations, bytes from malloc, heap bytes, files loaded,
-                                 unprotected objects, GC is disabled */
-  TM_RECORD_POOL = 22,        /* slot size, slots, allocations +1, old objects; for each size pool,
-                                 at exit */
-  TM_RECORD_FINALIZERS = 23,  /* thread, time, duration, CPU, objects */
-  TM_RECORD_ENDING = 24,      /* TmEnding; holds until the next PROGRESS */
-  TM_RECORD_SAMPLE_PACE = 27, /* so far: the mean gap between ticks, each weighed by its length; the
-                                 gaps' sum; the part of that for which the ticker was overdue */
-  TM_RECORD_RENUMBER = 28,    /* methods and nodes are forgotten, and numbered from 1 again */
+  TM_RECORD_NONE,
+  TM_RECORD_TYPES(TM_NUMBER_RECORD)
 } TmRecordType;
 
 typedef enum {
@@ -123,6 +93,8 @@ static inline uint64_t tm_take_number(TmFields *fields)
   fields->at = at;
   return number;
 }
+
+bool tm_fields_equal(TmFields a, TmFields b);
 
 /* A text, or as much of it as there is. */
 TmFields tm_take_text(TmFields *fields);

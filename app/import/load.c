@@ -40,19 +40,16 @@ static const struct {
     {tm_jruby_recognise, tm_jruby_read},     {tm_folded_recognise, tm_folded_read},
 };
 
-/* `path` is NULL unless the input is a file that could still be growing. */
-static TmSession *load_stream(GInputStream *stream, goffset size, const char *path,
-                              TmProgress *progress, GError **error)
+static TmSession *load_stream(GInputStream *stream, goffset size, TmProgress *progress,
+                              GError **error)
 {
-  /* Asked first: a recording that ends during the read has then not been cut short. */
-  gboolean growing = path && tm_session_file_is_growing(path);
   g_autoptr(TmInput) input = tm_input_open(stream, size, progress, error);
   if (!input || !tm_input_fill(input, HEAD_SIZE, error))
     return NULL;
 
   if (tm_session_file_recognise((const guint8 *)input->data, input->length)) {
     g_autoptr(GInputStream) decoded = tm_input_as_stream(input);
-    return tm_session_file_read(decoded, 0, growing, NULL, error);
+    return tm_session_stream_read(decoded, error);
   }
   if (size > TM_MAX_INPUT_BYTES) {
     tm_refuse(TM_LIMIT_SIZE, error);
@@ -74,7 +71,19 @@ static TmSession *fail_to_open(const char *path, int code, GError **error)
   return NULL;
 }
 
+static gboolean is_session_file(int fd)
+{
+  guint8 head[16];
+  gssize length = pread(fd, head, sizeof head, 0);
+  return length > 0 && tm_session_file_recognise(head, (gsize)length);
+}
+
 TmSession *tm_load_file(const char *path, TmProgress *progress, GError **error)
+{
+  return tm_load_range(path, TM_ALL_TIME, progress, error);
+}
+
+TmSession *tm_load_range(const char *path, TmInterval times, TmProgress *progress, GError **error)
 {
   gboolean is_stdin = g_str_equal(path, "-");
   int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
@@ -88,12 +97,13 @@ TmSession *tm_load_file(const char *path, TmProgress *progress, GError **error)
   if (S_ISDIR(status.st_mode))
     return fail_to_open(path, EISDIR, error);
   gboolean regular = S_ISREG(status.st_mode);
-  return load_stream(stream, regular ? status.st_size : 0, regular && !is_stdin ? path : NULL,
-                     progress, error);
+  if (regular && !is_stdin && is_session_file(fd))
+    return tm_session_file_read(fd, times, progress, error);
+  return load_stream(stream, regular ? status.st_size : 0, progress, error);
 }
 
 TmSession *tm_load_bytes(GBytes *bytes, TmProgress *progress, GError **error)
 {
   g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
-  return load_stream(stream, (goffset)g_bytes_get_size(bytes), NULL, progress, error);
+  return load_stream(stream, (goffset)g_bytes_get_size(bytes), progress, error);
 }

@@ -8,3 +8,6 @@
  * told is no error: it gives an empty session with a warning and a snippet. */
 TmSession *tm_load_file(const char *path, TmProgress *progress, GError **error);
 TmSession *tm_load_bytes(GBytes *bytes, TmProgress *progress, GError **error);
+
+/* For results that depend only on those times: a session file may be left `partly_read`. */
+TmSession *tm_load_range(const char *path, TmInterval times, TmProgress *progress, GError **error);

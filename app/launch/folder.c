@@ -1,8 +1,8 @@
 #include "launch/folder.h"
 
 #include "core/settings-text.h"
+#include "launch/chunks/append.h"
 #include "launch/sandbox.h"
-#include "launch/session-writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -111,6 +111,18 @@ static GByteArray *make_about(const TmLaunch *launch, gint64 started_at)
   gsize length = 0;
   char *text = g_key_file_to_data(about, &length, NULL);
   return g_byte_array_new_take((guint8 *)text, length);
+}
+
+gboolean tm_write_all(int fd, const guint8 *bytes, gsize length)
+{
+  while (length > 0) {
+    gssize written = write(fd, bytes, length);
+    if (written < 0 && errno != EINTR)
+      return FALSE;
+    bytes += MAX(written, 0);
+    length -= (gsize)MAX(written, 0);
+  }
+  return TRUE;
 }
 
 /* Takes `bytes`. Sets errno on failure. */

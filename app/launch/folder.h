@@ -5,10 +5,12 @@
 #include "format/spool.h"
 #include "launch/recording.h"
 
-/* The start of the session file, then the frames that only the launcher knows of. */
+/* A signature, the SESSION frame, and the PAUSE frames. */
 #define TM_HEAD_NAME "head"
 #define TM_ABOUT_NAME "about"
 #define TM_OUTPUT_NAME "output"
+/* A link to the session file, or a copy of what went to a pipe: the records that spools gave up. */
+#define TM_WRITTEN_NAME "written"
 #define TM_UNSAVED_NAME "session.tidemark"
 
 typedef struct {
@@ -37,6 +39,9 @@ void tm_folder_trim(TmFolder *folder);
 void tm_folder_delete(TmFolder *folder);
 void tm_folder_free(TmFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFolder, tm_folder_free)
+
+/* Sets errno on failure. */
+gboolean tm_write_all(int fd, const guint8 *bytes, gsize length);
 
 /* Takes the folder, and holds it until tm_unsaved_discard() is called on its session. */
 void tm_unsaved_keep(TmFolder *folder);

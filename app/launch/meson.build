@@ -6,10 +6,12 @@ launch_sources = files(
   'recorder-files.c',
   'recording.c',
   'recovery.c',
+  'replay.c',
   'sandbox.c',
   'session-writer.c',
   'spools.c',
 )
+subdir('chunks')
 subdir('tune')
 
 launch_lib = static_library('tidemark-launch', launch_sources, dependencies: analysis_dep)

@@ -197,7 +197,8 @@ static gboolean prepare(TmRecording *self, const TmLaunch *launch, GError **erro
   self->door = tm_door_open(self->folder);
   if (self->unsaved)
     self->path = tm_folder_file(self->folder, TM_UNSAVED_NAME);
-  self->writer = tm_session_writer_new(self->folder, self->path, !self->unsaved, error);
+  self->writer = tm_session_writer_new(
+      self->folder, self->path, self->unsaved ? TM_WRITING_FRESH : TM_WRITING_OVER_OLD, error);
   if (!self->writer || launch->io != TM_PROGRAM_IO_CAPTURE)
     return self->writer != NULL;
 

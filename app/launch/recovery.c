@@ -105,8 +105,10 @@ char *tm_recovery_rebuild(const TmAbandoned *abandoned, TmProgress *progress, GE
   g_autofree char *head = tm_folder_file(folder, TM_HEAD_NAME);
   /* Without a head it was trimmed, so its session is whole already. */
   if (g_file_test(head, G_FILE_TEST_EXISTS)) {
-    g_autoptr(TmSessionWriter) writer = tm_session_writer_new(folder, path, FALSE, error);
-    if (!writer || !tm_session_writer_finish(writer, NULL, error))
+    g_autoptr(TmSessionWriter) writer =
+        tm_session_writer_new(folder, path, TM_WRITING_RECOVERY, error);
+    if (!writer || !tm_session_writer_replay(writer, progress, error) ||
+        !tm_session_writer_finish(writer, NULL, error))
       return NULL;
     tm_folder_trim(folder);
   }

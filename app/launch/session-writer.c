@@ -1,8 +1,8 @@
 #include "launch/session-writer.h"
 
 #include "core/error.h"
-#include "format/record.h"
 #include "launch/no-ruby.h"
+#include "launch/replay.h"
 #include "launch/spools.h"
 
 #include <errno.h>
@@ -14,7 +14,6 @@
 #include <sys/stat.h>
 
 enum {
-  FRAME_TARGET = 1024, /* damage costs one frame and all after it, so frames are small */
   STOP_POLL_US = 5000,
   START_PATIENCE_US = 250000, /* a child can be killed before it has a spool */
   STOP_PATIENCE_US = 1000000,
@@ -22,46 +21,18 @@ enum {
 
 struct TmSessionWriter {
   TmFolder *folder;
+  TmWriting writing;
   char *path;
   char *temporary; /* until the file takes its place */
   int fd;
-  int failure; /* errno */
+  int copy;          /* the folder's own, where the output is not a file; else -1 */
+  gboolean is_saved; /* the folder leads to what is written, so spools can give it up */
+  int failure;       /* errno */
   gsize head_copied;
+  GByteArray *output; /* not yet written */
+  TmChunks *chunks;
   TmSpools *spools;
-  int n_images;
 };
-
-void tm_append_number(GByteArray *fields, guint64 number)
-{
-  guint8 bytes[TM_NUMBER_MAX_SIZE];
-  g_byte_array_append(fields, bytes, (guint)(tm_put_number(bytes, number) - bytes));
-}
-
-void tm_append_text(GByteArray *fields, const char *text)
-{
-  tm_append_number(fields, strlen(text));
-  g_byte_array_append(fields, (const guint8 *)text, (guint)strlen(text));
-}
-
-void tm_append_frame(GByteArray *file, TmFrameType type, const GByteArray *fields)
-{
-  guint8 header[TM_FRAME_HEADER_SIZE];
-  tm_frame_write_header(header, type, fields->data, fields->len);
-  g_byte_array_append(file, header, sizeof header);
-  g_byte_array_append(file, fields->data, fields->len);
-}
-
-gboolean tm_write_all(int fd, const guint8 *bytes, gsize length)
-{
-  while (length > 0) {
-    gssize written = write(fd, bytes, length);
-    if (written < 0 && errno != EINTR)
-      return FALSE;
-    bytes += MAX(written, 0);
-    length -= (gsize)MAX(written, 0);
-  }
-  return TRUE;
-}
 
 static gboolean report(const TmSessionWriter *writer, int code, GError **error)
 {
@@ -71,33 +42,58 @@ static gboolean report(const TmSessionWriter *writer, int code, GError **error)
   return FALSE;
 }
 
-static void put(TmSessionWriter *writer, const guint8 *bytes, gsize length)
+static gboolean has_records(const TmSessionWriter *writer)
 {
-  if (!writer->failure && !tm_write_all(writer->fd, bytes, length))
-    writer->failure = errno;
+  return writer->chunks && tm_chunks_count_streams(writer->chunks) > 0;
 }
 
+/* A hard link takes no room, and outlasts the file's name; it cannot cross file systems. */
 static void put_in_place(TmSessionWriter *writer)
 {
   if (!writer->temporary || writer->failure)
     return;
-  if (rename(writer->temporary, writer->path) == 0)
-    g_clear_pointer(&writer->temporary, g_free);
-  else
+  if (rename(writer->temporary, writer->path) != 0) {
     writer->failure = errno;
+    return;
+  }
+  g_clear_pointer(&writer->temporary, g_free);
+  int folder = writer->folder->lock;
+  writer->is_saved = writer->writing != TM_WRITING_RECOVERY &&
+                     (linkat(AT_FDCWD, writer->path, folder, TM_WRITTEN_NAME, 0) == 0 ||
+                      symlinkat(writer->path, folder, TM_WRITTEN_NAME) == 0);
 }
 
-static void copy_head(TmSessionWriter *writer)
+static gboolean flush(gpointer data)
+{
+  TmSessionWriter *writer = data;
+  const int files[] = {writer->copy, writer->fd};
+  for (gsize i = 0; i < G_N_ELEMENTS(files) && !writer->failure; i++)
+    if (files[i] >= 0 && !tm_write_all(files[i], writer->output->data, writer->output->len))
+      writer->failure = errno;
+  g_byte_array_set_size(writer->output, 0);
+  if (has_records(writer))
+    put_in_place(writer);
+  return writer->is_saved && !writer->failure;
+}
+
+/* Takes at most `limit` new frames from the head. The first starts the chunks. */
+static void copy_head(TmSessionWriter *writer, guint limit)
 {
   g_autofree char *path = tm_folder_file(writer->folder, TM_HEAD_NAME);
-  g_autofree char *head = NULL;
+  g_autofree guint8 *head = NULL;
   gsize length = 0;
   struct stat file;
-  if (stat(path, &file) == 0 && (gsize)file.st_size > writer->head_copied &&
-      g_file_get_contents(path, &head, &length, NULL) && length > writer->head_copied) {
-    put(writer, (const guint8 *)head + writer->head_copied, length - writer->head_copied);
-    writer->head_copied = length;
+  if (stat(path, &file) != 0 || (gsize)file.st_size <= writer->head_copied ||
+      !g_file_get_contents(path, (char **)&head, &length, NULL) || length <= writer->head_copied)
+    return;
+  TmFields rest = {head + writer->head_copied, head + length};
+  for (TmFrame frame; limit-- > 0 && tm_take_frame(&rest, &frame) == TM_FRAME_STATE_GOOD;) {
+    if (writer->chunks)
+      tm_chunks_add_frame(writer->chunks, frame.type, frame.payload);
+    else
+      writer->chunks = tm_chunks_new(frame.payload, writer->output);
   }
+  writer->head_copied = (gsize)(rest.at - head);
 }
 
 static int open_output(TmSessionWriter *writer, const char *path)
@@ -105,8 +101,12 @@ static int open_output(TmSessionWriter *writer, const char *path)
   char *target = realpath(path, NULL);
   writer->path = target ? target : g_canonicalize_filename(path, NULL);
   struct stat old;
-  if (stat(writer->path, &old) == 0 && !S_ISREG(old.st_mode))
+  if (stat(writer->path, &old) == 0 && !S_ISREG(old.st_mode)) {
+    writer->copy =
+        openat(writer->folder->lock, TM_WRITTEN_NAME, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    writer->is_saved = writer->copy >= 0;
     return open(writer->path, O_WRONLY | O_CLOEXEC);
+  }
   g_autofree char *parent = g_path_get_dirname(writer->path);
   g_autofree char *temporary = g_build_filename(parent, ".tidemark-XXXXXX", NULL);
   int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0600);
@@ -115,46 +115,24 @@ static int open_output(TmSessionWriter *writer, const char *path)
   return fd;
 }
 
-static gsize put_records(gpointer data, int *image, const guint8 *bytes, gsize length)
-{
-  TmSessionWriter *writer = data;
-  g_autoptr(GByteArray) frames = g_byte_array_sized_new((guint)length + (guint)length / 32);
-  g_autoptr(GByteArray) payload = g_byte_array_new();
-  TmFields records = {bytes, bytes + length};
-  for (;;) {
-    const guint8 *first = records.at;
-    TmRecordType type;
-    TmFields fields;
-    while (records.at - first < FRAME_TARGET && tm_take_record(&records, &type, &fields))
-      continue;
-    if (records.at == first)
-      break;
-    if (*image < 0)
-      *image = writer->n_images++;
-    g_byte_array_set_size(payload, 0);
-    tm_append_number(payload, (guint64)*image);
-    g_byte_array_append(payload, first, (guint)(records.at - first));
-    tm_append_frame(frames, TM_FRAME_RECORDS, payload);
-  }
-  put(writer, frames->data, frames->len);
-  return (gsize)(records.at - bytes);
-}
-
-TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, gboolean keep_old,
+TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, TmWriting writing,
                                        GError **error)
 {
-  g_autoptr(TmSessionWriter) writer = g_new0(TmSessionWriter, 1);
-  writer->folder = folder;
-  writer->spools = tm_spools_new(folder, put_records, writer);
+  g_autoptr(TmSessionWriter) writer = g_new(TmSessionWriter, 1);
+  *writer = (TmSessionWriter){folder, writing, .copy = -1, .head_copied = TM_SIGNATURE_SIZE,
+                              .output = g_byte_array_new()};
   writer->fd = open_output(writer, path);
-  if (writer->fd < 0) {
-    report(writer, errno, error);
+  if (writer->fd >= 0)
+    copy_head(writer, 1);
+  if (!writer->chunks) {
+    report(writer, writer->fd < 0 ? errno : EIO, error);
     return NULL;
   }
+  writer->spools = tm_spools_new(folder, writer->chunks, flush, writer);
   /* Readers take this lock to mean that more is coming. */
   fcntl(writer->fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
-  copy_head(writer);
-  if (!keep_old)
+  flush(writer);
+  if (writing == TM_WRITING_FRESH)
     put_in_place(writer);
   return g_steal_pointer(&writer);
 }
@@ -163,20 +141,42 @@ void tm_session_writer_free(TmSessionWriter *writer)
 {
   if (writer->fd >= 0)
     close(writer->fd);
+  if (writer->copy >= 0)
+    close(writer->copy);
   if (writer->temporary)
     unlink(writer->temporary);
-  tm_spools_free(writer->spools);
+  g_clear_pointer(&writer->spools, tm_spools_free);
+  g_clear_pointer(&writer->chunks, tm_chunks_free);
+  g_byte_array_unref(writer->output);
   g_free(writer->temporary);
   g_free(writer->path);
   g_free(writer);
 }
 
+gboolean tm_session_writer_replay(TmSessionWriter *writer, TmProgress *progress, GError **error)
+{
+  TmReplay replay = {writer->folder, writer->chunks, writer->spools, flush, writer};
+  if (!tm_replay(&replay, progress, error))
+    return FALSE;
+  writer->head_copied += replay.pause_bytes;
+  return TRUE;
+}
+
+static void copy_news(TmSessionWriter *writer)
+{
+  copy_head(writer, G_MAXUINT);
+  tm_spools_drain(writer->spools);
+  flush(writer);
+}
+
 void tm_session_writer_drain(TmSessionWriter *writer)
 {
-  copy_head(writer);
-  tm_spools_drain(writer->spools);
-  if (writer->n_images > 0)
-    put_in_place(writer);
+  copy_news(writer);
+  guint64 now = tm_folder_now(writer->folder);
+  if (tm_chunks_is_due(writer->chunks, now)) {
+    tm_chunks_cut(writer->chunks, now);
+    flush(writer);
+  }
 }
 
 static void stop_recorders(TmSessionWriter *writer)
@@ -187,11 +187,11 @@ static void stop_recorders(TmSessionWriter *writer)
     g_usleep(STOP_POLL_US);
 
   control->stopped = true;
-  tm_session_writer_drain(writer);
+  copy_news(writer);
   deadline = g_get_monotonic_time() + STOP_PATIENCE_US;
   while (tm_spools_any_running(writer->spools) && g_get_monotonic_time() < deadline) {
     g_usleep(STOP_POLL_US);
-    tm_session_writer_drain(writer);
+    copy_news(writer);
   }
 }
 
@@ -204,28 +204,22 @@ static char *read_unsupported(const TmSessionWriter *writer)
   return g_utf8_make_valid(text, (gssize)strcspn(text, "\n"));
 }
 
-static void put_frame(TmSessionWriter *writer, TmFrameType type, const GByteArray *fields)
-{
-  g_autoptr(GByteArray) frame = g_byte_array_new();
-  tm_append_frame(frame, type, fields);
-  put(writer, frame->data, frame->len);
-}
-
 static void put_problem(TmSessionWriter *writer, TmProblem problem, const char *text)
 {
   g_autoptr(GByteArray) fields = g_byte_array_new();
   tm_append_number(fields, problem);
   tm_append_text(fields, text);
-  put_frame(writer, TM_FRAME_PROBLEM, fields);
+  tm_chunks_add_frame(writer->chunks, TM_FRAME_PROBLEM, tm_fields_of(fields));
 }
 
 gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *end, GError **error)
 {
   stop_recorders(writer);
   /* After a restart of the machine, an abandoned spool only looks as if it were in use. */
-  static const guint8 still_running[] = {TM_RECORD_ENDING, 1, TM_ENDING_STILL_RUNNING};
   if (end)
-    tm_spools_add_to_running(writer->spools, still_running, sizeof still_running);
+    tm_spools_mark_running(writer->spools);
+  if (tm_spools_have_lost_records(writer->spools))
+    put_problem(writer, TM_PROBLEM_START_LOST, "");
   g_autofree char *unsupported = read_unsupported(writer);
   if (unsupported)
     put_problem(writer, TM_PROBLEM_UNSUPPORTED_RUBY, unsupported);
@@ -241,11 +235,13 @@ gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *e
   tm_append_number(fields, end ? (guint64)(end->exit_status + 1) : 0);
   tm_append_number(fields, end ? (guint64)end->pid : 0);
   tm_append_number(fields, end ? (guint64)end->signal : 0);
-  put_frame(writer, TM_FRAME_END, fields);
+  tm_chunks_add_frame(writer->chunks, TM_FRAME_END, tm_fields_of(fields));
+  flush(writer);
 
   /* Even a file cut short by a full disk is worth having, where it replaces nothing. */
   int failure = writer->failure;
-  if (writer->temporary && (writer->n_images > 0 || writer->folder->control->write_errno) &&
+  gboolean has_news = has_records(writer) || code || writer->writing == TM_WRITING_RECOVERY;
+  if (writer->temporary && has_news &&
       (!failure || !g_file_test(writer->path, G_FILE_TEST_EXISTS))) {
     writer->failure = 0;
     put_in_place(writer);
@@ -260,7 +256,7 @@ gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *e
 GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer,
                                             const char *const *command, int exit_status)
 {
-  if (writer->n_images > 0)
+  if (has_records(writer))
     return NULL;
   g_autofree char *unsupported = read_unsupported(writer);
   int code = writer->folder->control->write_errno;

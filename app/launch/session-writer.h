@@ -1,17 +1,26 @@
 /* Copies a recording's spools into a session file as they grow. */
 #pragma once
 
+#include "core/progress.h"
 #include "format/frame.h"
 #include "launch/folder.h"
 
 typedef struct TmSessionWriter TmSessionWriter;
 
-/* With `keep_old`, a file already at `path` is replaced only once there is something to put in
- * its place. `folder` must outlive the writer. */
-TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, gboolean keep_old,
+typedef enum {
+  TM_WRITING_FRESH,
+  TM_WRITING_OVER_OLD, /* a file already there is replaced only once there is something new */
+  TM_WRITING_RECOVERY, /* takes nothing from the folder, so that it can be tried again */
+} TmWriting;
+
+/* `folder` must outlive the writer. */
+TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, TmWriting writing,
                                        GError **error);
 void tm_session_writer_free(TmSessionWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSessionWriter, tm_session_writer_free)
+
+/* For an abandoned folder: copies what its first writer had already taken from the spools. */
+gboolean tm_session_writer_replay(TmSessionWriter *writer, TmProgress *progress, GError **error);
 
 /* Copies what is new. A failure to write is kept for tm_session_writer_finish(). */
 void tm_session_writer_drain(TmSessionWriter *writer);
@@ -23,10 +32,3 @@ gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *e
 /* Why the session holds no process, or NULL if it holds one. */
 GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer,
                                             const char *const *command, int exit_status);
-
-void tm_append_number(GByteArray *fields, guint64 number);
-void tm_append_text(GByteArray *fields, const char *text);
-void tm_append_frame(GByteArray *file, TmFrameType type, const GByteArray *fields);
-
-/* Sets errno on failure. */
-gboolean tm_write_all(int fd, const guint8 *bytes, gsize length);

@@ -1,17 +1,18 @@
-/* Follows the spools in a recording's folder. Once a process image has ended, its records move to
- * one archive in that folder and its spool is deleted, so the folder still holds everything. */
+/* Copies the spools in a recording's folder into chunks. What is safely written leaves the spool,
+ * and the spool of a process image that has ended is deleted. */
 #pragma once
 
+#include "launch/chunks/chunks.h"
 #include "launch/folder.h"
 
 typedef struct TmSpools TmSpools;
+typedef struct TmSpool TmSpool;
 
-/* Takes as many whole records as it can, and returns their length. `image` starts as -1, and is
- * the sink's to number. */
-typedef gsize TmRecordSink(gpointer data, int *image, const guint8 *bytes, gsize length);
+/* Writes the chunks' output. Returns whether all of it so far could be recovered from there. */
+typedef gboolean TmFlush(gpointer data);
 
-/* `folder` must outlive them. */
-TmSpools *tm_spools_new(TmFolder *folder, TmRecordSink *sink, gpointer data);
+/* `folder` and `chunks` must outlive them. */
+TmSpools *tm_spools_new(TmFolder *folder, TmChunks *chunks, TmFlush *flush, gpointer data);
 void tm_spools_free(TmSpools *spools);
 
 /* Passes on what is new, from the oldest process to the newest. */
@@ -20,5 +21,14 @@ void tm_spools_drain(TmSpools *spools);
 /* As of the last drain. */
 gboolean tm_spools_any_running(const TmSpools *spools);
 
-/* Passes on a record in the name of each process that was running then. */
-void tm_spools_add_to_running(TmSpools *spools, const guint8 *record, gsize length);
+/* Records that each process that was running then still was. */
+void tm_spools_mark_running(TmSpools *spools);
+
+/* For recovery, before the first drain: a spool that may be gone by now, and its next records,
+ * which it may have given up. Returns the length of those that were taken. */
+TmSpool *tm_spools_add(TmSpools *spools, const char *name);
+gsize tm_spools_pass_on(TmSpools *spools, TmSpool *spool, TmFields records);
+
+/* Of records that were given up, and could not be had again. */
+void tm_spools_note_loss(TmSpools *spools);
+gboolean tm_spools_have_lost_records(const TmSpools *spools);

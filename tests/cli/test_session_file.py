@@ -1,5 +1,7 @@
 import gzip
 import json
+import os
+import subprocess
 
 import pytest
 
@@ -98,6 +100,25 @@ def test_unknown_frames_records_and_fields_are_skipped(tidemark, whole):
     assert summary_of(tidemark, whole[: -len(end)] + extra + end) == summary_of(tidemark, whole)
 
 
+@pytest.mark.parametrize("source", ["file", "pipe"])
+def test_a_session_over_4_gib_opens(tidemark, whole, source):
+    """Frames of a later kind fill it, as holes that take no room on the disk."""
+    end = big_session.frame(big_session.END, big_session.encode(1))
+    filler = big_session.frame(999, bytes(16 << 20))
+    path = tidemark.folder / "large"
+    with path.open("wb") as file:
+        file.write(whole[:-len(end)])
+        for _ in range(257):
+            file.write(filler[:12])
+            file.seek(len(filler) - 12, os.SEEK_CUR)
+        file.write(end)
+    if source == "file":
+        assert tidemark.summary(path) == summary_of(tidemark, whole)
+        return
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+        assert tidemark.summary("-", stdin=cat.stdout) == summary_of(tidemark, whole)
+
+
 def test_gzipped_session(tidemark, whole):
     assert summary_of(tidemark, gzip.compress(whole)) == summary_of(tidemark, whole)
 
@@ -107,7 +128,7 @@ def test_gzipped_session(tidemark, whole):
     [
         (lambda data: data[:20], "very start"),
         (lambda data: data.replace(b"\r\n", b"\n"), "copied as text"),
-        (lambda data: data[:12] + big_session.frame(big_session.SESSION, b"", 2), "newer Tidemark"),
+        (lambda data: data[:12] + big_session.frame(big_session.SESSION, b"", 3), "newer Tidemark"),
     ],
 )
 def test_unusable_file_is_explained(tidemark, whole, change, message):

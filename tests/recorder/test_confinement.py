@@ -78,9 +78,10 @@ def test_the_launcher_lengthens_a_spool_that_its_process_cannot(tidemark, any_ru
         Process.setrlimit(:FSIZE, 0)
         spool, = Dir["#{{ENV["TIDEMARK_RECORDING"]}}/*.spool"]
         first = File.size(spool)
-        until File.stat(spool).blocks * 512 > first + 1_000_000
+        def used(spool) = File.binread(spool, 8).unpack1("Q")
+        until used(spool) > first + 1_000_000
           20_000.times {{ stem }}
-          sleep 0.01 while File.size(spool) - File.stat(spool).blocks * 512 < 8_000_000
+          sleep 0.01 while File.size(spool) - used(spool) < 8_000_000
         end
         tell
     """)

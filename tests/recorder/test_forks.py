@@ -143,9 +143,6 @@ def test_finished_spools_go_and_recovery_loses_nothing(tidemark, ruby):
         cli.session.unlink()
         output = early + cli.communicate("go\n")[0]
 
-    # As if Tidemark had been killed in the middle of archiving a spool.
-    with open(spools(tidemark)[0].parent / "finished", "ab") as archive:
-        archive.write(spools(tidemark)[0].name.encode().ljust(48, b"\0") + b"\xff" * 20)
     recovered = Path(tidemark.run("recover").stdout.strip())
     summary = tidemark.summary(recovered)
     assert recorded_counts(summary) == told_counts(output) and len(summary["processes"]) == 13

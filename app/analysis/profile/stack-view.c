@@ -250,8 +250,9 @@ static void settle_range(TmStackView *view)
   const TmSession *session = view->session;
   if (!tm_scope_has_range(&view->scope))
     return;
-  if (session->profile == TM_PROFILE_SAMPLED && session->samples->len > 0) {
-    view->has_allocations &= session->allocation_samples->len > 0;
+  if (session->profile == TM_PROFILE_SAMPLED &&
+      (session->samples->len > 0 || session->partly_read)) {
+    view->has_allocations &= session->allocation_samples->len > 0 || session->partly_read;
     if (session->weight_unit == TM_WEIGHT_SAMPLES)
       view->sample_ends = find_sample_ends(session);
     return;

@@ -75,9 +75,8 @@ void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEn
   gint n_lost_daemons = 0;
   for (guint i = 0; i < images->len; i++) {
     const TmImage *image = images->pdata[i];
-    gboolean outlasts = image->signed_off
-                            ? isnan(tm_session_process(session, image->process)->allocations)
-                            : image->ending == TM_ENDING_STILL_RUNNING;
+    gboolean outlasts =
+        image->signed_off ? !image->has_totals : image->ending == TM_ENDING_STILL_RUNNING;
     gboolean is_daemon = image->notice_texts[TM_NOTICE_DAEMON] != NULL;
     n_lost_daemons += image->ending == TM_ENDING_DETACHED;
     /* --duration ends a recording on purpose. */

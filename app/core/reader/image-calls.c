@@ -3,10 +3,16 @@
 /* The latest word from this image on one collector. */
 typedef struct {
   guint64 row;
-  guint64 dropped;
+  guint64 dropped, earlier_dropped;
   guint64 distance;
   char *nearest;
 } Tally;
+
+typedef struct {
+  guint64 key;
+  guint row; /* of its slice */
+  TmSlice slice;
+} OpenCall;
 
 static void clear_tally(gpointer tally)
 {
@@ -27,8 +33,11 @@ static TmCollectorResult *result_at(const TmSession *session, guint64 row)
              : NULL;
 }
 
+/* NULL if there is no such collector. */
 static Tally *tally_of(TmImage *image, guint64 row)
 {
+  if (!result_at(image->session, row))
+    return NULL;
   for (guint i = 0; i < image->tallies->len; i++)
     if (g_array_index(image->tallies, Tally, i).row == row)
       return &g_array_index(image->tallies, Tally, i);
@@ -53,67 +62,142 @@ static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
   call.end = call.start + tm_take_seconds(fields);
   call.unfinished = !has_ended || (flags & (TM_CALL_FLAG_END_UNKNOWN | TM_CALL_FLAG_UNCOUNTED));
   call.nested = (flags & TM_CALL_FLAG_NESTED) != 0;
+  /* Its first stalls are in another part of the recording. */
+  if (call.start < image->joined_at) {
+    call.start = image->joined_at;
+    call.end = fmax(call.end, call.start);
+    call.unfinished = true;
+  }
   tm_image_reach(image, call.end);
 
   guint64 key = start ^ (guint64)call.thread << 48;
-  gpointer index = NULL;
-  if (has_ended && (flags & TM_CALL_FLAG_OPENED) &&
-      g_hash_table_lookup_extended(image->open_calls, &key, NULL, &index)) {
-    *tm_slice_at(calls, GPOINTER_TO_UINT(index)) = call;
+  gboolean may_be_open = has_ended ? (flags & TM_CALL_FLAG_OPENED) != 0 : image->is_restating;
+  const OpenCall *open = may_be_open ? g_hash_table_lookup(image->open_calls, &key) : NULL;
+  if (open && has_ended) {
+    call.start = open->slice.start;
+    *tm_slice_at(calls, open->row) = call;
     g_hash_table_remove(image->open_calls, &key);
-    return;
   }
+  if (open)
+    return;
   if (!has_ended)
-    g_hash_table_insert(image->open_calls, g_memdup2(&key, sizeof key),
-                        GUINT_TO_POINTER(calls->len));
+    g_hash_table_add(image->open_calls,
+                     g_memdup2(&(OpenCall){key, calls->len, call}, sizeof(OpenCall)));
   tm_slices_add(calls, &call);
   result->matched = TRUE;
-  result->calls += !(flags & TM_CALL_FLAG_UNCOUNTED);
+  result->calls += !(flags & TM_CALL_FLAG_UNCOUNTED) && !image->is_restating;
 }
 
-void tm_image_read_calls(TmImage *image, TmRecordType type, TmFields *fields)
+void tm_read_call_open(TmImage *image, TmFields fields)
 {
-  if (type == TM_RECORD_CALL || type == TM_RECORD_CALL_OPEN) {
-    read_call(image, type == TM_RECORD_CALL, fields);
+  read_call(image, FALSE, &fields);
+}
+
+void tm_read_call(TmImage *image, TmFields fields)
+{
+  read_call(image, TRUE, &fields);
+}
+
+void tm_read_collector(TmImage *image, TmFields fields)
+{
+  Tally *tally = tally_of(image, tm_take_number(&fields));
+  if (!tally)
     return;
-  }
-  guint64 row = tm_take_number(fields);
-  TmCollectorResult *result = result_at(image->session, row);
-  if (!result)
+  TmCollectorResult *result = result_at(image->session, tally->row);
+  result->matched |= tm_take_number(&fields) != 0;
+  guint64 dropped = tm_take_number(&fields);
+  if (image->is_restating)
+    tally->earlier_dropped = dropped;
+  tally->dropped = dropped - MIN(dropped, tally->earlier_dropped);
+  if (tally->dropped > 0)
+    result->first_drop = fmin(result->first_drop, fmax(tm_take_seconds(&fields), image->joined_at));
+}
+
+void tm_read_nearest(TmImage *image, TmFields fields)
+{
+  Tally *tally = tally_of(image, tm_take_number(&fields));
+  if (!tally)
     return;
-  Tally *tally = tally_of(image, row);
-  if (type == TM_RECORD_NEAREST) {
-    tally->distance = tm_take_number(fields);
-    g_free(tally->nearest);
-    tally->nearest = tm_take_string(fields);
-  } else {
-    result->matched |= tm_take_number(fields) != 0;
-    tally->dropped = tm_take_number(fields);
-    if (tally->dropped > 0)
-      result->first_drop = fmin(result->first_drop, tm_take_seconds(fields));
+  tally->distance = tm_take_number(&fields);
+  g_free(tally->nearest);
+  tally->nearest = tm_take_string(&fields);
+}
+
+static gboolean is_slice_of(const TmSlice *slice, const OpenCall *open)
+{
+  return slice->unfinished && slice->thread == open->slice.thread &&
+         slice->collector == open->slice.collector && slice->nested == open->slice.nested;
+}
+
+static gint compare_rows(gconstpointer a, gconstpointer b)
+{
+  guint left = ((const OpenCall *)a)->row, right = ((const OpenCall *)b)->row;
+  return (left > right) - (left < right);
+}
+
+/* Sorting keeps slices with one start in their order, and only joining gives many the same. */
+void tm_image_find_calls(TmImage *image)
+{
+  const GArray *calls = image->session->slices[TM_SLICE_CALL];
+  g_autoptr(GList) all = g_list_sort(g_hash_table_get_keys(image->open_calls), compare_rows);
+  const OpenCall *previous = NULL;
+  for (const GList *link = all; link; link = link->next) {
+    OpenCall *open = link->data;
+    guint end = tm_count_until(calls, open->slice.start);
+    guint row = previous && previous->slice.start == open->slice.start
+                    ? MIN(previous->row + 1, end - 1)
+                    : tm_count_until(calls, nextafter(open->slice.start, -INFINITY));
+    while (row + 1 < end && !is_slice_of(tm_slice_at(calls, row), open))
+      row++;
+    open->row = row;
+    previous = open;
   }
 }
 
-void tm_image_finish_calls(TmImage *image)
+static gboolean began_in(gpointer key, gpointer open, gpointer data)
 {
-  GHashTableIter iter;
-  gpointer index;
-  g_hash_table_iter_init(&iter, image->open_calls);
-  while (g_hash_table_iter_next(&iter, NULL, &index))
-    tm_slice_at(image->session->slices[TM_SLICE_CALL], GPOINTER_TO_UINT(index))->end =
-        image->last_time;
+  const TmInterval *times = data;
+  double start = ((const OpenCall *)open)->slice.start;
+  return start >= times->start && start <= times->end;
+}
 
+gboolean tm_image_awaits_call(const TmImage *image, TmInterval times)
+{
+  return g_hash_table_find(image->open_calls, began_in, &times) != NULL;
+}
+
+static void add_dropped(TmImage *image, gint64 sign)
+{
   for (guint i = 0; i < image->tallies->len; i++) {
     const Tally *tally = &g_array_index(image->tallies, Tally, i);
     TmCollectorResult *result = result_at(image->session, tally->row);
-    result->dropped_calls += tally->dropped;
-    result->calls += tally->dropped;
+    result->dropped_calls += (guint64)sign * tally->dropped;
+    result->calls += (guint64)sign * tally->dropped;
   }
+}
+
+void tm_image_publish_calls(TmImage *image)
+{
+  GHashTableIter iter;
+  gpointer open;
+  g_hash_table_iter_init(&iter, image->open_calls);
+  while (g_hash_table_iter_next(&iter, &open, NULL))
+    tm_slice_at(image->session->slices[TM_SLICE_CALL], ((OpenCall *)open)->row)->end =
+        image->last_time;
+  add_dropped(image, 1);
+}
+
+void tm_image_reopen_calls(TmImage *image)
+{
+  add_dropped(image, -1);
 }
 
 void tm_images_choose_nearest(GPtrArray *images, TmSession *session)
 {
   g_autofree guint64 *distances = g_new0(guint64, session->collector_results->len);
+  for (guint row = 0; row < session->collector_results->len; row++)
+    g_clear_pointer(&g_array_index(session->collector_results, TmCollectorResult, row).nearest,
+                    g_free);
   for (guint i = 0; i < images->len; i++) {
     const GArray *tallies = ((TmImage *)images->pdata[i])->tallies;
     for (guint t = 0; t < tallies->len; t++) {

@@ -1,4 +1,5 @@
 #include "core/reader/image.h"
+#include "core/scope.h"
 
 static TmAnswer answer(gboolean yes)
 {
@@ -13,99 +14,127 @@ static guint16 intern_cause(TmImage *image, guint64 number)
   return image->causes[cause];
 }
 
-static void begin(TmImage *image, TmFields *fields)
+static inline void set(TmImage *image, TmGcField field, double value)
 {
-  tm_image_finish_gc(image);
-  image->in_gc = TRUE;
-  image->gc_sums = (TmGcSums){0};
-  image->gc = TM_UNKNOWN_GC;
-  TmRecordedGc *gc = &image->gc;
-  guint64 number = tm_take_number(fields);
-  image->gc_count = MAX(image->gc_count, number);
-  image->n_gcs++;
-  gc->number = (double)number;
-  gc->start = tm_take_seconds(fields);
-  gc->invoke_cpu = tm_take_seconds(fields);
-  tm_image_reach(image, gc->start);
+  tm_gc_table_set(&image->session->gcs, image->gc_row, field, value);
+}
 
-  TmGc *row = &gc->row;
+/* A GC's stalls must be adjacent, so one that goes on after a snapshot has them stored anew. */
+void tm_image_store_gc(TmImage *image)
+{
+  TmSession *session = image->session;
+  TmGc *row = image->gc_row == TM_NONE ? NULL : &session->gcs.rows[image->gc_row];
+  if (!row || row->n_stalls == image->stalls->len)
+    return;
+  row->first_stall = session->stalls->len;
+  row->n_stalls = image->stalls->len;
+  g_array_append_vals(session->stalls, image->stalls->data, image->stalls->len);
+
+  const TmGcSums *sums = &image->gc_sums;
+  set(image, TM_GC_PAUSE, sums->pause / 1e9);
+  set(image, TM_GC_WALL, (sums->mark + sums->sweep) / 1e9);
+  set(image, TM_GC_MARK, sums->mark / 1e9);
+  set(image, TM_GC_SWEEP, sums->sweep / 1e9);
+  set(image, TM_GC_CPU, sums->cpu / 1e9);
+  set(image, TM_GC_SPAN, sums->span / 1e9);
+  set(image, TM_GC_LONGEST_STALL, sums->longest / 1e9);
+}
+
+static void leave_gc(TmImage *image)
+{
+  tm_image_store_gc(image);
+  image->gc_row = TM_NONE;
+}
+
+void tm_read_gc_begin(TmImage *image, TmFields fields)
+{
+  guint64 number = tm_take_number(&fields);
+  /* A GC counts in the part of a recording where it began. */
+  if (image->is_restating && (tm_image_is_joined(image) || image->gc_row != TM_NONE))
+    return;
+  leave_gc(image);
+  tm_image_process(image)->recorded_gcs += !image->is_restating;
+  image->gc_count = MAX(image->gc_count, number);
+  image->gc_row = tm_gc_table_append(&image->session->gcs);
+  image->gc_number = (double)number;
+  image->gc_start = tm_take_seconds(&fields);
+  image->gc_sums = (TmGcSums){0};
+  g_array_set_size(image->stalls, 0);
+  tm_image_reach(image, image->gc_start);
+  set(image, TM_GC_NUMBER, image->gc_number);
+  set(image, TM_GC_START, image->gc_start);
+  set(image, TM_GC_INVOKE_CPU, tm_take_seconds(&fields));
+
+  TmGc *row = &image->session->gcs.rows[image->gc_row];
   row->process = image->process;
-  row->thread = tm_image_thread(image, tm_take_number(fields));
-  row->trigger = tm_image_trigger(image, tm_take_number(fields));
-  guint64 flags = tm_take_number(fields);
+  row->thread = tm_image_thread(image, tm_take_number(&fields));
+  row->trigger = tm_image_trigger(image, tm_take_number(&fields));
+  guint64 flags = tm_take_number(&fields);
   row->collected = (flags & TM_GC_FLAG_COLLECTED) != 0;
   row->immediate_sweep = answer((flags & TM_GC_FLAG_IMMEDIATE_SWEEP) != 0);
-  row->gc_by = intern_cause(image, tm_take_number(fields));
-  row->major_by = intern_cause(image, tm_take_number(fields));
+  row->gc_by = intern_cause(image, tm_take_number(&fields));
+  row->major_by = intern_cause(image, tm_take_number(&fields));
   row->major = answer(row->major_by != 0);
   row->unfinished = true;
-  gc->allocations = (double)tm_take_number(fields);
-  gc->malloc_increase = (double)tm_take_number(fields);
+  set(image, TM_GC_ALLOCATIONS, tm_take_figure(&fields));
+  set(image, TM_GC_MALLOC_INCREASE, tm_take_figure(&fields));
 }
 
 /* Sums are kept in whole nanoseconds until the end: a TmStall's floats are too coarse for them. */
-static void add_stall(TmImage *image, TmFields *fields)
+void tm_read_gc_stall(TmImage *image, TmFields fields)
 {
-  TmGcSums *sums = &image->gc_sums;
-  guint64 offset = tm_take_number(fields);
-  guint64 duration = tm_take_number(fields);
-  guint64 mark = tm_take_number(fields);
-  guint64 sweep = tm_take_number(fields);
-  sums->cpu += (double)tm_take_number(fields);
-  sums->pause += (double)duration;
-  sums->mark += (double)mark;
-  sums->sweep += (double)sweep;
-  sums->longest = MAX(sums->longest, (double)duration);
-  sums->span = MAX(sums->span, (double)offset + (double)duration);
-
-  double start = image->gc.start;
-  TmStall stall = {start + (double)offset / 1e9, (float)((double)duration * 1e-9),
-                   (float)((double)mark * 1e-9), (float)((double)sweep * 1e-9)};
-  if (image->gc.row.n_stalls == image->stalls->len)
-    g_array_set_size(image->stalls, image->gc.row.n_stalls + 1);
-  g_array_index(image->stalls, TmStall, image->gc.row.n_stalls++) = stall;
-  tm_image_reach(image, start + sums->span / 1e9);
-}
-
-static void end(TmImage *image, TmFields *fields)
-{
-  TmRecordedGc *gc = &image->gc;
-  gc->heap_live_slots = (double)tm_take_number(fields);
-  gc->heap_total_slots = (double)tm_take_number(fields);
-  gc->heap_used_bytes = tm_take_optional(fields);
-  gc->heap_total_bytes = (double)tm_take_number(fields);
-  gc->old_objects = (double)tm_take_number(fields);
-  gc->rss = tm_take_optional(fields);
-  gc->row.compacted = answer(tm_take_number(fields) != 0);
-  gc->row.unfinished = false;
-  tm_image_finish_gc(image);
-}
-
-void tm_image_read_gc(TmImage *image, TmRecordType type, TmFields fields)
-{
-  if (type == TM_RECORD_GC_BEGIN)
-    begin(image, &fields);
-  else if (image->in_gc && type == TM_RECORD_GC_STALL)
-    add_stall(image, &fields);
-  else if (image->in_gc)
-    end(image, &fields);
-}
-
-void tm_image_finish_gc(TmImage *image)
-{
-  if (!image->in_gc)
+  if (image->gc_row == TM_NONE)
     return;
-  TmRecordedGc *gc = &image->gc;
-  const TmGcSums *sums = &image->gc_sums;
-  if (gc->row.n_stalls > 0) {
-    gc->pause = sums->pause / 1e9;
-    gc->wall = (sums->mark + sums->sweep) / 1e9;
-    gc->mark = sums->mark / 1e9;
-    gc->sweep = sums->sweep / 1e9;
-    gc->cpu = sums->cpu / 1e9;
-    gc->span = sums->span / 1e9;
-    gc->longest_stall = sums->longest / 1e9;
-  }
-  tm_gc_queue_push(image->gcs, gc, (const TmStall *)image->stalls->data);
-  image->in_gc = FALSE;
+  TmGcSums *sums = &image->gc_sums;
+  double offset = tm_take_figure(&fields);
+  double duration = tm_take_figure(&fields);
+  double mark = tm_take_figure(&fields);
+  double sweep = tm_take_figure(&fields);
+  sums->cpu += tm_take_figure(&fields);
+  sums->pause += duration;
+  sums->mark += mark;
+  sums->sweep += sweep;
+  sums->longest = MAX(sums->longest, duration);
+  sums->span = MAX(sums->span, offset + duration);
+
+  TmStall stall = {image->gc_start + offset / 1e9, (float)(duration * 1e-9), (float)(mark * 1e-9),
+                   (float)(sweep * 1e-9)};
+  g_array_append_val(image->stalls, stall);
+  tm_image_reach(image, image->gc_start + sums->span / 1e9);
+}
+
+void tm_read_gc_end(TmImage *image, TmFields fields)
+{
+  if (image->gc_row == TM_NONE)
+    return;
+  set(image, TM_GC_HEAP_LIVE_SLOTS, tm_take_figure(&fields));
+  set(image, TM_GC_HEAP_TOTAL_SLOTS, tm_take_figure(&fields));
+  set(image, TM_GC_HEAP_USED_BYTES, tm_take_optional(&fields));
+  set(image, TM_GC_HEAP_TOTAL_BYTES, tm_take_figure(&fields));
+  set(image, TM_GC_OLD_OBJECTS, tm_take_figure(&fields));
+  set(image, TM_GC_RSS, tm_take_optional(&fields));
+  TmGc *row = &image->session->gcs.rows[image->gc_row];
+  row->compacted = answer(tm_take_number(&fields) != 0);
+  row->unfinished = false;
+  leave_gc(image);
+}
+
+void tm_image_count_gcs(TmImage *image, const TmImageCounts *counts)
+{
+  if (image->gc_number != (double)counts->last_gc)
+    leave_gc(image);
+  tm_image_process(image)->recorded_gcs = counts->gcs;
+  image->gc_count = MAX(image->gc_count, counts->last_gc);
+}
+
+void tm_image_find_gc(TmImage *image)
+{
+  if (image->gc_row == TM_NONE)
+    return;
+  const TmGcTable *gcs = &image->session->gcs;
+  guint32 row = tm_gc_table_find(gcs, image->gc_start);
+  while (gcs->rows[row].process != image->process || !gcs->rows[row].unfinished ||
+         gcs->columns[TM_GC_NUMBER][row] != image->gc_number)
+    row++;
+  image->gc_row = row;
 }

@@ -9,49 +9,60 @@ typedef struct {
   bool is_valid;
 } Node;
 
+/* Traced time that is not yet in COUNTS. */
 typedef struct {
   guint64 node;
   double seconds;
+  double self_before; /* it was added, for a snapshot */
 } Running;
 
 void tm_image_init_stacks(TmImage *image)
 {
-  image->methods = g_array_new(FALSE, FALSE, sizeof(guint32));
-  image->nodes = g_array_new(FALSE, FALSE, sizeof(Node));
+  tm_numbering_init(&image->methods, sizeof(guint32));
+  tm_numbering_init(&image->nodes, sizeof(Node));
   image->running = g_array_new(FALSE, FALSE, sizeof(Running));
+  image->earlier_running = g_array_new(FALSE, FALSE, sizeof(Running));
 }
 
 static Node *node_at(const TmImage *image, guint64 number)
 {
-  Node *node =
-      number - 1 < image->nodes->len ? &g_array_index(image->nodes, Node, number - 1) : NULL;
+  Node *node = tm_numbering_at(&image->nodes, number);
   return node && node->is_valid ? node : NULL;
 }
 
-static void read_method(TmImage *image, TmFields *fields)
+void tm_read_method(TmImage *image, TmFields fields)
 {
-  guint32 line = (guint32)tm_take_number(fields);
-  g_autofree char *name = tm_take_string(fields);
-  g_autofree char *file = tm_take_string(fields);
+  guint32 line = (guint32)tm_take_number(&fields);
+  g_autofree char *name = tm_take_string(&fields);
+  g_autofree char *file = tm_take_string(&fields);
   guint32 method = tm_session_intern_method(image->session, name ? name : "(unknown)", file, line);
-  g_array_append_val(image->methods, method);
+  tm_numbering_add(&image->methods, image->restated_number, &method);
 }
 
-static void read_node(TmImage *image, TmFields *fields)
+void tm_read_node(TmImage *image, TmFields fields)
 {
-  guint64 parent = tm_take_number(fields);
-  guint64 number = tm_take_number(fields);
+  guint64 parent = tm_take_number(&fields);
+  guint64 number = tm_take_number(&fields);
+  const Node *caller = node_at(image, parent);
+  const guint32 *method = tm_numbering_at(&image->methods, number);
   Node node = {0};
   if (parent == 0 && number == 0) {
     node = (Node){.is_trigger = true, .is_valid = true};
   } else if (parent == 0 && tm_image_thread(image, number) != TM_NONE) {
     guint32 root = tm_session_thread(image->session, tm_image_thread(image, number))->root;
     node = (Node){.in_session = root, .is_valid = true};
-  } else if (node_at(image, parent) && number - 1 < image->methods->len) {
-    node = (Node){(guint32)parent, g_array_index(image->methods, guint32, number - 1), TM_NONE,
-                  node_at(image, parent)->is_trigger, true};
+  } else if (caller && method) {
+    node = (Node){(guint32)parent, *method, TM_NONE, caller->is_trigger, true};
   }
-  g_array_append_val(image->nodes, node);
+  tm_numbering_add(&image->nodes, image->restated_number, &node);
+}
+
+void tm_read_renumber(TmImage *image, TmFields fields)
+{
+  tm_numbering_restart(&image->methods, 0);
+  tm_numbering_restart(&image->nodes, 0);
+  g_array_set_size(image->running, 0);
+  g_array_set_size(image->earlier_running, 0);
 }
 
 static void join(TmImage *image, TmStackTable *table, Node *node)
@@ -87,68 +98,89 @@ guint32 tm_image_trigger(TmImage *image, guint64 node)
   return resolve(image, node, true);
 }
 
-static void read_sample(TmImage *image, gboolean is_allocation, TmFields *fields)
+/* NULL if unknown. */
+static TmNode *figures_of(TmImage *image, guint64 number)
 {
-  TmSession *session = image->session;
-  TmSample sample = {.node = resolve(image, tm_take_number(fields), false)};
+  guint32 index = resolve(image, number, false);
+  return index == TM_NONE ? NULL : tm_stack_table_node(&image->session->stacks, index);
+}
+
+void tm_read_sample(TmImage *image, TmFields fields)
+{
+  TmSample sample = {.node = resolve(image, tm_take_number(&fields), false)};
   if (sample.node == TM_NONE)
     return;
-  sample.start = tm_take_seconds(fields);
-  TmNode *node = tm_stack_table_node(&session->stacks, sample.node);
-  if (is_allocation) {
-    sample.weight = (float)tm_take_number(fields);
-    node->allocations += sample.weight;
-    g_array_append_val(session->allocation_samples, sample);
-  } else {
-    double seconds = tm_take_seconds(fields);
-    sample.weight = (float)seconds;
-    node->self += seconds;
-    g_array_append_val(session->samples, sample);
-    tm_image_reach(image, sample.start + seconds);
-  }
+  sample.start = tm_take_seconds(&fields);
+  double seconds = tm_take_seconds(&fields);
+  sample.weight = (float)seconds;
+  tm_stack_table_node(&image->session->stacks, sample.node)->self += seconds;
+  g_array_append_val(image->session->samples, sample);
+  tm_image_reach(image, sample.start + seconds);
 }
 
-static void read_counts(TmImage *image, TmFields *fields)
+void tm_read_allocation(TmImage *image, TmFields fields)
 {
-  guint64 number = tm_take_number(fields);
+  TmSample sample = {.node = resolve(image, tm_take_number(&fields), false)};
+  if (sample.node == TM_NONE)
+    return;
+  sample.start = tm_take_seconds(&fields);
+  sample.weight = (float)tm_take_number(&fields);
+  tm_stack_table_node(&image->session->stacks, sample.node)->allocations += sample.weight;
+  g_array_append_val(image->session->allocation_samples, sample);
+}
+
+/* A method that was running as the file began is next charged for the time before that too. */
+static double since_joining(TmImage *image, guint64 node, double seconds, gboolean is_charged)
+{
+  for (guint i = 0; i < image->earlier_running->len; i++) {
+    Running earlier = g_array_index(image->earlier_running, Running, i);
+    if (earlier.node != node)
+      continue;
+    if (is_charged)
+      g_array_remove_index_fast(image->earlier_running, i);
+    return fmax(seconds - earlier.seconds, 0);
+  }
+  return seconds;
+}
+
+void tm_read_counts(TmImage *image, TmFields fields)
+{
+  guint64 number = tm_take_number(&fields);
   if (number == 0)
     g_array_set_size(image->running, 0);
-  guint32 index = resolve(image, number, false);
-  if (index == TM_NONE)
+  TmNode *node = figures_of(image, number);
+  if (!node)
     return;
-  TmNode *node = tm_stack_table_node(&image->session->stacks, index);
-  node->calls += tm_take_number(fields);
-  node->self += tm_take_seconds(fields);
-  node->allocations += (double)tm_take_number(fields);
+  node->calls += tm_take_number(&fields);
+  node->self += since_joining(image, number, tm_take_seconds(&fields), TRUE);
+  node->allocations += tm_take_figure(&fields);
 }
 
-void tm_image_read_stacks(TmImage *image, TmRecordType type, TmFields *fields)
+void tm_read_running(TmImage *image, TmFields fields)
 {
-  if (type == TM_RECORD_METHOD) {
-    read_method(image, fields);
-  } else if (type == TM_RECORD_NODE) {
-    read_node(image, fields);
-  } else if (type == TM_RECORD_RENUMBER) {
-    g_array_set_size(image->methods, 0);
-    g_array_set_size(image->nodes, 0);
-    g_array_set_size(image->running, 0);
-  } else if (type == TM_RECORD_COUNTS) {
-    read_counts(image, fields);
-  } else if (type == TM_RECORD_RUNNING) {
-    Running running = {.node = tm_take_number(fields)};
-    running.seconds = tm_take_seconds(fields);
-    g_array_append_val(image->running, running);
-  } else {
-    read_sample(image, type == TM_RECORD_ALLOCATION, fields);
+  Running running = {.node = tm_take_number(&fields)};
+  running.seconds = tm_take_seconds(&fields);
+  g_array_append_val(image->is_restating ? image->earlier_running : image->running, running);
+}
+
+void tm_image_publish_stacks(TmImage *image)
+{
+  for (guint i = 0; i < image->running->len; i++) {
+    Running *running = &g_array_index(image->running, Running, i);
+    TmNode *node = figures_of(image, running->node);
+    if (!node)
+      continue;
+    running->self_before = node->self;
+    node->self += since_joining(image, running->node, running->seconds, FALSE);
   }
 }
 
-void tm_image_finish_stacks(TmImage *image)
+void tm_image_reopen_stacks(TmImage *image)
 {
-  for (guint i = 0; i < image->running->len; i++) {
+  for (guint i = image->running->len; i-- > 0;) {
     const Running *running = &g_array_index(image->running, Running, i);
-    guint32 index = resolve(image, running->node, false);
-    if (index != TM_NONE)
-      tm_stack_table_node(&image->session->stacks, index)->self += running->seconds;
+    TmNode *node = figures_of(image, running->node);
+    if (node)
+      node->self = running->self_before;
   }
 }

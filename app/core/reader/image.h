@@ -2,8 +2,9 @@
  * A record that refers to something unknown is passed over. */
 #pragma once
 
-#include "core/reader/gc-queue.h"
-#include "format/record.h"
+#include "core/reader/numbering.h"
+#include "core/session.h"
+#include "format/frame.h"
 
 /* In nanoseconds. */
 typedef struct {
@@ -13,54 +14,91 @@ typedef struct {
 typedef struct {
   TmSession *session;
   guint32 process;
-  gboolean signed_off; /* its last word was that it was ending */
-  TmEnding ending;
   double last_time;
-  guint64 gc_count, n_gcs;
-  GArray *threads; /* guint32 */
-  GStrvBuilder *tuning, *library_dirs;
+
+  /* Set while records are restated, and for a definition its number. */
+  gboolean is_restating;
+  guint64 restated_number;
+
+  /* Where the file begins in the middle of the image's life; else -INFINITY. What came before
+   * belongs to another part of the recording. */
+  double joined_at;
+
+  /* reader.c */
+  guint n_gaps; /* in the reading, when the image's state was last known */
+  guint64 entered_chunk;
+
+  /* image-process.c */
+  gboolean signed_off; /* its last word was that it was ending */
+  gboolean has_totals; /* that word came from Ruby's own thread, at its exit */
+  TmEnding ending;
+  guint64 gc_count;
+  double earlier_peak_rss;
+  TmNumbering threads; /* guint32 */
   guint64 notice_numbers[TM_N_NOTICES];
   char *notice_texts[TM_N_NOTICES]; /* not NULL once given */
 
   /* image-gc.c */
-  TmGcQueue *gcs;
-  gboolean in_gc;
-  TmRecordedGc gc; /* the collection under way */
+  guint32 gc_row; /* of the GC under way, or TM_NONE */
+  double gc_start, gc_number;
   TmGcSums gc_sums;
-  GArray *stalls; /* room for that collection's, of which `gc.row.n_stalls` is in use */
+  GArray *stalls;              /* that GC's */
   guint16 causes[TM_N_CAUSES]; /* as the table numbers them, once met */
 
   /* image-memory.c */
   double last_batch; /* when the latest finalizers started */
 
   /* image-stacks.c */
-  GArray *methods, *nodes, *running;
+  TmNumbering methods, nodes;
+  GArray *running, *earlier_running;
 
   /* image-calls.c */
   GHashTable *open_calls;
   GArray *tallies;
 } TmImage;
 
-TmImage *tm_image_new(TmSession *session, TmGcQueue *gcs);
+/* tm_read_process() and the rest. Fields go by value, so that they stay in registers. */
+#define TM_DECLARE_READER(number, NAME, name, ...) \
+  void tm_read_##name(TmImage *image, TmFields fields);
+TM_RECORD_TYPES(TM_DECLARE_READER)
+
+TmImage *tm_image_new(TmSession *session);
 void tm_image_free(TmImage *image);
-void tm_image_read(TmImage *image, TmRecordType type, TmFields *fields);
-/* After tm_image_finish_gc(), once the queue is closed. */
-void tm_image_finish(TmImage *image);
 
-/* Takes the fields by value, so that they stay in registers. */
-void tm_image_read_gc(TmImage *image, TmRecordType type, TmFields fields);
-void tm_image_finish_gc(TmImage *image);
+void tm_image_read(TmImage *image, TmFields records);
+void tm_image_read_definitions(TmImage *image, TmFields definitions);
 
-void tm_image_read_memory(TmImage *image, TmRecordType type, TmFields *fields);
+/* Where the file begins at `time`, in the image's life: takes its restated facts as the start. */
+void tm_image_join(TmImage *image, double time, const TmImageCounts *counts, TmFields facts);
+
+/* Where chunks were skipped: forgets what they may have outdated. */
+void tm_image_enter(TmImage *image, const TmImageCounts *counts);
+void tm_image_count_gcs(TmImage *image, const TmImageCounts *counts);
+
+/* After the session's rows have been sorted. */
+void tm_image_find_rows(TmImage *image);
+
+/* Completes the session as if no record were to follow, and takes back what would be in the way
+ * of one. */
+void tm_image_publish(TmImage *image);
+void tm_image_reopen(TmImage *image);
+
+/* The parts of those, file by file. */
+void tm_image_publish_process(TmImage *image);
+
+void tm_image_find_gc(TmImage *image);
+void tm_image_store_gc(TmImage *image);
 
 void tm_image_init_stacks(TmImage *image);
-void tm_image_read_stacks(TmImage *image, TmRecordType type, TmFields *fields);
-void tm_image_finish_stacks(TmImage *image);
+void tm_image_publish_stacks(TmImage *image);
+void tm_image_reopen_stacks(TmImage *image);
 guint32 tm_image_trigger(TmImage *image, guint64 node);
 
 void tm_image_init_calls(TmImage *image);
-void tm_image_read_calls(TmImage *image, TmRecordType type, TmFields *fields);
-void tm_image_finish_calls(TmImage *image);
+void tm_image_find_calls(TmImage *image);
+void tm_image_publish_calls(TmImage *image);
+void tm_image_reopen_calls(TmImage *image);
+gboolean tm_image_awaits_call(const TmImage *image, TmInterval times);
 
 /* Gives each collector that matched nowhere the nearest name that any image found. */
 void tm_images_choose_nearest(GPtrArray *images, TmSession *session);
@@ -68,9 +106,14 @@ void tm_images_choose_nearest(GPtrArray *images, TmSession *session);
 /* Valid UTF-8, or NULL for an empty text. */
 char *tm_take_string(TmFields *fields);
 
+static inline double tm_take_figure(TmFields *fields)
+{
+  return (double)tm_take_number(fields);
+}
+
 static inline double tm_take_seconds(TmFields *fields)
 {
-  return (double)tm_take_number(fields) / 1e9;
+  return tm_take_figure(fields) / 1e9;
 }
 
 /* A figure stored plus one. */
@@ -80,10 +123,20 @@ static inline double tm_take_optional(TmFields *fields)
   return number ? (double)(number - 1) : NAN;
 }
 
+static inline TmProcess *tm_image_process(const TmImage *image)
+{
+  return tm_session_process(image->session, image->process);
+}
+
+static inline gboolean tm_image_is_joined(const TmImage *image)
+{
+  return image->joined_at >= 0;
+}
+
 static inline guint32 tm_image_thread(const TmImage *image, guint64 number)
 {
-  return number - 1 < image->threads->len ? g_array_index(image->threads, guint32, number - 1)
-                                          : TM_NONE;
+  const guint32 *thread = tm_numbering_at(&image->threads, number);
+  return thread ? *thread : TM_NONE;
 }
 
 static inline void tm_image_reach(TmImage *image, double time)

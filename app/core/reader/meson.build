@@ -1,11 +1,16 @@
 core_sources += files(
+  'chunk-index.c',
   'ending-warnings.c',
-  'gc-queue.c',
+  'feed.c',
   'image-calls.c',
   'image-gc.c',
   'image-memory.c',
+  'image-process.c',
   'image-stacks.c',
   'image.c',
+  'live-file.c',
+  'numbering.c',
+  'reader.c',
   'session-file.c',
   'session-warnings.c',
 )

@@ -25,7 +25,35 @@ void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text)
     tm_session_warn(session, _("This session was recovered after Tidemark was cut off. The "
                                "program’s exit status is unknown."));
     break;
+  case TM_PROBLEM_START_LOST:
+    session->complete = FALSE;
+    tm_session_warn(session, _("The session is incomplete: the file that Tidemark was writing was "
+                               "deleted or changed before it could be recovered."));
+    break;
   }
+}
+
+void tm_warn_of_bad_end(TmSession *session, goffset offset, gboolean is_damaged)
+{
+  g_autofree char *byte = tm_format_value((double)offset, TM_UNIT_COUNT);
+  session->complete = FALSE;
+  if (is_damaged)
+    tm_session_warn(session, _("The file is damaged at byte %s. What comes before that is shown."),
+                    byte);
+  else if (!session->growing)
+    tm_session_warn(session,
+                    _("The file is cut short after byte %s, so the session is incomplete. If "
+                      "Tidemark was killed or the disk was full, “tidemark-cli recover” on that "
+                      "machine may restore the rest."),
+                    byte);
+}
+
+void tm_warn_of_part(TmSession *session, double start, double end)
+{
+  g_autofree char *from = tm_format_value(start, TM_UNIT_INSTANT);
+  g_autofree char *to = tm_format_value(fmax(start, end), TM_UNIT_INSTANT);
+  session->complete = FALSE;
+  tm_session_warn(session, _("This file is part of a longer recording: from %s to %s."), from, to);
 }
 
 static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, const char *text)

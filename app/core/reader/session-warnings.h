@@ -6,7 +6,10 @@
 
 void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text);
 
-/* For finished images. `file_is_whole` is FALSE where their ends may be lost or yet to come. */
+/* `offset` is where the good frames end. */
+void tm_warn_of_bad_end(TmSession *session, goffset offset, gboolean is_damaged);
+void tm_warn_of_part(TmSession *session, double start, double end);
+
 /* `end` is NULL unless the file is whole. */
 void tm_warn_of_images(TmSession *session, GPtrArray *images, const TmCommandEnd *end);
 void tm_warn_of_missed_gcs(TmSession *session, GPtrArray *images);

@@ -13,6 +13,7 @@ typedef struct Layer {
   TmInput input;
   char *buffer;
   gsize capacity;
+  gboolean is_unlimited; /* in size */
 
   GInputStream *stream;
   goffset size;
@@ -60,7 +61,7 @@ static gboolean read_stream(Layer *layer, GError **error)
     return FALSE;
   input->length += count;
   input->at_end = count == 0;
-  if (produced(layer) > TM_MAX_INPUT_BYTES)
+  if (produced(layer) > TM_MAX_INPUT_BYTES && !layer->is_unlimited)
     return tm_refuse(TM_LIMIT_SIZE, error);
   double fraction = layer->size ? (double)produced(layer) / layer->size : 0;
   return tm_progress_update(layer->progress, fraction, error);
@@ -71,7 +72,7 @@ static gboolean check_expansion(const Layer *layer, GError **error)
   const Layer *first = layer;
   while (first->source)
     first = first->source;
-  if (produced(layer) > TM_MAX_INPUT_BYTES)
+  if (produced(layer) > TM_MAX_INPUT_BYTES && !layer->is_unlimited)
     return tm_refuse(TM_LIMIT_DECOMPRESSED_SIZE, error);
   if (produced(layer) > SMALL_OUTPUT && produced(layer) / TM_MAX_EXPANSION > first->input.offset)
     return tm_refuse(TM_LIMIT_EXPANSION, error);
@@ -213,5 +214,7 @@ GInputStream *tm_input_as_stream(TmInput *input)
 {
   TmInputStream *stream = g_object_new(tm_input_stream_get_type(), NULL);
   stream->input = input;
+  for (Layer *layer = (Layer *)input; layer; layer = layer->source)
+    layer->is_unlimited = TRUE;
   return G_INPUT_STREAM(stream);
 }

@@ -34,5 +34,5 @@ static inline void tm_input_skip(TmInput *input, gsize length)
   input->offset += length;
 }
 
-/* The unread bytes as a stream, which borrows `input`. */
+/* The unread bytes as a stream, which borrows `input`. It may be of any size. */
 GInputStream *tm_input_as_stream(TmInput *input);

@@ -5,6 +5,7 @@
 #include "core/reader/session-file.h"
 #include "launch/recovery.h"
 
+#include <gio/gfiledescriptorbased.h>
 #include <glib/gi18n.h>
 
 #define KEPT_OUTPUT 600
@@ -101,9 +102,10 @@ static TmSession *read_result(const Trial *trial, GCancellable *cancellable, GEr
   }
   g_autoptr(GFile) file = g_file_new_for_path(tm_recording_get_path(trial->recording));
   g_autoptr(GFileInputStream) input = g_file_read(file, cancellable, error);
-  return input ? tm_session_file_read(G_INPUT_STREAM(input), 0, FALSE, &(TmProgress){cancellable},
-                                      error)
-               : NULL;
+  if (!input)
+    return NULL;
+  int fd = g_file_descriptor_based_get_fd(G_FILE_DESCRIPTOR_BASED(input));
+  return tm_session_file_read(fd, TM_ALL_TIME, &(TmProgress){cancellable}, error);
 }
 
 static gboolean was_received(const TmSession *session, const char *setting)

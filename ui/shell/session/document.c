@@ -1,6 +1,5 @@
 #include "ui/shell/session/document.h"
 
-#include "core/reader/session-file.h"
 #include "import/load.h"
 #include "launch/recovery.h"
 #include "ui/shell/session/follower.h"
@@ -156,7 +155,7 @@ gboolean tm_document_can_save(TmDocument *self)
 {
   TmSession *session = tm_workspace_get_session(self->workspace);
   return session && session->recorded && get_path(self) &&
-         !(session->growing && tm_session_file_is_growing(get_path(self)));
+         !(session->growing && tm_follower_is_growing(self->follower));
 }
 
 static void continue_after_saving(TmDocument *self)

@@ -1,23 +1,18 @@
 #include "ui/shell/session/follower.h"
 
-#include "core/reader/session-file.h"
-#include "import/load.h"
+#include "core/reader/live-file.h"
 #include "ui/widgets/job.h"
 
-#include <glib/gstdio.h>
-
 enum {
-  MIN_WAIT_MS = 500,
-  /* Reading and redrawing compete with the program that is being measured. */
-  WAIT_PER_READ = 10,
+  /* With the recorder's flushes and the launcher's copying, the view is under a second behind. */
+  WAIT_MS = 400
 };
 
 struct _TmFollower {
   GObject parent_instance;
   TmJob *job; /* never shown */
   char *path;
-  goffset size; /* when it was last read */
-  gint64 read_started;
+  TmLiveFile *file; /* NULL while it follows none */
   guint timer;
 };
 
@@ -27,53 +22,57 @@ static guint grown_signal;
 
 static void poll_file(gpointer data);
 
-static void wait_for_more(TmFollower *self, gint64 milliseconds)
+static void wait_for_more(TmFollower *self)
 {
-  self->timer = g_timeout_add_once(MAX(MIN_WAIT_MS, milliseconds), poll_file, self);
+  self->timer = g_timeout_add_once(WAIT_MS, poll_file, self);
 }
 
-static gpointer load(gpointer path, TmProgress *progress, GError **error)
+static gpointer read_news(gpointer file, TmProgress *progress, GError **error)
 {
-  return tm_load_file(path, progress, error);
+  return tm_live_file_read(file, progress, error);
 }
 
-/* A file that has only just been made cannot be read yet; one that has gone is given up. */
-static void on_loaded(gpointer data, gpointer result, const GError *error)
+/* A file that has only just been made cannot be read yet. */
+static void on_read(gpointer data, gpointer result, const GError *error)
 {
   TmFollower *self = data;
   g_autoptr(TmSession) session = result;
   g_autofree char *path = g_strdup(self->path);
-  if (session ? session->growing : tm_session_file_is_growing(path))
-    wait_for_more(self, (g_get_monotonic_time() - self->read_started) / 1000 * WAIT_PER_READ);
+  if (session ? session->growing : tm_live_file_is_growing(self->file))
+    wait_for_more(self);
+  else
+    tm_follower_set_path(self, NULL);
   if (session)
     g_signal_emit(self, grown_signal, 0, session, path);
 }
 
 static void poll_file(gpointer data)
 {
-  static const TmJobSteps steps = {load, on_loaded, g_free, (GDestroyNotify)tm_session_unref};
+  static const TmJobSteps steps = {read_news, on_read, (GDestroyNotify)tm_live_file_unref,
+                                   (GDestroyNotify)tm_session_unref};
   TmFollower *self = data;
   self->timer = 0;
-  GStatBuf status;
-  goffset size = g_stat(self->path, &status) == 0 ? status.st_size : 0;
-  if (size == self->size && tm_session_file_is_growing(self->path)) {
-    wait_for_more(self, 0);
-    return;
-  }
-  self->size = size;
-  self->read_started = g_get_monotonic_time();
-  tm_job_run(self->job, NULL, &steps, g_strdup(self->path), self);
+  if (tm_live_file_has_news(self->file))
+    tm_job_run(self->job, NULL, &steps, tm_live_file_ref(self->file), self);
+  else
+    wait_for_more(self);
 }
 
 void tm_follower_set_path(TmFollower *self, const char *path)
 {
   tm_job_abandon(self->job);
   g_clear_handle_id(&self->timer, g_source_remove);
+  g_clear_pointer(&self->file, tm_live_file_unref);
   g_free(self->path);
   self->path = g_strdup(path);
-  self->size = -1;
-  if (path)
-    wait_for_more(self, 0);
+  self->file = path ? tm_live_file_open(path) : NULL;
+  if (self->file)
+    wait_for_more(self);
+}
+
+gboolean tm_follower_is_growing(TmFollower *self)
+{
+  return self->file && tm_live_file_is_growing(self->file);
 }
 
 TmFollower *tm_follower_new(void)

@@ -1,4 +1,4 @@
-/* Reopens a session file while its recording goes on, less often the longer that takes. */
+/* Reads what is new in a session file while its recording goes on. */
 #pragma once
 
 #include "core/session.h"
@@ -11,3 +11,6 @@ TmFollower *tm_follower_new(void);
 
 /* NULL stops following. */
 void tm_follower_set_path(TmFollower *self, const char *path);
+
+/* Whether a recording is still writing to the file that it follows. */
+gboolean tm_follower_is_growing(TmFollower *self);

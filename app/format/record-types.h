@@ -1,0 +1,72 @@
+/* Every type of record, under a comment that lists its fields. Times are nanoseconds from the
+ * session's start. Threads, methods and nodes are numbered from 1, in the order of their records;
+ * 0 is none. "+1" marks a figure stored plus one, with 0 for unavailable.
+ *
+ * A row is X(number, NAME, name, kind, roles, ends):
+ *
+ *   NAME   makes TM_RECORD_NAME.
+ *   name   makes tm_read_name(), which adds one such record to a session (core/reader).
+ *   kind   says whether later chunks restate it. An EVENT is over. A FACT holds until another with
+ *          its key replaces it. So does an OPEN record, which tells of something under way. A FACT
+ *          cannot mention a thread or a node.
+ *   roles  has a letter for each leading field: t for a thread, n for a node, w for the time that
+ *          it began, s for a text, and k or - for any other number. Capitals make up its key.
+ *   ends   is the type of FACT or OPEN record that stops holding if it has the same key. */
+#pragma once
+
+#define TM_RECORD_TYPES(X)                                                                      \
+  /* pid, parent pid, time, GC.count, Ruby version, program */                                  \
+  X(1, PROCESS, process, FACT, "--w", NONE)                                                     \
+  /* "NAME=value" */                                                                            \
+  X(2, TUNING, tuning, FACT, "S", NONE)                                                         \
+  /* path */                                                                                    \
+  X(3, LIBRARY_DIR, library_dir, FACT, "S", NONE)                                               \
+  /* time, GC.count, peak RSS, allocations +1, is the last */                                   \
+  X(4, PROGRESS, progress, FACT, "", ENDING)                                                    \
+  /* thread, name; again to rename it */                                                        \
+  X(5, THREAD, thread, EVENT, "t", NONE)                                                        \
+  /* line, name, file */                                                                        \
+  X(6, METHOD, method, EVENT, "", NONE)                                                         \
+  /* parent, method; for a root: 0, thread (0 for GC triggers) */                               \
+  X(7, NODE, node, EVENT, "", NONE)                                                             \
+  /* GC.count, time, CPU clock, thread, trigger node, TmGcFlags, gc_by, major_by, allocations,  \
+   * malloc growth */                                                                           \
+  X(8, GC_BEGIN, gc_begin, OPEN, "-w-tn", NONE)                                                 \
+  /* time since GC_BEGIN's, duration, mark, sweep, CPU */                                       \
+  X(9, GC_STALL, gc_stall, EVENT, "", NONE)                                                     \
+  /* live slots, total slots, used bytes +1, total bytes, old objects, RSS +1, compacted */     \
+  X(10, GC_END, gc_end, EVENT, "", GC_BEGIN)                                                    \
+  /* thread, collector row, time, TmCallFlags */                                                \
+  X(11, CALL_OPEN, call_open, OPEN, "TKW", NONE)                                                \
+  /* thread, collector row, time, TmCallFlags, duration */                                      \
+  X(12, CALL, call, EVENT, "TKW", CALL_OPEN)                                                    \
+  /* row, matched, dropped calls, time of the first drop */                                     \
+  X(13, COLLECTOR, collector, FACT, "K", NONE)                                                  \
+  /* row, distance, name */                                                                     \
+  X(14, NEAREST, nearest, FACT, "K", NONE)                                                      \
+  /* node, time, duration */                                                                    \
+  X(15, SAMPLE, sample, EVENT, "nw", NONE)                                                      \
+  /* node, time, objects */                                                                     \
+  X(16, ALLOCATION, allocation, EVENT, "nw", NONE)                                              \
+  /* node, then what was added to its calls, self time and objects */                           \
+  X(17, COUNTS, counts, EVENT, "N", RUNNING)                                                    \
+  /* node, self time not yet in COUNTS; holds until COUNTS of node 0 */                         \
+  X(18, RUNNING, running, OPEN, "N", NONE)                                                      \
+  /* TmNotice, number, text */                                                                  \
+  X(19, NOTICE, notice, FACT, "K-S", NONE)                                                      \
+  /* time, the program's own resident bytes, its CPU time */                                    \
+  X(20, RESIDENT, resident, EVENT, "w", NONE)                                                   \
+  /* time, allocations, bytes from malloc, heap bytes, files loaded, unprotected objects, GC is \
+   * disabled */                                                                                \
+  X(21, HEAP, heap, EVENT, "w", NONE)                                                           \
+  /* slot size, slots, allocations +1, old objects; for each size pool, at exit */              \
+  X(22, POOL, pool, FACT, "K", NONE)                                                            \
+  /* thread, time, duration, CPU, objects */                                                    \
+  X(23, FINALIZERS, finalizers, EVENT, "tw", NONE)                                              \
+  /* TmEnding */                                                                                \
+  X(24, ENDING, ending, FACT, "", NONE)                                                         \
+  /* so far: the mean gap between ticks, each weighed by its length; the gaps' sum; the part of \
+   * that for which the ticker was overdue */                                                   \
+  X(27, SAMPLE_PACE, sample_pace, FACT, "", NONE)                                               \
+  /* no fields: methods and nodes are forgotten, and numbered from 1 again */                   \
+  X(28, RENUMBER, renumber, EVENT, "", NONE)

@@ -1,0 +1,148 @@
+#include "launch/chunks/definitions.h"
+
+/* Each item has a `chunk`: the last that held its record. */
+typedef struct {
+  guint32 chunk;
+  guint32 length;
+  guint8 *fields;
+} Copy;
+
+typedef struct {
+  guint32 chunk;
+  guint32 parent, method;
+} Node;
+
+struct TmDefinitions {
+  guint32 chunk;
+  GArray *threads, *methods; /* Copy */
+  GArray *nodes;
+  GArray *path; /* guint32; room for the nodes that one mention needs */
+  GByteArray *due;
+};
+
+static void clear_copy(gpointer copy)
+{
+  g_free(((Copy *)copy)->fields);
+}
+
+static GArray *new_copies(void)
+{
+  GArray *copies = g_array_new(FALSE, TRUE, sizeof(Copy));
+  g_array_set_clear_func(copies, clear_copy);
+  return copies;
+}
+
+TmDefinitions *tm_definitions_new(GByteArray *due)
+{
+  TmDefinitions *definitions = g_new0(TmDefinitions, 1);
+  definitions->threads = new_copies();
+  definitions->methods = new_copies();
+  definitions->nodes = g_array_new(FALSE, FALSE, sizeof(Node));
+  definitions->path = g_array_new(FALSE, FALSE, sizeof(guint32));
+  definitions->due = due;
+  return definitions;
+}
+
+void tm_definitions_free(TmDefinitions *definitions)
+{
+  g_array_unref(definitions->threads);
+  g_array_unref(definitions->methods);
+  g_array_unref(definitions->nodes);
+  g_array_unref(definitions->path);
+  g_free(definitions);
+}
+
+void tm_definitions_begin_chunk(TmDefinitions *definitions)
+{
+  definitions->chunk++;
+}
+
+static void mention_copy(TmDefinitions *definitions, GArray *copies, TmRecordType type,
+                         guint64 number)
+{
+  Copy *copy = number - 1 < copies->len ? &g_array_index(copies, Copy, number - 1) : NULL;
+  if (!copy || copy->chunk == definitions->chunk || !copy->fields)
+    return;
+  copy->chunk = definitions->chunk;
+  tm_append_number(definitions->due, number);
+  tm_append_record(definitions->due, type, (TmFields){copy->fields, copy->fields + copy->length});
+}
+
+void tm_definitions_mention_thread(TmDefinitions *definitions, guint64 number)
+{
+  mention_copy(definitions, definitions->threads, TM_RECORD_THREAD, number);
+}
+
+static void mention_owner(TmDefinitions *definitions, const Node *node)
+{
+  if (node->parent == 0)
+    tm_definitions_mention_thread(definitions, node->method);
+  else
+    mention_copy(definitions, definitions->methods, TM_RECORD_METHOD, node->method);
+}
+
+/* Callers are written first. */
+void tm_definitions_mention_node(TmDefinitions *definitions, guint64 number)
+{
+  GArray *path = definitions->path;
+  while (number - 1 < definitions->nodes->len) {
+    Node *node = &g_array_index(definitions->nodes, Node, number - 1);
+    if (node->chunk == definitions->chunk)
+      break;
+    node->chunk = definitions->chunk;
+    g_array_append_vals(path, &(guint32){(guint32)number}, 1);
+    number = node->parent;
+  }
+  for (; path->len > 0; g_array_set_size(path, path->len - 1)) {
+    number = g_array_index(path, guint32, path->len - 1);
+    const Node *node = &g_array_index(definitions->nodes, Node, number - 1);
+    mention_owner(definitions, node);
+    guint8 fields[2 * TM_NUMBER_MAX_SIZE];
+    const guint8 *end = tm_put_number(tm_put_number(fields, node->parent), node->method);
+    tm_append_number(definitions->due, number);
+    tm_append_record(definitions->due, TM_RECORD_NODE, (TmFields){fields, end});
+  }
+}
+
+/* Adds the next number, or replaces an earlier one. */
+static void keep_copy(TmDefinitions *definitions, GArray *copies, guint64 number, TmFields fields)
+{
+  if (number - 1 > copies->len)
+    return;
+  g_array_set_size(copies, (guint)MAX(copies->len, number));
+  Copy *copy = &g_array_index(copies, Copy, number - 1);
+  clear_copy(copy);
+  guint32 length = (guint32)(fields.end - fields.at);
+  *copy = (Copy){definitions->chunk, length, g_memdup2(fields.at, length)};
+}
+
+static void note_node(TmDefinitions *definitions, TmFields fields)
+{
+  Node node = {definitions->chunk, (guint32)tm_take_number(&fields)};
+  node.method = (guint32)tm_take_number(&fields);
+  tm_definitions_mention_node(definitions, node.parent);
+  mention_owner(definitions, &node);
+  g_array_append_val(definitions->nodes, node);
+}
+
+void tm_definitions_note(TmDefinitions *definitions, TmRecordType type, TmFields fields)
+{
+  if (type == TM_RECORD_THREAD) {
+    keep_copy(definitions, definitions->threads, tm_take_number(&(TmFields){fields.at, fields.end}),
+              fields);
+  } else if (type == TM_RECORD_METHOD) {
+    keep_copy(definitions, definitions->methods, definitions->methods->len + 1, fields);
+  } else if (type == TM_RECORD_NODE) {
+    note_node(definitions, fields);
+  } else if (type == TM_RECORD_RENUMBER) {
+    g_array_set_size(definitions->methods, 0);
+    g_array_set_size(definitions->nodes, 0);
+  }
+}
+
+void tm_definitions_count(const TmDefinitions *definitions, TmImageCounts *counts)
+{
+  counts->threads = definitions->threads->len;
+  counts->methods = definitions->methods->len;
+  counts->nodes = definitions->nodes->len;
+}

@@ -1,0 +1,6 @@
+launch_sources += files(
+  'append.c',
+  'chunks.c',
+  'definitions.c',
+  'standing.c',
+)
