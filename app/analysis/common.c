@@ -32,14 +32,6 @@ char *tm_explain_left_out(guint count)
       count);
 }
 
-GPtrArray *tm_copy_warnings(const TmSession *session)
-{
-  GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
-  for (guint i = 0; i < session->warnings->len; i++)
-    g_ptr_array_add(warnings, g_strdup(session->warnings->pdata[i]));
-  return warnings;
-}
-
 void tm_json_strings(TmJson *json, const char *key, const GPtrArray *strings)
 {
   tm_json_begin_array(json, key);

@@ -11,9 +11,6 @@ double tm_count_majors(const TmSession *session, const GArray *rows);
 guint tm_count_left_out(const TmSession *session, const TmScope *scope, const GArray *rows);
 char *tm_explain_left_out(guint count);
 
-/* A new array that owns copies of the session's warnings. */
-GPtrArray *tm_copy_warnings(const TmSession *session);
-
 void tm_json_strings(TmJson *json, const char *key, const GPtrArray *strings);
 
 /* A fraction, without the digits that are only rounding dust. */

@@ -105,6 +105,7 @@ static TmRequests measure_collector(const TmSession *session, const TmScope *sco
 {
   const TmCollectorResult *result = result_of(session, collector);
   TmRequests requests = {.collector = collector,
+                         .name = tm_settings_collector(session->settings, collector)->name,
                          .dropped = reaches_dropped_calls(result, scope),
                          .slowest = g_array_new(FALSE, FALSE, sizeof(TmRequest))};
   g_autoptr(GArray) selected = select_requests(session, scope, collector, &requests.calls);
@@ -152,5 +153,5 @@ char *tm_requests_explain_drop(const TmSession *session, const TmRequests *reque
       tm_format_value(result_of(session, requests->collector)->first_drop, TM_UNIT_INSTANT);
   return g_strdup_printf(_("The latency of %s is unavailable: from %s on, its calls were too many "
                            "to keep them all. Choose a range that ends before then."),
-                         tm_settings_collector(session->settings, requests->collector)->name, time);
+                         requests->name, time);
 }

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
   guint collector;  /* in TmSession.settings */
+  const char *name; /* the collector's; borrowed */
   double calls;     /* that start in the scope; NAN where some were dropped and cannot be placed */
   gboolean dropped; /* the scope reaches calls that were not kept, so there are no latencies */
 

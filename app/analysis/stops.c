@@ -49,7 +49,7 @@ void tm_stops_free(TmStops *stops)
   g_free(stops);
 }
 
-/* `n_begun` is the number of stops that start before `time`. */
+/* `n_begun` is the number of stops that have started by `time`. */
 static double stopped_during(const GArray *stops, guint n_begun, double time)
 {
   if (n_begun == 0)
@@ -60,16 +60,7 @@ static double stopped_during(const GArray *stops, guint n_begun, double time)
 
 static double stopped_until(const GArray *stops, double time)
 {
-  guint low = 0;
-  guint high = stops->len;
-  while (low < high) {
-    guint middle = low + (high - low) / 2;
-    if (g_array_index(stops, TmStop, middle).start < time)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return stopped_during(stops, low, time);
+  return stopped_during(stops, tm_count_until(stops, time), time);
 }
 
 double tm_stops_overlap(const TmStops *stops, guint32 process, double from, double to)

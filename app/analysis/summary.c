@@ -37,7 +37,9 @@ TmSummary *tm_summary_new(const TmSession *session, const TmScope *scope)
                          .left_out = tm_count_left_out(session, scope, rows),
                          .process_counts = g_new0(guint, session->processes->len + 1),
                          .requests = tm_requests_measure(session, scope),
-                         .warnings = tm_copy_warnings(session)};
+                         .warnings = g_ptr_array_new_with_free_func(g_free)};
+  for (guint i = 0; i < session->warnings->len; i++)
+    g_ptr_array_add(summary->warnings, g_strdup(session->warnings->pdata[i]));
   measure_times(summary, rows);
   for (guint i = 0; session->partly_read && i < session->processes->len; i++)
     summary->process_counts[i] = (guint)tm_session_process(session, i)->recorded_gcs;
@@ -74,10 +76,7 @@ static void write_processes(const TmSummary *summary, TmJson *json)
     tm_json_integer(json, "missed_gc_count", (gint64)process->missed_gcs);
     tm_json_number(json, "allocations", process->allocations);
     tm_json_number(json, "peak_rss_bytes", process->peak_rss);
-    tm_json_begin_array(json, "tuning");
-    for (char **item = process->tuning; item && *item; item++)
-      tm_json_string(json, NULL, *item);
-    tm_json_end_array(json);
+    tm_json_strv(json, "tuning", (const char *const *)process->tuning);
     tm_json_end_object(json);
   }
   tm_json_end_array(json);

@@ -164,7 +164,7 @@ gboolean tm_requests_are_judged(const TmSession *session, const TmRequests *requ
 TmVerdict tm_judge_requests(const TmSession *session, const TmRequests *requests)
 {
   g_autoptr(TmWords) words = tm_words_new();
-  const char *name = tm_settings_collector(session->settings, requests->collector)->name;
+  const char *name = requests->name;
   TmVerdict verdict;
   if (requests->dropped)
     verdict = tm_verdict_unknown(tm_words_take(words, tm_requests_explain_drop(session, requests)));

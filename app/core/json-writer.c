@@ -104,6 +104,14 @@ void tm_json_boolean(TmJson *json, const char *key, gboolean value)
   yajl_gen_bool(begin_value(json, key), value);
 }
 
+void tm_json_strv(TmJson *json, const char *key, const char *const *values)
+{
+  tm_json_begin_array(json, key);
+  for (; values && *values; values++)
+    tm_json_string(json, NULL, *values);
+  tm_json_end_array(json);
+}
+
 void tm_json_milliseconds(TmJson *json, const char *key, double seconds)
 {
   tm_json_number(json, key, round(seconds * 1e9) / 1e6);

@@ -22,6 +22,9 @@ void tm_json_number(TmJson *json, const char *key, double value);
 void tm_json_integer(TmJson *json, const char *key, gint64 value);
 void tm_json_boolean(TmJson *json, const char *key, gboolean value);
 
+/* An array of strings; empty if `values` is NULL. */
+void tm_json_strv(TmJson *json, const char *key, const char *const *values);
+
 /* Seconds as milliseconds, rounded to the nanosecond. */
 void tm_json_milliseconds(TmJson *json, const char *key, double seconds);
 

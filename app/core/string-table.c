@@ -14,11 +14,13 @@ void tm_string_table_clear(TmStringTable *table)
 
 guint32 tm_string_table_intern(TmStringTable *table, const char *text)
 {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+  const char *valid = mended ? mended : text;
   gpointer found = NULL;
   if (g_hash_table_lookup_extended(table->index, valid, NULL, &found))
     return GPOINTER_TO_UINT(found);
-  g_hash_table_insert(table->index, valid, GUINT_TO_POINTER(table->texts->len));
-  g_ptr_array_add(table->texts, g_steal_pointer(&valid));
+  char *kept = g_strdup(valid);
+  g_hash_table_insert(table->index, kept, GUINT_TO_POINTER(table->texts->len));
+  g_ptr_array_add(table->texts, kept);
   return table->texts->len - 1;
 }

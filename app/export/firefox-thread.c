@@ -61,7 +61,7 @@ static const TmMethod *function_method(const Thread *thread, guint index)
 static double stack_frame(Thread *thread, guint index)
 {
   return tm_method_list_number(&thread->functions,
-                               tm_node_method(thread->view->session, stack_node(thread, index)));
+                               tm_node_method(thread->session, stack_node(thread, index)));
 }
 
 static double stack_prefix(Thread *thread, guint index)

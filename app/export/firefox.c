@@ -9,14 +9,6 @@
 #define PROCESSED_VERSION 48
 #define GECKO_VERSION 29
 
-static void write_strings(TmJson *json, const char *key, const char *const *strings)
-{
-  tm_json_begin_array(json, key);
-  for (; *strings; strings++)
-    tm_json_string(json, NULL, *strings);
-  tm_json_end_array(json);
-}
-
 static void write_categories(TmJson *json)
 {
   static const struct {
@@ -32,7 +24,7 @@ static void write_categories(TmJson *json)
     tm_json_begin_object(json, NULL);
     tm_json_string(json, "name", categories[i].name);
     tm_json_string(json, "color", categories[i].color);
-    write_strings(json, "subcategories", (const char *[]){"Other", NULL});
+    tm_json_strv(json, "subcategories", (const char *[]){"Other", NULL});
     tm_json_end_object(json);
   }
   tm_json_end_array(json);
@@ -50,8 +42,8 @@ static void write_marker_schema(TmJson *json)
   tm_json_begin_array(json, "markerSchema");
   tm_json_begin_object(json, NULL);
   tm_json_string(json, "name", TM_FIREFOX_MARKER_TYPE);
-  write_strings(json, "display",
-                (const char *[]){"marker-chart", "marker-table", "timeline-overview", NULL});
+  tm_json_strv(json, "display",
+               (const char *[]){"marker-chart", "marker-table", "timeline-overview", NULL});
   tm_json_begin_array(json, "data");
   for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
     tm_json_begin_object(json, NULL);
@@ -124,8 +116,7 @@ gboolean tm_write_firefox(const TmExportJob *job, GError **error)
   g_autoptr(TmJson) json = tm_json_new(job->stream, FALSE);
   tm_json_begin_object(json, NULL);
   write_meta(json, job->request->session);
-  tm_json_begin_array(json, "libs");
-  tm_json_end_array(json);
+  tm_json_strv(json, "libs", NULL);
   tm_json_begin_array(json, "threads");
   if (!write_threads(job, json, error))
     return FALSE;

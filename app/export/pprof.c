@@ -39,7 +39,7 @@ typedef struct {
   const TmExportJob *job;
   GString *profile; /* not yet compressed */
   GString *message, *part;
-  GHashTable *strings;
+  TmStringTable *strings;
   GConverter *compressor;
 } Writer;
 
@@ -73,12 +73,10 @@ static void put_message(GString *out, guint field, GString *message)
 /* Fields may come in any order, so the string table grows as the profile is written. */
 static guint intern(Writer *writer, const char *text)
 {
-  gpointer found = NULL;
-  if (g_hash_table_lookup_extended(writer->strings, text, NULL, &found))
-    return GPOINTER_TO_UINT(found);
-  guint index = g_hash_table_size(writer->strings);
-  g_hash_table_insert(writer->strings, g_strdup(text), GUINT_TO_POINTER(index));
-  put_bytes(writer->profile, PROFILE_STRING, text, strlen(text));
+  guint n_written = writer->strings->texts->len;
+  guint32 index = tm_string_table_intern(writer->strings, text);
+  if (index == n_written)
+    put_bytes(writer->profile, PROFILE_STRING, text, strlen(text));
   return index;
 }
 
@@ -208,10 +206,11 @@ gboolean tm_write_pprof(const TmExportJob *job, GError **error)
   g_autoptr(GString) profile = g_string_new(NULL);
   g_autoptr(GString) message = g_string_new(NULL);
   g_autoptr(GString) part = g_string_new(NULL);
-  g_autoptr(GHashTable) strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_auto(TmStringTable) strings;
+  tm_string_table_init(&strings);
   g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
   g_auto(TmMethodList) methods = tm_method_list_new();
-  Writer writer = {job, profile, message, part, strings, G_CONVERTER(compressor)};
+  Writer writer = {job, profile, message, part, &strings, G_CONVERTER(compressor)};
 
   put_header(&writer);
   if (!put_samples(&writer, &methods, error))

@@ -117,9 +117,8 @@ static const char *trigger_name(const TmSession *session, const TmGc *gc)
 {
   if (gc->trigger == TM_NONE)
     return NULL;
-  return tm_session_method(
-             session, tm_node_method(session, tm_stack_table_node(&session->triggers, gc->trigger)))
-      ->name;
+  const TmNode *innermost = tm_stack_table_node(&session->triggers, gc->trigger);
+  return tm_session_method(session, tm_node_method(session, innermost))->name;
 }
 
 static Value cell(const TmSession *session, guint32 row, int id)

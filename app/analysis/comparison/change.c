@@ -125,7 +125,8 @@ char *tm_change_format(double relative)
   return g_strconcat(relative > 0 ? "+" : relative < 0 ? "−" : "", size, NULL);
 }
 
-void tm_spread_write_json(const TmSpread *spread, TmUnit unit, const char *key, TmJson *json)
+/* Durations are written in milliseconds. */
+static void write_spread(const TmSpread *spread, TmUnit unit, const char *key, TmJson *json)
 {
   void (*write)(TmJson *, const char *, double) =
       unit == TM_UNIT_DURATION ? tm_json_milliseconds : tm_json_number;
@@ -148,8 +149,8 @@ void tm_change_write_json(const TmChange *change, TmUnit unit, TmJson *json)
                  unit == TM_UNIT_DURATION ? "ms"
                  : unit == TM_UNIT_BYTES  ? "bytes"
                                           : "count");
-  tm_spread_write_json(&change->base, unit, "base", json);
-  tm_spread_write_json(&change->new, unit, "new", json);
+  write_spread(&change->base, unit, "base", json);
+  write_spread(&change->new, unit, "new", json);
   tm_json_share(json, "change", change->relative);
   tm_json_string(json, "outcome", outcomes[change->outcome]);
   (unit == TM_UNIT_DURATION ? tm_json_milliseconds : tm_json_number)(

@@ -47,8 +47,5 @@ char *tm_spread_format(const TmSpread *spread, TmUnit unit);
 /* "+5.0%" */
 char *tm_change_format(double relative);
 
-/* Durations are written in milliseconds. */
-void tm_spread_write_json(const TmSpread *spread, TmUnit unit, const char *key, TmJson *json);
-
 /* As "unit", "base", "new", "change", "outcome" and "sampling_error" in the open object. */
 void tm_change_write_json(const TmChange *change, TmUnit unit, TmJson *json);

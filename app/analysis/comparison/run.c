@@ -163,8 +163,7 @@ static void measure_latencies(TmRun *run, const TmSession *session, const TmScop
     const TmRequests *requests = &g_array_index(all, TmRequests, i);
     if (!tm_requests_are_judged(session, requests) || requests->latency.count == 0)
       continue;
-    TmRunLatency latency = {g_strdup(tm_settings_collector(session->settings, i)->name),
-                            requests->latency, requests->without_gc.p99};
+    TmRunLatency latency = {g_strdup(requests->name), requests->latency, requests->without_gc.p99};
     g_autoptr(GArray) values = tm_requests_latencies(session, scope, i);
     tm_histogram_add(&latency.histogram, (double *)values->data, values->len, 1);
     g_array_append_val(run->latencies, latency);

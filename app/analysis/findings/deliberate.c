@@ -7,16 +7,6 @@
 /* Promoting everything takes four GCs, and compacting up to three more. */
 #define MAX_BEFORE_FORK 8
 
-static GArray *new_rows(void)
-{
-  return g_array_new(FALSE, FALSE, sizeof(guint32));
-}
-
-static double number_of(const TmSession *session, guint32 row)
-{
-  return tm_gc_table_get(&session->gcs, row, TM_GC_NUMBER);
-}
-
 /* The child's count of GCs tells which of its parent's came last. */
 static void mark_before_forks(const TmSession *session, const TmLife *life, const GArray *asked,
                               gboolean *marks)
@@ -30,7 +20,7 @@ static void mark_before_forks(const TmSession *session, const TmLife *life, cons
     guint32 row = tm_row_at(asked, i);
     if (session->gcs.rows[row].process != life->process)
       continue;
-    double number = number_of(session, row);
+    double number = tm_gc_table_get(&session->gcs, row, TM_GC_NUMBER);
     guint64 count = number >= 0 && number < 1e15 ? (guint64)number : 0;
     gboolean continues = in_a_row > 0 && in_a_row < MAX_BEFORE_FORK && number + 1 == next;
     in_a_row = g_hash_table_contains(counts, &count) ? 1 : continues ? in_a_row + 1 : 0;
@@ -46,7 +36,7 @@ static GArray *select_before_forks(const TmSession *session, const TmSurvey *sur
   for (guint32 i = 0; i < survey->lives->len; i++)
     if (tm_survey_life(survey, i)->forks->len > 0)
       mark_before_forks(session, tm_survey_life(survey, i), asked, marks);
-  GArray *rows = new_rows();
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint i = 0; i < asked->len; i++)
     if (marks[i])
       g_array_append_val(rows, g_array_index(asked, guint32, i));
@@ -66,7 +56,7 @@ static GArray *select_between_requests(const TmAnalysis *analysis, const TmSurve
                                        const GArray *asked)
 {
   const TmSession *session = analysis->session;
-  GArray *rows = new_rows();
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
   if (calls_were_dropped(analysis))
     return rows;
   g_autofree double *busy_until = g_new0(double, session->processes->len + 1);

@@ -127,11 +127,7 @@ void tm_analysis_write_findings(const TmAnalysis *analysis, TmJson *json)
 {
   const TmVerdict *verdict = tm_analysis_verdict(analysis);
   tm_json_begin_object(json, "verdict");
-  tm_json_string(
-      json, "collector",
-      verdict->requests
-          ? tm_settings_collector(analysis->session->settings, verdict->requests->collector)->name
-          : NULL);
+  tm_json_string(json, "collector", verdict->requests ? verdict->requests->name : NULL);
   tm_verdict_write_json(verdict, json);
   tm_json_end_object(json);
   tm_json_boolean(json, "nothing_to_fix", tm_analysis_is_healthy(analysis));

@@ -42,8 +42,9 @@ static Tally find_worst(const TmSession *session, const GArray *processes)
   for (guint i = 0; i < batches->len; i++) {
     const TmSlice *batch = tm_slice_at(batches, i);
     Tally *tally = &tallies[tm_session_thread(session, batch->thread)->process];
-    if (tally->of && !(batch->start < tally->of->run.start || batch->start > tally->of->run.end))
-      add_batch(tally, batch);
+    if (!tally->of || batch->start < tally->of->run.start || batch->start > tally->of->run.end)
+      continue;
+    add_batch(tally, batch);
   }
   Tally worst = {0};
   for (guint i = 0; i < session->processes->len; i++)
@@ -94,7 +95,6 @@ static gboolean blame_slow_calls(const TmSession *session, TmVerdict *verdict)
   double explained = verdict->about_tail ? explained_delay(session, verdict->requests) : NAN;
   if (!(explained >= PART_OF_TAIL))
     return FALSE;
-  const char *name = tm_settings_collector(session->settings, verdict->requests->collector)->name;
   g_autofree char *part = tm_format_value(explained, TM_UNIT_SHARE);
   g_autofree char *evidence = g_strdup_printf(
       _("Finalizers, which run after a GC and outside its stalls, account for %s of that delay."),
@@ -103,7 +103,7 @@ static gboolean blame_slow_calls(const TmSession *session, TmVerdict *verdict)
   blame(verdict, is_cause ? TM_BLAME_GC : TM_BLAME_PARTLY_GC,
         g_strdup_printf(is_cause ? _("Finalizers after GC are the cause of the slow calls of %s")
                                  : _("Finalizers after GC are one cause of the slow calls of %s"),
-                        name),
+                        verdict->requests->name),
         evidence);
   return TRUE;
 }

@@ -184,13 +184,11 @@ static void qualify_findings(TmAnalysis *analysis)
   const TmVerdict *verdict = tm_analysis_verdict(analysis);
   if (!verdict->about_tail || verdict->blame != TM_BLAME_NOT_GC)
     return;
-  const char *name =
-      tm_settings_collector(analysis->session->settings, verdict->requests->collector)->name;
   for (guint i = 0; i < analysis->findings->len; i++) {
     TmFinding *finding = tm_finding_at(analysis, i);
     if (finding->weight.cost > 0)
       tm_say(finding->text, _("That would save time overall, but not cure the slow calls of %s."),
-             name);
+             verdict->requests->name);
   }
 }
 

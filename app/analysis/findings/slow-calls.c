@@ -8,11 +8,6 @@
 #define MAX_SHOWN 20
 #define MAX_WRITTEN 100
 
-static const char *name_of(const TmAnalysis *analysis, const TmRequests *requests)
-{
-  return tm_settings_collector(analysis->session->settings, requests->collector)->name;
-}
-
 static void describe_slowest(const TmSession *session, const TmRequests *requests, TmSheet *sheet)
 {
   const char *titles[] = {_("Start"), _("Latency"), _("Stalled by GC"), _("Share"), _("Thread")};
@@ -35,11 +30,11 @@ static void describe_collector(const TmAnalysis *analysis, const TmVerdict *verd
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", verdict->text);
   if (requests->latency.count == 0)
     return;
-  TmBlock *table = tm_sheet_add_times_table(sheet, name_of(analysis, requests));
+  TmBlock *table = tm_sheet_add_times_table(sheet, requests->name);
   tm_table_add_times(table, _("Latency"), &requests->latency);
   if (requests->without_gc.count > 0)
     tm_table_add_times(table, _("Without GC stalls"), &requests->without_gc);
-  tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Slowest Calls of %s"), name_of(analysis, requests));
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Slowest Calls of %s"), requests->name);
   describe_slowest(analysis->session, requests, sheet);
 }
 
@@ -79,7 +74,7 @@ void tm_slow_calls_write_json(const TmAnalysis *analysis, const char *key, TmJso
     const TmVerdict *verdict = &g_array_index(analysis->call_verdicts, TmVerdict, i);
     const TmRequests *requests = verdict->requests;
     tm_json_begin_object(json, NULL);
-    tm_json_string(json, "name", name_of(analysis, requests));
+    tm_json_string(json, "name", requests->name);
     tm_json_number(json, "requests", requests->dropped ? NAN : (double)requests->latency.count);
     tm_json_times(json, "latency_ms", &requests->latency);
     tm_json_times(json, "latency_without_gc_ms", &requests->without_gc);

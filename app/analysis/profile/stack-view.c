@@ -162,10 +162,9 @@ static void fold_node(TmStackView *view, guint32 index, const Share *share, gboo
   const TmNode *source = tm_stack_table_node(&view->session->stacks, index);
   guint32 place = source->parent == TM_NONE ? tm_stack_table_add_root(&view->stacks)
                                             : view->node_of[source->parent];
+  const TmMethod *method = tm_session_method(view->session, tm_node_method(view->session, source));
   if (source->parent != TM_NONE && !hidden)
-    place = tm_stack_table_child(
-        &view->stacks, place,
-        tm_session_method(view->session, tm_node_method(view->session, source))->location);
+    place = tm_stack_table_child(&view->stacks, place, method->location);
   view->node_of[index] = place;
 
   TmNode *node = tm_stack_table_node(&view->stacks, place);
