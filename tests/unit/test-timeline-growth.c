@@ -14,7 +14,8 @@ static void assert_same_items(const TmPagedArray *a, const TmPagedArray *b)
 static void assert_same_index(const TmGcIndex *a, const TmGcIndex *b)
 {
   assert_same_items(&a->gcs, &b->gcs);
-  assert_same_items(&a->leaves, &b->leaves);
+  assert_same_items(&a->leaf_starts, &b->leaf_starts);
+  assert_same_items(&a->leaf_numbers, &b->leaf_numbers);
   for (int level = 0; level < TM_GC_INDEX_MAX_LEVELS; level++)
     assert_same_items(&a->levels[level], &b->levels[level]);
 }

@@ -5,11 +5,6 @@
 #define LEAF 16
 #define FAN 8
 
-/* Of a leaf's first collection. */
-typedef struct {
-  double start, number;
-} LeafPlace;
-
 const TmExtremes TM_NO_EXTREMES = {
     .tallest = TM_NONE,
     .tallest_major = TM_NONE,
@@ -63,21 +58,24 @@ static void add_values(TmExtremes *extremes, const TmPlotted *plotted, const TmI
   }
 }
 
-void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other)
+/* Without branches, so that the processor fetches several nodes at once. */
+static inline void merge(TmExtremes *restrict extremes, const TmExtremes *restrict other)
 {
-  if (other->height > extremes->height) {
-    extremes->height = other->height;
-    extremes->tallest = other->tallest;
-  }
-  if (other->major_height > extremes->major_height) {
-    extremes->major_height = other->major_height;
-    extremes->tallest_major = other->tallest_major;
-  }
-
+  guint32 taller = -(guint32)(other->height > extremes->height);
+  guint32 taller_major = -(guint32)(other->major_height > extremes->major_height);
+  extremes->tallest ^= (extremes->tallest ^ other->tallest) & taller;
+  extremes->tallest_major ^= (extremes->tallest_major ^ other->tallest_major) & taller_major;
+  extremes->height = MAX(other->height, extremes->height);
+  extremes->major_height = MAX(other->major_height, extremes->major_height);
   for (int i = 0; i < TM_N_TRACKED; i++) {
     extremes->low[i] = MIN(extremes->low[i], other->low[i]);
     extremes->high[i] = MAX(extremes->high[i], other->high[i]);
   }
+}
+
+void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other)
+{
+  merge(extremes, other);
 }
 
 /* Level -1 is the collections themselves. No page ends within a leaf. */
@@ -86,7 +84,7 @@ static void add_span(TmExtremes *extremes, const TmGcIndex *index, int level, gs
 {
   if (level >= 0) {
     for (gsize i = first; i < end; i++)
-      tm_extremes_merge(extremes, tm_paged_array_at(&index->levels[level], i));
+      merge(extremes, tm_paged_array_at(&index->levels[level], i));
     return;
   }
   for (gsize count; first < end; first += count) {
@@ -121,7 +119,8 @@ void tm_gc_index_init(TmGcIndex *index, const TmPlotted *plotted, const TmGcInde
   index->length = tm_gc_index_find(older, NULL, 0, tm_row_x(NULL, n_rows));
   guint32 count = index->length / LEAF;
   tm_paged_array_init(&index->gcs, sizeof(TmIndexedGc), &older->gcs, index->length);
-  tm_paged_array_init(&index->leaves, sizeof(LeafPlace), &older->leaves, count);
+  tm_paged_array_init(&index->leaf_starts, sizeof(double), &older->leaf_starts, count);
+  tm_paged_array_init(&index->leaf_numbers, sizeof(double), &older->leaf_numbers, count);
   for (int level = 0; level < TM_GC_INDEX_MAX_LEVELS; level++, count /= FAN)
     tm_paged_array_init(&index->levels[level], sizeof(TmExtremes), &older->levels[level], count);
 }
@@ -129,7 +128,8 @@ void tm_gc_index_init(TmGcIndex *index, const TmPlotted *plotted, const TmGcInde
 void tm_gc_index_clear(TmGcIndex *index)
 {
   tm_paged_array_clear(&index->gcs);
-  tm_paged_array_clear(&index->leaves);
+  tm_paged_array_clear(&index->leaf_starts);
+  tm_paged_array_clear(&index->leaf_numbers);
   for (int level = 0; level < TM_GC_INDEX_MAX_LEVELS; level++)
     tm_paged_array_clear(&index->levels[level]);
 }
@@ -142,8 +142,8 @@ void tm_gc_index_append(TmGcIndex *index, guint32 row)
   if (++index->length % LEAF != 0)
     return;
   guint32 first = tm_gc_index_row(index, index->length - LEAF);
-  *(LeafPlace *)tm_paged_array_append(&index->leaves) =
-      (LeafPlace){plotted->starts[first], tm_row_x(plotted->numbers, first)};
+  *(double *)tm_paged_array_append(&index->leaf_starts) = plotted->starts[first];
+  *(double *)tm_paged_array_append(&index->leaf_numbers) = tm_row_x(plotted->numbers, first);
   for (int level = 0; level == 0 || index->levels[level - 1].length % FAN == 0; level++) {
     TmExtremes node = make_node(index, level, index->levels[level].length);
     *(TmExtremes *)tm_paged_array_append(&index->levels[level]) = node;
@@ -225,8 +225,9 @@ TmExtremes tm_gc_index_extremes_between(const TmGcIndex *index, const double *xs
 
 static double leaf_x(const TmGcIndex *index, const double *xs, gsize leaf)
 {
-  const LeafPlace *place = tm_paged_array_at(&index->leaves, leaf);
-  return xs == index->plotted->starts ? place->start : place->number;
+  const TmPagedArray *leaves =
+      xs == index->plotted->starts ? &index->leaf_starts : &index->leaf_numbers;
+  return *(const double *)tm_paged_array_at(leaves, leaf);
 }
 
 /* Where a column ends. If a whole leaf fits in a pixel there, the column takes all of it: then
@@ -242,6 +243,15 @@ static guint32 find_column_end(const TmGcIndex *index, const double *xs, guint32
   if (leaf + 1 < n_leaves && leaf_x(index, xs, leaf + 1) - leaf_x(index, xs, leaf) < pixel)
     return (guint32)(leaf + 1) * LEAF;
   return tm_gc_index_find(index, xs, MAX(first + 1, leaf * LEAF), edge);
+}
+
+/* The lowest nodes that the columns on either side of a position read. They are too many for the
+ * processor's cache. */
+static void prefetch_nodes(const TmGcIndex *index, guint32 position)
+{
+  gsize first = position / LEAF / FAN * FAN;
+  for (gsize i = first; i < MIN(first + FAN, index->levels[0].length); i++)
+    __builtin_prefetch(tm_paged_array_at(&index->levels[0], i));
 }
 
 GArray *tm_gc_index_columns(const TmGcIndex *index, const double *xs, const TmAxis *axis,
@@ -261,9 +271,14 @@ GArray *tm_gc_index_columns(const TmGcIndex *index, const double *xs, const TmAx
     if (column.x < axis->max_px - 1)
       column.end = find_column_end(index, xs, first, tm_axis_to_value(axis, column.x + 1), pixel);
     column.end = MIN(column.end, last_end);
-    column.extremes = gather(index, first, column.end, detail);
     g_array_append_val(columns, column);
     first = column.end;
+  }
+  for (guint i = 0; i < columns->len; i++) {
+    TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
+    if (i + 2 < columns->len)
+      prefetch_nodes(index, column[2].end);
+    column->extremes = gather(index, column->first, column->end, detail);
   }
   return columns;
 }

@@ -40,7 +40,7 @@ typedef struct {
   guint32 length;
   TmPagedArray gcs;                            /* TmIndexedGc, by rising row */
   TmPagedArray levels[TM_GC_INDEX_MAX_LEVELS]; /* TmExtremes */
-  TmPagedArray leaves;                         /* where each node of the lowest level begins */
+  TmPagedArray leaf_starts, leaf_numbers;      /* double: of the first GC under each lowest node */
 } TmGcIndex;
 
 /* Starts with those rows of `older` that lie before `n_rows`, sharing its memory. `older` may be

@@ -64,6 +64,9 @@ static GArray *find_runs(const TmBandPainter *bands, const TmStateBand *band)
     guint last = tm_state_band_find(band, times[MIN(i + step, width)], first + stride);
     last = MAX(last, first);
     stride = last - first;
+    /* A long band is not in the cache, and each search would wait for the one before. */
+    __builtin_prefetch(
+        tm_state_band_change(band, MIN(last + 2 * stride, band->changes.length - 1)));
     Run run = summarise(band, first, last, normally_on);
     Run *previous = runs->len ? &g_array_index(runs, Run, runs->len - 1) : NULL;
     run.left = x;
