@@ -1,8 +1,8 @@
 #include "ui/pages/collections/table-columns.h"
 
-#include "analysis/gc-columns.h"
 #include "ui/widgets/position-model.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
 
 #define CELL_PADDING 14
@@ -26,11 +26,6 @@ char *tm_table_columns_text(const TmTableColumns *columns, int column, guint pos
 char *tm_table_columns_text_to_copy(gpointer item, GtkColumnViewColumn *column, gpointer columns)
 {
   return tm_table_columns_text(columns, column_of(column), tm_position_of(item));
-}
-
-GtkWidget *tm_table_columns_first_heading(const TmTableColumns *columns)
-{
-  return gtk_widget_get_first_child(gtk_widget_get_first_child(GTK_WIDGET(columns->header)));
 }
 
 int tm_table_columns_width(const TmTableColumns *columns)
@@ -127,10 +122,18 @@ static void align_last_heading(GtkColumnView *view)
   gtk_box_reorder_child_after(GTK_BOX(content), gtk_widget_get_last_child(content), NULL);
 }
 
+static void add_ruler(GtkListItemFactory *factory, GtkListItem *item, GtkWidget **ruler)
+{
+  g_set_weak_pointer(ruler, g_object_new(ADW_TYPE_BIN, "height-request", 1, NULL));
+  gtk_list_item_set_child(item, *ruler);
+}
+
 static void add_column(TmTableColumns *columns, GMenu *menu, int id)
 {
   const char *title = tm_column_title(columns->listing->session, id);
-  g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(title, NULL);
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+  g_signal_connect(factory, "setup", G_CALLBACK(add_ruler), &columns->rulers[id]);
+  g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(title, factory);
   g_autoptr(GtkSorter) sorter =
       GTK_SORTER(gtk_custom_sorter_new(answer_probe, GINT_TO_POINTER(id), NULL));
   g_object_set_data(G_OBJECT(column), "column", GINT_TO_POINTER(id));
@@ -149,6 +152,7 @@ static void remove_columns(TmTableColumns *columns)
   GListModel *all = gtk_column_view_get_columns(columns->header);
   while (g_list_model_get_n_items(all) > 0) {
     g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(all, 0);
+    g_clear_weak_pointer(&columns->rulers[column_of(column)]);
     gtk_column_view_remove_column(columns->header, column);
   }
 }
@@ -205,6 +209,9 @@ TmTableColumns *tm_table_columns_new(GtkColumnView *header)
                               .sort_column = -1};
   g_action_map_add_action_entries(G_ACTION_MAP(columns->sort_actions), actions,
                                   G_N_ELEMENTS(actions), columns);
+  g_autoptr(GtkNoSelection) one_row =
+      gtk_no_selection_new(G_LIST_MODEL(gtk_string_list_new((const char *[]){"", NULL})));
+  gtk_column_view_set_model(header, GTK_SELECTION_MODEL(one_row));
   g_signal_connect_swapped(gtk_column_view_get_sorter(header), "changed",
                            G_CALLBACK(on_order_changed), columns);
   return columns;

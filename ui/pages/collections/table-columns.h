@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "core/session.h"
+#include "analysis/gc-columns.h"
 
 /* The collections that the table shows, in its order. */
 typedef struct {
@@ -13,8 +13,9 @@ typedef struct {
 } TmGcListing;
 
 typedef struct {
-  GtkColumnView *header;      /* has no rows */
-  const TmGcListing *listing; /* borrowed; may be NULL */
+  GtkColumnView *header;           /* has one row, of rulers */
+  GtkWidget *rulers[TM_N_COLUMNS]; /* empty cells, which show where GTK has put each column; weak */
+  const TmGcListing *listing;      /* borrowed; may be NULL */
   GMenu *sort_menu;
   GSimpleActionGroup *sort_actions;
   int sort_column; /* -1 for the order of time */
@@ -33,9 +34,6 @@ char *tm_table_columns_text(const TmTableColumns *columns, int column, guint pos
 
 /* A TmCellText, for a TmTableColumns. */
 char *tm_table_columns_text_to_copy(gpointer item, GtkColumnViewColumn *column, gpointer columns);
-
-/* The other headings are its siblings, in the listing's order. */
-GtkWidget *tm_table_columns_first_heading(const TmTableColumns *columns);
 
 /* The least that all take together. */
 int tm_table_columns_width(const TmTableColumns *columns);

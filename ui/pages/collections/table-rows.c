@@ -6,6 +6,7 @@
 #include "ui/widgets/text-style.h"
 
 #define PADDING 2
+#define ROWS_KEY "tm-rows"
 
 #define TM_TYPE_TABLE_ROW (tm_table_row_get_type())
 G_DECLARE_FINAL_TYPE(TmTableRow, tm_table_row, TM, TABLE_ROW, GtkWidget)
@@ -13,6 +14,7 @@ G_DECLARE_FINAL_TYPE(TmTableRow, tm_table_row, TM, TABLE_ROW, GtkWidget)
 struct _TmTableRow {
   GtkWidget parent_instance;
   TmTableColumns *columns;
+  GPtrArray *all_rows; /* of its list */
   guint position;
 };
 
@@ -36,15 +38,17 @@ static void name_row(GtkWidget *widget)
                                    GTK_ACCESSIBLE_PROPERTY_LABEL, name->str, -1);
 }
 
-static void draw_cell(TmTableRow *self, GtkSnapshot *snapshot, PangoLayout *layout, int column,
-                      GtkWidget *heading)
+static void draw_cell(TmTableRow *self, GtkSnapshot *snapshot, PangoLayout *layout, int column)
 {
+  GtkWidget *ruler = self->columns->rulers[column];
+  if (!ruler)
+    return;
   GtkWidget *widget = GTK_WIDGET(self);
   GtkWidget *header = GTK_WIDGET(self->columns->header);
   graphene_point_t in_header, corner;
-  int width = gtk_widget_get_width(heading);
-  if (!gtk_widget_compute_point(heading, header, graphene_point_zero(), &in_header) ||
-      !gtk_widget_compute_point(heading, widget, graphene_point_zero(), &corner) ||
+  int width = gtk_widget_get_width(ruler);
+  if (!gtk_widget_compute_point(ruler, header, graphene_point_zero(), &in_header) ||
+      !gtk_widget_compute_point(ruler, widget, graphene_point_zero(), &corner) ||
       in_header.x + width < 0 || in_header.x > gtk_widget_get_width(header))
     return;
 
@@ -70,11 +74,8 @@ static void tm_table_row_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, NULL);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
-  GtkWidget *heading = tm_table_columns_first_heading(self->columns);
-  for (guint i = 0; listing && heading && i < listing->columns->len; i++) {
-    draw_cell(self, snapshot, layout, g_array_index(listing->columns, int, i), heading);
-    heading = gtk_widget_get_next_sibling(heading);
-  }
+  for (guint i = 0; listing && i < listing->columns->len; i++)
+    draw_cell(self, snapshot, layout, g_array_index(listing->columns, int, i));
 }
 
 static void tm_table_row_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
@@ -88,6 +89,9 @@ static void tm_table_row_measure(GtkWidget *widget, GtkOrientation orientation, 
 
 static void tm_table_row_dispose(GObject *object)
 {
+  g_autoptr(GPtrArray) all_rows = g_steal_pointer(&TM_TABLE_ROW(object)->all_rows);
+  if (all_rows)
+    g_ptr_array_remove_fast(all_rows, object);
   tm_lazy_refresh_cancel(GTK_WIDGET(object));
   G_OBJECT_CLASS(tm_table_row_parent_class)->dispose(object);
 }
@@ -112,10 +116,12 @@ static void refresh(GtkWidget *row)
   tm_lazy_refresh(row, name_row);
 }
 
-static void on_setup(TmTableColumns *columns, GtkListItem *item)
+static void on_setup(GObject *factory, GtkListItem *item, TmTableColumns *columns)
 {
   TmTableRow *row = g_object_new(TM_TYPE_TABLE_ROW, NULL);
   row->columns = columns;
+  row->all_rows = g_ptr_array_ref(g_object_get_data(factory, ROWS_KEY));
+  g_ptr_array_add(row->all_rows, row);
   gtk_list_item_set_child(item, GTK_WIDGET(row));
 }
 
@@ -133,10 +139,9 @@ static void on_unbind(GtkListItemFactory *factory, GtkListItem *item)
 
 static void for_each_row(GtkListView *list, void (*action)(GtkWidget *row))
 {
-  for (GtkWidget *holder = gtk_widget_get_first_child(GTK_WIDGET(list)); holder;
-       holder = gtk_widget_get_next_sibling(holder))
-    if (TM_IS_TABLE_ROW(gtk_widget_get_first_child(holder)))
-      action(gtk_widget_get_first_child(holder));
+  const GPtrArray *rows = g_object_get_data(G_OBJECT(gtk_list_view_get_factory(list)), ROWS_KEY);
+  for (guint i = 0; i < rows->len; i++)
+    action(rows->pdata[i]);
 }
 
 void tm_table_rows_refresh(GtkListView *list)
@@ -168,7 +173,9 @@ static void follow_widths(GtkListView *list, guint first, guint removed, guint a
 void tm_table_rows_attach(GtkListView *list, TmTableColumns *columns)
 {
   g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
-  g_signal_connect_swapped(factory, "setup", G_CALLBACK(on_setup), columns);
+  g_object_set_data_full(G_OBJECT(factory), ROWS_KEY, g_ptr_array_new(),
+                         (GDestroyNotify)g_ptr_array_unref);
+  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), columns);
   g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
   g_signal_connect(factory, "unbind", G_CALLBACK(on_unbind), NULL);
   gtk_list_view_set_factory(list, factory);
