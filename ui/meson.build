@@ -9,10 +9,20 @@ ui_deps = [
   dependency('libadwaita-1', version: '>= 1.2'),
 ]
 
+ui_args = ['-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2']
+
 ui_sources = []
 ui_resources = []
-
 subdir('widgets')
+widgets_lib = static_library('tidemark-widgets', ui_sources, ui_resources,
+  c_args: ui_args,
+  dependencies: ui_deps,
+)
+# Linked whole, because nothing refers to the code that registers resources.
+widgets_dep = declare_dependency(compile_args: ui_args, link_whole: widgets_lib, dependencies: ui_deps)
+
+ui_sources = []
+ui_resources = []
 foreach line : import('fs').read('shell/pages.c').split('\n')
   if line.startswith('#include "ui/pages/')
     subdir('pages' / line.split('/')[2])
@@ -20,8 +30,4 @@ foreach line : import('fs').read('shell/pages.c').split('\n')
 endforeach
 subdir('shell')
 
-app = executable('tidemark', ui_sources, ui_resources,
-  c_args: ['-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2'],
-  dependencies: ui_deps,
-  install: true,
-)
+app = executable('tidemark', ui_sources, ui_resources, dependencies: widgets_dep, install: true)
