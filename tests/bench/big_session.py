@@ -1,4 +1,4 @@
-"""Writes large session files straight in the file format, as no program could in bench time.
+"""Writes large session files straight in the file format's version 1, as no program could in bench time.
 
     python3 -m bench.big_session collections|nodes COUNT FILE
 """
@@ -48,7 +48,8 @@ def batches(image: int, records: Iterable[bytes], size: int) -> Iterator[bytes]:
     yield frame(RECORDS, encode(image) + batch)
 
 
-def write(path: Path, mode: str, *processes: Iterable[bytes], batch_size: int = 1024) -> None:
+def write(path: Path, mode: str, *processes: Iterable[bytes], batch_size: int = 1024,
+          has_end: bool = True) -> None:
     """The processes report in turns."""
     settings = f"[Tidemark]\nversion=1\n[Record]\nmode={mode}\n"
     about: list[int | str] = [1_800_000_000_000_000, "/", settings, 2, "ruby", "server.rb"]
@@ -57,7 +58,7 @@ def write(path: Path, mode: str, *processes: Iterable[bytes], batch_size: int = 
         file.write(SIGNATURE + frame(SESSION, b"".join(map(encode, about))))
         for turn in itertools.zip_longest(*frames, fillvalue=b""):
             file.writelines(turn)
-        file.write(frame(END, encode(1)))
+        file.write(frame(END, encode(1)) if has_end else b"")
 
 
 def collection_records(count: int, first_time: int = 0) -> Iterator[bytes]:
@@ -79,6 +80,14 @@ def collection_records(count: int, first_time: int = 0) -> Iterator[bytes]:
         live = 300_000 + number % 20 * 9_000
         yield record(GC_END, live, 600_000, 0, 40_000_000, live - 20_000, 120_000_001, 0)
     yield record(PROGRESS, time, count, 125_000_000, count * 90_000 + 1, 1)
+
+
+def first_gcs(records: Iterator[bytes], count: int) -> Iterator[bytes]:
+    """Takes no more than it gives."""
+    while count > 0:
+        item = next(records)
+        count -= item[0] == GC_END
+        yield item
 
 
 def node_records(count: int, methods: int = 20_000) -> Iterator[bytes]:

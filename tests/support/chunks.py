@@ -12,7 +12,7 @@ def frames(chunk: bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
     assert chunk[at:at + len(SIGNATURE)] == SIGNATURE
     at += len(SIGNATURE)
     kind = 0
-    while kind != CHUNK_END and at < len(chunk):
+    while kind != CHUNK_END and at + 12 <= len(chunk):
         length, kind = struct.unpack_from("<IH", chunk, at)
         yield kind, at, at + 12 + length
         at += 12 + length
@@ -20,7 +20,7 @@ def frames(chunk: bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
 
 def split(data: bytes) -> list[bytes]:
     chunks, start = [], 0
-    while start < len(data):
+    while start + 2 * len(SIGNATURE) <= len(data):
         *_, (_, _, end) = frames(data, start)
         chunks.append(data[start:end])
         start = end
