@@ -40,7 +40,7 @@ static void read_file(const uint8_t *data, size_t size)
   TmLiveFile *live = tm_live_file_open(path);
   for (size_t step = 0; step < LIVE_STEPS; step++) {
     size_t start = size * step / LIVE_STEPS, end = size * (step + 1) / LIVE_STEPS;
-    g_assert_true(write(fd, data + start, end - start) >= 0);
+    g_assert_true(start == end || write(fd, data + start, end - start) >= 0);
     GError *error = NULL;
     TmSession *session = tm_live_file_read(live, NULL, &error);
     check_result(session, error);
