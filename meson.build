@@ -39,6 +39,14 @@ configure_file(output: 'config.h', configuration: config)
 app_include = include_directories('.', 'app')
 libm = cc.find_library('m', required: false)
 
+custom_target('layers',
+  command: [files('app/check-includes.py'), meson.project_source_root()],
+  output: 'layers-checked',
+  capture: true,
+  build_always_stale: true,
+  build_by_default: true,
+)
+
 subdir('app')
 subdir('data')
 subdir('po')

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Fails the build if an include points to a higher layer, or if folders include each other."""
 
 import graphlib

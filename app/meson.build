@@ -1,4 +1,4 @@
-# Each layer may use only the layers that its target names.
+# check-includes.py says which layer may include which.
 subdir('format')
 subdir('recorder')
 subdir('core')

@@ -1,4 +1,4 @@
-"""Writes large session files straight in the file format's version 1, as no program could in bench time.
+"""Writes large session files of format version 1, as no program could in bench time.
 
     python3 -m bench.big_session collections|nodes COUNT FILE
 """

@@ -66,7 +66,8 @@ def real_lag(window: Any, tidemark: Tidemark) -> float:
     with tidemark.start_recording(command, stdin=subprocess.PIPE) as cli:
         cli.stdout.readline()
         wait_until(cli.session.exists)
-        chart = ResultsPages(window.start(cli.session, size=(1280, 800)).show_page("timeline")).chart
+        window.start(cli.session, size=(1280, 800)).show_page("timeline")
+        chart = ResultsPages(window).chart
         print(file=cli.stdin, flush=True)
         seen = watch(chart, SECONDS * 1.5 + 2)
         times = cli.communicate("\n")[0].split()
@@ -130,16 +131,16 @@ def main() -> None:
         tidemark, path = Tidemark(Path(name)), Path(name) / "growing.tidemark"
         window = Window(tidemark, desktop)
         try:
-            measure.at_most("longest lag behind a real recording (s)", real_lag(window, tidemark), 1)
+            measure.at_most("longest lag behind a program (s)", real_lag(window, tidemark), 1)
             for processes in (1, 8):
                 rounds = [[follow(window, path, size, processes) for size in SIZES]
                           for _ in range(ROUNDS)]
                 small, large = ([figures[size][1] for figures in rounds] for size in (0, 1))
                 lag = max(figures[1][0] for figures in rounds)
                 title = f"{processes} process(es):"
-                measure.at_most(f"{title} longest lag behind the file of 1,000,000 GCs (s)", lag, 0.9)
+                measure.at_most(f"{title} longest lag behind 1,000,000 GCs (s)", lag, 0.9)
                 measure.report(f"{title} a refresh at 1,000,000 GCs (ms)", 1000 * sorted(large)[1])
-                measure.at_most(f"{title} against 10,000 GCs", measure.median_ratio(large, small), 2)
+                measure.at_most(f"{title} against 10,000", measure.median_ratio(large, small), 2)
         finally:
             window.kill()
 

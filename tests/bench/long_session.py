@@ -23,8 +23,8 @@ ROUNDS = 3
 def record_redmine(folder: Path) -> tuple[Path, float]:
     """Also gives the time of its last GC."""
     session = folder / "redmine.tidemark"
-    prefix = [CLI, "record", "--no-settings", "--collect", "*Controller#show", "-o", session, "--"]
-    with redmine.serve(folder, prefix) as server:
+    flags = ["--no-settings", "--collect", "*Controller#show"]
+    with redmine.serve(folder, [CLI, "record", *flags, "-o", session, "--"]) as server:
         loaded = 0.0
         while loaded < LOAD_SECONDS:
             loaded += server.load(100)
@@ -61,7 +61,8 @@ def time_ten_million_gcs(folder: Path) -> None:
         for count in (1_000_000, 10_000_000):
             path = folder / f"{count}.tidemark"
             big_session.write_collections(path, count, processes)
-            jobs[str(count)] = functools.partial(measure.run, [CLI, "chart", path, "-o", folder / "a.png"])
+            command = [CLI, "chart", path, "-o", folder / "chart.png"]
+            jobs[str(count)] = functools.partial(measure.run, command)
         small, large = ([cost.wall for cost in costs]
                         for costs in measure.interleave(jobs, ROUNDS).values())
         title = f"10,000,000 GCs in {processes} process(es)"

@@ -17,7 +17,10 @@ def leaf(n) = Array.new(n) { "x" * 30 }
 def branch(depth) = depth.zero? ? leaf(400) : branch(depth - 1)
 def request(n) = (branch(n % 9); GC.start(full_mark: false, immediate_sweep: false) if n % 20 == 0)
 def slow_request = 9.times { leaf(20_000); sleep 0.1 }
-def serve(seconds) = (stop = now + seconds; (0..).each { request(_1); sleep 0.002; break if now > stop })
+def serve(seconds)
+  stop = now + seconds
+  (0..).each { request(_1); sleep 0.002; break if now > stop }
+end
 def idle = sleep(2.4)
 
 idler = Thread.new { Thread.current.name = "idler"; idle }
@@ -30,13 +33,15 @@ idler.join
 workers.each { Process.wait(_1) }
 tell
 """
+RENUMBER = 28
 FLAGS = ["--collect", "request", "--collect", "slow_request", "--collect", "nothing_here",
          "--allocations"]
 
 
 def record(tidemark, ruby, mode):
     tidemark.env |= {"TIDEMARK_CHUNK_SECONDS": "0.25", "RUBY_GC_HEAP_GROWTH_FACTOR": "1.5"}
-    result = tidemark.record([ruby, "--disable-gems", tidemark.write(SERVER)], "--mode", mode, *FLAGS)
+    command = [ruby, "--disable-gems", tidemark.write(SERVER)]
+    result = tidemark.record(command, "--mode", mode, *FLAGS)
     pieces = chunks.split(result.session.read_bytes())
     assert len(pieces) >= 5
     assert recorded_counts(tidemark.summary(result.session)) == told_counts(result.stdout)
@@ -71,6 +76,23 @@ def test_single_chunks_add_up_to_the_whole(tidemark, ruby, mode):
     assert parts == pytest.approx(+figures(tidemark, session, mode), abs=1e-6)
 
 
+@pytest.mark.parametrize("mode", ["sample", "trace"])
+def test_chunks_add_up_while_the_recorder_renumbers(tidemark, any_ruby, mode):
+    tidemark.env |= {"TIDEMARK_CHUNK_SECONDS": "0.15", "TIDEMARK_TEST_TABLE_SIZE": "400"}
+    program = tidemark.write("""
+        600.times { |n| eval "def m#{n} = 20_000.times {}" }
+        idler = Thread.new { sleep }
+        2.times { 600.times { send("m#{_1}"); sleep 0.0005 } }
+    """)
+    session = tidemark.record([any_ruby, "--disable-gems", program], "--mode", mode).session
+    data = session.read_bytes()
+    assert bytes([RENUMBER, 0]) in data
+    parts = sum((figures(tidemark, save(tidemark, [piece]), mode) for piece in chunks.split(data)),
+                Counter())
+    assert parts == pytest.approx(+figures(tidemark, session, mode), abs=1e-6)
+    assert mode == "sample" or {parts["calls of", f"Object#m{n}"] for n in range(600)} == {2}
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_any_run_of_chunks_opens(tidemark, any_ruby, mode):
     session, pieces = record(tidemark, any_ruby, mode)
@@ -86,18 +108,19 @@ def test_any_run_of_chunks_opens(tidemark, any_ruby, mode):
             assert process["missed_gc_count"] == 0
             assert (process["ruby"], process["tuning"]) == (own["ruby"], own["tuning"])
             if end == len(pieces):
-                assert recorded_counts({"processes": [process]}) == recorded_counts({"processes": [own]})
+                assert (process["earlier_gc_count"] + process["gc_count"]
+                        == own["earlier_gc_count"] + own["gc_count"])
             if process["earlier_gc_count"] != own["earlier_gc_count"]:
                 assert process["allocations"] is None
 
 
 @pytest.mark.parametrize("mode", ["sample", "trace"])
 def test_a_part_holds_only_its_share_of_a_long_wait(tidemark, any_ruby, mode):
-    _, pieces = record(tidemark, any_ruby, mode)
+    session, pieces = record(tidemark, any_ruby, mode)
     waits = []
     for run in (pieces[:len(pieces) // 2], pieces[len(pieces) // 2:]):
         waits.append(methods(tidemark, save(tidemark, run), "idler")["Object#idle"].total)
-    assert sum(waits) == pytest.approx(methods(tidemark, save(tidemark, pieces))["Object#idle"].total)
+    assert sum(waits) == pytest.approx(methods(tidemark, session)["Object#idle"].total)
     assert min(waits) > 0
 
 
@@ -111,10 +134,10 @@ def test_chunks_that_do_not_belong_together_are_damage(tidemark, any_ruby):
 
 
 def outputs(tidemark, path, span):
-    commands = [["summary", "--json"], ["report", "--format", "flat"], ["report", "--format", "graph"],
-                ["export", "--format", "folded"], ["export", "--format", "raw-json"]]
-    results = [tidemark.run(command[0], path, *command[1:], *span, status=None) for command in commands]
-    return [(result.returncode, sorted(result.stdout.splitlines()), result.stderr) for result in results]
+    commands = [["summary", "--json"], ["report", "--format=flat"], ["report", "--format=graph"],
+                ["export", "--format=folded"], ["export", "--format=raw-json"]]
+    runs = [tidemark.run(name, path, flag, *span, status=None) for name, flag in commands]
+    return [(run.returncode, sorted(run.stdout.splitlines()), run.stderr) for run in runs]
 
 
 @pytest.mark.parametrize("mode", ["gc", "sample"])

@@ -109,8 +109,9 @@ def test_recovery_says_what_it_cannot_have(tidemark, any_ruby, elsewhere, change
 def test_a_session_can_go_to_a_pipe(tidemark, any_ruby):
     pipe = tidemark.folder / "pipe"
     os.mkfifo(pipe)
-    with (tidemark.folder / "copy").open("wb") as copy, subprocess.Popen(["cat", pipe], stdout=copy):
-        result = tidemark.run("record", "-o", pipe, *COMMAND, any_ruby, tidemark.write(BUSY), input="")
+    command = [*COMMAND, any_ruby, tidemark.write(BUSY)]
+    with open(tidemark.folder / "copy", "wb") as copy, subprocess.Popen(["cat", pipe], stdout=copy):
+        result = tidemark.run("record", "-o", pipe, *command, input="")
     told = result.stdout.replace("waiting\n", "")
     assert recorded_counts(tidemark.summary("copy")) == told_counts(told)
     assert not list(tidemark.home.glob(".local/state/tidemark/recordings/*"))
