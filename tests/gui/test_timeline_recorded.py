@@ -63,6 +63,26 @@ def test_one_process_can_be_shown_alone(window, tidemark, any_ruby):
     pages.wait_for_chart(f"{summary['processes'][2]['gc_count']} collections in view")
 
 
+def test_tracks_scroll_in_a_low_window(window, tidemark, any_ruby):
+    session = record(tidemark, any_ruby, FORKING)
+    summary = tidemark.summary(session)
+    pages = ResultsPages(window.start(session, size=(1024, 700)))
+    pages.wait_for_chart(f"{summary['gc']['count']} collections in view")
+    assert not pages.timeline.find_all("Visible tracks")
+
+    pages.timeline.press("RSS")
+    window.resize(1024, 440)
+    pages.timeline.find("Visible tracks")
+    # The last lanes come into view, and those are of processes without a GC.
+    pages.chart.click(x=0.05, y=0.7, button=5, count=20)
+    pages.chart.click(x=0.05, y=0.8)
+    pages.wait_for_chart("0 collections in view")
+    assert pages.chart.description.startswith("0 ")
+
+    window.resize(1024, 700)
+    pages.timeline.wait_until_gone("Visible tracks")
+
+
 def test_a_growing_session_keeps_the_zoom_and_the_choice(window, tidemark, any_ruby):
     session = tidemark.folder / "live.tidemark"
     command = [CLI, "record", "--mode", "gc", "-o", session, "--", any_ruby, "--disable-gems",
