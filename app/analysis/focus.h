@@ -17,7 +17,9 @@ typedef struct {
 /* An id of TM_NONE gives no focus. */
 static inline TmFocus tm_focus_on(TmFocusKind kind, guint32 id)
 {
-  return id == TM_NONE ? (TmFocus){0} : (TmFocus){kind, id};
+  if (id == TM_NONE)
+    return (TmFocus){0};
+  return (TmFocus){kind, id};
 }
 
 /* TM_NONE unless the focus is of that kind. */

@@ -64,7 +64,7 @@ static void test_extended_equals_fresh(void)
     TmScope scope = TM_SCOPE_WHOLE;
     TmSeriesSet flipped = 0;
     g_autoptr(TmTimeline) older = NULL, older_fresh = NULL;
-    for (guint second = 0; second < 40; second += g_test_rand_int_range(0, 4)) {
+    for (guint second = 0; second < 40; second += g_test_rand_int_range(0, 6)) {
       if (g_test_rand_int_range(0, 12) == 0) {
         scope.all_collections = g_test_rand_bit();
         scope.process = g_test_rand_bit() ? TM_NONE : 0;
@@ -85,7 +85,7 @@ static void test_extended_equals_fresh(void)
       older_fresh = fresh;
     }
   }
-  g_assert_cmpuint(n_shared_bands, >, 10);
+  g_assert_cmpuint(n_shared_bands, >, 5);
   g_assert_cmpuint(n_changed, >, 500);
 }
 

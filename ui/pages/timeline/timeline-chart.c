@@ -260,9 +260,9 @@ static void paint(TmTimelineChart *self, TmPainter *painter, TmRect area)
   if (!self->track_update)
     self->track_update = g_idle_add_once(update_track_adjustment, self);
 
-  gboolean points = self->hovering && self->drag < TM_DRAG_SELECT;
-  g_auto(TmHit) hit =
-      points ? tm_timeline_frame_hit(frame, self->pointer_x, self->pointer_y) : (TmHit){0};
+  g_auto(TmHit) hit = {0};
+  if (self->hovering && self->drag < TM_DRAG_SELECT)
+    hit = tm_timeline_frame_hit(frame, self->pointer_x, self->pointer_y);
   if (!tm_focus_equal(hit.focus, self->view.focus))
     tm_paint_highlight(frame, painter, hit.focus, tm_color_with_alpha(theme->text, 0.08));
   tm_paint_highlight(frame, painter, self->view.focus, tm_color_with_alpha(theme->accent, 0.28));
@@ -270,7 +270,7 @@ static void paint(TmTimelineChart *self, TmPainter *painter, TmRect area)
   TmInterval selection;
   if (tm_timeline_chart_get_selection(self, &selection))
     tm_paint_selection(frame, painter, selection);
-  if (points)
+  if (hit.card)
     tm_paint_card(painter, hit.card, &self->timeline->map, area, self->pointer_x, self->pointer_y);
 }
 

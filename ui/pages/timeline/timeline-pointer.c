@@ -31,8 +31,9 @@ static gboolean is_on_axis(const TmTimelineFrame *frame, double y)
 
 static gboolean is_on_process_name(const TmTimelineFrame *frame, double x, double y)
 {
-  g_auto(TmHit) hit =
-      x < frame->plots.x ? tm_timeline_frame_hit(frame, x, y) : (TmHit){.process = TM_NONE};
+  if (x >= frame->plots.x)
+    return FALSE;
+  g_auto(TmHit) hit = tm_timeline_frame_hit(frame, x, y);
   return hit.process != TM_NONE;
 }
 
