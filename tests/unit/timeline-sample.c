@@ -62,7 +62,8 @@ void sample_grow(TmSession *session, guint32 n_collections)
   guint n_processes = session->processes->len;
   for (guint32 row = gcs->length - n_processes; row < gcs->length; row++)
     gcs->rows[row].unfinished = false;
-  for (g_autoptr(GRand) random = g_rand_new(); gcs->length < n_collections;) {
+  g_autoptr(GRand) random = g_rand_new();
+  while (gcs->length < n_collections) {
     g_rand_set_seed(random, gcs->length);
     add_collection(session, random, n_processes, FALSE);
   }
