@@ -128,7 +128,11 @@ TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method)
       return parent;
     add_to_index(id);
   }
-  return tm_nodes[parent].last_child = id;
+  TmCallNode *caller = &tm_nodes[parent];
+  tm_nodes[caller->last_child ? caller->last_child : id].successor = id;
+  caller->last_child = id;
+  caller->expected_child = tm_nodes[id].successor;
+  return id;
 }
 
 void tm_tree_flush_nodes(void)

@@ -16,7 +16,9 @@ typedef struct {
 typedef struct {
   TmNodeId parent;
   TmMethodId method; /* for a root, its thread's number */
-  TmNodeId last_child;
+  /* A method mostly makes its calls in the same order as the last time, which saves a search. */
+  TmNodeId last_child, expected_child;
+  TmNodeId successor; /* the child of `parent` that came after this one */
   TmNodeId same_hash;
   volatile TmCounts counts; /* tracing only */
 } TmCallNode;
@@ -35,8 +37,13 @@ TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method);
 
 static inline TmNodeId tm_tree_child(TmNodeId parent, TmMethodId method)
 {
-  TmNodeId last = tm_nodes[parent].last_child;
-  return last && tm_nodes[last].method == method ? last : tm_tree_find_child(parent, method);
+  TmCallNode *caller = &tm_nodes[parent];
+  TmNodeId id = caller->expected_child;
+  if (!id || tm_nodes[id].method != method)
+    return tm_tree_find_child(parent, method);
+  caller->last_child = id;
+  caller->expected_child = tm_nodes[id].successor;
+  return id;
 }
 
 /* These need the lock. The first writes the nodes and methods that the spool lacks, and must come

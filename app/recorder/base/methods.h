@@ -27,22 +27,30 @@ void tm_methods_init(void);
 void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmFrame *frame);
 void tm_methods_fill_for_c_call(TmMethodSlot *slot, const TmEvent *event);
 
-/* Returns whether the slot already holds the answer. */
+/* Both return whether the slot already holds the answer. */
+static inline bool tm_methods_peek(VALUE key, ID name, TmMethodSlot **found)
+{
+  const TmMethodSlot *slot = *found = &tm_method_slots[tm_hash_words(key, name) % TM_METHOD_SLOTS];
+  return slot->key == key && slot->name == name && slot->epoch == tm_vm_epoch();
+}
+
 static inline bool tm_methods_claim(VALUE key, ID name, TmMethodSlot **found)
 {
-  TmMethodSlot *slot = *found = &tm_method_slots[tm_hash_words(key, name) % TM_METHOD_SLOTS];
-  uint32_t epoch = tm_vm_epoch();
-  if (slot->key == key && slot->name == name && slot->epoch == epoch)
+  if (tm_methods_peek(key, name, found))
     return true;
-  *slot = (TmMethodSlot){.key = key, .name = name, .epoch = epoch};
+  **found = (TmMethodSlot){.key = key, .name = name, .epoch = tm_vm_epoch()};
   return false;
 }
 
 /* A block counts as the method that it is written in. The slot is good until the next call. */
 static inline const TmMethodSlot *tm_method_of_frame(const TmFrame *frame)
 {
-  const TmMethodEntry *entry = tm_frame_method(frame);
+  /* A word that is a key is known to be a method entry, without a look at Ruby's heap. */
+  VALUE word = frame->env[TM_ENV_METHOD];
   TmMethodSlot *slot;
+  if (word && tm_methods_peek(word, 0, &slot))
+    return slot;
+  const TmMethodEntry *entry = tm_frame_method(frame);
   if (!tm_methods_claim(entry ? (VALUE)entry : frame->iseq, 0, &slot))
     tm_methods_fill_for_frame(slot, frame);
   return slot;

@@ -124,7 +124,8 @@ static bool grow_calls(TmFiber *fiber)
   return calls != NULL;
 }
 
-static inline void push_call(TmRubyThread *thread, TmLevel level, TmMethodId method)
+__attribute__((always_inline)) static inline void push_call(TmRubyThread *thread, TmLevel level,
+                                                            TmMethodId method)
 {
   TmFiber *fiber = thread->fiber;
   if (fiber->n_calls == fiber->calls_capacity && !grow_calls(fiber))
@@ -136,7 +137,7 @@ static inline void push_call(TmRubyThread *thread, TmLevel level, TmMethodId met
   fiber->calls[fiber->n_calls++] = (TmTracedCall){level, thread->on ? method : 0, node};
 }
 
-static inline const TmMethodSlot *callee(const TmEvent *event)
+__attribute__((always_inline)) static inline const TmMethodSlot *callee(const TmEvent *event)
 {
   return event->kind == RUBY_EVENT_C_CALL ? tm_method_of_c_call(event)
                                           : tm_method_of_frame(event->frame);
