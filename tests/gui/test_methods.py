@@ -113,6 +113,28 @@ def test_flame_graph_zooms(window):
     window.wait(lambda: flame.description.startswith("App#quick"), "the keys to move")
 
 
+def test_folds_and_zoom_outlast_a_change_while_hidden(window, tidemark):
+    open_methods(window)
+    tree = "Top-down call tree"
+    window.find("Call Tree").click()
+    window.find(tree).find("App#quick", "label").click()
+    window.key("Right")
+    expect_names(window, tree, "(top) App#run App#slow Db#query App#quick Log#<b> Db#query")
+    window.find("Flame Graph").click()
+    flame = window.find("Flame graph", "image")
+    flame.click(0.95, 2.5 * 21 / flame.extents[3])
+    window.wait(lambda: flame.description.startswith("App#quick"), "the zoom")
+
+    window.show_page("filters")
+    tidemark.run("filters", "add", "Db#query")
+    window.wait(lambda: "Db#query" in [field.text for field in window.find_all(role="text")])
+    window.show_page("methods").wait_for_text("Filters hide 1 method")
+    assert window.find("Flame graph", "image").description.startswith("App#quick")
+    assert window.find("Reset Zoom", "push button").has_state("sensitive")
+    window.find("Call Tree").click()
+    expect_names(window, tree, "(top) App#run App#slow App#quick Log#<b>")
+
+
 def test_menu_adds_collectors_and_filters_apply_at_once(window, tidemark):
     def expect_collector(name, status):
         row = {"name": name, "status": status, "enabled": True}
