@@ -55,17 +55,22 @@ double tm_counters_value(const GArray *counters, guint32 name, double time)
   return points ? tm_point_until(points, time)->value : NAN;
 }
 
-guint tm_count_until(const GArray *rows, double time)
+guint tm_count_before(gconstpointer rows, gsize row_size, guint length, double time)
 {
-  gsize size = g_array_get_element_size((GArray *)rows);
   guint low = 0;
-  guint high = rows->len;
+  guint high = length;
   while (low < high) {
     guint middle = low + (high - low) / 2;
-    if (*(const double *)(rows->data + middle * size) <= time)
+    if (*(const double *)((const char *)rows + middle * row_size) < time)
       low = middle + 1;
     else
       high = middle;
   }
   return low;
+}
+
+guint tm_count_until(const GArray *rows, double time)
+{
+  return tm_count_before(rows->data, g_array_get_element_size((GArray *)rows), rows->len,
+                         nextafter(time, INFINITY));
 }

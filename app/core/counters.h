@@ -40,7 +40,8 @@ GArray *tm_counters_find(const GArray *counters, guint32 name);
 /* The last value at or before `time`, or else the first; NAN if there is no such counter. */
 double tm_counters_value(const GArray *counters, guint32 name, double time);
 
-/* How many rows come at or before `time`, in a table whose rows begin with their time. */
+/* How many rows come before `time`, or at or before it, where rows begin with their time. */
+guint tm_count_before(gconstpointer rows, gsize row_size, guint length, double time);
 guint tm_count_until(const GArray *rows, double time);
 
 static inline const TmPoint *tm_point_at(const GArray *points, guint index)

@@ -2,16 +2,7 @@
 
 guint32 tm_gc_table_find(const TmGcTable *gcs, double time)
 {
-  guint32 low = 0;
-  guint32 high = gcs->length;
-  while (low < high) {
-    guint32 middle = low + (high - low) / 2;
-    if (gcs->columns[TM_GC_START][middle] < time)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return tm_count_before(gcs->columns[TM_GC_START], sizeof(double), gcs->length, time);
 }
 
 GArray *tm_scope_select(const TmScope *scope, const TmSession *session)

@@ -169,7 +169,7 @@ typedef struct {
   double allocation_sample_size; /* likewise, in TmNode.allocations */
   double n_samples, n_in_gc;     /* by a sampler of time that tells GC apart */
 
-  /* Private. */
+  /* For app/core alone. */
   gatomicrefcount references;
   GHashTable *method_index, *location_index;
   struct {

@@ -138,16 +138,17 @@ static gint compare_rows(gconstpointer a, gconstpointer b)
 /* Sorting keeps slices with one start in their order, and only joining gives many the same. */
 void tm_image_find_calls(TmImage *image)
 {
-  const GArray *calls = image->session->slices[TM_SLICE_CALL];
+  GArray *calls = image->session->slices[TM_SLICE_CALL];
+  guint settled = image->session->settled.slices[TM_SLICE_CALL];
   g_autoptr(GList) all = g_list_sort(g_hash_table_get_keys(image->open_calls), compare_rows);
   const OpenCall *previous = NULL;
   for (const GList *link = all; link; link = link->next) {
     OpenCall *open = link->data;
-    guint end = tm_count_until(calls, open->slice.start);
     guint row = previous && previous->slice.start == open->slice.start
-                    ? MIN(previous->row + 1, end - 1)
-                    : tm_count_until(calls, nextafter(open->slice.start, -INFINITY));
-    while (row + 1 < end && !is_slice_of(tm_slice_at(calls, row), open))
+                    ? MIN(previous->row + 1, settled - 1)
+                    : tm_count_before(calls->data, g_array_get_element_size(calls), settled,
+                                      open->slice.start);
+    while (row + 1 < settled && !is_slice_of(tm_slice_at(calls, row), open))
       row++;
     open->row = row;
     previous = open;

@@ -1,5 +1,4 @@
 #include "core/reader/image.h"
-#include "core/scope.h"
 
 static TmAnswer answer(gboolean yes)
 {
@@ -132,7 +131,8 @@ void tm_image_find_gc(TmImage *image)
   if (image->gc_row == TM_NONE)
     return;
   const TmGcTable *gcs = &image->session->gcs;
-  guint32 row = tm_gc_table_find(gcs, image->gc_start);
+  guint32 row = tm_count_before(gcs->columns[TM_GC_START], sizeof(double),
+                                image->session->settled.gcs, image->gc_start);
   while (gcs->rows[row].process != image->process || !gcs->rows[row].unfinished ||
          gcs->columns[TM_GC_NUMBER][row] != image->gc_number)
     row++;

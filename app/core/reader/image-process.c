@@ -1,5 +1,8 @@
 #include "core/reader/image.h"
 
+/* The recorder writes 64 at most. */
+#define MAX_ITEMS 1024
+
 void tm_read_process(TmImage *image, TmFields fields)
 {
   TmProcess *process = tm_image_process(image);
@@ -16,8 +19,10 @@ void tm_read_process(TmImage *image, TmFields fields)
 
 static void read_item(GStrv *list, TmFields fields)
 {
-  char *item = tm_take_string(&fields);
   guint length = g_strv_length(*list);
+  if (length == MAX_ITEMS)
+    return;
+  char *item = tm_take_string(&fields);
   *list = g_renew(char *, *list, length + 2);
   (*list)[length] = item;
   (*list)[length + 1] = NULL;

@@ -27,6 +27,7 @@ typedef struct {
   /* reader.c */
   guint n_gaps; /* in the reading, when the image's state was last known */
   guint64 entered_chunk;
+  guint n_sorts; /* of the session, when the image last found its rows */
 
   /* image-process.c */
   gboolean signed_off; /* its last word was that it was ending */
@@ -75,7 +76,7 @@ void tm_image_join(TmImage *image, double time, const TmImageCounts *counts, TmF
 void tm_image_enter(TmImage *image, const TmImageCounts *counts);
 void tm_image_count_gcs(TmImage *image, const TmImageCounts *counts);
 
-/* After the session's rows have been sorted. */
+/* Among those that are settled, which they must all be. */
 void tm_image_find_rows(TmImage *image);
 
 /* Completes the session as if no record were to follow, and takes back what would be in the way

@@ -106,8 +106,16 @@ static gboolean begin_chunk(TmReader *reader, TmFields fields)
 static void settle(TmReader *reader)
 {
   tm_session_settle(reader->session);
-  for (guint i = 0; i < reader->images->len; i++)
-    tm_image_find_rows(reader->images->pdata[i]);
+  reader->n_sorts++;
+}
+
+/* Only when it is next needed, since most images of a long recording may have ended. */
+static TmImage *with_rows_found(const TmReader *reader, TmImage *image)
+{
+  if (image->n_sorts != reader->n_sorts)
+    tm_image_find_rows(image);
+  image->n_sorts = reader->n_sorts;
+  return image;
 }
 
 static void end_chunk(TmReader *reader, TmFields fields)
@@ -128,10 +136,13 @@ static TmImage *take_image(TmReader *reader, TmFields *fields, gboolean *is_new)
   guint64 number = tm_take_number(fields);
   TmImage *image = g_hash_table_lookup(reader->images_by_number, GSIZE_TO_POINTER(number));
   *is_new = !image;
-  if (image || (!reader->is_part && number != reader->images->len))
-    return image;
+  if (image)
+    return with_rows_found(reader, image);
+  if (!reader->is_part && number != reader->images->len)
+    return NULL;
   image = tm_image_new(reader->session);
   image->n_gaps = reader->n_gaps;
+  image->n_sorts = reader->n_sorts;
   image->entered_chunk = G_MAXUINT64;
   g_ptr_array_add(reader->images, image);
   g_hash_table_insert(reader->images_by_number, GSIZE_TO_POINTER(number), image);
@@ -340,7 +351,7 @@ TmSession *tm_reader_publish(TmReader *reader, gboolean growing, GError **error)
   reader->is_published = TRUE;
   session->growing = growing && !reader->has_end;
   for (guint i = 0; i < reader->images->len; i++)
-    tm_image_publish(reader->images->pdata[i]);
+    tm_image_publish(with_rows_found(reader, reader->images->pdata[i]));
   tm_images_choose_nearest(reader->images, session);
   settle(reader);
   if (session->end >= reader->paused_since)

@@ -24,7 +24,8 @@ typedef struct {
   gboolean wants_signature, is_skipping, is_published;
   guint n_gaps;        /* runs of chunks that were skipped, or that the file lacks */
   double paused_since; /* NAN while collecting */
-  guint n_pauses;      /* that have ended */
+  guint n_sorts;
+  guint n_pauses; /* that have ended */
   gboolean has_end;
   TmCommandEnd end;
 } TmReader;
