@@ -8,7 +8,6 @@ core_sources = files(
   'json-writer.c',
   'method-name.c',
   'output-file.c',
-  'parallel.c',
   'paths.c',
   'progress.c',
   'scope.c',

@@ -101,7 +101,9 @@ def test_any_run_of_chunks_opens(tidemark, any_ruby, mode):
         summary = tidemark.summary(save(tidemark, pieces[first:end]))
         is_whole = end - first == len(pieces)
         assert summary["complete"] == is_whole
-        others = [text for text in summary["warnings"] if "never matched" not in text]
+        # A chunk can end in a GC's first stall, which leaves that GC without times.
+        others = [text for text in summary["warnings"]
+                  if "never matched" not in text and "figures cover only" not in text]
         assert ["part of a longer recording" in text for text in others] == [True] * (not is_whole)
         for process in summary["processes"]:
             own = whole[process["pid"]]
