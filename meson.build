@@ -7,6 +7,7 @@ project('tidemark', 'c',
 
 app_id = 'org.tidemark.Tidemark'
 cc = meson.get_compiler('c')
+fs = import('fs')
 i18n = import('i18n')
 
 add_project_arguments(
@@ -35,6 +36,8 @@ config.set_quoted('TM_DATADIR', get_option('prefix') / get_option('datadir'))
 config.set_quoted('TM_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('TM_RECORDER_DIR', get_option('prefix') / recorder_dir)
 configure_file(output: 'config.h', configuration: config)
+
+find_c_files = ['sh', '-c', 'find "$0" -name "*.c" | LC_ALL=C sort']
 
 app_include = include_directories('.', 'app')
 libm = cc.find_library('m', required: false)

@@ -23,7 +23,7 @@ widgets_dep = declare_dependency(compile_args: ui_args, link_whole: widgets_lib,
 
 ui_sources = []
 ui_resources = []
-foreach line : import('fs').read('shell/pages.c').split('\n')
+foreach line : fs.read('shell/pages.c').split('\n')
   if line.startswith('#include "ui/pages/')
     subdir('pages' / line.split('/')[2])
   endif

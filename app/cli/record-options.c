@@ -36,10 +36,9 @@ GOptionGroup *tm_record_options_group(TmRecordOptions *options)
        _("Switch collection off inside this method"), _("NAME")},
       {"interval", 0, 0, G_OPTION_ARG_STRING, &options->interval, _("Milliseconds between samples"),
        _("MS")},
-      {"allocations", 0, 0, G_OPTION_ARG_NONE, &options->allocations,
-       _("Also record objects allocated per method"), NULL},
-      {"no-gc-data", 0, 0, G_OPTION_ARG_NONE, &options->no_gc_data,
-       _("Do not record garbage collections"), NULL},
+      {NULL},
+  };
+  const GOptionEntry last_entries[] = {
       {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options->settings_file,
        _("Use this settings file instead of the saved one"), _("FILE")},
       {"no-settings", 0, 0, G_OPTION_ARG_NONE, &options->no_settings,
@@ -48,6 +47,14 @@ GOptionGroup *tm_record_options_group(TmRecordOptions *options)
   };
   GOptionGroup *group = g_option_group_new("recording", _("What to record:"), "", options, NULL);
   g_option_group_add_entries(group, entries);
+  for (int i = 0; i < TM_N_SWITCHES; i++) {
+    const TmSwitch *row = &TM_SWITCHES[i];
+    if (row->option)
+      g_option_group_add_entries(group, (GOptionEntry[]){{row->option, 0, 0, G_OPTION_ARG_NONE,
+                                                          &options->reversed[i], _(row->help)},
+                                                         {NULL}});
+  }
+  g_option_group_add_entries(group, last_entries);
   return group;
 }
 
@@ -83,8 +90,9 @@ static gboolean apply(const TmRecordOptions *options, TmSettings *settings, GErr
   }
   if (options->interval && !apply_interval(options->interval, settings, error))
     return FALSE;
-  settings->allocations |= options->allocations;
-  settings->gc_data &= !options->no_gc_data;
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    if (options->reversed[i])
+      TM_SWITCH(settings, i) = !TM_SWITCHES[i].by_default;
   for (guint i = 0; i < options->named->collectors->len; i++) {
     const TmCollector *collector = tm_settings_collector(options->named, i);
     tm_settings_put_collector(settings, collector->name, collector->status);
@@ -105,11 +113,11 @@ TmSettings *tm_record_options_resolve(const TmRecordOptions *options, GError **e
     return NULL;
 
   /* Only the window has a Resume button. */
-  settings->paused = FALSE;
+  settings->starts_paused = FALSE;
   const char *warning = tm_settings_warning(settings);
   if (warning)
     tm_cli_tell("%s", warning);
-  if (options->allocations && settings->mode == TM_MODE_GC)
+  if (options->reversed[TM_SWITCH_allocations] && settings->mode == TM_MODE_GC)
     tm_cli_tell("%s", _("--allocations has no effect in gc mode, which records no methods."));
   return g_steal_pointer(&settings);
 }

@@ -9,9 +9,8 @@ typedef struct {
   char *interval;
   char *settings_file;
   gboolean no_settings;
-  gboolean allocations;
-  gboolean no_gc_data;
-  TmSettings *named; /* holds the collectors given as options, in order */
+  gboolean reversed[TM_N_SWITCHES]; /* its option was given */
+  TmSettings *named;                /* holds the collectors given as options, in order */
 } TmRecordOptions;
 
 /* `options` should start zeroed. */

@@ -71,7 +71,7 @@ static gboolean check_usage(const TmRecordOptions *options, int runs, GError **e
   if (runs < TM_TUNE_MIN_RUNS || runs > TM_TUNE_MAX_RUNS)
     g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("--runs must be from %d to %d"),
                 TM_TUNE_MIN_RUNS, TM_TUNE_MAX_RUNS);
-  else if (options->no_gc_data)
+  else if (options->reversed[TM_SWITCH_gc_data])
     g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE, _("Tuning needs GC data"));
   else
     return TRUE;

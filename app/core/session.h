@@ -208,7 +208,7 @@ void tm_session_finish(TmSession *session);
 
 /* How many leading rows of two snapshots are the same GCs, in the same places; 0 unless they share
  * a `reading`. Among those, only a row that is `unfinished` in `older` can differ in its figures.
- */
+ * Slices too are only gained, keep their order, and change only while `unfinished`. */
 guint32 tm_session_common_gcs(const TmSession *older, const TmSession *newer);
 
 /* The most complete cost of a collection that the source has: pause, else wall, else CPU. */

@@ -43,9 +43,8 @@ char *tm_settings_to_text(const TmSettings *settings)
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_key_file_set_integer(file, "Tidemark", "version", FORMAT_VERSION);
   g_key_file_set_string(file, "Record", "mode", TM_MODE_IDS[settings->mode]);
-  g_key_file_set_boolean(file, "Record", "gc-data", settings->gc_data);
-  g_key_file_set_boolean(file, "Record", "allocations", settings->allocations);
-  g_key_file_set_boolean(file, "Record", "paused", settings->paused);
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    g_key_file_set_boolean(file, "Record", TM_SWITCHES[i].key, TM_SWITCH(settings, i));
   g_key_file_set_uint64(file, "Record", "interval-us", settings->interval_us);
   write_collectors(file, settings);
   write_filters(file, settings);
@@ -221,9 +220,8 @@ static void read_record(Group *group, TmSettings *settings)
 {
   /* The stacks of an unknown mode must not be taken for samples. */
   settings->mode = take_choice_or(group, "mode", TM_MODE_IDS, settings->mode, TM_MODE_GC);
-  settings->gc_data = take_boolean(group, "gc-data", settings->gc_data);
-  settings->allocations = take_boolean(group, "allocations", settings->allocations);
-  settings->paused = take_boolean(group, "paused", settings->paused);
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    TM_SWITCH(settings, i) = take_boolean(group, TM_SWITCHES[i].key, TM_SWITCH(settings, i));
   settings->interval_us = take_number(group, "interval-us", TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US,
                                       settings->interval_us);
 }

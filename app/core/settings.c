@@ -1,5 +1,10 @@
 #include "core/settings.h"
 
+#include <glib/gi18n.h>
+
+#define SWITCH(member, ...) {offsetof(TmSettings, member), __VA_ARGS__},
+const TmSwitch TM_SWITCHES[TM_N_SWITCHES] = {TM_SWITCH_ROWS(SWITCH)};
+
 const char *const TM_MODE_IDS[] = {"gc", "sample", "trace", NULL};
 const char *const TM_STATUS_IDS[] = {"collect", "dont-collect", NULL};
 const char *const TM_FILTER_KIND_IDS[] = {"method", "class", "file", "gem", NULL};
@@ -39,8 +44,10 @@ static TmSettings *new_without_rows(TmSettings values)
 
 TmSettings *tm_settings_new(void)
 {
-  return new_without_rows((TmSettings){
-      .initially_on = TRUE, .mode = TM_MODE_SAMPLE, .gc_data = TRUE, .interval_us = 1000});
+  TmSettings values = {.initially_on = TRUE, .mode = TM_MODE_SAMPLE, .interval_us = 1000};
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    TM_SWITCH(&values, i) = TM_SWITCHES[i].by_default;
+  return new_without_rows(values);
 }
 
 TmSettings *tm_settings_copy(const TmSettings *settings)

@@ -1,7 +1,10 @@
 /* What the set-up pages hold. A session keeps the copy that it started with. */
 #pragma once
 
+#include "format/switches.h"
+
 #include <glib.h>
+#include <stdbool.h>
 
 typedef enum {
   TM_MODE_GC,
@@ -43,14 +46,29 @@ typedef struct {
   GArray *collectors; /* TmCollector; of several that match, the last wins */
 
   TmMode mode;
-  gboolean gc_data;
-  gboolean allocations;
-  gboolean paused; /* start paused */
+  TM_SWITCH_ROWS(TM_SWITCH_MEMBER)
   guint interval_us;
 
   GArray *filters;         /* TmFilter */
   gboolean hide_libraries; /* the standard library and gems */
 } TmSettings;
+
+/* A row of format/switches.h. Its texts are untranslated. */
+typedef struct {
+  gsize offset;
+  const char *key;
+  bool by_default;
+  const char *title, *note, *option, *help;
+} TmSwitch;
+
+#define TM_NUMBER_SWITCH(member, ...) TM_SWITCH_##member,
+enum {
+  TM_SWITCH_ROWS(TM_NUMBER_SWITCH) TM_N_SWITCHES
+};
+extern const TmSwitch TM_SWITCHES[TM_N_SWITCHES];
+
+/* The field itself, to read or to set. */
+#define TM_SWITCH(settings, index) G_STRUCT_MEMBER(bool, settings, TM_SWITCHES[index].offset)
 
 TmSettings *tm_settings_new(void);
 TmSettings *tm_settings_copy(const TmSettings *settings);

@@ -8,9 +8,11 @@
 #pragma once
 
 #include "format/method-pattern.h"
+#include "format/switches.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -40,7 +42,8 @@ typedef struct {
 
 typedef struct {
   uint32_t version;
-  bool sample, trace, gc_data, allocations, initially_on;
+  bool sample, trace, initially_on;
+  TM_SWITCH_ROWS(TM_SWITCH_MEMBER)
   bool may_schedule; /* no sandbox kills a process for changing a thread's scheduling */
   uint64_t interval; /* nanoseconds */
   uint64_t origin;   /* tm_monotonic_ns() at the session's start */
@@ -53,6 +56,7 @@ typedef struct {
   uint32_t n_collectors; /* the enabled and valid ones */
   TmControlCollector collectors[];
 } TmControl;
+_Static_assert(offsetof(TmControl, interval) == 16, "recovery reads older control files too");
 
 /* Records follow it. */
 typedef struct {

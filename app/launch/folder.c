@@ -57,14 +57,14 @@ static GByteArray *make_control(const TmSettings *settings)
       .version = TM_CONTROL_VERSION,
       .sample = settings->mode == TM_MODE_SAMPLE,
       .trace = settings->mode == TM_MODE_TRACE,
-      .gc_data = settings->gc_data,
-      .allocations = settings->allocations,
       .initially_on = settings->initially_on,
       .may_schedule = settings->mode == TM_MODE_SAMPLE && tm_sandbox_tolerates_scheduling(),
       .interval =
           (guint64)CLAMP(settings->interval_us, TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US) * 1000,
       .origin = tm_monotonic_ns(),
   };
+#define COPY_SWITCH(member, ...) control.member = settings->member;
+  TM_SWITCH_ROWS(COPY_SWITCH)
   GByteArray *bytes = g_byte_array_new();
   g_byte_array_append(bytes, (const guint8 *)&control, offsetof(TmControl, collectors));
   for (guint row = 0; row < settings->collectors->len; row++) {
@@ -170,7 +170,7 @@ TmFolder *tm_folder_create(const TmLaunch *launch, GError **error)
   if (!folder)
     g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code), _("Cannot write “%s”: %s"),
                 root, g_strerror(code));
-  else if (launch->settings->paused)
+  else if (launch->settings->starts_paused)
     tm_folder_set_paused(folder, TRUE);
   return folder;
 }

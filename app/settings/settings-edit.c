@@ -28,8 +28,9 @@ static void copy_rows(TmSettings *settings, const TmSettings *source, TmSetupPag
 TmSetupPages tm_settings_difference(const TmSettings *a, const TmSettings *b)
 {
   TmSetupPages pages = 0;
-  if (a->mode != b->mode || a->gc_data != b->gc_data || a->allocations != b->allocations ||
-      a->paused != b->paused || a->interval_us != b->interval_us)
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    pages |= TM_SWITCH(a, i) != TM_SWITCH(b, i) ? TM_SETUP_RECORD : 0;
+  if (a->mode != b->mode || a->interval_us != b->interval_us)
     pages |= TM_SETUP_RECORD;
   if (a->initially_on != b->initially_on || !rows_equal(a, b, TM_SETUP_COLLECTORS))
     pages |= TM_SETUP_COLLECTORS;
@@ -42,9 +43,8 @@ void tm_settings_copy_pages(TmSettings *settings, const TmSettings *source, TmSe
 {
   if (pages & TM_SETUP_RECORD) {
     settings->mode = source->mode;
-    settings->gc_data = source->gc_data;
-    settings->allocations = source->allocations;
-    settings->paused = source->paused;
+    for (int i = 0; i < TM_N_SWITCHES; i++)
+      TM_SWITCH(settings, i) = TM_SWITCH(source, i);
     settings->interval_us = source->interval_us;
   }
   if (pages & TM_SETUP_COLLECTORS) {

@@ -69,9 +69,9 @@ void tm_settings_apply_change(TmSettings *settings, const TmSettings *from, cons
   CARRY(*settings, *from, *to, initially_on);
   CARRY(*settings, *from, *to, hide_libraries);
   CARRY(*settings, *from, *to, mode);
-  CARRY(*settings, *from, *to, gc_data);
-  CARRY(*settings, *from, *to, allocations);
-  CARRY(*settings, *from, *to, paused);
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    if (TM_SWITCH(from, i) != TM_SWITCH(to, i))
+      TM_SWITCH(settings, i) = TM_SWITCH(to, i);
   CARRY(*settings, *from, *to, interval_us);
   for (guint i = 0; i < G_N_ELEMENTS(RULE_PAGES); i++)
     change_rows(settings, RULE_PAGES[i], from, to);

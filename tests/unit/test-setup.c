@@ -50,14 +50,14 @@ static void test_store_leaves_a_file_that_has_just_been_damaged(void)
   g_autofree char *path = tm_settings_default_path();
   g_assert_true(g_file_set_contents(path, "damaged", -1, NULL));
   g_autoptr(TmSettings) edited = tm_settings_new();
-  edited->paused = TRUE;
+  edited->starts_paused = TRUE;
   tm_settings_store_set(store, edited);
 
   g_autofree char *content = NULL;
   g_assert_true(g_file_get_contents(path, &content, NULL, NULL));
   g_assert_cmpstr(content, ==, "damaged");
   g_assert_true(tm_settings_store_is_file_unusable(store));
-  g_assert_true(tm_settings_store_get(store)->paused);
+  g_assert_true(tm_settings_store_get(store)->starts_paused);
 }
 
 static void assert_words(GStrv words, const char *expected)

@@ -109,7 +109,7 @@ void tm_runner_start(TmRunner *self)
   g_signal_connect_object(recording, "output", G_CALLBACK(on_output), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(recording, "finished", G_CALLBACK(on_finished), self, G_CONNECT_SWAPPED);
   self->running = TRUE;
-  self->paused = settings->paused;
+  self->paused = settings->starts_paused;
   self->stopping = FALSE;
   g_signal_emit(self, started_signal, 0);
   show_running(self);

@@ -11,11 +11,9 @@ chart_sources += files(
   'timeline-image.c',
   'timeline.c',
   'track.c',
-  'tracks/band-painter.c',
-  'tracks/gc-hit.c',
-  'tracks/memory.c',
-  'tracks/processes.c',
-  'tracks/state.c',
-  'tracks/times.c',
   'wording.c',
 )
+
+# Reading the table makes a new row look for new files.
+fs.read('track.c')
+chart_sources += files(run_command(find_c_files, 'tracks', check: true).stdout().split())

@@ -1,16 +1,3 @@
-core_sources += files(
-  'chunk-index.c',
-  'ending-warnings.c',
-  'feed.c',
-  'image-calls.c',
-  'image-gc.c',
-  'image-memory.c',
-  'image-process.c',
-  'image-stacks.c',
-  'image.c',
-  'live-file.c',
-  'numbering.c',
-  'reader.c',
-  'session-file.c',
-  'session-warnings.c',
-)
+# Reading the table makes a new row look for new files.
+fs.read('../../format/record-types.h')
+core_sources += files(run_command(find_c_files, '.', check: true).stdout().split())

@@ -75,7 +75,7 @@ TmTuning *tm_tune(const TmTuneRequest *request, TmProgress *progress, GError **e
 {
   g_autoptr(TmSettings) settings = tm_settings_copy(request->launch.settings);
   settings->gc_data = TRUE;
-  settings->paused = FALSE;
+  settings->starts_paused = FALSE;
   TmTuneRequest measuring = *request;
   measuring.launch.settings = settings;
 

@@ -24,7 +24,8 @@ struct _TmRecordPage {
   GtkDropDown *mode;
   GtkLabel *mode_note, *collectors_note;
   GtkSpinButton *interval;
-  GtkSwitch *gc_data, *allocations, *paused;
+  GtkWidget *before_switches;
+  GtkSwitch *switches[TM_N_SWITCHES];
 };
 
 G_DEFINE_FINAL_TYPE(TmRecordPage, tm_record_page, ADW_TYPE_BIN)
@@ -130,10 +131,41 @@ static void on_flag_edited(TmRecordPage *self)
   g_autoptr(TmSettings) settings = tm_settings_copy(tm_settings_store_get(store));
   settings->mode = gtk_drop_down_get_selected(self->mode);
   settings->interval_us = lround(gtk_spin_button_get_value(self->interval) * 1000);
-  settings->gc_data = gtk_switch_get_active(self->gc_data);
-  settings->allocations = gtk_switch_get_active(self->allocations);
-  settings->paused = gtk_switch_get_active(self->paused);
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    TM_SWITCH(settings, i) = gtk_switch_get_active(self->switches[i]);
   tm_settings_store_set(store, settings);
+}
+
+static GtkWidget *new_switch_row(const TmSwitch *row, GtkWidget *control)
+{
+  GtkWidget *texts = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand",
+                                  TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+  gtk_box_append(GTK_BOX(texts), g_object_new(GTK_TYPE_LABEL, "label", _(row->title), "xalign", 0.0,
+                                              "wrap", TRUE, NULL));
+  gtk_box_append(GTK_BOX(texts),
+                 g_object_new(GTK_TYPE_LABEL, "label", _(row->note), "xalign", 0.0, "wrap", TRUE,
+                              "max-width-chars", 20, "css-classes",
+                              (const char *[]){"caption", "dim-label", NULL}, NULL));
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+  gtk_widget_add_css_class(box, "flag");
+  gtk_box_append(GTK_BOX(box), texts);
+  gtk_box_append(GTK_BOX(box), control);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _(row->title), -1);
+  return box;
+}
+
+/* GC data comes first, and the others after the method mode and its interval. */
+static void add_switches(TmRecordPage *self)
+{
+  GtkBox *flags = GTK_BOX(gtk_widget_get_parent(self->before_switches));
+  for (int i = TM_N_SWITCHES; i-- > 0;) {
+    self->switches[i] = g_object_new(GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
+    g_signal_connect_swapped(self->switches[i], "notify::active", G_CALLBACK(on_flag_edited), self);
+    GtkWidget *row = new_switch_row(&TM_SWITCHES[i], GTK_WIDGET(self->switches[i]));
+    gtk_box_insert_child_after(flags, row, i == TM_SWITCH_gc_data ? NULL : self->before_switches);
+    gtk_box_insert_child_after(flags, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), row);
+  }
 }
 
 /* Every digit, since leaving the field stores what it shows. */
@@ -183,9 +215,8 @@ static void refresh_flags(TmRecordPage *self)
   self->refreshing = TRUE;
   gtk_drop_down_set_selected(self->mode, settings->mode);
   gtk_spin_button_set_value(self->interval, settings->interval_us / 1000.0);
-  gtk_switch_set_active(self->gc_data, settings->gc_data);
-  gtk_switch_set_active(self->allocations, settings->allocations);
-  gtk_switch_set_active(self->paused, settings->paused);
+  for (int i = 0; i < TM_N_SWITCHES; i++)
+    gtk_switch_set_active(self->switches[i], TM_SWITCH(settings, i));
   self->refreshing = FALSE;
 
   g_autofree char *collectors = describe_collectors(settings);
@@ -207,6 +238,7 @@ GtkWidget *tm_record_page_new(TmWorkspace *workspace)
   gtk_entry_set_placeholder_text(GTK_ENTRY(self->folder), shown);
   gtk_spin_button_set_range(self->interval, TM_MIN_INTERVAL_US / 1e3, TM_MAX_INTERVAL_US / 1e3);
   ignore_wheel(GTK_WIDGET(self->interval));
+  add_switches(self);
   refresh_flags(self);
 
   g_signal_connect_object(tm_workspace_get_store(workspace), "changed", G_CALLBACK(refresh_flags),
@@ -246,9 +278,7 @@ static void tm_record_page_class_init(TmRecordPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmRecordPage, mode_note);
   gtk_widget_class_bind_template_child(widget_class, TmRecordPage, collectors_note);
   gtk_widget_class_bind_template_child(widget_class, TmRecordPage, interval);
-  gtk_widget_class_bind_template_child(widget_class, TmRecordPage, gc_data);
-  gtk_widget_class_bind_template_child(widget_class, TmRecordPage, allocations);
-  gtk_widget_class_bind_template_child(widget_class, TmRecordPage, paused);
+  gtk_widget_class_bind_template_child(widget_class, TmRecordPage, before_switches);
   gtk_widget_class_bind_template_callback(widget_class, on_activated);
   gtk_widget_class_bind_template_callback(widget_class, on_browse);
   gtk_widget_class_bind_template_callback(widget_class, on_flag_edited);
