@@ -20,10 +20,10 @@ static ID daemon_name, fork_name, raw_fork_name, popen_name;
 static struct {
   pid_t parent;
   bool is_daemon, is_announced;
-  const TmFrame *popen; /* the call whose block is all that the child will run */
+  const TmVmFrame *popen; /* the call whose block is all that the child will run */
 } latest;
 
-static const TmFrame *watched_popen;
+static const TmVmFrame *watched_popen;
 
 void tm_forks_init(void)
 {
@@ -33,15 +33,15 @@ void tm_forks_init(void)
   popen_name = rb_intern("popen");
 }
 
-static const TmFrame *caller_of(const TmFrame *frame)
+static const TmVmFrame *caller_of(const TmVmFrame *frame)
 {
-  return (const TmFrame *)((TmLevel)frame + tm_vm.frame_size);
+  return (const TmVmFrame *)((TmLevel)frame + tm_vm.frame_size);
 }
 
 /* Libraries wrap Process._fork, so the C method that asked for the fork can be further out. */
-static const TmFrame *find_popen(const TmContext *context)
+static const TmVmFrame *find_popen(const TmContext *context)
 {
-  for (const TmFrame *frame = context->frame; (TmLevel)frame < tm_context_bottom(context);
+  for (const TmVmFrame *frame = context->frame; (TmLevel)frame < tm_context_bottom(context);
        frame = caller_of(frame)) {
     if (frame->iseq || tm_frame_kind(frame) != TM_FRAME_KIND_METHOD)
       continue;
@@ -87,7 +87,7 @@ void tm_forks_child_has_begun(void)
 }
 
 /* Whether `frame` and its callers, as far out as `popen`, are all written in C. */
-static bool is_all_c_within(const TmFrame *popen, const TmFrame *frame)
+static bool is_all_c_within(const TmVmFrame *popen, const TmVmFrame *frame)
 {
   const TmRubyThread *thread = tm_thread_current();
   if (!popen || !thread || frame > popen || (TmLevel)popen >= tm_context_bottom(thread->context))
@@ -98,7 +98,7 @@ static bool is_all_c_within(const TmFrame *popen, const TmFrame *frame)
 }
 
 /* Whether no other Ruby code lies between the two. */
-static bool is_block_of(const TmFrame *popen, const TmFrame *frame)
+static bool is_block_of(const TmVmFrame *popen, const TmVmFrame *frame)
 {
   return frame->pc && is_all_c_within(popen, caller_of(frame));
 }
@@ -146,13 +146,13 @@ static VALUE watch_returns(VALUE code)
 
 void tm_forks_follow_up(void)
 {
-  const TmFrame *popen = latest.popen;
+  const TmVmFrame *popen = latest.popen;
   latest.popen = NULL;
   if (!popen || latest.parent == getpid())
     return;
   VALUE code = code_of_block(popen->env[ENV_BLOCK]);
   watched_popen = popen;
-  const TmFrame *running = tm_thread_current()->context->frame;
+  const TmVmFrame *running = tm_thread_current()->context->frame;
   const volatile VALUE *instruction =
       is_block_of(popen, running) ? (const VALUE *)running->pc - 1 : NULL;
   VALUE before = instruction ? *instruction : 0;

@@ -25,9 +25,9 @@ static void append_line(GString *text, guint number, const char *line, gsize len
                          length > MAX_LINE_BYTES ? "…" : "");
 }
 
-static TmSource *cut_out(const char *contents, gsize size, guint32 wanted)
+static TmSourceFile *cut_out(const char *contents, gsize size, guint32 wanted)
 {
-  TmSource *source = g_new0(TmSource, 1);
+  TmSourceFile *source = g_new0(TmSourceFile, 1);
   GString *text = g_string_new(NULL);
   guint32 first = wanted > LINES_BEFORE ? wanted - LINES_BEFORE : 1;
   source->marked_line = -1;
@@ -45,7 +45,7 @@ static TmSource *cut_out(const char *contents, gsize size, guint32 wanted)
   return source;
 }
 
-TmSource *tm_source_read(const TmSession *session, guint32 method, GError **error)
+TmSourceFile *tm_source_read(const TmSession *session, guint32 method, GError **error)
 {
   const TmMethod *details = tm_session_method(session, method);
   g_autofree char *path = session->working_folder && !g_path_is_absolute(details->file)
@@ -67,13 +67,13 @@ TmSource *tm_source_read(const TmSession *session, guint32 method, GError **erro
   gsize size = 0;
   if (!g_file_get_contents(path, &contents, &size, error))
     return NULL;
-  TmSource *source = cut_out(contents, size, details->line);
+  TmSourceFile *source = cut_out(contents, size, details->line);
   source->is_newer =
       session->started_at > 0 && status.st_mtime > session->started_at / G_USEC_PER_SEC;
   return source;
 }
 
-void tm_source_free(TmSource *source)
+void tm_source_free(TmSourceFile *source)
 {
   g_free(source->text);
   g_free(source);

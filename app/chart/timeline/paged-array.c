@@ -12,15 +12,15 @@ static gsize count_pages(const TmPagedArray *array)
   return ((gsize)array->length + ((gsize)1 << array->shift) - 1) >> array->shift;
 }
 
-static TmPage *new_page(const TmPagedArray *array, guint32 capacity)
+static TmArrayPage *new_page(const TmPagedArray *array, guint32 capacity)
 {
-  TmPage *page = g_malloc(sizeof(TmPage) + (gsize)capacity * array->item_size);
+  TmArrayPage *page = g_malloc(sizeof(TmArrayPage) + (gsize)capacity * array->item_size);
   page->references = 1;
   page->capacity = capacity;
   return page;
 }
 
-static void release(TmPage *page)
+static void release(TmArrayPage *page)
 {
   if (g_atomic_int_dec_and_test(&page->references))
     g_free(page);
@@ -32,7 +32,7 @@ void tm_paged_array_init(TmPagedArray *array, gsize item_size, const TmPagedArra
   *array = (TmPagedArray){NULL, length, item_size, g_bit_storage(MAX_PAGE_BYTES / item_size) - 1};
   if (length == 0)
     return;
-  array->pages = g_memdup2(older->pages, count_pages(array) * sizeof(TmPage *));
+  array->pages = g_memdup2(older->pages, count_pages(array) * sizeof(TmArrayPage *));
   for (gsize i = 0; i < count_pages(array); i++)
     g_atomic_int_inc(&array->pages[i]->references);
 }
@@ -48,8 +48,8 @@ void tm_paged_array_clear(TmPagedArray *array)
 gpointer tm_paged_array_edit(TmPagedArray *array, guint32 index)
 {
   guint32 first = index >> array->shift << array->shift;
-  TmPage **slot = &array->pages[index >> array->shift];
-  TmPage *page = *slot;
+  TmArrayPage **slot = &array->pages[index >> array->shift];
+  TmArrayPage *page = *slot;
   gboolean full = index - first == page->capacity;
   if (full || g_atomic_int_get(&page->references) > 1) {
     *slot = new_page(array, page->capacity << full);
@@ -64,7 +64,7 @@ gpointer tm_paged_array_append(TmPagedArray *array)
 {
   gsize n_pages = count_pages(array);
   if (array->length == n_pages << array->shift) {
-    array->pages = g_renew(TmPage *, array->pages, n_pages + 1);
+    array->pages = g_renew(TmArrayPage *, array->pages, n_pages + 1);
     array->pages[n_pages] = new_page(array, n_pages > 0 ? 1u << array->shift : FIRST_CAPACITY);
   }
   return tm_paged_array_edit(array, array->length++);

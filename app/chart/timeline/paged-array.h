@@ -8,10 +8,10 @@ typedef struct {
   gint references; /* atomic */
   guint32 capacity;
   _Alignas(double) char items[];
-} TmPage;
+} TmArrayPage;
 
 typedef struct {
-  TmPage **pages;
+  TmArrayPage **pages;
   guint32 length;
   guint16 item_size;
   guint16 shift; /* a full page has 1 << shift items */

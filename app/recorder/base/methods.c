@@ -171,7 +171,7 @@ static void fill(TmMethodSlot *slot, VALUE owner, ID name, VALUE code)
     slot->method = code ? intern_with_source(label, code) : intern(label, "", 0);
 }
 
-void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmFrame *frame)
+void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmVmFrame *frame)
 {
   const TmMethodEntry *entry = tm_frame_method(frame);
   if (entry) {

@@ -24,7 +24,7 @@ extern TmMethodSlot tm_method_slots[TM_METHOD_SLOTS];
 void tm_methods_init(void);
 
 /* The slow halves of the functions below. */
-void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmFrame *frame);
+void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmVmFrame *frame);
 void tm_methods_fill_for_c_call(TmMethodSlot *slot, const TmEvent *event);
 
 /* Both return whether the slot already holds the answer. */
@@ -43,7 +43,7 @@ static inline bool tm_methods_claim(VALUE key, ID name, TmMethodSlot **found)
 }
 
 /* A block counts as the method that it is written in. The slot is good until the next call. */
-static inline const TmMethodSlot *tm_method_of_frame(const TmFrame *frame)
+static inline const TmMethodSlot *tm_method_of_frame(const TmVmFrame *frame)
 {
   /* A word that is a key is known to be a method entry, without a look at Ruby's heap. */
   VALUE word = frame->env[TM_ENV_METHOD];

@@ -104,7 +104,7 @@ static bool is_on_stack(const TmRegion *region, const TmContext *context)
   /* A C call may have no frame yet, or none at all; its return is always announced. */
   if (tm_level_is_c_call(region->level))
     return true;
-  const TmFrame *frame = (const TmFrame *)region->level;
+  const TmVmFrame *frame = (const TmVmFrame *)region->level;
   const TmMethodEntry *method =
       tm_frame_kind(frame) == TM_FRAME_KIND_METHOD ? tm_frame_method(frame) : NULL;
   return method && method->called_name == region->name;

@@ -17,7 +17,7 @@ typedef struct {
   TmRubyThread *thread;     /* NULL for one of another Ractor */
   uint64_t start, end;      /* `end` is set once it is over */
   uint64_t malloc_increase; /* Ruby's counter at the start */
-} TmStall;
+} TmLiveStall;
 
 typedef struct {
   /* The recording's life. */
@@ -48,9 +48,9 @@ typedef struct {
   void (*meet_ractor)(void);            /* the program is about to start its first */
 
   /* Inside the GC hook. One stall may begin any number of collections. */
-  void (*begin_stall)(const TmStall *stall);
+  void (*begin_stall)(const TmLiveStall *stall);
   void (*begin_gc)(void);
-  void (*end_stall)(const TmStall *stall);
+  void (*end_stall)(const TmLiveStall *stall);
 } TmSource;
 
 extern const TmSource *const TM_SOURCES[];

@@ -9,7 +9,7 @@ typedef struct {
   TmNodeId node;
 } Walk;
 
-TmNodeId tm_walk_frame(TmNodeId node, const TmFrame *frame)
+TmNodeId tm_walk_frame(TmNodeId node, const TmVmFrame *frame)
 {
   TmFrameKind kind = tm_frame_kind(frame);
   if (kind == TM_FRAME_KIND_INTERNAL)
@@ -40,7 +40,7 @@ static void add_fiber(Walk *walk, const TmFiber *fiber)
     while (next_region < fiber->n_regions && fiber->regions[next_region].level >= level)
       on = fiber->regions[next_region++].collect;
     if (on || !walk->collected_only)
-      walk->node = tm_walk_frame(walk->node, (const TmFrame *)level);
+      walk->node = tm_walk_frame(walk->node, (const TmVmFrame *)level);
   }
   /* A C method's return is announced after its frame has gone. */
   if (next_region < fiber->n_regions && fiber->regions[next_region].collect)
@@ -54,7 +54,7 @@ TmNodeId tm_walk_whole_stack(const TmRubyThread *thread, TmNodeId root)
   return walk.node;
 }
 
-bool tm_walk_is_leaving_uncollected(const TmFiber *fiber, TmLevel level, const TmFrame *frame)
+bool tm_walk_is_leaving_uncollected(const TmFiber *fiber, TmLevel level, const TmVmFrame *frame)
 {
   const TmMethodEntry *method = fiber->leaving_level == level ? tm_frame_method(frame) : NULL;
   return method && method->called_name == fiber->leaving_name;
@@ -63,7 +63,7 @@ bool tm_walk_is_leaving_uncollected(const TmFiber *fiber, TmLevel level, const T
 TmNodeId tm_walk_collected_stack(TmRubyThread *thread, TmLevel limit)
 {
   tm_regions_settle(thread);
-  const TmFrame *top = thread->context->frame;
+  const TmVmFrame *top = thread->context->frame;
   if (!thread->on || !tm_thread_is_alive(thread) ||
       tm_walk_is_leaving_uncollected(thread->fiber, (TmLevel)top, top))
     return 0;

@@ -12,7 +12,7 @@ TmNodeId tm_walk_whole_stack(const TmRubyThread *thread, TmNodeId root);
 TmNodeId tm_walk_collected_stack(TmRubyThread *thread, TmLevel limit);
 
 /* The node for `frame`, called from `node`. */
-TmNodeId tm_walk_frame(TmNodeId node, const TmFrame *frame);
+TmNodeId tm_walk_frame(TmNodeId node, const TmVmFrame *frame);
 
 /* Whether `frame`, at `level`, is a Don't Collect method that has announced its return. */
-bool tm_walk_is_leaving_uncollected(const TmFiber *fiber, TmLevel level, const TmFrame *frame);
+bool tm_walk_is_leaving_uncollected(const TmFiber *fiber, TmLevel level, const TmVmFrame *frame);

@@ -46,7 +46,7 @@ static VALUE memo_type(VALUE memo)
   return word_of(memo, 0) >> MEMO_SHIFT & MEMO_MASK;
 }
 
-const TmMethodEntry *tm_frame_method(const TmFrame *frame)
+const TmMethodEntry *tm_frame_method(const TmVmFrame *frame)
 {
   for (const VALUE *env = frame->env; env; env = tm_env_outer(env)) {
     VALUE memo = env[TM_ENV_METHOD];
@@ -60,7 +60,7 @@ const TmMethodEntry *tm_frame_method(const TmFrame *frame)
   return NULL;
 }
 
-TmFrameKind tm_frame_kind(const TmFrame *frame)
+TmFrameKind tm_frame_kind(const TmVmFrame *frame)
 {
   VALUE flags = frame->env[TM_ENV_FLAGS];
   switch (flags & MAGIC_MASK) {
@@ -78,7 +78,7 @@ TmFrameKind tm_frame_kind(const TmFrame *frame)
   }
 }
 
-bool tm_frame_is_c_method(const TmFrame *frame)
+bool tm_frame_is_c_method(const TmVmFrame *frame)
 {
   return (frame->env[TM_ENV_FLAGS] & MAGIC_MASK) == MAGIC_C_METHOD;
 }
@@ -147,16 +147,17 @@ static bool find_frame_size(const TmContext *context, VALUE receiver, const VALU
   enum {
     CALLERS = 3 /* the block, the method that yields, and the method with the block */
   };
-  for (size_t size = sizeof(TmFrame); size <= 12 * sizeof(VALUE); size += sizeof(VALUE)) {
+  for (size_t size = sizeof(TmVmFrame); size <= 12 * sizeof(VALUE); size += sizeof(VALUE)) {
     TmLevel level = (TmLevel)context->frame;
     if ((tm_context_bottom(context) - level) % size != 0)
       continue;
     bool fits = level + CALLERS * size < tm_context_bottom(context);
     for (size_t i = 1; fits && i <= CALLERS; i++)
-      fits = ((const TmFrame *)(level + i * size))->self == receiver;
+      fits = ((const TmVmFrame *)(level + i * size))->self == receiver;
     if (fits) {
       tm_vm.frame_size = size;
-      return (VALUE)tm_frame_method((const TmFrame *)(level + CALLERS * size)) == entries[CALLERS];
+      return (VALUE)tm_frame_method((const TmVmFrame *)(level + CALLERS * size)) ==
+             entries[CALLERS];
     }
   }
   return false;
@@ -192,7 +193,7 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name)
       rb_profile_frames(0, 4, entries, NULL) != 4 || !find_frame_size(context, receiver, entries))
     return false;
 
-  const TmFrame *block = (const TmFrame *)((TmLevel)context->frame + tm_vm.frame_size);
+  const TmVmFrame *block = (const TmVmFrame *)((TmLevel)context->frame + tm_vm.frame_size);
   const TmMethodEntry *method = tm_frame_method(block);
   return tm_frame_kind(context->frame) == TM_FRAME_KIND_METHOD &&
          tm_frame_kind(block) == TM_FRAME_KIND_BLOCK && (VALUE)method == entries[3] &&

@@ -18,7 +18,7 @@ typedef struct {
   VALUE iseq;
   VALUE self;
   const VALUE *env;
-} TmFrame;
+} TmVmFrame;
 
 /* rb_thread_t */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
   const VALUE *stack;
   size_t stack_size;
-  const TmFrame *frame;
+  const TmVmFrame *frame;
   const void *tag;
   uint32_t interrupts, masked_interrupts;
   const void *fiber;
@@ -61,7 +61,7 @@ typedef enum {
 struct TmEvent {
   uint32_t kind;
   const TmContext *context;
-  const TmFrame *frame;
+  const TmVmFrame *frame;
   VALUE self;
   ID original_name;
   ID called_name;
@@ -116,9 +116,9 @@ const TmContext *tm_vm_running_context(void);
 const TmVmThread *tm_vm_main_thread(void);
 
 /* The method that a frame's code belongs to, or NULL. */
-const TmMethodEntry *tm_frame_method(const TmFrame *frame);
-TmFrameKind tm_frame_kind(const TmFrame *frame);
-bool tm_frame_is_c_method(const TmFrame *frame);
+const TmMethodEntry *tm_frame_method(const TmVmFrame *frame);
+TmFrameKind tm_frame_kind(const TmVmFrame *frame);
+bool tm_frame_is_c_method(const TmVmFrame *frame);
 
 static inline const VALUE *tm_env_outer(const VALUE *env)
 {

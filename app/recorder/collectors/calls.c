@@ -23,7 +23,7 @@ static bool continues_region(const TmFiber *fiber, const TmEvent *event, const T
   const TmRegion *region = tm_region_innermost(fiber);
   if (!region || region->name != call->name || tm_level_is_c_call(region->level))
     return false;
-  const TmFrame *frame = (const TmFrame *)region->level;
+  const TmVmFrame *frame = (const TmVmFrame *)region->level;
   return frame->self == event->self &&
          tm_matcher_is_further_up(call->receiver_class, call->owner, tm_frame_method(frame)->owner);
 }

@@ -127,7 +127,7 @@ static bool may_name_collectors_class(VALUE outer, ID name)
  * through super has been seen already. */
 static bool has_new_value(const TmRubyThread *thread)
 {
-  const TmFrame *caller = (const TmFrame *)((TmLevel)thread->context->frame + tm_vm.frame_size);
+  const TmVmFrame *caller = (const TmVmFrame *)((TmLevel)thread->context->frame + tm_vm.frame_size);
   const TmMethodEntry *method = tm_frame_method(caller);
   return !method || (method->called_name != callbacks[CONST_ADDED].name &&
                      (method->called_name != autoload_name || caller->iseq));
@@ -206,7 +206,7 @@ REPLACEMENT(on_initialize_copy, INITIALIZE_COPY)
  * unless the callback is a block, and a splat has put them in an Array. */
 static VALUE first_argument(const TmEvent *event)
 {
-  const TmFrame *caller = (const TmFrame *)((TmLevel)event->frame + tm_vm.frame_size);
+  const TmVmFrame *caller = (const TmVmFrame *)((TmLevel)event->frame + tm_vm.frame_size);
   const VALUE *values = caller->sp;
   VALUE value = values[values[0] == event->self];
   return has_type(value, RUBY_TYPE_ARRAY) ? rb_ary_entry(value, 0) : value;

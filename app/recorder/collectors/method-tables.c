@@ -11,7 +11,7 @@ typedef struct {
 } Item;
 
 /* rb_id_table */
-struct TmMethodTable {
+struct TmVmMethodTable {
   int capacity, size, used;
   const Item *items;
 };
@@ -47,15 +47,15 @@ static bool is_ruby_3_1(void)
   return ruby_api_version[0] == 3 && ruby_api_version[1] == 1;
 }
 
-static const TmMethodTable *const *table_field(VALUE link)
+static const TmVmMethodTable *const *table_field(VALUE link)
 {
-  const TmMethodTable *const *words = (const TmMethodTable *const *)link;
+  const TmVmMethodTable *const *words = (const TmVmMethodTable *const *)link;
   if (is_ruby_3_1())
-    return (const TmMethodTable *const *)words[3] + 2;
+    return (const TmVmMethodTable *const *)words[3] + 2;
   return words + (ruby_api_version[0] == 3 ? 3 : 6);
 }
 
-const TmMethodTable *tm_table_of_link(VALUE link)
+const TmVmMethodTable *tm_table_of_link(VALUE link)
 {
   return *table_field(link);
 }
@@ -67,7 +67,7 @@ VALUE tm_chain_next(VALUE link)
 }
 
 /* With prepended modules, its methods are in a link of their own further up. */
-const TmMethodTable *tm_table_of_module(VALUE module)
+const TmVmMethodTable *tm_table_of_module(VALUE module)
 {
   for (VALUE link = tm_chain_next(module); link && !tm_is_module(link); link = tm_chain_next(link))
     if (tm_chain_module(link) == module)
@@ -75,7 +75,7 @@ const TmMethodTable *tm_table_of_module(VALUE module)
   return tm_table_of_link(module);
 }
 
-static const TmMethodEntry *look_up(const TmMethodTable *table, ID name)
+static const TmMethodEntry *look_up(const TmVmMethodTable *table, ID name)
 {
   if (!table || table->capacity == 0)
     return NULL;
@@ -138,7 +138,7 @@ static bool describe(const TmMethodEntry *entry, TmDefinition *method)
   return false;
 }
 
-bool tm_table_next(const TmMethodTable *table, int *position, TmDefinition *method)
+bool tm_table_next(const TmVmMethodTable *table, int *position, TmDefinition *method)
 {
   while (table && *position < table->capacity) {
     const Item *item = &table->items[(*position)++];
@@ -192,7 +192,7 @@ static bool finds_new_method(VALUE module)
   static const char text[] = "tidemark_layout_check";
   ID name = rb_intern(text);
   rb_define_private_method(module, text, RUBY_METHOD(do_nothing), 0);
-  const TmMethodTable *table =
+  const TmVmMethodTable *table =
       tm_is_readable(table_field(module), sizeof table) ? tm_table_of_link(module) : NULL;
   const TmMethodEntry *entry = NULL;
   if (tm_is_readable(table, sizeof *table) && table->size > 0 && table->capacity >= table->size &&

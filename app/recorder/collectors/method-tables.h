@@ -4,7 +4,7 @@
 
 #include "recorder/base/vm.h"
 
-typedef struct TmMethodTable TmMethodTable;
+typedef struct TmVmMethodTable TmVmMethodTable;
 typedef void TmFunction(void);
 
 typedef enum {
@@ -30,11 +30,11 @@ bool tm_method_tables_check_layout(void);
 VALUE tm_chain_next(VALUE link);
 
 /* A module and its links share one table, which never moves. It may be NULL. */
-const TmMethodTable *tm_table_of_link(VALUE link);
-const TmMethodTable *tm_table_of_module(VALUE module);
+const TmVmMethodTable *tm_table_of_link(VALUE link);
+const TmVmMethodTable *tm_table_of_module(VALUE module);
 
 /* Gives the methods in turn; `*position` starts at 0. */
-bool tm_table_next(const TmMethodTable *table, int *position, TmDefinition *method);
+bool tm_table_next(const TmVmMethodTable *table, int *position, TmDefinition *method);
 
 /* The module's own method, past any prepended modules. */
 TmDefinition tm_own_method(VALUE module, ID name);

@@ -59,7 +59,7 @@ static unsigned owner_distance(const Search *search, const char *name)
   return best;
 }
 
-static void try_table(Search *search, VALUE holder, const TmMethodTable *table, unsigned base)
+static void try_table(Search *search, VALUE holder, const TmVmMethodTable *table, unsigned base)
 {
   TmDefinition method;
   for (int at = 0; base < search->distance && tm_table_next(table, &at, &method);) {

@@ -18,7 +18,7 @@ enum {
 
 /* The tables read since the last GC, so that many heirs of one class do not each read its. */
 static struct {
-  const TmMethodTable *table;
+  const TmVmMethodTable *table;
   uint32_t collector, epoch;
   TmTie tie;
 } scans[SCAN_SLOTS];
@@ -73,7 +73,7 @@ static TmTie tie_of(VALUE holder, uint32_t collector)
   return own > inherited ? own : inherited;
 }
 
-static bool is_new_scan(const TmMethodTable *table, uint32_t collector, TmTie tie)
+static bool is_new_scan(const TmVmMethodTable *table, uint32_t collector, TmTie tie)
 {
   size_t slot = tm_hash_words((uintptr_t)table, collector) % SCAN_SLOTS;
   uint32_t epoch = tm_vm_epoch() + (uint32_t)rb_gc_count(); /* even if the GC hooks are cut */
@@ -87,7 +87,7 @@ static bool is_new_scan(const TmMethodTable *table, uint32_t collector, TmTie ti
   return true;
 }
 
-static void scan(VALUE holder, const TmMethodTable *table, uint32_t collector, TmTie tie)
+static void scan(VALUE holder, const TmVmMethodTable *table, uint32_t collector, TmTie tie)
 {
   TmDefinition method;
   if (!is_new_scan(table, collector, tie))
@@ -146,7 +146,7 @@ static bool is_open(VALUE holder)
     return false;
   for (TmLevel level = (TmLevel)thread->context->frame; level < tm_context_bottom(thread->context);
        level += tm_vm.frame_size) {
-    const TmFrame *frame = (const TmFrame *)level;
+    const TmVmFrame *frame = (const TmVmFrame *)level;
     if (frame->self != module || tm_frame_kind(frame) != TM_FRAME_KIND_BODY)
       continue;
     const char *label = tm_string_text(rb_iseq_label(frame->iseq));
@@ -289,7 +289,7 @@ static void audit_holder(VALUE holder, void *data)
     VALUE module = tm_chain_module(link);
     if (module != holder && !audit->has_exact_name && tm_matcher_is_universal(module))
       continue;
-    const TmMethodTable *table = is_named ? tm_table_of_link(link) : tm_table_of_module(holder);
+    const TmVmMethodTable *table = is_named ? tm_table_of_link(link) : tm_table_of_module(holder);
     for (int at = 0; tm_table_next(table, &at, &method);)
       if (tm_matcher_wants_id(method.name) && (is_named || method.kind != TM_BODY_ATTRIBUTE))
         audit_method(audit, holder, &method);

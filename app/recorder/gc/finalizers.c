@@ -68,13 +68,13 @@ static void prepare(VALUE native)
 }
 
 /* Before 3.3 the job that was asked for last runs first, and Ruby asks for its own as it sweeps. */
-static void begin_stall(const TmStall *stall)
+static void begin_stall(const TmLiveStall *stall)
 {
   if (stall->thread && !rb_postponed_job_preregister && tm_recorder.control->gc_data)
     rb_postponed_job_register_one(0, close_batch, NULL);
 }
 
-static void end_stall(const TmStall *stall)
+static void end_stall(const TmLiveStall *stall)
 {
   if (!stall->thread || !tm_recorder.control->gc_data || rb_gc_stat(final_slots_key) == 0)
     return;

@@ -46,7 +46,7 @@ static struct {
 } ruby;
 
 static struct {
-  TmStall whole; /* the rest starts again with each collection in it */
+  TmLiveStall whole; /* the rest starts again with each collection in it */
   uint64_t start, cpu_start, last_event;
   uint64_t phase_time[N_PHASES];
 } stall;
@@ -196,7 +196,7 @@ static void begin_stall(const TmEvent *event)
     TM_TELL_SOURCES(catch_up, thread, 0);
   start_clocks();
   /* Ruby resets this counter before it announces a collection's start. */
-  stall.whole = (TmStall){thread, stall.start, .malloc_increase = stat(STAT_MALLOC_INCREASE)};
+  stall.whole = (TmLiveStall){thread, stall.start, .malloc_increase = stat(STAT_MALLOC_INCREASE)};
   TM_TELL_SOURCES(begin_stall, &stall.whole);
   stall.last_event = tm_now();
 }

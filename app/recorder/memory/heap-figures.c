@@ -64,12 +64,12 @@ static void count_buffers(uint64_t malloc_increase)
   figures.malloc_increase = malloc_increase;
 }
 
-static void begin_stall(const TmStall *stall)
+static void begin_stall(const TmLiveStall *stall)
 {
   count_buffers(stall->malloc_increase);
 }
 
-static void end_stall(const TmStall *stall)
+static void end_stall(const TmLiveStall *stall)
 {
   figures.malloc_increase = rb_gc_stat(ruby.malloc_increase);
 }

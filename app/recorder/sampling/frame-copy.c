@@ -41,7 +41,7 @@ static bool names_method(VALUE flags)
   return flags & (TM_ENV_IS_OUTERMOST | TM_ENV_IS_DEFINED_METHOD);
 }
 
-static TmFrameCopy copy_frame(Bounds stack, const volatile TmFrame *frame)
+static TmFrameCopy copy_frame(Bounds stack, const volatile TmVmFrame *frame)
 {
   TmFrameCopy copy = {.iseq = frame->iseq, .outer = frame->env};
   for (int depth = 0; depth < MAX_BLOCK_NESTING && holds_env(stack, copy.outer); depth++) {
@@ -61,11 +61,11 @@ uint32_t tm_frames_copy(const TmContext *context, TmLevel top, TmFrameCopy *copi
   Bounds stack = bounds_of(context);
   uint32_t count = 0;
   for (; count < limit && holds_frame(stack, top); top += tm_vm.frame_size)
-    copies[count++] = copy_frame(stack, (const TmFrame *)top);
+    copies[count++] = copy_frame(stack, (const TmVmFrame *)top);
   return count;
 }
 
-bool tm_frame_is_as_copied(const TmFrame *frame, const TmFrameCopy *copy)
+bool tm_frame_is_as_copied(const TmVmFrame *frame, const TmFrameCopy *copy)
 {
   return frame->iseq == copy->iseq && (copy->iseq || (VALUE)tm_frame_method(frame) == copy->method);
 }
@@ -112,8 +112,8 @@ bool tm_frame_revive(const TmFrameCopy *torn, TmRevivedFrame *revived)
   env[TM_ENV_METHOD] = method;
   env[TM_ENV_OUTER] = 0;
   env[TM_ENV_FLAGS] = copy.flags | TM_ENV_IS_OUTERMOST;
-  TmFrame *frame = &revived->frame;
-  *frame = (TmFrame){.pc = env, .env = env}; /* any pc shows that the frame runs code */
+  TmVmFrame *frame = &revived->frame;
+  *frame = (TmVmFrame){.pc = env, .env = env}; /* any pc shows that the frame runs code */
 
   if (tm_frame_is_c_method(frame))
     return method != 0;

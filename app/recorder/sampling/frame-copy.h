@@ -16,7 +16,7 @@ typedef struct {
 
 /* A frame again, as far as vm.h and methods.h can tell. It points into itself. */
 typedef struct {
-  TmFrame frame;
+  TmVmFrame frame;
   VALUE env[3];
 } TmRevivedFrame;
 
@@ -24,7 +24,7 @@ typedef struct {
 uint32_t tm_frames_copy(const TmContext *context, TmLevel top, TmFrameCopy *copies, uint32_t limit);
 
 /* Whether `frame`, which is on a stack now, runs the code that was copied. */
-bool tm_frame_is_as_copied(const TmFrame *frame, const TmFrameCopy *copy);
+bool tm_frame_is_as_copied(const TmVmFrame *frame, const TmFrameCopy *copy);
 
 /* False if the copy is not that of a whole frame. */
 bool tm_frame_revive(const TmFrameCopy *copy, TmRevivedFrame *revived);

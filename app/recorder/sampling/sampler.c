@@ -246,7 +246,7 @@ static uint32_t charge_thread(TmRubyThread *thread, TmTicks pending, TmLevel lim
   uint32_t walks = 0;
   TmNodeId ran = 0;
   TmPlaces waited = {0};
-  for (const TmTick *tick = pending.ticks; tick < pending.ticks + pending.count; tick++) {
+  for (const TmSamplerTick *tick = pending.ticks; tick < pending.ticks + pending.count; tick++) {
     bool was_running = tick->context == thread->context;
     if (was_running) {
       ran = tm_walk_stack_at_tick(thread, tick, limit);
@@ -327,7 +327,7 @@ static void job(void)
 }
 
 /* A stall is timed exactly, and charged to a frame beneath the code that it stopped. */
-static void begin_stall(const TmStall *stall)
+static void begin_stall(const TmLiveStall *stall)
 {
   if (!stall->thread || !tm_recorder.control->sample)
     return;
@@ -345,13 +345,13 @@ static void charge_bystanders(uint64_t end)
   if (!wakes_are_announced() && n_parked > 0)
     unpark_the_woken();
   long_stall_end = end;
-  TmTick stall = {.start = tm_ticks_since(), .end = end};
+  TmSamplerTick stall = {.start = tm_ticks_since(), .end = end};
   TmRubyThread *first = active;
   tm_unlock();
   charge_active(first, true, (TmTicks){&stall, 1}, 0);
 }
 
-static void end_stall(const TmStall *stall)
+static void end_stall(const TmLiveStall *stall)
 {
   if (!stall->thread || !tm_recorder.control->sample)
     return;

@@ -3,19 +3,19 @@
 #include "recorder/base/stack-walk.h"
 
 /* How many of the tick's copies, from the innermost, are of frames that have gone since. */
-static uint32_t count_gone(const TmContext *context, const TmTick *tick)
+static uint32_t count_gone(const TmContext *context, const TmSamplerTick *tick)
 {
   uint32_t gone = tick->n_copies;
   for (; gone > 0; gone--) {
     TmLevel level = tick->top + (gone - 1) * tm_vm.frame_size;
     if (level < (TmLevel)context->frame ||
-        !tm_frame_is_as_copied((const TmFrame *)level, &tick->copies[gone - 1]))
+        !tm_frame_is_as_copied((const TmVmFrame *)level, &tick->copies[gone - 1]))
       break;
   }
   return gone;
 }
 
-TmNodeId tm_walk_stack_at_tick(TmRubyThread *thread, const TmTick *tick, TmLevel limit)
+TmNodeId tm_walk_stack_at_tick(TmRubyThread *thread, const TmSamplerTick *tick, TmLevel limit)
 {
   if (!tm_thread_is_alive(thread) || !tick->top)
     return 0;

@@ -5,4 +5,4 @@
 #include "recorder/sampling/ticks.h"
 
 /* As tm_walk_collected_stack(), for a thread that was running at `tick`. */
-TmNodeId tm_walk_stack_at_tick(TmRubyThread *thread, const TmTick *tick, TmLevel limit);
+TmNodeId tm_walk_stack_at_tick(TmRubyThread *thread, const TmSamplerTick *tick, TmLevel limit);

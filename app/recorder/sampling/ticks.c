@@ -23,7 +23,7 @@ enum {
 /* Only the pages in use cost memory. */
 typedef struct {
   uint32_t n_ticks, n_copies;
-  TmTick ticks[MAX_PENDING];
+  TmSamplerTick ticks[MAX_PENDING];
   TmFrameCopy copies[COPIES_ROOM];
 } Queue;
 
@@ -93,14 +93,14 @@ void tm_ticks_schedule(void)
   pace.next = (pace.next + gap / 2 > now ? pace.next : now) + gap;
 }
 
-static bool saw_the_same(const TmTick *a, const TmTick *b)
+static bool saw_the_same(const TmSamplerTick *a, const TmSamplerTick *b)
 {
   return a->end == b->start && a->context == b->context && a->top == b->top &&
          a->epoch == b->epoch && a->n_copies == b->n_copies &&
          memcmp(a->copies, b->copies, a->n_copies * sizeof *a->copies) == 0;
 }
 
-static void look(TmTick *tick, TmFrameCopy *copies)
+static void look(TmSamplerTick *tick, TmFrameCopy *copies)
 {
   const volatile TmContext *context = tick->context;
   if (!context) {
@@ -118,13 +118,13 @@ void tm_ticks_add(const TmContext *context)
 {
   Queue *queue = &queues[filling];
   TmFrameCopy *copies = &queue->copies[queue->n_copies];
-  TmTick tick = {pace.until, tm_now(), context, .epoch = tm_vm.epoch, .copies = copies};
+  TmSamplerTick tick = {pace.until, tm_now(), context, .epoch = tm_vm.epoch, .copies = copies};
   bool has_room = queue->n_ticks < MAX_PENDING && queue->n_copies + FINALIZER_COPIES <= COPIES_ROOM;
   pending = true;
   if (has_room)
     look(&tick, copies);
 
-  TmTick *last = queue->n_ticks ? &queue->ticks[queue->n_ticks - 1] : NULL;
+  TmSamplerTick *last = queue->n_ticks ? &queue->ticks[queue->n_ticks - 1] : NULL;
   if (last && (!has_room || saw_the_same(last, &tick))) {
     last->end = tick.end;
   } else {

@@ -16,10 +16,10 @@ typedef struct {
   uint32_t epoch; /* the copies are void in any other */
   uint32_t n_copies;
   const TmFrameCopy *copies; /* from `top` outwards */
-} TmTick;
+} TmSamplerTick;
 
 typedef struct {
-  const TmTick *ticks;
+  const TmSamplerTick *ticks;
   uint32_t count;
 } TmTicks;
 

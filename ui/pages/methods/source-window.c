@@ -61,7 +61,7 @@ static void mark_line(TmSourceWindow *self, int line)
 static void show_source(gpointer owner, gpointer result, const GError *error)
 {
   TmSourceWindow *self = owner;
-  g_autoptr(TmSource) source = result;
+  g_autoptr(TmSourceFile) source = result;
   if (!source) {
     show_notice(self, error->message);
     gtk_widget_set_visible(self->scroller, FALSE);
