@@ -173,6 +173,17 @@ static void measure_windows(const TmStatistics *statistics, const TmStops *stops
       if (tm_compare_falling(window.share, kind->windows[w].share) < 0)
         kind->windows[w] = window;
     }
+    /* Where one process lasts that long, a briefer one may still hold the worst. */
+    for (guint p = 0; !isnan(kind->windows[w].share) && p < statistics->processes->len; p++) {
+      const TmProcessStatistics *process = process_at(statistics, p);
+      TmInterval run = process->run;
+      if (!(run.end - run.start < TM_WINDOW_WIDTHS[w]))
+        continue;
+      double share =
+          tm_stops_overlap(stops, process->process, run.start, run.end) / TM_WINDOW_WIDTHS[w];
+      if (share > kind->windows[w].share)
+        kind->windows[w] = (TmWorstWindow){share, run.start};
+    }
   }
 }
 

@@ -93,7 +93,10 @@ static TmVerdict judge_collections(const TmStatistics *statistics)
     return tm_verdict_unknown(
         _("This data does not say both how long the collections took and when they ran."));
   if (process->run_time < MIN_RUN_TIME && !tm_scope_has_range(&statistics->scope))
-    return tm_verdict_unknown(_("The run is so short that it is mostly start-up."));
+    return tm_verdict_unknown(
+        session->end - session->start < MIN_RUN_TIME
+            ? _("The run is so short that it is mostly start-up.")
+            : _("The process that spent longest in GC ran too briefly to judge."));
   return judge_share(statistics, process);
 }
 

@@ -61,7 +61,7 @@ guint tm_count_before(gconstpointer rows, gsize row_size, guint length, double t
   guint high = length;
   while (low < high) {
     guint middle = low + (high - low) / 2;
-    if (*(const double *)((const char *)rows + middle * row_size) < time)
+    if (tm_row_time(rows, row_size, middle) < time)
       low = middle + 1;
     else
       high = middle;

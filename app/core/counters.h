@@ -40,7 +40,13 @@ GArray *tm_counters_find(const GArray *counters, guint32 name);
 /* The last value at or before `time`, or else the first; NAN if there is no such counter. */
 double tm_counters_value(const GArray *counters, guint32 name, double time);
 
-/* How many rows come before `time`, or at or before it, where rows begin with their time. */
+/* For rows that begin with their time. */
+static inline double tm_row_time(gconstpointer rows, gsize row_size, gsize index)
+{
+  return ((const double *)rows)[index * (row_size / sizeof(double))];
+}
+
+/* How many rows come before `time`, or at or before it. */
 guint tm_count_before(gconstpointer rows, gsize row_size, guint length, double time);
 guint tm_count_until(const GArray *rows, double time);
 

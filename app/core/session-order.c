@@ -17,21 +17,16 @@ static gint compare_rows(gconstpointer a, gconstpointer b, gpointer starts)
                        (double *)starts + *(const guint32 *)b, NULL);
 }
 
-static double time_at(gconstpointer items, gsize size, gsize index)
-{
-  return *(const double *)((const char *)items + index * size);
-}
-
 /* The first item that has to move, where those before `settled` are in order; else `length`. */
 static guint32 first_out_of_place(gconstpointer items, gsize size, guint32 settled, guint32 length)
 {
   guint32 first = MIN(MAX(settled, 1), length);
-  while (first < length && time_at(items, size, first - 1) <= time_at(items, size, first))
+  while (first < length && tm_row_time(items, size, first - 1) <= tm_row_time(items, size, first))
     first++;
   double earliest = INFINITY;
   for (guint32 i = first; i < length; i++)
-    earliest = MIN(earliest, time_at(items, size, i));
-  while (first > 0 && time_at(items, size, first - 1) > earliest)
+    earliest = MIN(earliest, tm_row_time(items, size, i));
+  while (first > 0 && tm_row_time(items, size, first - 1) > earliest)
     first--;
   return first;
 }

@@ -127,6 +127,7 @@ typedef struct {
   char *format;         /* what the input was recognised as; translated */
   gboolean recorded;    /* by Tidemark */
   gboolean complete;    /* FALSE where data was cut short */
+  gboolean is_part;     /* some of a recording's chunks; then it is not complete */
   gboolean growing;     /* its recording is still running */
   guint reading;        /* shared by the snapshots of one growing file; else 0 */
   gboolean partly_read; /* only one time range's GCs, samples, slices and counters are sure */

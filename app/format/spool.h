@@ -50,8 +50,9 @@ typedef struct {
 
   atomic_bool paused;
   atomic_bool stopped;
-  atomic_int write_errno; /* set by a process that could not write its spool */
-  atomic_int n_starting;  /* forked children that have no spool yet */
+  atomic_uchar n_flush_requests; /* each process flushes within 20 ms of a change */
+  atomic_int write_errno;        /* set by a process that could not write its spool */
+  atomic_int n_starting;         /* forked children that have no spool yet */
 
   uint32_t n_collectors; /* the enabled and valid ones */
   TmControlCollector collectors[];

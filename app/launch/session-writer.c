@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 
 enum {
+  FLUSH_PATIENCE_US = 25000,
   STOP_POLL_US = 5000,
   START_PATIENCE_US = 250000, /* a child can be killed before it has a spool */
   STOP_PATIENCE_US = 1000000,
@@ -169,14 +170,17 @@ static void copy_news(TmSessionWriter *writer)
   flush(writer);
 }
 
+/* The recorders flush first, so that waits and traced calls land in the chunk of their time. */
 void tm_session_writer_drain(TmSessionWriter *writer)
 {
   copy_news(writer);
-  guint64 now = tm_folder_now(writer->folder);
-  if (tm_chunks_is_due(writer->chunks, now)) {
-    tm_chunks_cut(writer->chunks, now);
-    flush(writer);
-  }
+  if (!tm_chunks_is_due(writer->chunks, tm_folder_now(writer->folder)))
+    return;
+  writer->folder->control->n_flush_requests++;
+  g_usleep(FLUSH_PATIENCE_US);
+  copy_news(writer);
+  tm_chunks_cut(writer->chunks, tm_folder_now(writer->folder));
+  flush(writer);
 }
 
 static void stop_recorders(TmSessionWriter *writer)

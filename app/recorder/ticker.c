@@ -28,6 +28,7 @@ static void *run(void *unused)
   if (control->may_schedule)
     tm_scheduling_start();
   uint64_t next_flush = tm_now() + FLUSH_PERIOD_NS;
+  unsigned n_answered = control->n_flush_requests;
   bool is_hurried = control->sample && control->interval < CONTROL_PERIOD_NS;
   uint64_t planned = tm_now() + (is_hurried ? control->interval : CONTROL_PERIOD_NS);
 
@@ -39,8 +40,11 @@ static void *run(void *unused)
     TmWake wake = {planned, now, may_request, .next = now + CONTROL_PERIOD_NS};
     TM_TELL_SOURCES(tick, &wake);
     planned = wake.next;
-    if (now >= next_flush && tm_recorder.phase == TM_PHASE_RECORDING) {
+    unsigned n_requests = control->n_flush_requests;
+    if ((now >= next_flush || n_requests != n_answered) &&
+        tm_recorder.phase == TM_PHASE_RECORDING) {
       next_flush = now + FLUSH_PERIOD_NS;
+      n_answered = n_requests;
       tm_recorder_flush();
     }
     if (may_request)

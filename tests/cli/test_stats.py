@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from bench import big_session
 from support.figures import times
 from support.places import FIXTURES, WORKLOADS
 
@@ -122,3 +123,13 @@ def test_names_cannot_drive_the_terminal(tidemark, any_ruby):
     text = tidemark.run("stats", session).stdout
     assert "[2Jd.rb" in text
     assert "\x1b" not in text
+
+
+def test_a_brief_process_can_hold_the_worst_window(tidemark):
+    idle = [big_session.record(big_session.PROGRESS, 5 * 10**9, 0, 1, 1, 1)]
+    job = [big_session.record(big_session.GC_BEGIN, 1, 10**7, 0, 1, 0, 1, 1),
+           big_session.record(big_session.GC_STALL, 0, 2 * 10**7, 2 * 10**7, 0, 2 * 10**7),
+           big_session.record(big_session.PROGRESS, 4 * 10**7, 1, 1, 1, 1)]
+    big_session.write(tidemark.folder / "jobs", "gc", idle, job)
+    windows = tidemark.json("stats", "jobs", "--json")["statistics"]["all"]["worst_windows"]
+    assert [window["share"] for window in windows] == pytest.approx([1, 0.2, 0.02])

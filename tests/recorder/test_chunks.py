@@ -3,13 +3,15 @@
 import gzip
 import itertools
 import random
+import re
+import statistics
 from collections import Counter
 
 import pytest
 
 from support import chunks
 from support.endings import TELL, recorded_counts, told_counts
-from support.recorded import MODES, collections, methods
+from support.recorded import MODES, Figures, collections, methods
 
 SERVER = TELL + """
 def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
@@ -124,6 +126,27 @@ def test_a_part_holds_only_its_share_of_a_long_wait(tidemark, any_ruby, mode):
         waits.append(methods(tidemark, save(tidemark, run), "idler")["Object#idle"].total)
     assert sum(waits) == pytest.approx(methods(tidemark, session)["Object#idle"].total)
     assert min(waits) > 0
+
+
+@pytest.mark.parametrize("mode", ["sample", "trace"])
+def test_a_wait_fills_the_parts_that_it_spans(tidemark, any_ruby, mode):
+    """The recorders flush every 0.4 s, which must not decide where a wait's time goes."""
+    _, pieces = record(tidemark, any_ruby, mode)
+    errors = []
+    for piece in pieces[1:6]:
+        path = save(tidemark, [piece])
+        span = re.search(r"from ([\d.]+) s to ([\d.]+) s", str(tidemark.summary(path)["warnings"]))
+        wait = methods(tidemark, path, "idler").get("Object#idle", Figures()).total
+        errors.append(abs(wait - (float(span[2]) - float(span[1]))))
+    assert statistics.median(errors) < 0.05
+
+
+def test_a_part_is_not_called_free_of_leaks(tidemark, any_ruby):
+    _, pieces = record(tidemark, any_ruby, "gc")
+    for first in range(1, len(pieces) - 3):
+        found = tidemark.json("findings", save(tidemark, pieces[first:first + 4]), "--json")
+        assert not found["nothing_to_fix"]
+        assert found["findings"] or "memory-growing" in found["unchecked"]
 
 
 def test_chunks_that_do_not_belong_together_are_damage(tidemark, any_ruby):

@@ -68,6 +68,8 @@ static const char *find_flaw(const TmSession *session)
 {
   if (session->growing)
     return _("it is still being recorded");
+  if (session->is_part)
+    return _("it is part of a longer recording");
   if (!session->complete)
     return _("its data was cut short");
   for (guint i = 0; i < session->processes->len; i++)

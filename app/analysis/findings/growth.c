@@ -188,6 +188,9 @@ static void note_what_is_unchecked(TmAnalysis *analysis, const TmSurvey *survey)
     return;
   if (worst && worst->answer >= TM_GROWTH_UNCLEAR)
     note_doubt(analysis, worst);
+  else if (session->is_part)
+    tm_note_unchecked(analysis, GROWTH_IDS, "%s",
+                      _("A part of a recording cannot rule out a leak."));
   else if (!session->recorded && worst &&
            tm_statistics_busiest(analysis->statistics)->live_bytes.count == 0)
     tm_note_unchecked(analysis, "live-heap-growing", "%s",

@@ -75,7 +75,9 @@ static double paint_notes(const TmTimeline *timeline, TmPainter *painter, TmRect
 {
   g_auto(GStrv) notes = tm_timeline_notes(timeline);
   g_autofree char *joined = g_strjoinv(" ", notes);
-  const char *cut = timeline->session->complete ? "" : _("The data was cut short.");
+  const char *cut = timeline->session->complete  ? ""
+                    : timeline->session->is_part ? _("This is part of a longer recording.")
+                                                 : _("The data was cut short.");
   g_autofree char *text = g_strstrip(g_strjoin(" ", cut, joined, NULL));
   if (!*text)
     return 0;

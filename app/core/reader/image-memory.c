@@ -19,8 +19,16 @@ void tm_read_resident(TmImage *image, TmFields fields)
 void tm_read_heap(TmImage *image, TmFields fields)
 {
   double time = tm_take_seconds(&fields);
-  add_point(image, TM_COUNTER_ALLOCATIONS, time, tm_take_figure(&fields));
-  add_point(image, TM_COUNTER_BUFFERS, time, tm_take_figure(&fields));
+  double allocations = tm_take_figure(&fields);
+  double buffers = tm_take_figure(&fields);
+  /* In a part of a recording, totals count from its first reading. */
+  if (tm_image_is_joined(image) &&
+      !tm_counters_find(tm_image_process(image)->counters, TM_COUNTER_BUFFERS)) {
+    image->earlier_allocations = allocations;
+    image->earlier_buffers = buffers;
+  }
+  add_point(image, TM_COUNTER_ALLOCATIONS, time, allocations - image->earlier_allocations);
+  add_point(image, TM_COUNTER_BUFFERS, time, buffers - image->earlier_buffers);
   add_point(image, TM_COUNTER_HEAP_BYTES, time, tm_take_figure(&fields));
   add_point(image, TM_COUNTER_LOADED_FILES, time, tm_take_figure(&fields));
   add_point(image, TM_COUNTER_UNPROTECTED, time, tm_take_figure(&fields));

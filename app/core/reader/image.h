@@ -47,6 +47,7 @@ typedef struct {
   guint16 causes[TM_N_CAUSES]; /* as the table numbers them, once met */
 
   /* image-memory.c */
+  double earlier_allocations, earlier_buffers;
   double last_batch; /* when the latest finalizers started */
 
   /* image-stacks.c */

@@ -25,8 +25,9 @@ TmLiveFile *tm_live_file_open(const char *path)
   if (fd < 0)
     return NULL;
   TmLiveFile *file = g_atomic_rc_box_new(TmLiveFile);
-  *file = (TmLiveFile){fd, (guint)g_atomic_int_add(&n_readings, 1) + 1, -1,
-                       g_ptr_array_new_with_free_func((GDestroyNotify)tm_reader_free)};
+  *file = (TmLiveFile){.reading = (guint)g_atomic_int_add(&n_readings, 1) + 1, .size = -1};
+  file->fd = fd;
+  file->readers = g_ptr_array_new_with_free_func((GDestroyNotify)tm_reader_free);
   return file;
 }
 

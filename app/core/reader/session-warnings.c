@@ -53,6 +53,7 @@ void tm_warn_of_part(TmSession *session, double start, double end)
   g_autofree char *from = tm_format_value(start, TM_UNIT_INSTANT);
   g_autofree char *to = tm_format_value(fmax(start, end), TM_UNIT_INSTANT);
   session->complete = FALSE;
+  session->is_part = TRUE;
   tm_session_warn(session, _("This file is part of a longer recording: from %s to %s."), from, to);
 }
 

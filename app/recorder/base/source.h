@@ -32,7 +32,8 @@ typedef struct {
   void (*stop)(void);   /* the recording is over but the program goes on: remove hooks */
 
   /* Chances to work. */
-  void (*tick)(TmWake *wake); /* on the ticker, with the lock, at least every 20 ms */
+  void (*tick)(TmWake *wake); /* on the ticker, which has descriptors of its own; with the lock, at
+                                 least every 20 ms */
   void (*job)(void);          /* at a safe point after any tm_job_request() */
   /* The process's recording begins, or may be about to end. Ruby may be asked only if there is a
    * `thread`, the current one. */
