@@ -11,6 +11,7 @@ enum {
   MAX_FIELDS = 10,
   DRAIN_PERIOD_NS = 100000000,
 };
+#define LONGEST_CALL_NS G_GUINT64_CONSTANT(5000000000)
 
 /* Of the records that are repeated: which fields, from 1, hold the time and GC.count. */
 static const struct {
@@ -21,6 +22,7 @@ static const struct {
     [TM_RECORD_GC_STALL] = {TRUE},       [TM_RECORD_GC_END] = {TRUE},
     [TM_RECORD_CALL] = {TRUE, 3},        [TM_RECORD_SAMPLE] = {TRUE, 2},
     [TM_RECORD_RESIDENT] = {TRUE, 1},    [TM_RECORD_HEAP] = {TRUE, 1},
+    [TM_RECORD_CALL_OPEN] = {TRUE, 3},
 };
 
 typedef struct {
@@ -89,6 +91,9 @@ int main(int argc, char **argv)
     if (frame.type != TM_FRAME_RECORDS || tm_take_number(&frame.payload) != 0)
       continue;
     while (writer.now < to && tm_take_record(&frame.payload, &type, &fields)) {
+      /* Its end might lie past TO, and then it would last all day. */
+      if (type == TM_RECORD_CALL_OPEN && writer.now + LONGEST_CALL_NS > to)
+        continue;
       if (PLACES[type].is_repeated && writer.now >= from)
         tm_append_record(loop, type, fields);
       if (PLACES[type].is_repeated)

@@ -179,14 +179,45 @@ def test_a_range_gives_what_it_gives_of_the_whole_file(tidemark, any_ruby, mode)
         assert outputs(tidemark, session, span) == outputs(tidemark, packed, span), span
 
 
+def damage(piece):
+    start = next(start for kind, start, _ in chunks.frames(piece) if kind == chunks.RECORDS)
+    return piece[:start + 8] + b"oops" + piece[start + 12:]
+
+
 def test_a_range_leaves_other_chunks_unread(tidemark, any_ruby):
     session, pieces = record(tidemark, any_ruby, "sample")
     last_gc = collections(tidemark, save(tidemark, pieces[-2:]), "--all")[-1]
     span = ["--from", last_gc["GC_INVOKE_WALL_TIME"] - 0.01]
     place = next(i for i, piece in enumerate(pieces) if i > 0 and len(piece) > 2000)
-    start = next(start for kind, start, _ in chunks.frames(pieces[place]) if kind == chunks.RECORDS)
-    pieces[place] = pieces[place][:start + 8] + b"oops" + pieces[place][start + 12:]
+    pieces[place] = damage(pieces[place])
     damaged = save(tidemark, pieces)
     assert not tidemark.summary(damaged)["complete"]
     assert tidemark.summary(damaged, *span) == tidemark.summary(session, *span)
     assert tidemark.summary(damaged, *span)["gc"]["count"] > 0
+
+
+KILLED_WORKER = """
+def stuck(pipe) = (GC.start; pipe.close; sleep)
+reader, writer = IO.pipe
+worker = fork { stuck(writer) }
+writer.close
+reader.read
+sleep 0.8
+Process.kill(:KILL, worker)
+Process.wait(worker)
+25.times { GC.start; sleep 0.1 }
+"""
+
+
+def test_a_range_does_not_wait_for_the_call_of_a_killed_worker(tidemark, any_ruby):
+    tidemark.env["TIDEMARK_CHUNK_SECONDS"] = "0.25"
+    command = [any_ruby, "--disable-gems", tidemark.write(KILLED_WORKER)]
+    session = tidemark.record(command, "--collect", "stuck").session
+    pieces = chunks.split(session.read_bytes())
+    span = ["--to", collections(tidemark, session)[0]["GC_INVOKE_WALL_TIME"] + 0.1]
+    packed = tidemark.folder / "packed"
+    packed.write_bytes(gzip.compress(session.read_bytes()))
+    pieces[-3] = damage(pieces[-3])
+    damaged = save(tidemark, pieces)
+    assert any("damaged" in warning for warning in tidemark.summary(damaged)["warnings"])
+    assert tidemark.summary(damaged, *span) == tidemark.summary(packed, *span)

@@ -309,11 +309,16 @@ void tm_reader_skip_to_ledger(TmReader *reader, goffset ledger)
   reader->n_gaps++;
 }
 
-gboolean tm_reader_awaits_call(const TmReader *reader, TmInterval times)
+gboolean tm_reader_awaits_call(const TmReader *reader, TmFields ledger, TmInterval times)
 {
-  for (guint i = 0; i < reader->images->len; i++)
-    if (tm_image_awaits_call(reader->images->pdata[i], times))
+  for (TmFrame frame; tm_take_frame(&ledger, &frame) == TM_FRAME_STATE_GOOD;) {
+    if (frame.type != TM_FRAME_LEDGER_IMAGE)
+      continue;
+    guint64 number = tm_take_number(&frame.payload);
+    const TmImage *image = g_hash_table_lookup(reader->images_by_number, GSIZE_TO_POINTER(number));
+    if (image && tm_image_awaits_call(image, times))
       return TRUE;
+  }
   return FALSE;
 }
 

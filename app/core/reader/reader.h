@@ -41,8 +41,8 @@ gboolean tm_reader_take(TmReader *reader, TmFields *bytes, guint max_frames, GEr
 /* The next bytes are the ledger of a chunk, of which it has read the first two frames at most. */
 void tm_reader_skip_to_ledger(TmReader *reader, goffset ledger);
 
-/* Whether a collector's call that began in this time has yet to end. */
-gboolean tm_reader_awaits_call(const TmReader *reader, TmInterval times);
+/* Whether an image in this ledger has yet to end a collector's call that began in this time. */
+gboolean tm_reader_awaits_call(const TmReader *reader, TmFields ledger, TmInterval times);
 
 /* Returns a reference to the session, as it would be if the file ended here. That takes time in
  * proportion to what is new. */

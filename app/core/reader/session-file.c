@@ -29,11 +29,16 @@ static gboolean can_skip(const TmReader *reader, TmInterval times)
          reader->session->profile != TM_PROFILE_TRACED;
 }
 
-/* A call's figures need every stall until its end. */
-static gboolean is_needed(const TmReader *reader, const TmChunkPlace *chunk, TmInterval times)
+/* A call's figures need every stall of its process until its end. One that was killed has none. */
+static gboolean is_needed(const TmReader *reader, int fd, const TmChunkPlace *chunk,
+                          TmInterval times)
 {
-  return (chunk->times.start <= times.end && chunk->times.end >= times.start) ||
-         tm_reader_awaits_call(reader, times);
+  if (chunk->times.start <= times.end && chunk->times.end >= times.start)
+    return TRUE;
+  gssize length = chunk->end - chunk->ledger;
+  g_autofree guint8 *ledger = g_try_malloc((gsize)length);
+  return !ledger || pread(fd, ledger, (gsize)length, chunk->ledger) != length ||
+         tm_reader_awaits_call(reader, (TmFields){ledger, ledger + length}, times);
 }
 
 TmSession *tm_session_file_read(int fd, TmInterval times, TmProgress *progress, GError **error)
@@ -47,7 +52,7 @@ TmSession *tm_session_file_read(int fd, TmInterval times, TmProgress *progress, 
   g_autoptr(GArray) chunks = can_skip(reader, times) ? tm_chunk_index_read(fd, size) : NULL;
   for (guint i = 0; chunks && i < chunks->len && !reader->has_stopped; i++) {
     const TmChunkPlace *chunk = &g_array_index(chunks, TmChunkPlace, i);
-    if (!is_needed(reader, chunk, times))
+    if (!is_needed(reader, fd, chunk, times))
       tm_reader_skip_to_ledger(reader, chunk->ledger);
     if (!tm_feed_file(reader, fd, chunk->end, size, progress, error))
       return NULL;
