@@ -29,7 +29,7 @@ static gboolean can_skip(const TmReader *reader, TmInterval times)
          reader->session->profile != TM_PROFILE_TRACED;
 }
 
-/* A call's figures need every stall of its process until its end. One that was killed has none. */
+/* A call's figures need every stall of its process until its end, which may never come. */
 static gboolean is_needed(const TmReader *reader, int fd, const TmChunkPlace *chunk,
                           TmInterval times)
 {
