@@ -13,5 +13,10 @@
       <default>('', '', '')</default>
       <summary>Command, working folder and environment that were last recorded</summary>
     </key>
+    <key name="history-budget" type="u">
+      <range min="1" max="1000000"/>
+      <default>2000</default>
+      <summary>Megabytes that the history of runs may take on disk</summary>
+    </key>
   </schema>
 </schemalist>

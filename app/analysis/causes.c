@@ -15,11 +15,11 @@ const char *tm_explain_cause(const char *cause)
       {"method", N_("The program called GC.start")},
       {"capi", N_("A C extension asked for it")},
       {"stress", N_("GC.stress is on")},
-      {"nofree", N_("Minor collections freed too little")},
+      {"nofree", N_("Minor GCs freed too little")},
       {"oldgen", N_("Old objects passed their limit")},
       {"shady", N_("Unprotected old objects passed their limit")},
-      {"force", N_("A full collection was asked for")},
-      {"oldmalloc", N_("Malloc growth since the last major passed its limit")},
+      {"force", N_("A major GC was asked for")},
+      {"oldmalloc", N_("Malloc growth since the last major GC passed its limit")},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(CAUSES); i++)
     if (g_strcmp0(CAUSES[i][0], cause) == 0)

@@ -1,4 +1,4 @@
-/* Why collections ran. */
+/* Why GCs ran. */
 #pragma once
 
 #include "core/session.h"
@@ -6,7 +6,7 @@
 /* One of Ruby's causes, such as "newobj", in plain words; unknown ones stay as they are. */
 const char *tm_explain_cause(const char *cause);
 
-/* Each collection has exactly one reason, from its two causes together. */
+/* Each GC has exactly one reason, from its two causes together. */
 typedef enum {
   TM_REASON_OTHER,
   TM_REASON_EXPLICIT,

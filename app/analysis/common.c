@@ -26,10 +26,11 @@ guint tm_count_left_out(const TmSession *session, const TmScope *scope, const GA
 
 char *tm_explain_left_out(guint count)
 {
+  g_autofree char *shown = tm_format_value(count, TM_UNIT_COUNT);
   return g_strdup_printf(
-      ngettext("%'u collection started while collection was OFF, and is left out.",
-               "%'u collections started while collection was OFF, and are left out.", count),
-      count);
+      ngettext("%s uncollected GC is left out: it started while collection was OFF.",
+               "%s uncollected GCs are left out: they started while collection was OFF.", count),
+      shown);
 }
 
 void tm_json_strings(TmJson *json, const char *key, const GPtrArray *strings)

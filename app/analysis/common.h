@@ -7,7 +7,7 @@
 /* NAN unless the source tells the kind of every one of the rows. */
 double tm_count_majors(const TmSession *session, const GArray *rows);
 
-/* Collections in the range that the scope omits because they started while collection was OFF. */
+/* GCs in the range that the scope omits because they started while collection was OFF. */
 guint tm_count_left_out(const TmSession *session, const TmScope *scope, const GArray *rows);
 char *tm_explain_left_out(guint count);
 
@@ -33,6 +33,11 @@ const char *tm_words_value(TmWords *words, double value, TmUnit unit);
 static inline const char *tm_words_time(TmWords *words, double seconds)
 {
   return tm_words_value(words, seconds, TM_UNIT_DURATION);
+}
+
+static inline const char *tm_words_count(TmWords *words, double count)
+{
+  return tm_words_value(words, count, TM_UNIT_COUNT);
 }
 
 static inline const char *tm_words_share(TmWords *words, double share)

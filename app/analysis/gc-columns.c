@@ -131,13 +131,15 @@ char *tm_column_text(const TmSession *session, int column, guint32 row)
   double value = cell_value(session, column, row);
   if (isnan(value))
     return NULL;
+  if (column == TM_GC_NUMBER || column == TM_GC_SEQUENCE) /* ids are not grouped */
+    return g_strdup_printf("%.0f", value);
   if (tm_column_is_numeric(column))
     return tm_format_value(value, column < TM_GC_N_FIELDS ? tm_gc_field_info(column)->unit
                                                           : TM_UNIT_COUNT);
   if (column == TM_COLUMN_PROCESS)
     return tm_process_name(session, (guint32)value);
   if (column == TM_COLUMN_KIND)
-    return g_strdup(tm_collection_kind(&session->gcs.rows[row]));
+    return g_strdup(tm_gc_kind(&session->gcs.rows[row]));
   const char *name = name_at(session, column, value);
   return g_strdup(name ? name : value == TM_YES ? _("Yes") : _("No"));
 }

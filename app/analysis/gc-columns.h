@@ -1,4 +1,4 @@
-/* Every field of a collection as a column of text that can be sorted. */
+/* Every field of a GC as a column of text that can be sorted. */
 #pragma once
 
 #include "core/session.h"
@@ -28,7 +28,7 @@ GArray *tm_columns_of(const TmSession *session);
 const char *tm_column_title(const TmSession *session, int column);
 gboolean tm_column_is_numeric(int column);
 
-/* NULL where the collection has no such field. */
+/* NULL where the GC has no such field. */
 char *tm_column_text(const TmSession *session, int column, guint32 row);
 
 /* Sorts rows (guint32), keeping the order of equals. Those without the field always come last. */

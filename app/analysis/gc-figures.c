@@ -7,6 +7,11 @@
 static const TmGcField TIMES[TM_MAX_RANGE_TIMES] = {TM_GC_PAUSE, TM_GC_WALL,    TM_GC_MARK,
                                                     TM_GC_SWEEP, TM_GC_COMPACT, TM_GC_CPU};
 
+static gboolean is_main(TmGcField field)
+{
+  return field == TM_GC_WALL || field == TM_GC_MARK || field == TM_GC_SWEEP;
+}
+
 static gboolean asks_the_same(const TmGcFigures *a, const TmScope *scope, gboolean every_time)
 {
   return a->scope.from == scope->from && a->scope.to == scope->to &&
@@ -100,7 +105,7 @@ TmGcFigures *tm_gc_figures_new(TmSession *session, const TmScope *scope, gboolea
   *figures = (TmGcFigures){tm_session_ref(session), *scope, every_time};
   for (gsize i = 0; i < G_N_ELEMENTS(TIMES); i++)
     if (TIMES[i] == tm_session_cost_field(session) ||
-        (every_time && session->gcs.columns[TIMES[i]]))
+        (session->gcs.columns[TIMES[i]] && (every_time || is_main(TIMES[i]))))
       figures->times[figures->n_times++].field = TIMES[i];
 
   tm_gc_changes_init(&figures->changes, session, older ? older->session : NULL,
@@ -135,11 +140,11 @@ void tm_gc_figures_unref(TmGcFigures *figures)
 
 char *tm_gc_figures_describe_count(const TmGcFigures *figures)
 {
-  g_autofree char *count = g_strdup_printf(
-      ngettext("%'u collection", "%'u collections", figures->count), figures->count);
+  g_autofree char *count = tm_gc_count_describe(figures->count);
+  g_autofree char *n_majors = tm_format_value(figures->majors, TM_UNIT_COUNT);
   g_autofree char *majors =
       figures->count > 0 && figures->of_known_kind == figures->count
-          ? g_strdup_printf(ngettext("%'u major", "%'u major", figures->majors), figures->majors)
+          ? g_strdup_printf(ngettext("%s major", "%s major", figures->majors), n_majors)
           : NULL;
   return g_strjoin(", ", count, majors, NULL);
 }

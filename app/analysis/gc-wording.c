@@ -25,24 +25,24 @@ char *tm_process_name(const TmSession *session, guint32 index)
   return g_strchomp(g_strdup_printf("%" G_GINT64_FORMAT " %s", process->pid, program));
 }
 
-char *tm_collection_name(const TmSession *session, guint32 row)
+char *tm_gc_name(const TmSession *session, guint32 row)
 {
   double number = tm_gc_table_get(&session->gcs, row, TM_GC_NUMBER);
-  return g_strdup_printf(_("GC %'.0f"), isnan(number) ? row + 1.0 : number);
+  return g_strdup_printf(_("GC %.0f"), isnan(number) ? row + 1.0 : number);
 }
 
-const char *tm_collection_kind(const TmGc *gc)
+const char *tm_gc_kind(const TmGc *gc)
 {
   return gc->major == TM_UNKNOWN ? NULL : gc->major == TM_YES ? _("Major") : _("Minor");
 }
 
-char *tm_collection_describe(const TmSession *session, guint32 row)
+char *tm_gc_describe(const TmSession *session, guint32 row)
 {
   static const TmGcField FIELDS[] = {TM_GC_START, TM_GC_PAUSE,   TM_GC_WALL, TM_GC_MARK,
                                      TM_GC_SWEEP, TM_GC_COMPACT, TM_GC_CPU};
-  g_autofree char *name = tm_collection_name(session, row);
+  g_autofree char *name = tm_gc_name(session, row);
   GString *text = g_string_new(name);
-  const char *kind = tm_collection_kind(&session->gcs.rows[row]);
+  const char *kind = tm_gc_kind(&session->gcs.rows[row]);
   if (kind)
     g_string_append_printf(text, ", %s", kind);
   for (gsize i = session->clock == TM_CLOCK_ORDER; i < G_N_ELEMENTS(FIELDS); i++) {
@@ -59,8 +59,31 @@ char *tm_range_describe(const TmSession *session, double from, double to)
 {
   from = isfinite(from) ? from : session->start;
   to = isfinite(to) ? to : session->end;
-  if (session->clock == TM_CLOCK_ORDER)
-    return g_strdup_printf(_("positions %'.0f to %'.0f"), ceil(from), floor(to));
-  int decimals = to > from ? (int)CLAMP(2 - floor(log10(to - from)), 3, 6) : 3;
-  return g_strdup_printf(_("%'.*f s to %'.*f s"), decimals, from, decimals, to);
+  gboolean in_order = session->clock == TM_CLOCK_ORDER;
+  int decimals = in_order ? 0 : to > from ? (int)CLAMP(2 - floor(log10(to - from)), 3, 6) : 3;
+  g_autofree char *start = tm_format_number(in_order ? ceil(from) : from, decimals);
+  g_autofree char *end = tm_format_number(in_order ? floor(to) : to, decimals);
+  return g_strdup_printf(in_order ? _("positions %s to %s") : _("%s s to %s s"), start, end);
+}
+
+char *tm_gc_count_describe(guint32 count)
+{
+  g_autofree char *shown = tm_format_value(count, TM_UNIT_COUNT);
+  return g_strdup_printf(ngettext("%s GC", "%s GCs", count), shown);
+}
+
+/* Tidemark's own wall time is the sum of the phases. */
+gboolean tm_wall_can_be_short(const TmSession *session)
+{
+  return !session->recorded && !session->phases_are_cpu;
+}
+
+const char *tm_explain_short_wall(const TmSession *session, guint32 row)
+{
+  const TmGcTable *gcs = &session->gcs;
+  return tm_wall_can_be_short(session) &&
+                 tm_gc_table_get(gcs, row, TM_GC_WALL) < tm_gc_table_get(gcs, row, TM_GC_MARK)
+             ? _("Wall is below mark because Ruby’s wall time leaves out the later steps of "
+                 "incremental marking. Mark and pause include them.")
+             : NULL;
 }

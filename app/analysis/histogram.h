@@ -27,12 +27,13 @@ TmHistogramExtent tm_histogram_extent(const TmHistogram *histogram);
 /* [{"from_ms", "to_ms", "count"}] for the bins in use. */
 void tm_histogram_write_json(const TmHistogram *histogram, const char *key, TmJson *json);
 
-/* Its strings are translated, and live for ever. */
+/* Its strings are translated, and borrowed. */
 typedef struct {
   const char *title;
   guint n_series;
   const char *labels[2];
   TmHistogram series[2];
+  gboolean of_runs; /* the series are base and new runs; otherwise a second one is major GCs */
 } TmHistogramChart;
 
 TmHistogram tm_histogram_chart_sum(const TmHistogramChart *chart);

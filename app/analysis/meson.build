@@ -8,6 +8,7 @@ analysis_sources = files(
   'gc-changes.c',
   'gc-columns.c',
   'gc-figures.c',
+  'gc-gaps.c',
   'gc-variables.c',
   'gc-wording.c',
   'histogram.c',

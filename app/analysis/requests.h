@@ -5,7 +5,7 @@
 
 typedef struct {
   double start, duration;
-  double stalled; /* by any collection of its process; NAN without GC data */
+  double stalled; /* by any GC of its process; NAN without GC data */
   guint32 thread;
 } TmRequest;
 

@@ -8,6 +8,7 @@ static void free_block(gpointer data)
   g_free(block->text);
   g_clear_pointer(&block->cells, g_ptr_array_unref);
   g_clear_pointer(&block->links, g_array_unref);
+  g_clear_pointer(&block->tones, g_array_unref);
   g_free(block->chart);
   g_free(block);
 }
@@ -72,6 +73,20 @@ void tm_table_take_text(TmBlock *table, char *text)
 void tm_table_add_value(TmBlock *table, double value, TmUnit unit)
 {
   tm_table_take_text(table, tm_format_value(value, unit));
+}
+
+void tm_table_mark_cell(TmBlock *table, TmTone tone)
+{
+  if (!table->tones)
+    table->tones = g_array_new(FALSE, TRUE, sizeof(TmTone));
+  g_array_set_size(table->tones, table->cells->len);
+  g_array_index(table->tones, TmTone, table->cells->len - 1) = tone;
+}
+
+TmTone tm_table_get_tone(const TmBlock *table, guint cell)
+{
+  return table->tones && cell < table->tones->len ? g_array_index(table->tones, TmTone, cell)
+                                                  : TM_TONE_PLAIN;
 }
 
 TmBlock *tm_sheet_add_times_table(TmSheet *sheet, const char *first_title)

@@ -17,13 +17,21 @@ typedef enum {
   TM_BLOCK_HISTOGRAM, /* a table that the window draws as a chart */
 } TmBlockKind;
 
+typedef enum {
+  TM_TONE_PLAIN,
+  TM_TONE_BETTER,
+  TM_TONE_WORSE,
+} TmTone;
+
 typedef struct {
   TmBlockKind kind;
-  char *text;          /* NULL for a plain table */
-  const char *columns; /* a letter per column: 'l' for words, 'r' for figures */
+  char *text; /* NULL for a plain table */
+  const char
+      *columns; /* a letter per column: 'l' for a name, 'w' for words that wrap, 'r' for figures */
   gboolean has_titles; /* in the first row */
   GPtrArray *cells;    /* row by row */
   GArray *links;       /* TmInterval that each row below the titles is about; or NULL */
+  GArray *tones;       /* TmTone of each cell, as far as the last marked one; or NULL */
   TmHistogramChart *chart;
 } TmBlock;
 
@@ -45,6 +53,10 @@ TmBlock *tm_sheet_add_table(TmSheet *sheet, const char *columns, const char *con
 void tm_table_add_text(TmBlock *table, const char *text);
 void tm_table_take_text(TmBlock *table, char *text);
 void tm_table_add_value(TmBlock *table, double value, TmUnit unit);
+
+/* Of the cell that was added last. Its words must say the same: only the window shows the mark. */
+void tm_table_mark_cell(TmBlock *table, TmTone tone);
+TmTone tm_table_get_tone(const TmBlock *table, guint cell);
 
 /* Call once for every row, or never. */
 void tm_table_link_row(TmBlock *table, double start, double end);

@@ -21,13 +21,12 @@ static const char *explain_run_time(const TmStatistics *statistics)
                    "worst stretch of that length in any one process.")
                : _("A window is the stretch of that length in which GC took the largest share.");
   if (statistics->session->clock == TM_CLOCK_CPU)
-    return _("Run time and intervals are CPU time here, from the first collection to the last. "
-             "Stalls and windows need a recording.");
+    return _("Run time and intervals are CPU time here, from the first GC to the last. Stalls and "
+             "windows need a recording.");
   if (statistics->session->clock == TM_CLOCK_ORDER)
-    return _("This data does not say when collections ran. Shares, intervals, stalls and windows "
-             "need a recording.");
-  return _(
-      "Run time is from the first collection to the last. Stalls and windows need a recording.");
+    return _("This data does not say when GCs ran. Shares, intervals, stalls and windows need a "
+             "recording.");
+  return _("Run time is from the first GC to the last. Stalls and windows need a recording.");
 }
 
 static void describe_cost(const TmStatistics *statistics, TmSheet *sheet)
@@ -47,8 +46,7 @@ static void describe_cost(const TmStatistics *statistics, TmSheet *sheet)
   }
   tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", explain_run_time(statistics));
   if (statistics->n_kinds == 1)
-    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
-                 _("This data does not say which collections were major."));
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", _("This data does not say which GCs were major."));
 }
 
 /* `offset` is of a TmDistribution in TmKindStatistics. */
@@ -80,13 +78,12 @@ static void describe_histogram(const TmStatistics *statistics, const char *title
 static void describe_distributions(const TmStatistics *statistics, TmSheet *sheet)
 {
   const TmKindStatistics *all = &statistics->kinds[TM_KIND_ALL];
-  if (all->collections.count > 0) {
-    const char *heading = statistics->cost == TM_GC_PAUSE  ? _("Pause per Collection")
-                          : statistics->cost == TM_GC_WALL ? _("Wall Time per Collection")
-                                                           : _("CPU Time per Collection");
-    describe_times(statistics, heading, offsetof(TmKindStatistics, collections), sheet);
-    describe_histogram(statistics, heading, offsetof(TmKindStatistics, collection_histogram),
-                       sheet);
+  if (all->costs.count > 0) {
+    const char *heading = statistics->cost == TM_GC_PAUSE  ? _("Pause per GC")
+                          : statistics->cost == TM_GC_WALL ? _("Wall Time per GC")
+                                                           : _("CPU Time per GC");
+    describe_times(statistics, heading, offsetof(TmKindStatistics, costs), sheet);
+    describe_histogram(statistics, heading, offsetof(TmKindStatistics, cost_histogram), sheet);
   }
   if (all->stalls.count > 0) {
     describe_times(statistics, _("Single Stalls"), offsetof(TmKindStatistics, stalls), sheet);
@@ -94,8 +91,8 @@ static void describe_distributions(const TmStatistics *statistics, TmSheet *shee
                        offsetof(TmKindStatistics, stall_histogram), sheet);
   }
   if (all->intervals.count > 0)
-    describe_times(statistics, _("Intervals Between Collections"),
-                   offsetof(TmKindStatistics, intervals), sheet);
+    describe_times(statistics, _("Intervals Between GCs"), offsetof(TmKindStatistics, intervals),
+                   sheet);
 }
 
 static void add_cause(const TmGcTable *gcs, const TmCause *cause, TmBlock *table)
@@ -155,17 +152,17 @@ static void describe_memory(const TmStatistics *statistics, TmSheet *sheet)
   const char *titles[] = {_("Figure"), _("First"), _("Last"), _("Max")};
   TmBlock *table = tm_sheet_add_table(sheet, "lrrr", titles);
   if (process->live_slots.count > 0)
-    add_trend(table, _("Live objects after majors"), &process->live_slots, TM_UNIT_COUNT);
+    add_trend(table, _("Live objects after major GCs"), &process->live_slots, TM_UNIT_COUNT);
   if (process->live_bytes.count > 0 || process->live_slots.count == 0)
-    add_trend(table, _("Live heap after majors"), &process->live_bytes, TM_UNIT_BYTES);
-  add_trend(table, _("RSS at collections"), &process->rss, TM_UNIT_BYTES);
+    add_trend(table, _("Live heap after major GCs"), &process->live_bytes, TM_UNIT_BYTES);
+  add_trend(table, _("RSS at each GC"), &process->rss, TM_UNIT_BYTES);
 }
 
 static void describe_processes(const TmStatistics *statistics, TmSheet *sheet)
 {
   gboolean in_slots = statistics->session->gcs.columns[TM_GC_HEAP_LIVE_SLOTS] != NULL;
   const char *titles[] = {_("Process"),
-                          _("Collections"),
+                          _("GCs"),
                           _("GC Time"),
                           _("Share of Run Time"),
                           in_slots ? _("Live Objects") : _("Live Heap"),
@@ -185,11 +182,12 @@ static void describe_processes(const TmStatistics *statistics, TmSheet *sheet)
     tm_table_add_value(table, process->rss.max, TM_UNIT_BYTES);
   }
   guint n_more = statistics->processes->len - n_shown;
+  g_autofree char *more = tm_format_value(n_more, TM_UNIT_COUNT);
   if (n_more > 0)
     tm_sheet_add(sheet, TM_BLOCK_NOTE,
-                 ngettext("%'u more process spent less time in GC.",
-                          "%'u more processes spent less time in GC.", n_more),
-                 n_more);
+                 ngettext("%s more process spent less time in GC.",
+                          "%s more processes spent less time in GC.", n_more),
+                 more);
 }
 
 void tm_statistics_describe(const TmStatistics *statistics, TmSheet *sheet)
@@ -197,7 +195,7 @@ void tm_statistics_describe(const TmStatistics *statistics, TmSheet *sheet)
   if (statistics->rows->len == 0) {
     tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Statistics"));
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
-                 statistics->session->has_gc_data ? _("There is no collection to count here.")
+                 statistics->session->has_gc_data ? _("There is no GC to count here.")
                                                   : _("This session has no GC data."));
   } else {
     describe_cost(statistics, sheet);

@@ -25,8 +25,8 @@ static void write_kind(const TmStatistics *statistics, TmKind which, TmJson *jso
   tm_json_begin_object(json, key);
   tm_json_integer(json, "count", kind->count);
   tm_json_share(json, "run_share", kind->run_share);
-  tm_json_times(json, "collection_ms", &kind->collections);
-  tm_histogram_write_json(&kind->collection_histogram, "collection_histogram", json);
+  tm_json_times(json, "collection_ms", &kind->costs);
+  tm_histogram_write_json(&kind->cost_histogram, "collection_histogram", json);
   tm_json_number(json, "stall_count", statistics->has_stalls ? (double)kind->stalls.count : NAN);
   tm_json_times(json, "stall_ms", &kind->stalls);
   if (statistics->has_stalls)

@@ -67,7 +67,7 @@ static void measure_memory(const TmStatistics *statistics, TmProcessStatistics *
   }
 }
 
-/* NAN if there are such collections, and none has the field. */
+/* NAN if there are such GCs, and none has the field. */
 static double add_up(const TmStatistics *statistics, const GArray *rows, TmKind kind,
                      TmGcField field)
 {
@@ -136,14 +136,13 @@ static TmDistribution measure_intervals(const TmStatistics *statistics, TmKind k
   return tm_distribution_of(intervals, statistics->session->clock == TM_CLOCK_ORDER ? 0 : count);
 }
 
-static void measure_collections(const TmStatistics *statistics, const GArray *rows,
-                                TmKindStatistics *kind)
+static void measure_gcs(const TmStatistics *statistics, const GArray *rows, TmKindStatistics *kind)
 {
   g_autofree double *costs = g_new(double, rows->len);
   for (guint i = 0; i < rows->len; i++)
     costs[i] = field_of(statistics, tm_row_at(rows, i), statistics->cost);
-  tm_histogram_add(&kind->collection_histogram, costs, rows->len, 1);
-  kind->collections = tm_distribution_of(costs, rows->len);
+  tm_histogram_add(&kind->cost_histogram, costs, rows->len, 1);
+  kind->costs = tm_distribution_of(costs, rows->len);
 }
 
 static void measure_stalls(const TmStops *stops, TmKindStatistics *kind)
@@ -224,7 +223,7 @@ static void measure_kind(TmStatistics *statistics, TmKind kind)
   figures->count = rows->len;
   figures->run_share = measure_run_share(statistics, stops, kind);
   figures->intervals = measure_intervals(statistics, kind);
-  measure_collections(statistics, rows, figures);
+  measure_gcs(statistics, rows, figures);
   measure_stalls(stops, figures);
   measure_windows(statistics, stops, figures);
 }
@@ -280,7 +279,7 @@ static void add_interval(const TmStatistics *statistics, guint32 previous, guint
   }
 }
 
-/* An interval begins at the process's previous collection, whether that is in the scope or not. */
+/* An interval begins at the process's previous GC, whether that is in the scope or not. */
 static void measure_rates(TmStatistics *statistics)
 {
   const TmSession *session = statistics->session;

@@ -1,4 +1,4 @@
-/* What GC cost in a scope, by kind of collection and by process. NAN is unavailable. */
+/* What GC cost in a scope, by kind of GC and by process. NAN is unavailable. */
 #pragma once
 
 #include "analysis/sheet.h"
@@ -17,10 +17,10 @@ extern const double TM_WINDOW_WIDTHS[TM_N_WINDOWS];
 typedef struct {
   guint count;
   double run_share;
-  TmDistribution collections; /* of TmStatistics.cost */
-  TmDistribution stalls;      /* those that touch count as one */
-  TmDistribution intervals;   /* from one start to the next in the same process */
-  TmHistogram collection_histogram, stall_histogram;
+  TmDistribution costs;     /* of TmStatistics.cost */
+  TmDistribution stalls;    /* those that touch count as one */
+  TmDistribution intervals; /* from one start to the next in the same process */
+  TmHistogram cost_histogram, stall_histogram;
   TmWorstWindow windows[TM_N_WINDOWS]; /* in any one process */
 } TmKindStatistics;
 
@@ -39,8 +39,8 @@ typedef struct {
 
 typedef struct {
   guint32 process;
-  GArray *rows;    /* guint32: its collections in the scope */
-  TmInterval run;  /* its life within the range; imported, from its first collection to its last */
+  GArray *rows;    /* guint32: its GCs in the scope */
+  TmInterval run;  /* its life within the range; imported, from its first GC to its last */
   double run_time; /* the length of that; NAN where it says nothing */
   double cost;
   double run_cost;    /* the GC time that lies within `run`, on the same clock */
@@ -63,7 +63,7 @@ typedef struct {
   GArray *causes;    /* TmCause, costliest first */
   GArray *processes; /* TmProcessStatistics, costliest first */
 
-  /* Objects a second in one process, over the intervals that end in the scope's collections. */
+  /* Objects a second in one process, over the intervals that end in the scope's GCs. */
   double allocation_rate;
   double promotion_rate; /* over those that end in minors: a major counts old objects afresh */
   double promoted_share; /* of what was allocated in those */

@@ -20,7 +20,7 @@ static void add_stall(GArray *stops, double start, double duration)
   g_array_append_val(stops, stop);
 }
 
-static void add_collection(TmStops *stops, const TmSession *session, guint32 row)
+static void add_gc(TmStops *stops, const TmSession *session, guint32 row)
 {
   const TmGc *gc = &session->gcs.rows[row];
   GArray *of_process = stops->processes->pdata[gc->process];
@@ -39,7 +39,7 @@ TmStops *tm_stops_new(const TmSession *session, const GArray *rows)
 
   guint32 count = rows ? rows->len : session->gcs.length;
   for (guint32 i = 0; i < count; i++)
-    add_collection(stops, session, rows ? g_array_index(rows, guint32, i) : i);
+    add_gc(stops, session, rows ? g_array_index(rows, guint32, i) : i);
   return stops;
 }
 

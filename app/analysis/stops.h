@@ -4,7 +4,7 @@
 
 #include "core/scope.h"
 
-/* Stalls with no time between them are one stop, even where they belong to two collections. */
+/* Stalls with no time between them are one stop, even where they belong to two GCs. */
 typedef struct {
   double start, end;
   double before; /* seconds that the process's earlier stops took */
@@ -14,7 +14,7 @@ typedef struct {
   GPtrArray *processes; /* for each, a GArray of TmStop by start */
 } TmStops;
 
-/* Of the collections in `rows`, which are in time order; of all collections if that is NULL.
+/* Of the GCs in `rows`, which are in time order; of all GCs if that is NULL.
  * Data without stalls has none. */
 TmStops *tm_stops_new(const TmSession *session, const GArray *rows);
 void tm_stops_free(TmStops *stops);

@@ -1,16 +1,23 @@
 #include "analysis/subject.h"
 
+#include "core/scope.h"
+
 gboolean tm_session_has_data(const TmSession *session)
 {
   return session->has_gc_data || session->profile != TM_PROFILE_NONE || session->recorded;
 }
 
+/* A recording that is still running may yet get its first GC. */
+static gboolean has_gc_to_show(const TmSession *session)
+{
+  g_autoptr(GArray) rows = tm_scope_select(&TM_SCOPE_WHOLE, session);
+  return rows->len > 0 || (session->growing && session->has_gc_data);
+}
+
 TmSubject tm_session_main_subject(const TmSession *session)
 {
-  if (!session || session->profile == TM_PROFILE_NONE)
-    return TM_SUBJECT_GC;
-  gboolean shows_gc = session->recorded ? session->has_gc_data : session->gcs.length > 0;
-  return shows_gc ? TM_SUBJECT_GC : TM_SUBJECT_METHODS;
+  gboolean has_methods = session && session->profile != TM_PROFILE_NONE;
+  return has_methods && !has_gc_to_show(session) ? TM_SUBJECT_METHODS : TM_SUBJECT_GC;
 }
 
 TmReadiness tm_subject_readiness(TmSubject subject, const TmSession *session, gboolean recording)

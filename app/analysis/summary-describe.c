@@ -24,15 +24,15 @@ static void describe_source(const TmSummary *summary, TmSheet *sheet)
                              : session->is_part ? _("No: it is part of a longer recording")
                                                 : _("No: the data was cut short"));
   }
-  tm_table_add_text(table, _("Collections"));
+  tm_table_add_text(table, _("GCs"));
   tm_table_add_value(table, session->has_gc_data ? summary->count : NAN, TM_UNIT_COUNT);
-  tm_table_add_text(table, _("Major collections"));
+  tm_table_add_text(table, _("Major GCs"));
   tm_table_add_value(table, summary->major_count, TM_UNIT_COUNT);
 }
 
 static void describe_times(const TmSummary *summary, TmSheet *sheet)
 {
-  TmBlock *table = tm_sheet_add_times_table(sheet, _("Per collection"));
+  TmBlock *table = tm_sheet_add_times_table(sheet, _("Per GC"));
   g_autoptr(GString) missing = g_string_new(NULL);
   for (guint i = 0; i < TM_SUMMARY_N_TIMES; i++) {
     const char *label = _(tm_gc_field_info(tm_summary_time_field(i))->label);
@@ -49,7 +49,7 @@ static void describe_times(const TmSummary *summary, TmSheet *sheet)
 
 static void describe_processes(const TmSummary *summary, TmSheet *sheet)
 {
-  const char *titles[] = {_("Process"), "Ruby",           _("All Collections"),
+  const char *titles[] = {_("Process"), "Ruby",           _("All GCs"),
                           _("Missed"),  _("Allocations"), _("Peak RSS")};
   TmBlock *table = tm_sheet_add_table(sheet, "llrrrr", titles);
   for (guint i = 0; i < summary->session->processes->len; i++) {

@@ -16,14 +16,15 @@ static void measure_times(TmSummary *summary, const GArray *rows)
   for (guint i = 0; i < TM_SUMMARY_N_TIMES; i++) {
     TmGcField field = tm_summary_time_field(i);
     summary->times[i] = tm_gc_distribution(&summary->session->gcs, rows, field);
+    g_autoptr(TmWords) words = tm_words_new();
     guint known = (guint)summary->times[i].count;
     if (known > 0 && known < rows->len)
       g_ptr_array_add(
           summary->warnings,
-          g_strdup_printf(ngettext("The “%s” figures cover only %'u of %'u collection.",
-                                   "The “%s” figures cover only %'u of %'u collections.",
-                                   rows->len),
-                          _(tm_gc_field_info(field)->label), known, rows->len));
+          g_strdup_printf(ngettext("The “%s” figures cover only %s of %s GC.",
+                                   "The “%s” figures cover only %s of %s GCs.", rows->len),
+                          _(tm_gc_field_info(field)->label), tm_words_count(words, known),
+                          tm_words_count(words, rows->len)));
   }
 }
 

@@ -10,10 +10,10 @@
 typedef struct {
   const TmSession *session; /* borrowed */
   guint count;
-  double major_count; /* NAN unless the kind of every collection is known */
-  guint left_out;     /* uncollected collections in the range that the figures omit */
+  double major_count; /* NAN unless the kind of every GC is known */
+  guint left_out;     /* uncollected GCs in the range that the figures omit */
   TmDistribution times[TM_SUMMARY_N_TIMES];
-  guint *process_counts; /* every stored collection, whatever the scope */
+  guint *process_counts; /* every stored GC, whatever the scope */
   GArray *requests;      /* TmRequests */
   GPtrArray *warnings;   /* the session's, and those about these figures */
 } TmSummary;

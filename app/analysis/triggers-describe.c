@@ -1,5 +1,6 @@
 #include "analysis/common.h"
 #include "analysis/triggers.h"
+#include "core/method-name.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -16,12 +17,8 @@ static const TmCulprit *culprit_at(const GArray *culprits, guint index)
 
 char *tm_name_with_place(const TmMethod *method)
 {
-  if (!method->file)
-    return g_strdup(method->name);
-  const char *slash = strrchr(method->file, '/');
-  const char *file = slash ? slash + 1 : method->file;
-  return method->line ? g_strdup_printf("%s (%s:%u)", method->name, file, method->line)
-                      : g_strdup_printf("%s (%s)", method->name, file);
+  g_autofree char *place = tm_method_location(method, FALSE);
+  return place ? g_strdup_printf("%s (%s)", method->name, place) : g_strdup(method->name);
 }
 
 static void add_row(const TmTriggers *triggers, const TmCulprit *culprit, TmBlock *table)
@@ -38,7 +35,7 @@ static void add_row(const TmTriggers *triggers, const TmCulprit *culprit, TmBloc
 static void describe_ranking(const TmTriggers *triggers, const GArray *culprits,
                              const char *heading, TmSheet *sheet)
 {
-  const char *titles[] = {_("Method"), _("Collections"), _("GC Time"), _("Of Triggers"),
+  const char *titles[] = {_("Method"), _("GCs"), _("GC Time"), _("Of Triggers"),
                           _("Of Allocations")};
   tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", heading);
   if (culprits->len == 0)
@@ -46,11 +43,14 @@ static void describe_ranking(const TmTriggers *triggers, const GArray *culprits,
   TmBlock *table = tm_sheet_add_table(sheet, "lrrrr", titles);
   for (guint i = 0; i < MIN(culprits->len, MAX_SHOWN); i++)
     add_row(triggers, culprit_at(culprits, i), table);
-  if (culprits->len > MAX_SHOWN)
-    tm_sheet_add(sheet, TM_BLOCK_NOTE,
-                 ngettext("%'u more method ranks lower.", "%'u more methods rank lower.",
-                          culprits->len - MAX_SHOWN),
-                 culprits->len - MAX_SHOWN);
+  if (culprits->len <= MAX_SHOWN)
+    return;
+  g_autofree char *more = tm_format_value(culprits->len - MAX_SHOWN, TM_UNIT_COUNT);
+
+  tm_sheet_add(sheet, TM_BLOCK_NOTE,
+               ngettext("%s more method ranks lower.", "%s more methods rank lower.",
+                        culprits->len - MAX_SHOWN),
+               more);
 }
 
 static void describe_stack(const TmSession *session, const TmCulprit *culprit, TmSheet *sheet)
@@ -67,27 +67,27 @@ static void describe_stack(const TmSession *session, const TmCulprit *culprit, T
     g_string_append(lines, "\n…");
   if (lines->len == 0)
     return;
-  tm_sheet_add(sheet, TM_BLOCK_TEXT,
-               ngettext("%s started %'u collection from this stack, innermost frame first:",
-                        "%s started %'u collections from this stack, innermost frame first:",
-                        culprit->stack_count),
-               tm_session_method(session, culprit->method)->name, culprit->stack_count);
+  g_autofree char *count = tm_format_value(culprit->stack_count, TM_UNIT_COUNT);
+  tm_sheet_add(
+      sheet, TM_BLOCK_TEXT,
+      ngettext("%s started %s GC from this stack, innermost frame first:",
+               "%s started %s GCs from this stack, innermost frame first:", culprit->stack_count),
+      tm_session_method(session, culprit->method)->name, count);
   tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", lines->str);
 }
 
 void tm_triggers_describe(const TmTriggers *triggers, TmSheet *sheet)
 {
   const TmSession *session = triggers->statistics->session;
-  describe_ranking(triggers, triggers->by_collections, _("Top Triggers"), sheet);
+  describe_ranking(triggers, triggers->by_gcs, _("Top Triggers"), sheet);
   if (triggers->n_known > 0)
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
                  _("A trigger asked for memory just as it ran out, and may be innocent: other "
                    "code may have used it up. Methods written in C count towards their caller."));
   else
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
-                 session->recorded ? _("No collection here has a stack.")
-                                   : _("Only a recording holds the stack that started each "
-                                       "collection."));
+                 session->recorded ? _("No GC here has a stack.")
+                                   : _("Only a recording holds the stack that started each GC."));
 
   describe_ranking(triggers, triggers->by_allocations, _("Top Allocators"), sheet);
   if (isnan(triggers->allocations))
@@ -101,8 +101,8 @@ void tm_triggers_describe(const TmTriggers *triggers, TmSheet *sheet)
 
   if (triggers->n_known > 0)
     tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Commonest Stacks"));
-  for (guint i = 0; i < MIN(triggers->by_collections->len, MAX_STACKS); i++)
-    describe_stack(session, culprit_at(triggers->by_collections, i), sheet);
+  for (guint i = 0; i < MIN(triggers->by_gcs->len, MAX_STACKS); i++)
+    describe_stack(session, culprit_at(triggers->by_gcs, i), sheet);
 }
 
 static void write_culprit(const TmTriggers *triggers, const TmCulprit *culprit, TmJson *json)
@@ -146,7 +146,7 @@ static void write_ranking(const TmTriggers *triggers, const char *key, const GAr
 void tm_triggers_write_json(const TmTriggers *triggers, TmJson *json)
 {
   gboolean has_stacks = triggers->n_known > 0 || triggers->statistics->session->recorded;
-  write_ranking(triggers, "triggers", has_stacks ? triggers->by_collections : NULL, json);
+  write_ranking(triggers, "triggers", has_stacks ? triggers->by_gcs : NULL, json);
   write_ranking(triggers, "allocators",
                 isnan(triggers->allocations) ? NULL : triggers->by_allocations, json);
 }

@@ -32,7 +32,7 @@ static guint32 *find_owners(const TmSession *session, const TmStackTable *stacks
   return owners;
 }
 
-static void count_collections(TmTriggers *triggers, TmCulprit *culprits)
+static void count_gcs(TmTriggers *triggers, TmCulprit *culprits)
 {
   const TmStatistics *statistics = triggers->statistics;
   const TmGcTable *gcs = &statistics->session->gcs;
@@ -69,7 +69,7 @@ static void count_allocations(TmTriggers *triggers, const TmStackView *view,
   }
 }
 
-static gint compare_collections(gconstpointer a, gconstpointer b)
+static gint compare_gcs(gconstpointer a, gconstpointer b)
 {
   const TmCulprit *left = a;
   const TmCulprit *right = b;
@@ -87,11 +87,11 @@ static void rank(TmTriggers *triggers, const TmCulprit *culprits, guint n_culpri
 {
   for (guint i = 0; i < n_culprits; i++) {
     if (culprits[i].count > 0)
-      g_array_append_val(triggers->by_collections, culprits[i]);
+      g_array_append_val(triggers->by_gcs, culprits[i]);
     if (culprits[i].allocations > 0)
       g_array_append_val(triggers->by_allocations, culprits[i]);
   }
-  g_array_sort(triggers->by_collections, compare_collections);
+  g_array_sort(triggers->by_gcs, compare_gcs);
   g_array_sort(triggers->by_allocations, compare_allocations);
 }
 
@@ -111,13 +111,13 @@ TmTriggers *tm_triggers_new(TmSession *session, const TmStatistics *statistics,
   TmTriggers *triggers = g_new(TmTriggers, 1);
   *triggers = (TmTriggers){.statistics = statistics,
                            .allocations = NAN,
-                           .by_collections = g_array_new(FALSE, FALSE, sizeof(TmCulprit)),
+                           .by_gcs = g_array_new(FALSE, FALSE, sizeof(TmCulprit)),
                            .by_allocations = g_array_new(FALSE, FALSE, sizeof(TmCulprit)),
                            .owners = find_owners(session, &session->triggers, blamable)};
   g_autofree TmCulprit *culprits = g_new(TmCulprit, session->methods->len);
   for (guint32 i = 0; i < session->methods->len; i++)
     culprits[i] = (TmCulprit){.method = i, .stack = TM_NONE, .allocations = NAN};
-  count_collections(triggers, culprits);
+  count_gcs(triggers, culprits);
 
   /* Figures for the whole session must not pass as those of a range. */
   if (view && view->has_allocations &&
@@ -129,7 +129,7 @@ TmTriggers *tm_triggers_new(TmSession *session, const TmStatistics *statistics,
 
 void tm_triggers_free(TmTriggers *triggers)
 {
-  g_array_unref(triggers->by_collections);
+  g_array_unref(triggers->by_gcs);
   g_array_unref(triggers->by_allocations);
   g_free(triggers->owners);
   g_free(triggers);

@@ -1,4 +1,4 @@
-/* The code that started collections, beside the code that allocated. Both go to the innermost
+/* The code that started GCs, beside the code that allocated. Both go to the innermost
  * method written in Ruby that the filters leave: Class#new at the top of a list tells nothing. */
 #pragma once
 
@@ -7,19 +7,19 @@
 
 typedef struct {
   guint32 method; /* in TmSession.methods */
-  guint count;    /* of collections started */
+  guint count;    /* of GCs started */
   double cost;
   guint32 stack;      /* its commonest, in TmSession.triggers; TM_NONE if it started none */
-  guint stack_count;  /* of collections with that stack */
-  guint32 costliest;  /* row of its costliest collection */
+  guint stack_count;  /* of GCs with that stack */
+  guint32 costliest;  /* row of its costliest GC */
   double allocations; /* objects; NAN without allocation data */
 } TmCulprit;
 
 typedef struct {
   const TmStatistics *statistics; /* borrowed */
-  guint n_known;                  /* collections in the scope that have a stack */
+  guint n_known;                  /* GCs in the scope that have a stack */
   double allocations;             /* in the scope; NAN without allocation data */
-  GArray *by_collections;         /* TmCulprit, for those that started any; most first */
+  GArray *by_gcs;                 /* TmCulprit, for those that started any; most first */
   GArray *by_allocations;         /* TmCulprit, likewise */
   guint32 *owners;                /* the method that each node of TmSession.triggers goes to */
 } TmTriggers;

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-/* With fewer calls, the slowest ten are no tail. */
+/* With fewer requests, the slowest ten are no tail. */
 #define MIN_CALLS_FOR_TAIL 20
 /* A tail is at least this many times the median. */
 #define TAIL_FACTOR 1.5
@@ -16,8 +16,8 @@ static const TmRequest *slow_call(const TmRequests *requests, guint index)
   return &g_array_index(requests->slowest, TmRequest, index);
 }
 
-/* The part of the slowest calls' time above the median that would go if GC took none. A share of
- * their whole time would miss a 50 ms pause in a call that always waits 100 ms. */
+/* The part of the slowest requests' time above the median that would go if GC took none. A share of
+ * their whole time would miss a 50 ms stall in a request that always waits 100 ms. */
 static double explained_delay(const TmRequests *requests, guint first)
 {
   double delay = 0;
@@ -42,9 +42,9 @@ static gboolean has_tail(const TmRequests *requests)
   return total / requests->slowest->len >= TAIL_FACTOR * requests->latency.p50;
 }
 
-/* A call that waits for I/O loses nothing when another thread collects meanwhile. If other threads
- * started the collections, and those fill the slow calls no more than they fill all calls, the
- * overlap proves nothing. */
+/* A request that waits for I/O loses nothing when another thread runs a GC meanwhile. If other
+ * threads started the GCs, and those fill the slow requests no more than they fill all requests,
+ * the overlap proves nothing. */
 static gboolean overlap_may_be_chance(const TmSession *session, const TmRequests *requests)
 {
   if (requests->slowest_gc_share > 1.5 * requests->gc_share || requests->slowest_gc_share > 0.9)
@@ -71,17 +71,17 @@ static gboolean overlap_may_be_chance(const TmSession *session, const TmRequests
 static char *title_for_tail(TmBlame blame, const char *name)
 {
   if (blame == TM_BLAME_GC)
-    return g_strdup_printf(_("GC is the cause of the slow calls of %s"), name);
+    return g_strdup_printf(_("GC is the cause of the slow requests in %s"), name);
   if (blame == TM_BLAME_PARTLY_GC)
-    return g_strdup_printf(_("GC is one cause of the slow calls of %s"), name);
-  return g_strdup_printf(_("GC is not the cause of the slow calls of %s"), name);
+    return g_strdup_printf(_("GC is one cause of the slow requests in %s"), name);
+  return g_strdup_printf(_("GC is not the cause of the slow requests in %s"), name);
 }
 
 static TmVerdict judge_tail(const TmRequests *requests, const char *name)
 {
   g_autoptr(TmWords) words = tm_words_new();
   double explained = explained_delay(requests, 0);
-  /* One freak call, such as a first one that loads code, can outweigh all the others. */
+  /* One freak request, such as a first one that loads code, can outweigh all the others. */
   gboolean all_but_one = explained < PART_OF_TAIL && explained_delay(requests, 1) >= CAUSE_OF_TAIL;
   TmBlame blame = explained >= CAUSE_OF_TAIL                 ? TM_BLAME_GC
                   : explained >= PART_OF_TAIL || all_but_one ? TM_BLAME_PARTLY_GC
@@ -89,17 +89,17 @@ static TmVerdict judge_tail(const TmRequests *requests, const char *name)
   guint count = requests->slowest->len;
   TmVerdict verdict = tm_verdict_make(
       blame, title_for_tail(blame, name),
-      ngettext("The %'u slowest call spent %s of its time stalled by GC, which accounts for %s of "
-               "its delay beyond the median of %s. Without the stalls, p99 would be %s in place of "
-               "%s.",
-               "The %'u slowest calls spent %s of their time stalled by GC, which accounts for %s "
-               "of their delay beyond the median of %s. Without the stalls, p99 would be %s in "
-               "place of %s.",
-               count),
-      count, tm_words_share(words, requests->slowest_gc_share), tm_words_share(words, explained),
-      tm_words_time(words, requests->latency.p50), tm_words_time(words, requests->without_gc.p99),
-      tm_words_time(words, requests->latency.p99));
-  /* Stalls that are rarer than one call in a hundred do not show in p99. */
+      ngettext(
+          "The %s slowest request spent %s of its time stalled by GC, which accounts for %s of its "
+          "delay beyond the median of %s. Without the stalls, p99 would be %s in place of %s.",
+          "The %s slowest requests spent %s of their time stalled by GC, which accounts for %s of "
+          "their delay beyond the median of %s. Without the stalls, p99 would be %s in place of "
+          "%s.",
+          count),
+      tm_words_count(words, count), tm_words_share(words, requests->slowest_gc_share),
+      tm_words_share(words, explained), tm_words_time(words, requests->latency.p50),
+      tm_words_time(words, requests->without_gc.p99), tm_words_time(words, requests->latency.p99));
+  /* Stalls that are rarer than one request in a hundred do not show in p99. */
   if (requests->without_gc.p99 > requests->latency.p99 / 2 &&
       requests->without_gc.max < requests->latency.max / 2) {
     g_autofree char *slowest = g_strdup_printf(_("The slowest would take %s in place of %s."),
@@ -109,7 +109,7 @@ static TmVerdict judge_tail(const TmRequests *requests, const char *name)
   }
   if (all_but_one)
     tm_verdict_append(&verdict,
-                      _("The very slowest call has another cause, but GC explains the next."));
+                      _("The very slowest request has another cause, but GC explains the next."));
   verdict.about_tail = TRUE;
   return verdict;
 }
@@ -125,13 +125,13 @@ static TmVerdict judge_all_calls(const TmRequests *requests, const char *name)
   guint count = (guint)requests->latency.count;
   TmVerdict verdict = tm_verdict_make(
       blame, title,
-      ngettext("Its %'u call took %s, and was stalled by GC for %s of that.",
-               "Its %'u calls took %s, and were stalled by GC for %s of that.", count),
-      count, tm_words_time(words, requests->latency.total),
+      ngettext("Its %s request took %s, and was stalled by GC for %s of that.",
+               "Its %s requests took %s, and were stalled by GC for %s of that.", count),
+      tm_words_count(words, count), tm_words_time(words, requests->latency.total),
       tm_words_share(words, requests->gc_share));
   tm_verdict_append(&verdict, count < MIN_CALLS_FOR_TAIL
-                                  ? _("That is too few calls to say anything about spikes.")
-                                  : _("The slowest calls take little longer than the rest."));
+                                  ? _("That is too few requests to say anything about spikes.")
+                                  : _("The slowest requests take little longer than the rest."));
   return verdict;
 }
 
@@ -145,10 +145,9 @@ static TmVerdict judge_latencies(const TmSession *session, const TmRequests *req
     tm_verdict_clear(&verdict);
     verdict = tm_verdict_make(
         TM_BLAME_UNKNOWN, g_strdup_printf(_("It is unclear whether GC delays %s"), name),
-        _("GC ran during %s of the slowest calls’ time, but other threads started "
-          "it, and it ran about as much during all calls. A call that was waiting "
-          "for I/O meanwhile lost nothing. Record in sample mode to see what the "
-          "calls were doing."),
+        _("GC ran during %s of the slowest requests’ time, but other threads started it, and it "
+          "ran about as much during all requests. A request that was waiting for I/O meanwhile "
+          "lost nothing. Record in sample mode to see what the requests were doing."),
         share);
   }
   tm_verdict_doubt_acquittal(&verdict, session);
@@ -170,7 +169,7 @@ TmVerdict tm_judge_requests(const TmSession *session, const TmRequests *requests
     verdict = tm_verdict_unknown(tm_words_take(words, tm_requests_explain_drop(session, requests)));
   else if (!(requests->latency.total > 0))
     verdict = tm_verdict_unknown(
-        tm_words_take(words, g_strdup_printf(_("There is no finished call of %s here."), name)));
+        tm_words_take(words, g_strdup_printf(_("No request in %s finished here."), name)));
   else if (!session->has_gc_data)
     verdict = tm_verdict_unknown(_("This session has no GC data."));
   else

@@ -9,7 +9,7 @@ TmVerdict tm_verdict_unknown(const char *reason);
 void tm_verdict_append(TmVerdict *verdict, const char *sentence);
 void tm_verdict_doubt_acquittal(TmVerdict *verdict, const TmSession *session);
 
-/* For GC's share of the time of a run, or of all calls. */
+/* For GC's share of the time of a run, or of all requests. */
 TmBlame tm_blame_for_share(double share);
 const char *tm_title_for_run(TmBlame blame);
 

@@ -25,7 +25,7 @@ void tm_verdict_append(TmVerdict *verdict, const char *sentence)
   verdict->text = g_strconcat(before, " ", sentence, NULL);
 }
 
-gboolean tm_many_collections_unseen(const TmSession *session)
+gboolean tm_many_gcs_unseen(const TmSession *session)
 {
   guint64 missed = 0;
   for (guint i = 0; i < session->processes->len; i++)
@@ -33,13 +33,13 @@ gboolean tm_many_collections_unseen(const TmSession *session)
   return missed * 10 > session->gcs.length;
 }
 
-/* Collections that were not seen can only add to the blame. */
+/* GCs that were not seen can only add to the blame. */
 void tm_verdict_doubt_acquittal(TmVerdict *verdict, const TmSession *session)
 {
-  if (verdict->blame != TM_BLAME_NOT_GC || !tm_many_collections_unseen(session))
+  if (verdict->blame != TM_BLAME_NOT_GC || !tm_many_gcs_unseen(session))
     return;
   TmVerdict doubt = tm_verdict_unknown(verdict->text);
-  tm_verdict_append(&doubt, _("But many collections ran unseen, so the true figures are higher."));
+  tm_verdict_append(&doubt, _("But many GCs ran unseen, so the true figures are higher."));
   tm_verdict_clear(verdict);
   *verdict = doubt;
 }

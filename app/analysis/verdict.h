@@ -1,4 +1,4 @@
-/* Answers "is it GC?", for the calls of each Collect method or else for the whole run. */
+/* Answers "is it GC?", for the requests in each Collect method or else for the whole run. */
 #pragma once
 
 #include "analysis/requests.h"
@@ -16,7 +16,7 @@ typedef struct {
   char *title;                /* the answer in one sentence */
   char *text;                 /* its evidence */
   const TmRequests *requests; /* what was judged; NULL for the whole run. Borrowed. */
-  gboolean about_tail;        /* judged by the slowest calls, not by all */
+  gboolean about_tail;        /* judged by the slowest requests, not by all */
 } TmVerdict;
 
 /* Below these, GC is not worth a user's time: a share of the time, a total, and one stall. */
@@ -35,4 +35,4 @@ void tm_verdict_clear(TmVerdict *verdict);
 void tm_verdict_write_json(const TmVerdict *verdict, TmJson *json);
 
 /* Whether so many were missed that low GC figures prove nothing. */
-gboolean tm_many_collections_unseen(const TmSession *session);
+gboolean tm_many_gcs_unseen(const TmSession *session);

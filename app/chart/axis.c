@@ -66,34 +66,36 @@ static int decimals_for_step(double step)
 /* `size` chooses the multiple of the unit, so that an axis's labels can share one. */
 static char *format_tick(double value, double step, double size, TmUnit unit)
 {
-#define SCALED(factor) decimals_for_step(step *(factor)), value *(factor)
+  g_autofree char *number = NULL;
+#define SCALED(factor) \
+  (number = tm_format_number(value * (factor), decimals_for_step(step * (factor))))
   switch (unit) {
   case TM_UNIT_DURATION:
     if (size < 0.9995e-3)
-      return g_strdup_printf(_("%'.*f µs"), SCALED(1e6));
+      return g_strdup_printf(_("%s µs"), SCALED(1e6));
     if (size < 0.9995)
-      return g_strdup_printf(_("%'.*f ms"), SCALED(1e3));
-    return g_strdup_printf(_("%'.*f s"), SCALED(1));
+      return g_strdup_printf(_("%s ms"), SCALED(1e3));
+    return g_strdup_printf(_("%s s"), SCALED(1));
   case TM_UNIT_INSTANT:
-    return g_strdup_printf(_("%'.*f s"), SCALED(1));
+    return g_strdup_printf(_("%s s"), SCALED(1));
   case TM_UNIT_BYTES:
     if (size < 1e6)
-      return g_strdup_printf(_("%'.*f kB"), SCALED(1e-3));
+      return g_strdup_printf(_("%s kB"), SCALED(1e-3));
     if (size < 1e9)
-      return g_strdup_printf(_("%'.*f MB"), SCALED(1e-6));
-    return g_strdup_printf(_("%'.*f GB"), SCALED(1e-9));
+      return g_strdup_printf(_("%s MB"), SCALED(1e-6));
+    return g_strdup_printf(_("%s GB"), SCALED(1e-9));
   case TM_UNIT_SHARE:
-    return g_strdup_printf(_("%'.*f%%"), SCALED(100));
+    return g_strdup_printf(_("%s%%"), SCALED(100));
   case TM_UNIT_COUNT:
     break;
   }
   if (size >= 1e6 && step >= 1e5)
     /* Translators: millions, on a chart's axis. */
-    return g_strdup_printf(_("%'.*f M"), SCALED(1e-6));
+    return g_strdup_printf(_("%s M"), SCALED(1e-6));
   if (size >= 1e4 && size < 1e6 && step >= 1e3)
     /* Translators: thousands, on a chart's axis. */
-    return g_strdup_printf(_("%'.*f k"), SCALED(1e-3));
-  return g_strdup_printf("%'.0f", value);
+    return g_strdup_printf(_("%s k"), SCALED(1e-3));
+  return tm_format_number(value, 0);
 #undef SCALED
 }
 
@@ -155,6 +157,10 @@ void tm_paint_y_axis(TmPainter *painter, const TmAxis *axis, TmRect plot)
   /* A short plot packs its labels closer, so that it still has a scale. */
   double spacing = CLAMP(plot.height / 5, painter->line_height, 2.5 * painter->line_height);
   g_autoptr(GArray) ticks = tm_axis_ticks(axis, spacing);
+  if (ticks->len == 1 && plot.height >= painter->line_height &&
+      g_array_index(ticks, TmTick, 0).value < axis->max * 0.999)
+    add_tick(ticks, axis->max, axis->logarithmic ? axis->max : round_step(axis->max / 13),
+             axis->max, axis->unit);
   for (guint i = 0; i < ticks->len; i++) {
     const TmTick *tick = &g_array_index(ticks, TmTick, i);
     double y = round(tm_axis_to_pixel(axis, tick->value));

@@ -15,8 +15,27 @@ static const TmTheme LIGHT = {
     .grid = RGB(0xededf0),
     .axis = RGB(0xb8b8be),
     .accent = RGB(0x3584e4),
-    .hues = {RGB(0x0072b2), RGB(0xe69f00), RGB(0x009e73), RGB(0xcc79a7), RGB(0x56b4e9),
-             RGB(0xd55e00), RGB(0xd9cb28), RGB(0xa4a6ad)},
+    .roles =
+        {
+            [TM_COLOR_WALL] = RGB(0x4b2a85),
+            [TM_COLOR_MARK] = RGB(0x0072b2),
+            [TM_COLOR_SWEEP] = RGB(0xe69f00),
+            [TM_COLOR_COMPACT] = RGB(0xc9649b),
+            [TM_COLOR_PAUSE] = RGB(0xb0b2b8),
+            [TM_COLOR_CPU] = RGB(0x56b4e9),
+            [TM_COLOR_MAJOR] = RGB(0xd55e00),
+            [TM_COLOR_HEAP] = RGB(0x009e73),
+            [TM_COLOR_RSS] = RGB(0x7a4a1e),
+            [TM_COLOR_COLLECTING] = RGB(0x93b023),
+            [TM_COLOR_UNRECORDED] = RGB(0xd9d2bc),
+            [TM_COLOR_OWN_CODE] = RGB(0xf5d547),
+            [TM_COLOR_LIBRARY] = RGB(0xa9c8e8),
+            [TM_COLOR_GC_FRAME] = RGB(0xe88f85),
+            [TM_COLOR_MATCH] = RGB(0xd81bc0),
+            [TM_COLOR_BASE] = RGB(0x4f6273),
+            [TM_COLOR_NEW] = RGB(0x00a9b5),
+            [TM_COLOR_NEUTRAL] = RGB(0x857c6e),
+        },
 };
 
 static const TmTheme DARK = {
@@ -28,8 +47,27 @@ static const TmTheme DARK = {
     .grid = RGB(0x2f2f31),
     .axis = RGB(0x5e5e62),
     .accent = RGB(0x78aeed),
-    .hues = {RGB(0x3a97d9), RGB(0xf0b232), RGB(0x2bbd92), RGB(0xdb8fba), RGB(0x94d3f7),
-             RGB(0xf47b36), RGB(0xf0e442), RGB(0x7d7f86)},
+    .roles =
+        {
+            [TM_COLOR_WALL] = RGB(0xc9b3ff),
+            [TM_COLOR_MARK] = RGB(0x2f8fd6),
+            [TM_COLOR_SWEEP] = RGB(0xf0b232),
+            [TM_COLOR_COMPACT] = RGB(0xda6eac),
+            [TM_COLOR_PAUSE] = RGB(0x74767d),
+            [TM_COLOR_CPU] = RGB(0x7fd9ec),
+            [TM_COLOR_MAJOR] = RGB(0xf47b36),
+            [TM_COLOR_HEAP] = RGB(0x2bbd92),
+            [TM_COLOR_RSS] = RGB(0xb98a5e),
+            [TM_COLOR_COLLECTING] = RGB(0xb3d13f),
+            [TM_COLOR_UNRECORDED] = RGB(0x5a5340),
+            [TM_COLOR_OWN_CODE] = RGB(0xc9b23a),
+            [TM_COLOR_LIBRARY] = RGB(0x4a6d94),
+            [TM_COLOR_GC_FRAME] = RGB(0xb05a50),
+            [TM_COLOR_MATCH] = RGB(0xf75ce4),
+            [TM_COLOR_BASE] = RGB(0xa9bec7),
+            [TM_COLOR_NEW] = RGB(0x14a0b0),
+            [TM_COLOR_NEUTRAL] = RGB(0xa39a8a),
+        },
 };
 
 static const TmTheme LIGHT_CONTRAST = {
@@ -41,8 +79,27 @@ static const TmTheme LIGHT_CONTRAST = {
     .grid = RGB(0xc8c8c8),
     .axis = RGB(0x000000),
     .accent = RGB(0x1c5bb8),
-    .hues = {RGB(0x00446e), RGB(0xc48200), RGB(0x00785a), RGB(0xa84d80), RGB(0x2b8fcc),
-             RGB(0xb03c00), RGB(0x8f8500), RGB(0x76787e)},
+    .roles =
+        {
+            [TM_COLOR_WALL] = RGB(0x2e0f5e),
+            [TM_COLOR_MARK] = RGB(0x005a96),
+            [TM_COLOR_SWEEP] = RGB(0xc48200),
+            [TM_COLOR_COMPACT] = RGB(0xa03372),
+            [TM_COLOR_PAUSE] = RGB(0x81898c),
+            [TM_COLOR_CPU] = RGB(0x2b9fdc),
+            [TM_COLOR_MAJOR] = RGB(0xb03c00),
+            [TM_COLOR_HEAP] = RGB(0x00785a),
+            [TM_COLOR_RSS] = RGB(0x5a3010),
+            [TM_COLOR_COLLECTING] = RGB(0x6f8c00),
+            [TM_COLOR_UNRECORDED] = RGB(0xb8ad8c),
+            [TM_COLOR_OWN_CODE] = RGB(0xe8c21a),
+            [TM_COLOR_LIBRARY] = RGB(0x8db7e0),
+            [TM_COLOR_GC_FRAME] = RGB(0xe07a6e),
+            [TM_COLOR_MATCH] = RGB(0xb0009c),
+            [TM_COLOR_BASE] = RGB(0x33434f),
+            [TM_COLOR_NEW] = RGB(0x008794),
+            [TM_COLOR_NEUTRAL] = RGB(0x645a4a),
+        },
 };
 
 static const TmTheme DARK_CONTRAST = {
@@ -55,8 +112,27 @@ static const TmTheme DARK_CONTRAST = {
     .grid = RGB(0x505050),
     .axis = RGB(0xffffff),
     .accent = RGB(0x9cc7ff),
-    .hues = {RGB(0x48a9f0), RGB(0xffd066), RGB(0x3fdcae), RGB(0xf2a6d2), RGB(0xb8e4ff),
-             RGB(0xff9152), RGB(0xfff566), RGB(0x9fa1a8)},
+    .roles =
+        {
+            [TM_COLOR_WALL] = RGB(0xcbc7ff),
+            [TM_COLOR_MARK] = RGB(0x3f9ff0),
+            [TM_COLOR_SWEEP] = RGB(0xffc84d),
+            [TM_COLOR_COMPACT] = RGB(0xf682c6),
+            [TM_COLOR_PAUSE] = RGB(0x908b97),
+            [TM_COLOR_CPU] = RGB(0x8bf5f9),
+            [TM_COLOR_MAJOR] = RGB(0xff9152),
+            [TM_COLOR_HEAP] = RGB(0x3fdcae),
+            [TM_COLOR_RSS] = RGB(0xd1a273),
+            [TM_COLOR_COLLECTING] = RGB(0xc8ea4a),
+            [TM_COLOR_UNRECORDED] = RGB(0x756b50),
+            [TM_COLOR_OWN_CODE] = RGB(0xe0cb45),
+            [TM_COLOR_LIBRARY] = RGB(0x5a82b0),
+            [TM_COLOR_GC_FRAME] = RGB(0xc8685c),
+            [TM_COLOR_MATCH] = RGB(0xff70f0),
+            [TM_COLOR_BASE] = RGB(0xc6d3da),
+            [TM_COLOR_NEW] = RGB(0x20b8c8),
+            [TM_COLOR_NEUTRAL] = RGB(0xbdb3a0),
+        },
 };
 
 const TmTheme *tm_theme_get(gboolean dark, gboolean high_contrast)
@@ -66,12 +142,16 @@ const TmTheme *tm_theme_get(gboolean dark, gboolean high_contrast)
   return dark ? &DARK : &LIGHT;
 }
 
+TmColor tm_color_mix(TmColor from, TmColor to, double share)
+{
+  return (TmColor){from.red + (to.red - from.red) * share,
+                   from.green + (to.green - from.green) * share,
+                   from.blue + (to.blue - from.blue) * share, 1};
+}
+
 TmColor tm_theme_tint(const TmTheme *theme, TmColor color, double strength)
 {
-  TmColor base = theme->background;
-  return (TmColor){base.red + (color.red - base.red) * strength,
-                   base.green + (color.green - base.green) * strength,
-                   base.blue + (color.blue - base.blue) * strength, 1};
+  return tm_color_mix(theme->background, color, strength);
 }
 
 TmColor tm_color_for_text_on(TmColor fill)

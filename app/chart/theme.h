@@ -1,5 +1,5 @@
-/* Chart colours. Hues come from Okabe and Ito's palette, which stays distinct under the common
- * kinds of colour blindness; charts also tell their series apart by shape or position. */
+/* Chart colours. Each has one meaning in the whole application. Those that share a chart stay
+ * distinct under the common kinds of colour blindness. */
 #pragma once
 
 #include <glib.h>
@@ -9,16 +9,26 @@ typedef struct {
 } TmColor;
 
 typedef enum {
-  TM_HUE_BLUE,
-  TM_HUE_ORANGE,
-  TM_HUE_GREEN,
-  TM_HUE_PURPLE,
-  TM_HUE_SKY,
-  TM_HUE_RED,
-  TM_HUE_YELLOW,
-  TM_HUE_GREY,
-  TM_N_HUES
-} TmHue;
+  TM_COLOR_WALL,
+  TM_COLOR_MARK,
+  TM_COLOR_SWEEP,
+  TM_COLOR_COMPACT,
+  TM_COLOR_PAUSE, /* what the phases leave of it */
+  TM_COLOR_CPU,
+  TM_COLOR_MAJOR,
+  TM_COLOR_HEAP,
+  TM_COLOR_RSS,
+  TM_COLOR_COLLECTING, /* collection is ON; collectors differ by its shades */
+  TM_COLOR_UNRECORDED,
+  TM_COLOR_OWN_CODE, /* this and the next two are frames of a flame graph */
+  TM_COLOR_LIBRARY,
+  TM_COLOR_GC_FRAME,
+  TM_COLOR_MATCH, /* of a search */
+  TM_COLOR_BASE,  /* this and the next are the runs that are compared */
+  TM_COLOR_NEW,
+  TM_COLOR_NEUTRAL, /* histograms, and bars that stand for nothing above */
+  TM_N_COLORS
+} TmColorRole;
 
 typedef struct {
   gboolean dark;
@@ -30,10 +40,13 @@ typedef struct {
   TmColor grid;
   TmColor axis;
   TmColor accent; /* selection and focus */
-  TmColor hues[TM_N_HUES];
+  TmColor roles[TM_N_COLORS];
 } TmTheme;
 
 const TmTheme *tm_theme_get(gboolean dark, gboolean high_contrast);
+
+/* The opaque colour that lies `share` (0 to 1) of the way between two. */
+TmColor tm_color_mix(TmColor from, TmColor to, double share);
 
 /* An opaque colour: `color` at `strength` (0 to 1) over the background. */
 TmColor tm_theme_tint(const TmTheme *theme, TmColor color, double strength);

@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-  char *output, *format, *x, *series, *title, *process;
+  char *output, *format, *x, *layout, *series, *title, *process;
   TmTimelineImage image;
   TmScope scope;
 } Request;
@@ -19,6 +19,7 @@ static void clear_request(Request *request)
   g_free(request->output);
   g_free(request->format);
   g_free(request->x);
+  g_free(request->layout);
   g_free(request->series);
   g_free(request->title);
   g_free(request->process);
@@ -40,6 +41,8 @@ static gboolean parse(char ***arguments, Request *request, GError **error)
       {"dark", 0, 0, G_OPTION_ARG_NONE, &image->dark, _("Use dark colours")},
       {"high-contrast", 0, 0, G_OPTION_ARG_NONE, &image->high_contrast, _("Use high contrast")},
       {"log", 0, 0, G_OPTION_ARG_NONE, &image->logarithmic, _("Use a logarithmic scale for times")},
+      {"layout", 0, 0, G_OPTION_ARG_STRING, &request->layout,
+       _("One bar for each GC, or a track each for wall, mark and sweep"), "stacked|lanes"},
       {"x-axis", 0, 0, G_OPTION_ARG_STRING, &request->x, _("What the x axis shows"), "time|number"},
       {"series", 0, 0, G_OPTION_ARG_STRING, &request->series, series_help, _("NAME,…")},
       {"process", 0, 0, G_OPTION_ARG_STRING, &request->process, _("Draw only this process"),
@@ -78,6 +81,11 @@ static gboolean choose_looks(Request *request, GError **error)
   int x = request->x ? tm_cli_choose("--x-axis", request->x, X_IDS, error) : 0;
   if (x < 0)
     return FALSE;
+  int layout = request->layout ? tm_cli_choose("--layout", request->layout, TM_LAYOUT_IDS, error)
+                               : TM_LAYOUT_STACKED;
+  if (layout < 0)
+    return FALSE;
+  request->image.layout = layout;
   request->image.by_number = x == 1;
   request->image.title = request->title;
 
@@ -94,7 +102,8 @@ static gboolean choose_looks(Request *request, GError **error)
 
 static gboolean check_series(const Request *request, const TmSession *session, GError **error)
 {
-  TmSeriesSet lacking = request->image.series & ~tm_series_map(session).available;
+  TmSeriesSet lacking =
+      request->image.series & ~tm_series_map(session, request->image.layout).available;
   if (!lacking || session->gcs.length == 0)
     return TRUE;
   g_set_error(error, TM_ERROR, TM_ERROR_UNAVAILABLE, _("This file has no data for the series “%s”"),

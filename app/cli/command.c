@@ -60,7 +60,7 @@ GOptionGroup *tm_cli_scope_options(TmScope *scope)
       {"from", 0, 0, G_OPTION_ARG_CALLBACK, parse_bound, _("Start of the range"), _("SECONDS")},
       {"to", 0, 0, G_OPTION_ARG_CALLBACK, parse_bound, _("End of the range"), _("SECONDS")},
       {"all", 0, 0, G_OPTION_ARG_NONE, &scope->all_collections,
-       _("Include collections that started while collection was OFF"), NULL},
+       _("Include uncollected GCs, which started while collection was OFF"), NULL},
       {NULL},
   };
   GOptionGroup *group = g_option_group_new("range", _("Range options:"), "", scope, NULL);

@@ -36,8 +36,10 @@ static gboolean on_kind(const char *option, const char *value, gpointer data, GE
 
 int tm_command_filters(char ***arguments, GError **error)
 {
-  static const TmSetupVerb verbs[] = {
-      {"list", 0, list}, {"add", -1, tm_cli_add_rules}, {"libraries", 1, set_libraries}, {NULL}};
+  static const TmSetupVerb verbs[] = {{"list", 0, list, .only_reads = TRUE},
+                                      {"add", -1, tm_cli_add_rules},
+                                      {"libraries", 1, set_libraries},
+                                      {NULL}};
   const GOptionEntry options[] = {
       {"kind", 0, 0, G_OPTION_ARG_CALLBACK, on_kind, _("What the name stands for"),
        "method|class|file|gem"},

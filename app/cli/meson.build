@@ -1,6 +1,7 @@
 cli = executable('tidemark-cli',
   'analyse.c',
   'chart.c',
+  'collector-sets.c',
   'collectors.c',
   'command.c',
   'compare.c',

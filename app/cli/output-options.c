@@ -1,5 +1,6 @@
 #include "cli/output-options.h"
 
+#include "analysis/profile/view-notes.h"
 #include "cli/command.h"
 #include "cli/filter-options.h"
 #include "core/error.h"
@@ -7,9 +8,12 @@
 #include "import/load.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 typedef struct {
   char *format, *output, *process, *thread;
+  GStrv focuses;
+  gboolean fold_libraries;
   TmFilterOptions filters;
   gboolean output_holds_notes;
 } Options;
@@ -20,6 +24,7 @@ static void clear_options(Options *options)
   g_free(options->output);
   g_free(options->process);
   g_free(options->thread);
+  g_strfreev(options->focuses);
   tm_filter_options_clear(&options->filters);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
@@ -33,6 +38,10 @@ static GOptionGroup *output_options(Options *options, const char *formats)
       {"process", 0, 0, G_OPTION_ARG_STRING, &options->process, _("Only this process"), _("PID")},
       {"thread", 0, 0, G_OPTION_ARG_STRING, &options->thread, _("Only this thread’s methods"),
        _("NAME")},
+      {"focus", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->focuses,
+       _("Only the stacks through this method, starting at it"), _("NAME")},
+      {"fold-libraries", 0, 0, G_OPTION_ARG_NONE, &options->fold_libraries,
+       _("Fold each run of library frames into its first"), NULL},
       {NULL},
   };
   GOptionGroup *group = g_option_group_new("output", _("Output options:"), "", NULL, NULL);
@@ -107,6 +116,60 @@ static gboolean narrow_scope(TmScope *scope, const TmSession *session, const Opt
   return !options->thread || pick("--thread", options->thread, names, &scope->thread, error);
 }
 
+/* The shortest name that contains `text`, in any letter case, or NULL. */
+static const char *find_name_like(const TmSession *session, const char *text)
+{
+  g_autofree char *search = tm_search_prepare(text);
+  const char *best = NULL;
+  for (guint32 i = TM_METHOD_TOP + 1; search && i < session->methods->len; i++) {
+    char *name = tm_session_method(session, i)->name;
+    if ((!best || strlen(name) < strlen(best)) && tm_method_is_found(&(TmMethod){name}, search))
+      best = name;
+  }
+  return best;
+}
+
+static gboolean check_focus(const TmMethodFocus *focus, const TmSession *session, GError **error)
+{
+  if (tm_method_focus_name(focus, session))
+    return TRUE;
+  const char *like = find_name_like(session, focus->name);
+  g_autofree char *printable = like ? tm_printable_text(like) : NULL;
+  if (printable)
+    g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+                _("There is no method “%s” to focus on here. Did you mean “%s”?"), focus->name,
+                printable);
+  else
+    g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("There is no method “%s” to focus on here."),
+                focus->name);
+  return FALSE;
+}
+
+static gboolean choose_shape(TmStackShape *shape, const TmExportFormat *format,
+                             const TmSession *session, const Options *options, GError **error)
+{
+  guint n_focuses = options->focuses ? g_strv_length(options->focuses) : 0;
+  if (n_focuses > TM_MAX_FOCUSES) {
+    g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("--focus can be given at most %d times"),
+                TM_MAX_FOCUSES);
+    return FALSE;
+  }
+  *shape = (TmStackShape){.n_focuses = n_focuses, .fold_libraries = options->fold_libraries};
+  if (!tm_stack_shape_check(shape, session, error))
+    return FALSE;
+  if (!tm_stack_shape_is_plain(shape) && !tm_export_uses_methods(format, session)) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
+                        _("--focus and --fold-libraries need stacks, and this output has none"));
+    return FALSE;
+  }
+  for (guint i = 0; i < n_focuses; i++) {
+    shape->focuses[i].name = options->focuses[i];
+    if (!check_focus(&shape->focuses[i], session, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 static void tell_all(const GPtrArray *sentences)
 {
   for (guint i = 0; i < sentences->len; i++) {
@@ -129,7 +192,8 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
     tell_all(session->warnings);
     return TM_EXIT_UNUSABLE;
   }
-  if (!narrow_scope(&request.scope, session, options, error))
+  if (!narrow_scope(&request.scope, session, options, error) ||
+      !choose_shape(&request.shape, format, session, options, error))
     return TM_EXIT_UNUSABLE;
 
   request.session = session;
@@ -142,7 +206,7 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
 }
 
 int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFormat *const *tables,
-                        const char *default_format, const GOptionEntry *entries, TmExport *request,
+                        const char *default_format, GOptionGroup *extra, TmExport *request,
                         GError **error)
 {
   g_autoptr(GPtrArray) ids = g_ptr_array_new();
@@ -160,8 +224,8 @@ int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFo
   request->scope = TM_SCOPE_WHOLE;
   GOptionGroup *groups[] = {output_options(&options, choices),
                             tm_cli_scope_options(&request->scope),
-                            tm_cli_filter_options(&options.filters), NULL};
-  if (!tm_cli_parse(arguments, _("FILE"), summary, entries, groups, error))
+                            tm_cli_filter_options(&options.filters), extra, NULL};
+  if (!tm_cli_parse(arguments, _("FILE"), summary, NULL, groups, error))
     return TM_EXIT_UNUSABLE;
   if (g_strv_length(*arguments) != 2) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,

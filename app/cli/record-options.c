@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "core/error.h"
+#include "settings/collector-sets.h"
 #include "settings/settings-edit.h"
 #include "settings/settings-faults.h"
 #include "settings/settings-file.h"
@@ -28,6 +29,8 @@ GOptionGroup *tm_record_options_group(TmRecordOptions *options)
   const GOptionEntry entries[] = {
       {"mode", 0, 0, G_OPTION_ARG_STRING, &options->mode,
        _("Record GC alone, or also sample or trace methods"), "gc|sample|trace"},
+      {"collector-set", 0, 0, G_OPTION_ARG_STRING, &options->set,
+       _("Use this saved set of collectors, for this run only"), _("SET")},
       {"initial", 0, 0, G_OPTION_ARG_STRING, &options->initial,
        _("Whether collection is on outside all collectors"), "on|off"},
       {"collect", 0, 0, G_OPTION_ARG_CALLBACK, add_collector,
@@ -75,6 +78,8 @@ static gboolean apply_interval(const char *text, TmSettings *settings, GError **
 
 static gboolean apply(const TmRecordOptions *options, TmSettings *settings, GError **error)
 {
+  if (options->set && !tm_sets_use(settings, options->set, error))
+    return FALSE;
   if (options->mode) {
     int mode = tm_cli_choose("--mode", options->mode, TM_MODE_IDS, error);
     if (mode < 0)
@@ -125,6 +130,7 @@ TmSettings *tm_record_options_resolve(const TmRecordOptions *options, GError **e
 void tm_record_options_clear(TmRecordOptions *options)
 {
   g_free(options->mode);
+  g_free(options->set);
   g_free(options->initial);
   g_free(options->interval);
   g_free(options->settings_file);

@@ -5,6 +5,7 @@
 
 typedef struct {
   char *mode; /* NULL unless --mode was given */
+  char *set;
   char *initial;
   char *interval;
   char *settings_file;

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/method-name.h"
+#include "settings/collector-sets.h"
 #include "settings/settings-faults.h"
 #include "settings/settings-file.h"
 
@@ -192,7 +193,7 @@ static const TmSetupVerb COMMON_VERBS[] = {
     {"rename", 2, rename_rule},
     {"reset", 0, reset, TRUE},
     {"reset-all", 0, reset_all, TRUE},
-    {"undo", 0, undo},
+    {"undo", 0, undo, .spans_sets = TRUE},
     {NULL},
 };
 
@@ -243,7 +244,7 @@ static TmSettings *load(const TmSetupEdit *edit, const TmSetupVerb *verb, GError
   TmSettings *settings = tm_settings_load(edit->file, &cause);
   if (settings)
     return settings;
-  if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT) && !g_str_equal(verb->name, "list"))
+  if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT) && !verb->only_reads)
     return tm_settings_new();
   if (verb->run != reset_all || edit->file) {
     g_propagate_error(error, g_steal_pointer(&cause));
@@ -259,13 +260,20 @@ static TmSettings *load(const TmSetupEdit *edit, const TmSetupVerb *verb, GError
 
 static gboolean run_verb(TmSetupEdit *edit, const TmSetupVerb *verb, GError **error)
 {
-  g_autoptr(TmSettingsLock) lock = tm_settings_lock(edit->file);
+  G_GNUC_UNUSED g_autoptr(TmSettingsLock) lock =
+      verb->only_reads ? NULL : tm_settings_lock(edit->file);
   g_autoptr(TmSettings) before = load(edit, verb, error);
   if (!before)
     return FALSE;
   g_autoptr(TmSettings) after = edit->settings = tm_settings_copy(before);
+  if (edit->set && !tm_sets_use(after, edit->set, error))
+    return FALSE;
   if (!verb->run(edit, error))
     return FALSE;
+  g_autofree char *report = g_steal_pointer(&edit->report);
+  const char *warning = edit->page == TM_SETUP_COLLECTORS ? tm_settings_warning(after) : NULL;
+  if (edit->set)
+    tm_sets_switch(after, MAX(tm_sets_find_id(after, before->set_id), 0));
   if (tm_settings_difference(before, after)) {
     if (!tm_settings_save(after, edit->file, error))
       return FALSE;
@@ -274,8 +282,10 @@ static gboolean run_verb(TmSetupEdit *edit, const TmSetupVerb *verb, GError **er
   }
   if (verb->run == undo)
     tm_settings_forget_removal(edit->file);
-  if (edit->page == TM_SETUP_COLLECTORS && tm_settings_warning(after))
-    tm_cli_tell("%s", tm_settings_warning(after));
+  if (report)
+    tm_cli_tell("%s", report);
+  if (warning)
+    tm_cli_tell("%s", warning);
   return TRUE;
 }
 
@@ -296,6 +306,10 @@ int tm_cli_edit_setup(TmSetupEdit *edit, char ***arguments, const char *summary,
     return TM_EXIT_UNUSABLE;
 
   const TmSetupVerb *verb = choose_verb(verbs, *arguments + 1, error);
+  if (verb && verb->spans_sets && edit->set) {
+    g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("--set cannot be used with “%s”"), verb->name);
+    return TM_EXIT_UNUSABLE;
+  }
   if (!verb || (verb->run == reset_all && !confirm_reset_all(error)))
     return TM_EXIT_UNUSABLE;
   edit->file = file;

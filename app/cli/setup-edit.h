@@ -10,9 +10,11 @@ typedef struct {
   const char *file; /* NULL for the saved settings */
   TmSettings *settings;
   char **operands; /* after the verb */
+  char *set;       /* to act on in place of the one in use; may be NULL */
   gboolean json;
   gboolean disabled;
-  int choice; /* the status or kind given by an option, or -1 */
+  int choice;   /* the status or kind given by an option, or -1 */
+  char *report; /* what a verb has to say once its edit is saved; may be NULL */
 } TmSetupEdit;
 
 typedef struct {
@@ -20,6 +22,8 @@ typedef struct {
   int n_operands; /* -1 for one or more */
   gboolean (*run)(TmSetupEdit *edit, GError **error);
   gboolean can_be_undone;
+  gboolean only_reads;
+  gboolean spans_sets; /* so --set does not go with it */
 } TmSetupVerb;
 
 /* Parses `arguments`, and runs one of `verbs` (ending with {NULL}) or of the common ones.

@@ -11,6 +11,6 @@ static void describe(const TmAnalysis *analysis, TmSheet *sheet)
 
 int tm_command_stats(char ***arguments, GError **error)
 {
-  return tm_cli_analyse(arguments, _("Print GC statistics, slow calls and triggers"), describe,
+  return tm_cli_analyse(arguments, _("Print GC statistics, slow requests and triggers"), describe,
                         tm_analysis_write_evidence, error);
 }

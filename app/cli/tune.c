@@ -16,10 +16,11 @@ typedef struct {
 
 static void report(guint number, guint total, const char *label, gpointer data)
 {
+  g_autofree char *count = tm_format_value(total, TM_UNIT_COUNT);
   if (number == 1)
-    tm_cli_tell(ngettext("The command will run up to %'u time, with its output hidden.",
-                         "The command will run up to %'u times, with its output hidden.", total),
-                total);
+    tm_cli_tell(ngettext("The command will run up to %s time, with its output hidden.",
+                         "The command will run up to %s times, with its output hidden.", total),
+                count);
   g_autofree char *news = tm_tune_describe_run(number, total, label);
   tm_cli_tell("%s", news);
 }
@@ -90,7 +91,7 @@ int tm_command_tune(char ***arguments, GError **error)
        _("Keep the first, untuned run in this file"), _("FILE")},
       {"runs", 0, 0, G_OPTION_ARG_INT, &runs, _("Runs of each setting (default: 5)"), "N"},
       {"all", 0, 0, G_OPTION_ARG_NONE, &request.all_collections,
-       _("Include collections that started while collection was OFF"), NULL},
+       _("Include uncollected GCs, which started while collection was OFF"), NULL},
       {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, _("Print JSON"), NULL},
       {NULL},
   };

@@ -1,4 +1,4 @@
-/* Every collection of a session, by column. A figure that the source lacks is NAN. */
+/* Every GC of a session, by column. A figure that the source lacks is NAN. */
 #pragma once
 
 #include "core/units.h"
@@ -35,7 +35,7 @@ typedef enum {
   TM_GC_HEAP_FREE_SLOTS,
   TM_GC_HEAP_TOTAL_SLOTS,
   TM_GC_HEAP_PAGES,
-  TM_GC_ALLOCATIONS, /* objects, since the process's previous collection */
+  TM_GC_ALLOCATIONS, /* objects, since the process's previous GC */
   TM_GC_OLD_OBJECTS,
   TM_GC_MALLOC_INCREASE,
   TM_GC_MALLOC_LIMIT,
@@ -68,7 +68,7 @@ typedef enum {
   TM_YES,
 } TmAnswer;
 
-/* The parts of a collection that are not figures. */
+/* The parts of a GC that are not figures. */
 typedef struct {
   guint32 process;     /* in TmSession.processes */
   guint32 thread;      /* that started it, in TmSession.threads, or TM_NONE */
@@ -90,7 +90,7 @@ typedef struct {
   guint32 length;
   guint32 capacity;
   TmGc *rows;
-  double *columns[TM_GC_N_FIELDS]; /* NULL where no collection has the field */
+  double *columns[TM_GC_N_FIELDS]; /* NULL where no GC has the field */
   guint8 present[TM_GC_N_FIELDS];  /* the fields that have a column */
   guint n_present;
   GPtrArray *causes;

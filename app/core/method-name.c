@@ -110,6 +110,8 @@ char *tm_method_location(const TmMethod *method, gboolean whole_path)
   if (!method->file)
     return NULL;
   const char *slash = whole_path ? NULL : strrchr(method->file, '/');
-  const char *file = slash ? slash + 1 : method->file;
+  g_autofree char *file = g_strdup(slash ? slash + 1 : method->file);
+  if (slash && g_str_has_prefix(method->file, "<internal:") && g_str_has_suffix(file, ">"))
+    file[strlen(file) - 1] = '\0';
   return method->line ? g_strdup_printf("%s:%u", file, method->line) : g_strdup(file);
 }

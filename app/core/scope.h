@@ -26,7 +26,7 @@ static inline TmInterval tm_scope_times(const TmScope *scope)
 /* The first row that starts at or after `time`; the table's length if none does. */
 guint32 tm_gc_table_find(const TmGcTable *gcs, double time);
 
-/* The rows (guint32) of the collections that start in the scope, in time order. */
+/* The rows (guint32) of the GCs that start in the scope, in time order. */
 GArray *tm_scope_select(const TmScope *scope, const TmSession *session);
 
 TmDistribution tm_gc_distribution(const TmGcTable *gcs, const GArray *rows, TmGcField field);

@@ -58,7 +58,7 @@ static gboolean sort_by_insertion(guint32 *order, guint32 length, const double *
   return TRUE;
 }
 
-static void sort_collections(TmGcTable *gcs, guint32 *settled)
+static void sort_gcs(TmGcTable *gcs, guint32 *settled)
 {
   double *starts = gcs->columns[TM_GC_START];
   guint32 first = first_out_of_place(starts, sizeof *starts, *settled, gcs->length);
@@ -108,7 +108,7 @@ static void measure_extent(TmSession *session)
 void tm_session_settle(TmSession *session)
 {
   measure_extent(session);
-  sort_collections(&session->gcs, &session->settled.gcs);
+  sort_gcs(&session->gcs, &session->settled.gcs);
   for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
     sort_by_start(session->slices[kind], &session->settled.slices[kind]);
   sort_by_start(session->samples, &session->settled.samples);

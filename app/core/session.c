@@ -29,6 +29,7 @@ static void clear_method(gpointer data)
   TmMethod *method = data;
   g_free(method->name);
   g_free(method->file);
+  g_free(method->compiled);
 }
 
 static void clear_collector_result(gpointer result)

@@ -82,6 +82,7 @@ typedef struct {
   char *file;       /* NULL for C methods and where unknown */
   guint32 line;     /* of its definition; 0 where unknown */
   guint32 location; /* the method as a whole: its location with no line */
+  char *compiled;   /* a template's name in one process that compiled it; NULL for all else */
 } TmMethod;
 
 /* What a stack node stands for. */
@@ -141,7 +142,7 @@ typedef struct {
   int exit_status;   /* 128 + N after signal N; -1 where unknown */
   TmSettings *settings;
   GArray *collector_results; /* TmCollectorResult, one per row of settings->collectors */
-  GArray *pauses;            /* TmInterval, in which collection was paused for all threads */
+  GArray *pauses;            /* TmInterval, in which collection was OFF for all threads */
 
   TmClock clock;
   double start, end;
@@ -150,11 +151,11 @@ typedef struct {
   TmStringTable strings;
   GArray *slices[TM_N_SLICE_KINDS]; /* read with tm_slice_at() */
 
-  gboolean has_gc_data;    /* TRUE with no rows means that no collection ran */
+  gboolean has_gc_data;    /* TRUE with no rows means that no GC ran */
   gboolean phases_are_cpu; /* TM_GC_MARK and TM_GC_SWEEP are CPU time, not wall time */
   TmGcTable gcs;           /* by TM_GC_START */
-  GArray *stalls;          /* TmStall; a collection's are adjacent and in order */
-  TmStackTable triggers;   /* the stacks that started collections, under one TM_METHOD_TOP */
+  GArray *stalls;          /* TmStall; a GC's are adjacent and in order */
+  TmStackTable triggers;   /* the stacks that started GCs, under one TM_METHOD_TOP */
 
   TmProfileKind profile;
   TmWeightUnit weight_unit;
@@ -200,7 +201,7 @@ guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 l
 /* A sentence that is already there is not added again. */
 void tm_session_warn(TmSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Sorts the new rows into their places, and sets `start` and `end`. Every collection must have a
+/* Sorts the new rows into their places, and sets `start` and `end`. Every GC must have a
  * TM_GC_START. */
 void tm_session_settle(TmSession *session);
 
@@ -212,7 +213,7 @@ void tm_session_finish(TmSession *session);
  * Slices too are only gained, keep their order, and change only while `unfinished`. */
 guint32 tm_session_common_gcs(const TmSession *older, const TmSession *newer);
 
-/* The most complete cost of a collection that the source has: pause, else wall, else CPU. */
+/* The most complete cost of a GC that the source has: pause, else wall, else CPU. */
 TmGcField tm_session_cost_field(const TmSession *session);
 
 static inline TmProcess *tm_session_process(const TmSession *session, guint32 index)

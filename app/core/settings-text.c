@@ -6,50 +6,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-enum {
-  FORMAT_VERSION = 1
-};
-
 static const char *const OFF_ON[] = {"off", "on", NULL};
-
-static void write_collectors(GKeyFile *file, const TmSettings *settings)
-{
-  g_key_file_set_string(file, "Collectors", "initial", OFF_ON[!!settings->initially_on]);
-  for (guint i = 0; i < settings->collectors->len; i++) {
-    const TmCollector *collector = tm_settings_collector(settings, i);
-    g_autofree char *group = g_strdup_printf("Collector %u", i + 1);
-    g_autofree char *name = g_utf8_make_valid(collector->name, -1);
-    g_key_file_set_string(file, group, "name", name);
-    g_key_file_set_string(file, group, "status", TM_STATUS_IDS[collector->status]);
-    g_key_file_set_boolean(file, group, "enabled", collector->enabled);
-  }
-}
-
-static void write_filters(GKeyFile *file, const TmSettings *settings)
-{
-  g_key_file_set_boolean(file, "Filters", "hide-libraries", settings->hide_libraries);
-  for (guint i = 0; i < settings->filters->len; i++) {
-    const TmFilter *filter = tm_settings_filter(settings, i);
-    g_autofree char *group = g_strdup_printf("Filter %u", i + 1);
-    g_autofree char *pattern = g_utf8_make_valid(filter->pattern, -1);
-    g_key_file_set_string(file, group, "pattern", pattern);
-    g_key_file_set_string(file, group, "kind", TM_FILTER_KIND_IDS[filter->kind]);
-    g_key_file_set_boolean(file, group, "enabled", filter->enabled);
-  }
-}
-
-char *tm_settings_to_text(const TmSettings *settings)
-{
-  g_autoptr(GKeyFile) file = g_key_file_new();
-  g_key_file_set_integer(file, "Tidemark", "version", FORMAT_VERSION);
-  g_key_file_set_string(file, "Record", "mode", TM_MODE_IDS[settings->mode]);
-  for (int i = 0; i < TM_N_SWITCHES; i++)
-    g_key_file_set_boolean(file, "Record", TM_SWITCHES[i].key, TM_SWITCH(settings, i));
-  g_key_file_set_uint64(file, "Record", "interval-us", settings->interval_us);
-  write_collectors(file, settings);
-  write_filters(file, settings);
-  return g_key_file_to_data(file, NULL, NULL);
-}
 
 /* GKeyFile minds case and trailing spaces, and merges a copied group into its original. So names
  * are put in lower case, and each group is renamed "name:line". */
@@ -208,12 +165,12 @@ static guint take_number(Group *group, const char *key, guint min, guint max, gu
 
 static void read_header(Group *group, TmSettings *settings)
 {
-  guint version = take_number(group, "version", 1, G_MAXINT, FORMAT_VERSION);
-  if (version > FORMAT_VERSION && !group->error)
+  guint version = take_number(group, "version", 1, G_MAXINT, TM_SETTINGS_VERSION);
+  if (version > TM_SETTINGS_VERSION && !group->error)
     group->error = g_error_new(
         TM_ERROR, TM_ERROR_TOO_NEW,
         _("It was written by a newer Tidemark, in format version %u; this one reads version %u"),
-        version, FORMAT_VERSION);
+        version, TM_SETTINGS_VERSION);
 }
 
 static void read_record(Group *group, TmSettings *settings)
@@ -226,16 +183,70 @@ static void read_record(Group *group, TmSettings *settings)
                                       settings->interval_us);
 }
 
+static char *take_set_name(Group *group, const char *key)
+{
+  char *name = take_text(group, key);
+  const char *fault = name ? tm_set_name_fault(g_strstrip(name)) : NULL;
+  if (!fault)
+    return name;
+  reject(group, "%s", fault);
+  g_free(name);
+  return NULL;
+}
+
 static void read_collectors(Group *group, TmSettings *settings)
 {
+  char *name = take_set_name(group, "set");
+  if (name) {
+    g_free(settings->set_name);
+    settings->set_name = name;
+  }
   settings->initially_on = take_choice(group, "initial", OFF_ON, settings->initially_on);
+}
+
+static void read_row(Group *group, TmCollectorSet set)
+{
+  g_autofree char *name = take_required_text(group, "name");
+  TmStatus status = take_choice(group, "status", TM_STATUS_IDS, TM_STATUS_COLLECT);
+  tm_collector_set_add(&set, name, status, take_boolean(group, "enabled", TRUE));
 }
 
 static void read_collector(Group *group, TmSettings *settings)
 {
-  g_autofree char *name = take_required_text(group, "name");
-  TmStatus status = take_choice(group, "status", TM_STATUS_IDS, TM_STATUS_COLLECT);
-  tm_settings_add_collector(settings, name, status, take_boolean(group, "enabled", TRUE));
+  read_row(group, tm_settings_get_set(settings, 0));
+}
+
+static void read_set(Group *group, TmSettings *settings)
+{
+  g_autofree char *name = take_set_name(group, "name");
+  if (!name) {
+    reject(group, _("“%s” is missing"), "name");
+  } else if (tm_settings_count_sets(settings) == TM_MAX_SETS) {
+    reject(group, _("There can be at most %d sets"), TM_MAX_SETS);
+  } else {
+    TmCollectorSet set = tm_collector_set_new(name);
+    set.initially_on = take_choice(group, "initial", OFF_ON, set.initially_on);
+    g_array_append_val(settings->other_sets, set);
+  }
+}
+
+static void read_set_collector(Group *group, TmSettings *settings)
+{
+  guint last = tm_settings_count_sets(settings) - 1;
+  if (last > 0)
+    read_row(group, tm_settings_get_set(settings, last));
+  else
+    reject(group, "%s", _("A [Set Collector] belongs beneath a [Set]"));
+}
+
+/* Only at the end, since the set in use may be named anywhere in the file. */
+static void check_set_names(const TmSettings *settings, GError **error)
+{
+  for (guint i = 1; i < tm_settings_count_sets(settings) && !*error; i++) {
+    const char *name = tm_settings_get_set(settings, i).name;
+    if (tm_settings_find_set(settings, name) != (int)i)
+      g_set_error(error, TM_ERROR, TM_ERROR_BAD_INPUT, _("Two sets are named “%s”"), name);
+  }
 }
 
 static void read_filters(Group *group, TmSettings *settings)
@@ -252,10 +263,11 @@ static void read_filter(Group *group, TmSettings *settings)
 
 static void read_group(Group *group, TmSettings *settings)
 {
-  static const char *const names[] = {"tidemark", "record", "collectors", "collector",
-                                      "filters",  "filter", NULL};
+  static const char *const names[] = {"tidemark",      "record",  "collectors", "collector", "set",
+                                      "set collector", "filters", "filter",     NULL};
   static void (*const readers[])(Group *, TmSettings *) = {
-      read_header, read_record, read_collectors, read_collector, read_filters, read_filter};
+      read_header, read_record,        read_collectors, read_collector,
+      read_set,    read_set_collector, read_filters,    read_filter};
 
   g_autofree char *name = g_strndup(group->name, strrchr(group->name, ':') - group->name);
   int index = tm_find_id(names, name);
@@ -284,6 +296,7 @@ TmSettings *tm_settings_from_text(const char *text, gsize length, GError **error
       read_header(&group, settings);
   for (char **name = names; (group.name = *name) && !group.error; name++)
     read_group(&group, settings);
+  check_set_names(settings, &group.error);
   if (!group.error)
     return g_steal_pointer(&settings);
   g_propagate_error(error, group.error);

@@ -24,6 +24,21 @@ typedef struct {
   guint id; /* tells this row from others through copies and edits; not saved */
 } TmCollector;
 
+/* The set that the settings begin with. Its name is the same in every language. */
+#define TM_DEFAULT_SET "Default"
+
+enum {
+  TM_MAX_SETS = 100,
+  TM_MAX_SET_NAME = 60, /* characters */
+};
+
+typedef struct {
+  char *name; /* no other set has it, in any letter case */
+  gboolean initially_on;
+  GArray *collectors; /* TmCollector */
+  guint id;           /* as a collector's */
+} TmCollectorSet;
+
 typedef enum {
   TM_FILTER_METHOD, /* named as a collector is */
   TM_FILTER_CLASS,
@@ -42,8 +57,12 @@ typedef struct {
 #define TM_MAX_INTERVAL_US 1000000
 
 typedef struct {
+  /* The set of collectors that is in use. */
+  char *set_name;
   gboolean initially_on;
   GArray *collectors; /* TmCollector; of several that match, the last wins */
+  guint set_id;
+  GArray *other_sets; /* TmCollectorSet, in no order; a session keeps none */
 
   TmMode mode;
   TM_SWITCH_ROWS(TM_SWITCH_MEMBER)
@@ -79,6 +98,27 @@ void tm_settings_add_collector(TmSettings *settings, const char *name, TmStatus 
                                gboolean enabled);
 void tm_settings_add_filter(TmSettings *settings, const char *pattern, TmFilterKind kind,
                             gboolean enabled);
+
+/* An id that no row or set has yet. */
+guint tm_settings_new_id(void);
+
+TmCollectorSet tm_collector_set_new(const char *name);
+TmCollectorSet tm_collector_set_copy(TmCollectorSet set);
+void tm_collector_set_clear(TmCollectorSet *set);
+void tm_collector_set_add(TmCollectorSet *set, const char *name, TmStatus status, gboolean enabled);
+
+/* Sets are numbered from 0, which is the one in use. What these return is borrowed. */
+guint tm_settings_count_sets(const TmSettings *settings);
+TmCollectorSet tm_settings_get_set(const TmSettings *settings, guint index);
+/* Takes over `set`, and hands over the one that was there. */
+TmCollectorSet tm_settings_swap_set(TmSettings *settings, guint index, TmCollectorSet set);
+/* In any letter case; -1 if there is none. */
+int tm_settings_find_set(const TmSettings *settings, const char *name);
+
+/* Why no set can have this name, as a translated sentence; or NULL. */
+const char *tm_set_name_fault(const char *name);
+/* What the window calls a set: TM_DEFAULT_SET is translated. */
+const char *tm_set_label(const char *name);
 
 /* The words used in files and on the command line, indexed by their enums and NULL-ended. */
 extern const char *const TM_MODE_IDS[];

@@ -13,3 +13,9 @@ typedef enum {
 
 /* NAN gives the word for "unavailable". */
 char *tm_format_value(double value, TmUnit unit);
+/* With that many decimals, and its digits grouped. */
+char *tm_format_number(double value, int decimals);
+
+/* From now on, groups digits even in a locale that has no separator, such as C. The window calls
+ * this before it starts any thread. The command line does not, since scripts read its output. */
+void tm_units_always_group(void);

@@ -5,7 +5,8 @@
 gboolean tm_write_timeline(const TmExportJob *job, GError **error)
 {
   return tm_timeline_write_image(job->stream, tm_image_format_for_path(job->format->suffix),
-                                 job->request->session, &job->request->scope, NULL, error);
+                                 job->request->session, &job->request->scope,
+                                 &job->request->timeline, error);
 }
 
 gboolean tm_write_flame(const TmExportJob *job, GError **error)

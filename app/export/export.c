@@ -1,5 +1,7 @@
 #include "export/export.h"
 
+#include "analysis/profile/view-notes.h"
+#include "chart/image.h"
 #include "core/error.h"
 #include "core/output-file.h"
 #include "export/writers.h"
@@ -20,15 +22,15 @@ const TmExportFormat TM_REPORT_FORMATS[] = {
 };
 
 const TmExportFormat TM_EXPORT_FORMATS[] = {
-    {"raw-json", N_("Collections as JSON"), N_("With the keys and units of GC::Profiler.raw_data"),
+    {"raw-json", N_("GCs as JSON"), N_("With the keys and units of GC::Profiler.raw_data"),
      ".gc.json", TM_NEEDS_COLLECTIONS, tm_write_raw_json},
-    {"raw-csv", N_("Collections as CSV"), N_("One row for each collection, for a spreadsheet"),
-     ".gc.csv", TM_NEEDS_COLLECTIONS, tm_write_raw_csv},
+    {"raw-csv", N_("GCs as CSV"), N_("One row for each GC, for a spreadsheet"), ".gc.csv",
+     TM_NEEDS_COLLECTIONS, tm_write_raw_csv},
     {"folded", N_("Folded Stacks"), N_("For flamegraph.pl and tools like it"), ".folded",
      TM_NEEDS_STACKS, tm_write_folded},
     {"speedscope", N_("speedscope"), N_("Each thread’s stacks and allocations"), ".speedscope.json",
      TM_NEEDS_STACKS, tm_write_speedscope},
-    {"firefox", N_("Firefox Profiler"), N_("Each thread’s stacks, with collections as markers"),
+    {"firefox", N_("Firefox Profiler"), N_("Each thread’s stacks, with GCs as markers"),
      ".firefox.json", TM_NEEDS_STACKS_OR_EVENTS, tm_write_firefox},
     {"chrome", N_("Chrome Trace"), N_("A timeline of stalls, calls and samples, for Perfetto"),
      ".trace.json", TM_NEEDS_EVENTS, tm_write_chrome},
@@ -54,6 +56,20 @@ const TmExportFormat TM_CHART_FORMATS[] = {
      TM_NEEDS_STACKS, tm_write_flame},
     {NULL},
 };
+
+static const TmExportFormat *find_format(const TmExportFormat *format, const char *id)
+{
+  while (!g_str_equal(format->id, id))
+    format++;
+  return format;
+}
+
+const TmExportFormat *tm_export_format_like(TmMethodViewKind kind)
+{
+  if (kind == TM_VIEW_FLAME)
+    return find_format(TM_CHART_FORMATS, "flame-png");
+  return find_format(TM_REPORT_FORMATS, kind == TM_VIEW_FLAT ? "flat" : "graph");
+}
 
 static gboolean lacks(const char *reason, GError **error)
 {
@@ -104,7 +120,7 @@ gboolean tm_export_check(const TmExportFormat *format, const TmSession *session,
   return tm_session_check_profile(session, error);
 }
 
-static gboolean uses_methods(const TmExportFormat *format, const TmSession *session)
+gboolean tm_export_uses_methods(const TmExportFormat *format, const TmSession *session)
 {
   if (format->needs == TM_NEEDS_EVENTS)
     return has_timed_samples(session);
@@ -120,13 +136,25 @@ static void note_left_out(GPtrArray *notes, const TmExport *request)
   g_autoptr(GArray) all = tm_scope_select(&everything, request->session);
   g_autoptr(GArray) kept = tm_scope_select(&request->scope, request->session);
   guint count = all->len - kept->len;
+  g_autofree char *number = tm_format_value(count, TM_UNIT_COUNT);
   if (count > 0)
     g_ptr_array_add(
         notes,
         g_strdup_printf(
-            ngettext("%u collection that started while collection was OFF is left out.",
-                     "%u collections that started while collection was OFF are left out.", count),
-            count));
+            ngettext("%s uncollected GC is left out: it started while collection was OFF.",
+                     "%s uncollected GCs are left out: they started while collection was OFF.",
+                     count),
+            number));
+}
+
+char *tm_export_format_plainly(double value, TmUnit unit)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  if (unit == TM_UNIT_SHARE)
+    return g_strconcat(g_ascii_formatd(digits, sizeof digits, "%.1f", 100 * value), "%", NULL);
+  gboolean timed = unit == TM_UNIT_DURATION;
+  g_ascii_formatd(digits, sizeof digits, timed ? "%.3g" : "%.0f", value);
+  return g_strconcat(digits, timed ? " s" : "", NULL);
 }
 
 static GPtrArray *gather_notes(const TmSession *session, const TmStackView *view)
@@ -134,12 +162,25 @@ static GPtrArray *gather_notes(const TmSession *session, const TmStackView *view
   GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < session->warnings->len; i++)
     g_ptr_array_add(notes, g_strdup(session->warnings->pdata[i]));
+  if (view && view->shape.n_focuses > 0)
+    g_ptr_array_add(notes, tm_describe_focus(view, tm_export_format_plainly));
   for (guint i = 0; view && i < view->notes->len; i++)
     g_ptr_array_add(notes, g_strdup(view->notes->pdata[i]));
   if (view && view->threads->len == 0)
-    g_ptr_array_add(notes,
-                    g_strdup(_("No method data was collected in this part of the session.")));
+    g_ptr_array_add(notes, g_strdup(tm_describe_emptiness(view)));
   return notes;
+}
+
+static void note_misleading_name(GPtrArray *notes, const TmExportFormat *format, const char *path)
+{
+  int written = tm_image_format_for_path(format->suffix);
+  int named = path ? tm_image_format_for_path(path) : -1;
+  if (written < 0 || named < 0 || named == written)
+    return;
+  g_autofree char *held = g_ascii_strup(TM_IMAGE_FORMAT_IDS[written], -1);
+  g_ptr_array_add(notes, g_strdup_printf(_("The file holds %s, although its name ends in “.%s”. "
+                                           "Rename it, or choose the other format."),
+                                         held, TM_IMAGE_FORMAT_IDS[named]));
 }
 
 static gboolean is_same_file(const char *a, const char *b)
@@ -164,14 +205,16 @@ GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request
   if (!output)
     return NULL;
   g_autoptr(TmStackView) view = NULL;
-  if (uses_methods(format, request->session)) {
-    view = tm_stack_view_new(request->session, &request->scope, request->filters, progress, error);
+  if (tm_export_uses_methods(format, request->session)) {
+    view = tm_stack_view_new_shaped(request->session, &request->scope, request->filters,
+                                    &request->shape, progress, error);
     if (!view)
       return NULL;
   }
   g_autoptr(GPtrArray) notes = gather_notes(request->session, view);
   if (tm_export_has_collections(format))
     note_left_out(notes, request);
+  note_misleading_name(notes, format, path);
   TmExportJob job = {format, request, output->stream, view, notes, progress};
   if (!format->write(&job, error) || !tm_progress_update(progress, 1, error) ||
       !tm_output_file_commit(output, error))

@@ -2,7 +2,10 @@
  * the locale. These block: the window calls them on a worker. */
 #pragma once
 
+#include "analysis/profile/stack-shape.h"
 #include "analysis/profile/stack-view.h"
+#include "chart/timeline/timeline-image.h"
+#include "core/units.h"
 
 #include <stdio.h>
 
@@ -13,6 +16,10 @@ typedef struct {
   const TmSettings *filters; /* may be NULL */
   gboolean merge_threads;    /* reports: one body for all threads */
   gboolean details;          /* text reports: source and allocations after each name */
+  TmStackShape shape;        /* of the method data */
+  TmReportOrder order;       /* reports: of the methods */
+  guint limit;               /* reports: the most methods in one body; 0 for all */
+  TmTimelineImage timeline;  /* its chart: layout, scale and series */
 } TmExport;
 
 typedef struct TmExportFormat TmExportFormat;
@@ -32,7 +39,7 @@ typedef enum {
   TM_NEEDS_COLLECTIONS,
   TM_NEEDS_METHODS,
   TM_NEEDS_STACKS,
-  TM_NEEDS_EVENTS, /* collections, calls or samples, with times */
+  TM_NEEDS_EVENTS, /* GCs, calls or samples, with times */
   TM_NEEDS_STACKS_OR_EVENTS,
 } TmExportNeeds;
 
@@ -49,8 +56,14 @@ extern const TmExportFormat TM_REPORT_FORMATS[];
 extern const TmExportFormat TM_EXPORT_FORMATS[];
 extern const TmExportFormat TM_CHART_FORMATS[];
 
+/* The format that is most like a view of the Methods page. */
+const TmExportFormat *tm_export_format_like(TmMethodViewKind kind);
+
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the session lacks what the format needs. */
 gboolean tm_export_check(const TmExportFormat *format, const TmSession *session, GError **error);
+
+/* Whether the output for this session holds method data, to which filters and a shape apply. */
+gboolean tm_export_uses_methods(const TmExportFormat *format, const TmSession *session);
 
 static inline gboolean tm_export_has_collections(const TmExportFormat *format)
 {
@@ -61,6 +74,9 @@ static inline gboolean tm_export_has_collections(const TmExportFormat *format)
  * Returns the notes, or NULL on failure. */
 GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request, const char *path,
                            TmProgress *progress, GError **error);
+
+/* A figure for a note: reports never follow the locale. */
+char *tm_export_format_plainly(double value, TmUnit unit);
 
 /* For writers: reports step `done` of `count`. Returns FALSE once cancelled. */
 static inline gboolean tm_export_step(const TmExportJob *job, gsize done, gsize count,

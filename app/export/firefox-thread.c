@@ -1,6 +1,6 @@
 #include "export/firefox-thread.h"
 
-#include "analysis/profile/frame-filter.h"
+#include "core/library-path.h"
 #include "export/stacks.h"
 
 #define INTERVAL_MARKER 1

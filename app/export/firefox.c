@@ -1,5 +1,5 @@
 /* The Firefox Profiler's processed format, version 48, which later versions upgrade on loading.
- * A process's collections are markers on its first thread. */
+ * A process's GCs are markers on its first thread. */
 #include "export/firefox-thread.h"
 #include "export/stacks.h"
 #include "export/writers.h"

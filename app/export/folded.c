@@ -6,17 +6,6 @@
 
 #include <glib/gi18n.h>
 
-/* The next node of a depth-first walk, or TM_NONE. */
-static guint32 walk_on(const TmCallTree *tree, guint32 at)
-{
-  if (tm_call_tree_node(tree, at)->n_children > 0)
-    return tm_call_tree_node(tree, at)->first_child;
-  for (; at != TM_NONE; at = tm_call_tree_node(tree, at)->parent)
-    if (tm_call_tree_next_sibling(tree, at) != TM_NONE)
-      return at + 1;
-  return TM_NONE;
-}
-
 gboolean tm_write_folded(const TmExportJob *job, GError **error)
 {
   const TmSession *session = job->view->session;
@@ -31,7 +20,7 @@ gboolean tm_write_folded(const TmExportJob *job, GError **error)
   g_autofree gsize *lengths = g_new0(gsize, tree->max_depth + 1);
   double sum = 0;
   guint64 written = 0;
-  for (guint32 at = 0, done = 0; at != TM_NONE; at = walk_on(tree, at), done++) {
+  for (guint32 at = 0, done = 0; at != TM_NONE; at = tm_call_tree_walk_on(tree, at), done++) {
     const TmTreeNode *node = tm_call_tree_node(tree, at);
     g_autofree char *name = tm_printable_text(tm_session_method(session, node->method)->name);
     g_string_truncate(path, node->depth > 1 ? lengths[node->depth - 1] : 0);

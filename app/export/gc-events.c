@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-/* Rounded start times, as in a text report, can make collections seem to overlap. */
+/* Rounded start times, as in a text report, can make GCs seem to overlap. */
 static void add_event(GArray *events, TmGcEvent event)
 {
   if (events->len > 0) {
@@ -13,7 +13,7 @@ static void add_event(GArray *events, TmGcEvent event)
   g_array_append_val(events, event);
 }
 
-static void add_collection(GArray *events, const TmSession *session, guint32 row)
+static void add_gc(GArray *events, const TmSession *session, guint32 row)
 {
   const TmGcTable *gcs = &session->gcs;
   const TmGc *gc = &gcs->rows[row];
@@ -44,7 +44,7 @@ GPtrArray *tm_gc_events_by_process(const TmExportJob *job)
   g_autoptr(GArray) rows = tm_scope_select(&job->request->scope, session);
   for (guint i = 0; i < rows->len; i++) {
     guint32 row = g_array_index(rows, guint32, i);
-    add_collection(processes->pdata[session->gcs.rows[row].process], session, row);
+    add_gc(processes->pdata[session->gcs.rows[row].process], session, row);
   }
   return processes;
 }

@@ -1,15 +1,15 @@
-/* Collections as spans of time, for the formats that have a timeline. */
+/* GCs as spans of time, for the formats that have a timeline. */
 #pragma once
 
 #include "core/json-writer.h"
 #include "export/export.h"
 
-/* One stall, or a whole collection where the source has no stalls. */
+/* One stall, or a whole GC where the source has no stalls. */
 typedef struct {
   double start, duration;
   double mark, sweep; /* NAN where unavailable */
   guint32 row;
-  gboolean is_first; /* of its collection */
+  gboolean is_first; /* of its GC */
 } TmGcEvent;
 
 /* For each of the session's processes, a GArray of its TmGcEvents in the scope. They are in time

@@ -56,7 +56,7 @@ static gboolean print_chart(const TmExportJob *job, GError **error)
   fclose(memory);
   const char *image = drawn ? strstr(document, "<svg") : NULL;
   if (image) {
-    print_text(job->stream, "<figure role='img' aria-label='", _("Garbage collections"), "'>\n");
+    print_text(job->stream, "<figure role='img' aria-label='", _("GC timeline"), "'>\n");
     fprintf(job->stream, "%s</figure>\n", image);
   }
   return drawn;
@@ -118,9 +118,14 @@ static void print_line(FILE *stream, const TmBody *body, const TmGraphLine *line
   g_autofree char *details = line->is_own ? tm_printer_details(body->profile, line->row) : NULL;
   if (details && *details)
     print_text(stream, " data-details='", details, "'");
+  const char *name = tm_profile_method(body->profile, line->row)->name;
+  if (!body->is_printed[line->row]) {
+    print_text(stream, ">", name, "</td>\n</tr>\n");
+    return;
+  }
   fprintf(stream, "><a %st%u-m%u'>", line->is_own ? "name='" : "href='#", body->number,
           tm_profile_row(body->profile, line->row)->method);
-  print_text(stream, "", tm_profile_method(body->profile, line->row)->name, "</a></td>\n</tr>\n");
+  print_text(stream, "", name, "</a></td>\n</tr>\n");
 }
 
 static gboolean print_thread(const TmExportJob *job, const TmBody *body, GError **error)
@@ -134,16 +139,21 @@ static gboolean print_thread(const TmExportJob *job, const TmBody *body, GError 
         "    <th> Self</th>\n    <th> Children</th>\n    <th> Calls</th>\n    <th>Name</th>\n"
         "  </tr>\n",
         stream);
-  for (guint32 row = 0; row < body->profile->rows->len; row++) {
+  for (guint n = 0; n < body->rows->len; n++) {
+    guint32 row = tm_body_row(body, n);
     fputs("<tr class='break'><td colspan='7'></td></tr>\n", stream);
     for (guint i = 0; i < tm_graph_block_length(tm_profile_row(body->profile, row)); i++) {
       TmGraphLine line = tm_graph_line(body->profile, row, i);
       print_line(stream, body, &line);
     }
-    if (!tm_printer_step(job, body, row, error))
+    if (!tm_printer_step(job, body, n, error))
       return FALSE;
   }
-  fputs("</table>\n</section>\n", stream);
+  fputs("</table>\n", stream);
+  g_autofree char *left_out = tm_body_describe_left_out(body);
+  if (left_out)
+    print_text(stream, "<p>", left_out, "</p>\n");
+  fputs("</section>\n", stream);
   return TRUE;
 }
 

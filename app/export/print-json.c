@@ -31,11 +31,15 @@ static void print_figures(FILE *stream, const TmProfile *profile, const TmFigure
   print_number(stream, ",\"child_time\":", "%.9f", tm_figures_children(figures));
 }
 
-static void print_edge(FILE *stream, const TmProfile *profile, guint n, const TmEdge *edge,
-                       guint32 other_end)
+static void print_edge(const TmExportJob *job, const TmProfile *profile, guint n,
+                       const TmEdge *edge, guint32 other_end)
 {
+  FILE *stream = job->stream;
   fprintf(stream, "%s{\"id\":\"%u\"", n ? "," : "", tm_profile_row(profile, other_end)->method);
   print_figures(stream, profile, &edge->figures);
+  /* The method with that id may be left out. */
+  if (job->request->limit > 0)
+    print_string(stream, ",\"name\":", tm_profile_method(profile, other_end)->name);
   fputc('}', stream);
 }
 
@@ -52,8 +56,9 @@ static void print_errors(FILE *stream, const TmProfile *profile, const TmProfile
                tm_allocation_error(profile, figures->self_allocations));
 }
 
-static void print_method(FILE *stream, const TmProfile *profile, guint32 index)
+static void print_method(const TmExportJob *job, const TmProfile *profile, guint32 index)
 {
+  FILE *stream = job->stream;
   const TmProfileRow *row = tm_profile_row(profile, index);
   const TmMethod *method = tm_profile_method(profile, index);
   fprintf(stream, "{\"id\":\"%u\"", row->method);
@@ -63,12 +68,12 @@ static void print_method(FILE *stream, const TmProfile *profile, guint32 index)
   fputs(",\"parents\":[", stream);
   for (guint i = 0; i < row->n_callers; i++) {
     const TmEdge *edge = tm_profile_caller(profile, row, i);
-    print_edge(stream, profile, i, edge, edge->caller);
+    print_edge(job, profile, i, edge, edge->caller);
   }
   fputs("],\"children\":[", stream);
   for (guint i = 0; i < row->n_callees; i++) {
     const TmEdge *edge = tm_profile_callee(profile, row, i);
-    print_edge(stream, profile, i, edge, edge->callee);
+    print_edge(job, profile, i, edge, edge->callee);
   }
 
   gboolean counted = profile->view->has_allocations;
@@ -100,14 +105,16 @@ static gboolean print_thread(const TmExportJob *job, const TmBody *body, GError 
   print_number(stream, "\n\t\t\t\"total_time\":", "%.9f", profile->total);
   print_string(stream, ",\n\t\t\t\"thread_name\":", thread ? thread->name : body->title);
   fputs(",\n\t\t\t\"methods\":[", stream);
-  for (guint32 row = 0; row < profile->rows->len; row++) {
-    fputs(row ? ",\n\t\t\t\t" : "\n\t\t\t\t", stream);
-    print_method(stream, profile, row);
-    if (!tm_printer_step(job, body, row, error))
+  for (guint n = 0; n < body->rows->len; n++) {
+    fputs(n ? ",\n\t\t\t\t" : "\n\t\t\t\t", stream);
+    print_method(job, profile, tm_body_row(body, n));
+    if (!tm_printer_step(job, body, n, error))
       return FALSE;
   }
   gint64 pid = thread ? tm_session_process(session, thread->process)->pid : 0;
   print_number(stream, "\n\t\t\t],\n\t\t\t\"pid\":", "%.0f", pid ? (double)pid : NAN);
+  if (job->request->limit > 0)
+    fprintf(stream, ",\n\t\t\t\"methods_left_out\":%u", body->n_left_out);
   fputs("\n\t\t}", stream);
   return TRUE;
 }

@@ -22,13 +22,26 @@ static void print_opening(FILE *stream, const TmBody *body)
   fprintf(stream, "\n%s profile results:\n%s\n\n", title, total);
 }
 
+static void print_left_out(FILE *stream, const TmBody *body)
+{
+  g_autofree char *sentence = tm_body_describe_left_out(body);
+  if (sentence)
+    fprintf(stream, "# %s\n", sentence);
+}
+
+/* Rows that are sorted by allocations have to show them. */
+static gboolean has_details(const TmExportJob *job)
+{
+  return job->request->details || job->request->order == TM_REPORT_BY_ALLOCATIONS;
+}
+
 static void print_figures(const TmExportJob *job, const TmProfile *profile, const TmGraphLine *line,
                           int calls_width)
 {
   g_autofree char *name = tm_printable_text(tm_profile_method(profile, line->row)->name);
   fprintf(job->stream, "%10s  %10s  %10s  %*s  %s", line->total, line->self, line->children,
           calls_width, line->calls, name);
-  if (job->request->details && line->is_own) {
+  if (has_details(job) && line->is_own) {
     g_autofree char *details = tm_printer_details(profile, line->row);
     g_autofree char *printable = tm_printable_text(details);
     if (*printable)
@@ -43,16 +56,14 @@ static gboolean print_flat(const TmExportJob *job, const TmBody *body, GError **
   print_opening(job->stream, body);
   fputs("     total        self    children       calls  method\n", job->stream);
   print_rule(job->stream, FLAT_RULE);
-  for (guint32 i = 0; i < profile->rows->len; i++) {
-    /* "(top)" is listed only where the self column would not add up without it. */
-    const TmProfileRow *row = tm_profile_row(profile, i);
-    if (row->method == TM_METHOD_TOP && row->figures.self == 0)
-      continue;
-    TmGraphLine line = tm_graph_line(profile, i, row->n_callers);
+  for (guint i = 0; i < body->rows->len; i++) {
+    guint32 row = tm_body_row(body, i);
+    TmGraphLine line = tm_graph_line(profile, row, tm_profile_row(profile, row)->n_callers);
     print_figures(job, profile, &line, 10);
     if (!tm_printer_step(job, body, i, error))
       return FALSE;
   }
+  print_left_out(job->stream, body);
   return TRUE;
 }
 
@@ -62,7 +73,8 @@ static gboolean print_graph(const TmExportJob *job, const TmBody *body, GError *
   print_opening(job->stream, body);
   fputs(" %total   %self       total        self    children                 calls  name\n",
         job->stream);
-  for (guint32 row = 0; row < profile->rows->len; row++) {
+  for (guint n = 0; n < body->rows->len; n++) {
+    guint32 row = tm_body_row(body, n);
     print_rule(job->stream, GRAPH_RULE);
     for (guint i = 0; i < tm_graph_block_length(tm_profile_row(profile, row)); i++) {
       TmGraphLine line = tm_graph_line(profile, row, i);
@@ -72,15 +84,16 @@ static gboolean print_graph(const TmExportJob *job, const TmBody *body, GError *
         fprintf(job->stream, "%17s", "");
       print_figures(job, profile, &line, 20);
     }
-    if (!tm_printer_step(job, body, row, error))
+    if (!tm_printer_step(job, body, n, error))
       return FALSE;
   }
+  print_left_out(job->stream, body);
   return TRUE;
 }
 
 static void print_notes(const TmExportJob *job)
 {
-  if (job->view->has_allocations && !job->request->details)
+  if (job->view->has_allocations && !has_details(job))
     g_ptr_array_add(job->notes,
                     g_strdup(_("This session has allocations, which “report --details” lists.")));
   for (guint i = 0; i < job->notes->len; i++) {
@@ -91,7 +104,8 @@ static void print_notes(const TmExportJob *job)
 
 gboolean tm_write_flat_report(const TmExportJob *job, GError **error)
 {
-  return tm_printer_run(&(TmPrinter){.body = print_flat, .footer = print_notes}, job, error);
+  return tm_printer_run(
+      &(TmPrinter){.body = print_flat, .footer = print_notes, .omits_idle_top = TRUE}, job, error);
 }
 
 gboolean tm_write_graph_report(const TmExportJob *job, GError **error)

@@ -2,11 +2,52 @@
 
 #include "analysis/profile/sampling-error.h"
 #include "analysis/profile/wording.h"
+#include "core/error.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define FIELD_WIDTH 10
 #define UNAVAILABLE "n/a"
+
+static gint compare_self(gconstpointer a, gconstpointer b, gpointer profile)
+{
+  double left = tm_profile_row(profile, *(const guint32 *)a)->figures.self;
+  double right = tm_profile_row(profile, *(const guint32 *)b)->figures.self;
+  return (left < right) - (left > right);
+}
+
+static gint compare_allocations(gconstpointer a, gconstpointer b, gpointer profile)
+{
+  double left = tm_profile_row(profile, *(const guint32 *)a)->figures.self_allocations;
+  double right = tm_profile_row(profile, *(const guint32 *)b)->figures.self_allocations;
+  return (left < right) - (left > right);
+}
+
+/* The sort is stable, so equal figures stay in the order of their totals. */
+static GArray *order_rows(const TmPrinter *printer, TmProfile *profile, TmReportOrder order)
+{
+  GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(guint32), profile->rows->len);
+  for (guint32 i = 0; i < profile->rows->len; i++) {
+    const TmProfileRow *row = tm_profile_row(profile, i);
+    if (!printer->omits_idle_top || row->method != TM_METHOD_TOP || row->figures.self != 0)
+      g_array_append_val(rows, i);
+  }
+  if (order != TM_REPORT_BY_TOTAL)
+    g_array_sort_with_data(rows, order == TM_REPORT_BY_SELF ? compare_self : compare_allocations,
+                           profile);
+  return rows;
+}
+
+char *tm_body_describe_left_out(const TmBody *body)
+{
+  if (body->n_left_out == 0)
+    return NULL;
+  g_autofree char *count = tm_format_value(body->n_left_out, TM_UNIT_COUNT);
+  return g_strdup_printf(
+      ngettext("%s more method is left out.", "%s more methods are left out.", body->n_left_out),
+      count);
+}
 
 static gboolean print_body(const TmPrinter *printer, const TmExportJob *job,
                            const TmViewThread *thread, guint number, GError **error)
@@ -17,7 +58,15 @@ static gboolean print_body(const TmPrinter *printer, const TmExportJob *job,
     return FALSE;
   g_autofree char *title = thread ? tm_session_thread_label(job->view->session, thread->thread)
                                   : g_strdup("all threads");
-  return printer->body(job, &(TmBody){profile, title, number}, error);
+  g_autoptr(GArray) rows = order_rows(printer, profile, job->request->order);
+  g_autofree bool *is_printed = g_new0(bool, profile->rows->len);
+  TmBody body = {profile, title, number, rows, is_printed};
+  if (job->request->limit > 0 && rows->len > job->request->limit)
+    body.n_left_out = rows->len - job->request->limit;
+  g_array_set_size(rows, rows->len - body.n_left_out);
+  for (guint i = 0; i < rows->len; i++)
+    is_printed[tm_body_row(&body, i)] = true;
+  return printer->body(job, &body, error);
 }
 
 static guint count_bodies(const TmExportJob *job)
@@ -25,18 +74,18 @@ static guint count_bodies(const TmExportJob *job)
   return job->request->merge_threads ? MIN(job->view->threads->len, 1) : job->view->threads->len;
 }
 
-/* Reports never follow the locale. */
-static char *format_plainly(double value, TmUnit unit)
-{
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  gboolean timed = unit == TM_UNIT_DURATION;
-  g_ascii_formatd(digits, sizeof digits, timed ? "%.3g" : "%.0f", value);
-  return g_strconcat(digits, timed ? " s" : "", NULL);
-}
-
 gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError **error)
 {
-  char *note = tm_describe_sampling_error(job->view, format_plainly);
+  if (job->request->order == TM_REPORT_BY_ALLOCATIONS && !job->view->has_allocations) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
+                        job->view->session->has_allocations
+                            ? _("Cannot sort by allocations: this file’s have no timestamps, so "
+                                "a range has none.")
+                            : _("Cannot sort by allocations: none were recorded. Record with "
+                                "--allocations."));
+    return FALSE;
+  }
+  char *note = tm_describe_sampling_error(job->view, tm_export_format_plainly);
   if (note)
     g_ptr_array_add(job->notes, note);
   if (printer->header && !printer->header(job, error))
@@ -51,10 +100,10 @@ gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError
   return TRUE;
 }
 
-gboolean tm_printer_step(const TmExportJob *job, const TmBody *body, guint row, GError **error)
+gboolean tm_printer_step(const TmExportJob *job, const TmBody *body, guint done, GError **error)
 {
-  double done = (body->number + (double)row / body->profile->rows->len) / count_bodies(job);
-  return tm_progress_update(job->progress, 0.4 + 0.6 * done, error);
+  double share = (body->number + (double)done / body->rows->len) / count_bodies(job);
+  return tm_progress_update(job->progress, 0.4 + 0.6 * share, error);
 }
 
 /* Microseconds, but finer for a time that would read as zero, and coarser to keep to the field. */

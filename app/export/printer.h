@@ -7,20 +7,32 @@
 
 typedef struct {
   const TmProfile *profile;
-  const char *title; /* the thread's name, with its process if need be */
-  guint number;      /* of this body, from 0 */
+  const char *title;      /* the thread's name, with its process if need be */
+  guint number;           /* of this body, from 0 */
+  const GArray *rows;     /* guint32: those of the profile to print, in order */
+  const bool *is_printed; /* for each row of the profile */
+  guint n_left_out;       /* by the limit */
 } TmBody;
 
 typedef struct {
   gboolean (*header)(const TmExportJob *job, GError **error); /* may be NULL */
   gboolean (*body)(const TmExportJob *job, const TmBody *body, GError **error);
   void (*footer)(const TmExportJob *job);
+  gboolean omits_idle_top; /* lists "(top)" only where self times would not add up without it */
 } TmPrinter;
 
 gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError **error);
 
-/* For a body to call on each row. Returns FALSE once cancelled. */
-gboolean tm_printer_step(const TmExportJob *job, const TmBody *body, guint row, GError **error);
+/* For a body to call on each of its rows. Returns FALSE once cancelled. */
+gboolean tm_printer_step(const TmExportJob *job, const TmBody *body, guint done, GError **error);
+
+static inline guint32 tm_body_row(const TmBody *body, guint n)
+{
+  return g_array_index(body->rows, guint32, n);
+}
+
+/* "12 more methods are left out."; NULL if none is. */
+char *tm_body_describe_left_out(const TmBody *body);
 
 /* One line of the graph that the text and HTML printers share, as text that needs no escaping. */
 typedef struct {

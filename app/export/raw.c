@@ -1,4 +1,4 @@
-/* Collections under the keys and units of GC::Profiler.raw_data. What Ruby has no key for goes
+/* GCs under the keys and units of GC::Profiler.raw_data. What Ruby has no key for goes
  * under one that begins with TIDEMARK_. */
 #include "core/json-writer.h"
 #include "export/writers.h"

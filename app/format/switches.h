@@ -8,8 +8,8 @@
 #pragma once
 
 #define TM_SWITCH_ROWS(X)                                                                          \
-  X(gc_data, "gc-data", true, N_("GC data"), N_("Times and heap of every collection."),            \
-    "no-gc-data", N_("Do not record garbage collections"))                                         \
+  X(gc_data, "gc-data", true, N_("GC data"), N_("Times and heap of every GC."), "no-gc-data",      \
+    N_("Do not record GCs"))                                                                       \
   X(allocations, "allocations", false, N_("Allocations"), N_("Objects allocated by each method."), \
     "allocations", N_("Also record objects allocated per method"))                                 \
   X(starts_paused, "paused", false, N_("Start paused"), N_("Collect nothing until Resume."), NULL, \

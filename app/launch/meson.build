@@ -8,10 +8,12 @@ launch_sources = files(
   'recovery.c',
   'replay.c',
   'sandbox.c',
+  'script.c',
   'session-writer.c',
   'spools.c',
 )
 subdir('chunks')
+subdir('history')
 subdir('tune')
 
 launch_lib = static_library('tidemark-launch', launch_sources, dependencies: analysis_dep)

@@ -1,7 +1,7 @@
 /* Keeps hooks from harming a program that uses Ractors, and Ractors from ending the recording.
  *
  * Up to Ruby 3.4 each Ractor has its own hooks, but the switches that make Ruby announce calls and
- * collections are shared, and freeing any Ractor turns them off (Ruby bug 19112). Up to 3.2, so
+ * GCs are shared, and freeing any Ractor turns them off (Ruby bug 19112). Up to 3.2, so
  * does disabling a TracePoint that was aimed at a define_method. */
 #include "recorder/base/gc-state.h"
 #include "recorder/base/job-requests.h"
@@ -46,7 +46,7 @@ static void ignore_event(VALUE data, const TmEvent *event)
 {
 }
 
-/* Call on a thread of the main Ractor, outside any collection. */
+/* Call on a thread of the main Ractor, outside any GC. */
 static void restore_hooks(void)
 {
   tm_lock();

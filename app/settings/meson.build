@@ -1,12 +1,18 @@
 settings_sources = files(
+  'collector-sets.c',
   'name-hints.c',
   'program-text.c',
+  'row-merge.c',
   'rule.c',
+  'set-files.c',
   'settings-edit.c',
   'settings-faults.c',
   'settings-file.c',
   'settings-merge.c',
   'settings-store.c',
+  'source/ruby-definitions.c',
+  'source/ruby-lexer.c',
+  'source/source-names.c',
 )
 
 settings_lib = static_library('tidemark-settings', settings_sources, dependencies: core_dep)

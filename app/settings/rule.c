@@ -1,5 +1,6 @@
 #include "settings/rule.h"
 
+#include "core/method-name.h"
 #include "settings/settings-faults.h"
 
 #include <glib/gi18n.h>
@@ -74,6 +75,32 @@ guint tm_rule_ensure_blank(TmSettings *settings, TmSetupPages page)
   if (index == tm_rule_count(settings, page))
     tm_rule_append(settings, page, (TmRule){"", 0, TRUE});
   return index;
+}
+
+guint tm_rule_move(TmSettings *settings, TmSetupPages page, const GArray *indexes, guint before)
+{
+  GArray *rows = rows_of(settings, page);
+  guint size = g_array_get_element_size(rows);
+  g_autoptr(GArray) moved = g_array_new(FALSE, FALSE, size);
+  g_autoptr(GArray) order = g_array_new(FALSE, FALSE, size);
+  guint place = 0;
+  for (guint i = 0; i < rows->len; i++) {
+    gboolean moves = moved->len < indexes->len && g_array_index(indexes, guint, moved->len) == i;
+    g_array_append_vals(moves ? moved : order, rows->data + (gsize)i * size, 1);
+    place += !moves && i < before;
+  }
+  g_array_insert_vals(order, place, moved->data, moved->len);
+  if (rows->len > 0)
+    memcpy(rows->data, order->data, (gsize)rows->len * size);
+  return place;
+}
+
+gboolean tm_rule_is_found(TmRule rule, const char *prepared)
+{
+  if (!prepared)
+    return TRUE;
+  g_autofree char *text = tm_search_prepare(rule.text);
+  return text && strstr(text, prepared);
 }
 
 void tm_rule_remove(TmSettings *settings, TmSetupPages page, guint index)

@@ -11,6 +11,9 @@ typedef struct {
   guint id;
 } TmRule;
 
+/* Stands in for the settings, to reach the rows of any TmCollectorSet as TM_SETUP_COLLECTORS. */
+#define TM_ROWS_OF_SET(set) (&(TmSettings){.collectors = (set).collectors})
+
 guint tm_rule_count(const TmSettings *settings, TmSetupPages page);
 TmRule tm_rule_get(const TmSettings *settings, TmSetupPages page, guint index);
 
@@ -26,6 +29,13 @@ void tm_rule_put(TmSettings *settings, TmSetupPages page, TmRule rule);
 
 /* The position of the row that has no name yet, which is added if there is none. */
 guint tm_rule_ensure_blank(TmSettings *settings, TmSetupPages page);
+
+/* Gathers the rows at `indexes` (guint, ascending) in front of the row that is now at `before`, or
+ * at the end if that is the count. Returns where the first of them is then. */
+guint tm_rule_move(TmSettings *settings, TmSetupPages page, const GArray *indexes, guint before);
+
+/* Whether its text contains `prepared`, which is from tm_search_prepare(). NULL finds every row. */
+gboolean tm_rule_is_found(TmRule rule, const char *prepared);
 
 void tm_rule_remove(TmSettings *settings, TmSetupPages page, guint index);
 void tm_rule_remove_all(TmSettings *settings, TmSetupPages page);

@@ -25,6 +25,41 @@ static void copy_rows(TmSettings *settings, const TmSettings *source, TmSetupPag
     tm_rule_append(settings, page, tm_rule_get(source, page, i));
 }
 
+static gboolean sets_equal(const TmSettings *a, const TmSettings *b)
+{
+  if (tm_settings_count_sets(a) != tm_settings_count_sets(b) ||
+      !g_str_equal(a->set_name, b->set_name))
+    return FALSE;
+  for (guint i = 0; i < tm_settings_count_sets(a); i++) {
+    TmCollectorSet left = tm_settings_get_set(a, i);
+    int index = tm_settings_find_set(b, left.name);
+    if (index < 0)
+      return FALSE;
+    TmCollectorSet right = tm_settings_get_set(b, index);
+    if (!g_str_equal(left.name, right.name) || !tm_set_contents_equal(left, right))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean tm_set_contents_equal(TmCollectorSet a, TmCollectorSet b)
+{
+  return !a.initially_on == !b.initially_on &&
+         rows_equal(TM_ROWS_OF_SET(a), TM_ROWS_OF_SET(b), TM_SETUP_COLLECTORS);
+}
+
+static void copy_sets(TmSettings *settings, const TmSettings *source)
+{
+  TmCollectorSet old =
+      tm_settings_swap_set(settings, 0, tm_collector_set_copy(tm_settings_get_set(source, 0)));
+  tm_collector_set_clear(&old);
+  g_array_set_size(settings->other_sets, 0);
+  for (guint i = 1; i < tm_settings_count_sets(source); i++) {
+    TmCollectorSet set = tm_collector_set_copy(tm_settings_get_set(source, i));
+    g_array_append_val(settings->other_sets, set);
+  }
+}
+
 TmSetupPages tm_settings_difference(const TmSettings *a, const TmSettings *b)
 {
   TmSetupPages pages = 0;
@@ -32,7 +67,7 @@ TmSetupPages tm_settings_difference(const TmSettings *a, const TmSettings *b)
     pages |= TM_SWITCH(a, i) != TM_SWITCH(b, i) ? TM_SETUP_RECORD : 0;
   if (a->mode != b->mode || a->interval_us != b->interval_us)
     pages |= TM_SETUP_RECORD;
-  if (a->initially_on != b->initially_on || !rows_equal(a, b, TM_SETUP_COLLECTORS))
+  if (!sets_equal(a, b))
     pages |= TM_SETUP_COLLECTORS;
   if (a->hide_libraries != b->hide_libraries || !rows_equal(a, b, TM_SETUP_FILTERS))
     pages |= TM_SETUP_FILTERS;
@@ -47,10 +82,8 @@ void tm_settings_copy_pages(TmSettings *settings, const TmSettings *source, TmSe
       TM_SWITCH(settings, i) = TM_SWITCH(source, i);
     settings->interval_us = source->interval_us;
   }
-  if (pages & TM_SETUP_COLLECTORS) {
-    settings->initially_on = source->initially_on;
-    copy_rows(settings, source, TM_SETUP_COLLECTORS);
-  }
+  if (pages & TM_SETUP_COLLECTORS)
+    copy_sets(settings, source);
   if (pages & TM_SETUP_FILTERS) {
     settings->hide_libraries = source->hide_libraries;
     copy_rows(settings, source, TM_SETUP_FILTERS);
@@ -60,10 +93,14 @@ void tm_settings_copy_pages(TmSettings *settings, const TmSettings *source, TmSe
 void tm_settings_reset(TmSettings *settings, TmSetupPages pages)
 {
   g_autoptr(TmSettings) defaults = tm_settings_new();
-  tm_settings_copy_pages(settings, defaults, pages);
+  tm_settings_copy_pages(settings, defaults, pages & ~TM_SETUP_COLLECTORS);
+  if (pages & TM_SETUP_COLLECTORS) {
+    settings->initially_on = defaults->initially_on;
+    tm_rule_remove_all(settings, TM_SETUP_COLLECTORS);
+  }
 }
 
-static void remove_blank_rows(TmSettings *settings, TmSetupPages page)
+void tm_settings_remove_blank_rows(TmSettings *settings, TmSetupPages page)
 {
   for (guint i = tm_rule_count(settings, page); i-- > 0;) {
     const char *text = tm_rule_get(settings, page, i).text;
@@ -75,8 +112,10 @@ static void remove_blank_rows(TmSettings *settings, TmSetupPages page)
 TmSettings *tm_settings_without_blank_rows(const TmSettings *settings)
 {
   TmSettings *copy = tm_settings_copy(settings);
-  remove_blank_rows(copy, TM_SETUP_COLLECTORS);
-  remove_blank_rows(copy, TM_SETUP_FILTERS);
+  for (guint i = 0; i < tm_settings_count_sets(copy); i++)
+    tm_settings_remove_blank_rows(TM_ROWS_OF_SET(tm_settings_get_set(copy, i)),
+                                  TM_SETUP_COLLECTORS);
+  tm_settings_remove_blank_rows(copy, TM_SETUP_FILTERS);
   return copy;
 }
 

@@ -13,8 +13,13 @@ typedef enum {
 /* The pages on which `a` and `b` differ. */
 TmSetupPages tm_settings_difference(const TmSettings *a, const TmSettings *b);
 void tm_settings_copy_pages(TmSettings *settings, const TmSettings *source, TmSetupPages pages);
+/* Of the sets of collectors, it empties the one in use, and keeps the others. */
 void tm_settings_reset(TmSettings *settings, TmSetupPages pages);
+void tm_settings_remove_blank_rows(TmSettings *settings, TmSetupPages page);
 TmSettings *tm_settings_without_blank_rows(const TmSettings *settings);
+
+/* Whether the rows and the initial state are the same, whatever the names. */
+gboolean tm_set_contents_equal(TmCollectorSet a, TmCollectorSet b);
 
 /* Whether two names mean the same, as "A#m" and " A#m() " do. */
 gboolean tm_collector_names_equal(const char *a, const char *b);

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ static void set_errno_error(GError **error)
   g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(code), g_strerror(code));
 }
 
-static TmSettings *read_file(const char *path, GError **error)
+TmSettings *tm_settings_read(const char *path, GError **error)
 {
   FILE *stream = fopen(path, "re");
   if (!stream) {
@@ -64,7 +65,7 @@ TmSettings *tm_settings_load(const char *path, GError **error)
 {
   g_autofree char *file = resolve(path);
   g_autoptr(GError) cause = NULL;
-  TmSettings *settings = read_file(file, &cause);
+  TmSettings *settings = tm_settings_read(file, &cause);
   if (settings)
     return settings;
   if (!path && g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
@@ -86,13 +87,18 @@ static char *make_folder_of(const char *path)
 
 gboolean tm_settings_save(const TmSettings *settings, const char *path, GError **error)
 {
+  g_autoptr(TmSettings) stored = tm_settings_without_blank_rows(settings);
+  g_autofree char *text = tm_settings_to_file_text(stored);
+  if (strlen(text) > (gsize)MAX_FILE_MIB << 20) { /* it could not be read again */
+    g_set_error(error, TM_ERROR, TM_ERROR_LIMIT,
+                _("The settings would be larger than the limit of %d MiB"), MAX_FILE_MIB);
+    return FALSE;
+  }
   g_free(make_folder_of(path));
   g_autofree char *file = resolve(path);
   g_autoptr(TmOutputFile) output = tm_output_file_open(file, 0666, error);
   if (!output)
     return FALSE;
-  g_autoptr(TmSettings) stored = tm_settings_without_blank_rows(settings);
-  g_autofree char *text = tm_settings_to_text(stored);
   fputs(text, output->stream);
   return tm_output_file_commit(output, error);
 }
@@ -137,8 +143,8 @@ gboolean tm_settings_undo_remembered(TmSettings *settings, const char *path, GEr
 {
   g_autofree char *before_path = undo_path(path, "before");
   g_autofree char *after_path = undo_path(path, "after");
-  g_autoptr(TmSettings) before = read_file(before_path, NULL);
-  g_autoptr(TmSettings) after = read_file(after_path, NULL);
+  g_autoptr(TmSettings) before = tm_settings_read(before_path, NULL);
+  g_autoptr(TmSettings) after = tm_settings_read(after_path, NULL);
   if (!before || !after) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE, _("There is nothing to undo"));
     return FALSE;

@@ -8,6 +8,9 @@ char *tm_settings_default_path(void);
 /* The user's own file may be absent, which gives the defaults. Errors name the file. */
 TmSettings *tm_settings_load(const char *path, GError **error);
 
+/* Any file in the format. Errors do not name it. */
+TmSettings *tm_settings_read(const char *path, GError **error);
+
 /* Atomic. Rows with no text yet are left out. */
 gboolean tm_settings_save(const TmSettings *settings, const char *path, GError **error);
 

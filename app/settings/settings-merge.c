@@ -1,128 +1,123 @@
 #include "settings/settings-merge.h"
 
+#include "settings/collector-sets.h"
+#include "settings/row-merge.h"
 #include "settings/rule.h"
 
-static const TmSetupPages RULE_PAGES[] = {TM_SETUP_COLLECTORS, TM_SETUP_FILTERS};
-
-/* For find_row(). It holds each position plus one, so that a missing id gives -1. */
-static GHashTable *index_rows(const TmSettings *settings, TmSetupPages page)
+static gboolean is_unedited(TmCollectorSet set, TmCollectorSet earlier)
 {
-  GHashTable *positions = g_hash_table_new(NULL, NULL);
-  for (guint i = 0; i < tm_rule_count(settings, page); i++)
-    g_hash_table_insert(positions, GUINT_TO_POINTER(tm_rule_get(settings, page, i).id),
-                        GUINT_TO_POINTER(i + 1));
-  return positions;
+  TmCollectorSet named_rows = tm_collector_set_copy(set);
+  tm_settings_remove_blank_rows(TM_ROWS_OF_SET(named_rows), TM_SETUP_COLLECTORS);
+  gboolean same = tm_set_contents_equal(set, earlier) || tm_set_contents_equal(named_rows, earlier);
+  tm_collector_set_clear(&named_rows);
+  return same;
 }
 
-static int find_row(GHashTable *positions, guint id)
+/* Returns whether the only set that is left should go too, once there is another. */
+static gboolean delete_sets(TmSettings *settings, const TmSettings *from, const TmSettings *to)
 {
-  return GPOINTER_TO_INT(g_hash_table_lookup(positions, GUINT_TO_POINTER(id))) - 1;
+  for (guint i = 0; i < tm_settings_count_sets(from); i++) {
+    TmCollectorSet source = tm_settings_get_set(from, i);
+    int index = tm_sets_find_id(settings, source.id);
+    if (index < 0 || tm_sets_find_id(to, source.id) >= 0 ||
+        !is_unedited(tm_settings_get_set(settings, index), source))
+      continue;
+    if (tm_settings_count_sets(settings) == 1)
+      return TRUE;
+    tm_sets_remove(settings, index);
+  }
+  return FALSE;
 }
 
-#define CARRY(target, from, to, field) \
-  ((target).field = (from).field != (to).field ? (to).field : (target).field)
-
-static TmRule change_rule(TmRule rule, TmRule from, TmRule to)
+static void change_set(TmSettings *settings, guint index, TmCollectorSet from, TmCollectorSet to)
 {
-  if (!g_str_equal(from.text, to.text))
-    rule.text = to.text;
-  CARRY(rule, from, to, choice);
-  CARRY(rule, from, to, enabled);
-  return rule;
+  TmCollectorSet set = tm_settings_get_set(settings, index);
+  TM_CARRY(set, from, to, initially_on);
+  tm_settings_swap_set(settings, index, set);
+  tm_rows_apply_change(TM_ROWS_OF_SET(set), TM_SETUP_COLLECTORS, TM_ROWS_OF_SET(from),
+                       TM_ROWS_OF_SET(to));
+  if (!g_str_equal(from.name, to.name))
+    tm_sets_set_name(settings, index, to.name);
 }
 
-/* A row that the change adds goes straight after the nearest of its predecessors that is there. */
-static void change_rows(TmSettings *settings, TmSetupPages page, const TmSettings *from,
-                        const TmSettings *to)
+/* The later of two sets that have come to share a name gets a number. */
+static void separate_names(TmSettings *settings)
 {
-  g_autoptr(TmSettings) old = tm_settings_copy(settings);
-  g_autoptr(GHashTable) in_old = index_rows(old, page);
-  g_autoptr(GHashTable) in_from = index_rows(from, page);
-  g_autoptr(GHashTable) in_to = index_rows(to, page);
-  tm_rule_remove_all(settings, page);
+  for (guint i = 1; i < tm_settings_count_sets(settings); i++) {
+    const char *name = tm_settings_get_set(settings, i).name;
+    if (tm_settings_find_set(settings, name) == (int)i)
+      continue;
+    g_autofree char *unused = tm_sets_unused_name(settings, name);
+    tm_sets_set_name(settings, i, unused);
+  }
+}
 
-  for (int i = -1; i < (int)tm_rule_count(old, page); i++) {
-    int target = -1; /* the first turn stands for the top of the table */
-    if (i >= 0) {
-      TmRule rule = tm_rule_get(old, page, i);
-      int source = find_row(in_from, rule.id);
-      target = find_row(in_to, rule.id);
-      if (source >= 0 && target >= 0)
-        rule = change_rule(rule, tm_rule_get(from, page, source), tm_rule_get(to, page, target));
-      if (source < 0 || target >= 0)
-        tm_rule_append(settings, page, rule);
-      if (target < 0)
-        continue;
-    }
-    for (guint next = target + 1; next < tm_rule_count(to, page); next++) {
-      TmRule rule = tm_rule_get(to, page, next);
-      if (find_row(in_old, rule.id) >= 0)
-        break;
-      if (find_row(in_from, rule.id) < 0)
-        tm_rule_append(settings, page, rule);
+static void change_sets(TmSettings *settings, const TmSettings *from, const TmSettings *to)
+{
+  gboolean first_is_deleted = delete_sets(settings, from, to);
+  for (guint i = 0; i < tm_settings_count_sets(to); i++) {
+    TmCollectorSet target = tm_settings_get_set(to, i);
+    int source = tm_sets_find_id(from, target.id), index = tm_sets_find_id(settings, target.id);
+    if (index >= 0 && source >= 0) {
+      change_set(settings, index, tm_settings_get_set(from, source), target);
+    } else if (index < 0 &&
+               (source < 0 || !tm_set_contents_equal(tm_settings_get_set(from, source), target))) {
+      TmCollectorSet added = tm_collector_set_copy(target);
+      g_array_append_val(settings->other_sets, added);
     }
   }
+  if (first_is_deleted && tm_settings_count_sets(settings) > 1)
+    tm_sets_remove(settings, 0);
+  separate_names(settings);
+  if (from->set_id != to->set_id)
+    tm_sets_switch(settings, MAX(tm_sets_find_id(settings, to->set_id), 0));
 }
 
 void tm_settings_apply_change(TmSettings *settings, const TmSettings *from, const TmSettings *to)
 {
-  CARRY(*settings, *from, *to, initially_on);
-  CARRY(*settings, *from, *to, hide_libraries);
-  CARRY(*settings, *from, *to, mode);
+  TM_CARRY(*settings, *from, *to, hide_libraries);
+  TM_CARRY(*settings, *from, *to, mode);
   for (int i = 0; i < TM_N_SWITCHES; i++)
     if (TM_SWITCH(from, i) != TM_SWITCH(to, i))
       TM_SWITCH(settings, i) = TM_SWITCH(to, i);
-  CARRY(*settings, *from, *to, interval_us);
-  for (guint i = 0; i < G_N_ELEMENTS(RULE_PAGES); i++)
-    change_rows(settings, RULE_PAGES[i], from, to);
+  TM_CARRY(*settings, *from, *to, interval_us);
+  change_sets(settings, from, to);
+  tm_rows_apply_change(settings, TM_SETUP_FILTERS, from, to);
 }
 
-/* From each name to a GQueue of the positions that have it. */
-static GHashTable *index_names(const TmSettings *settings, TmSetupPages page)
+/* A set of `earlier` with these contents, whose name has gone and which no set continues yet. */
+static int find_renamed(const TmSettings *read, TmCollectorSet set, const TmSettings *earlier)
 {
-  GHashTable *names =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
-  for (guint i = 0; i < tm_rule_count(settings, page); i++) {
-    const char *text = tm_rule_get(settings, page, i).text;
-    if (!g_hash_table_contains(names, text))
-      g_hash_table_insert(names, (gpointer)text, g_queue_new());
-    g_queue_push_tail(g_hash_table_lookup(names, text), GUINT_TO_POINTER(i));
-  }
-  return names;
-}
-
-static int take_position(GHashTable *names, const char *text, guint at_least)
-{
-  GQueue *positions = g_hash_table_lookup(names, text);
-  while (positions && !g_queue_is_empty(positions)) {
-    guint position = GPOINTER_TO_UINT(g_queue_pop_head(positions));
-    if (position >= at_least)
-      return position;
+  for (guint i = 0; i < tm_settings_count_sets(earlier); i++) {
+    TmCollectorSet old = tm_settings_get_set(earlier, i);
+    if (tm_set_contents_equal(old, set) && tm_sets_find_id(read, old.id) < 0 &&
+        tm_settings_find_set(read, old.name) < 0)
+      return i;
   }
   return -1;
 }
 
-static void recognise_rows(TmSettings *read, TmSetupPages page, const TmSettings *earlier)
+static void set_id(TmSettings *settings, guint index, guint id)
 {
-  g_autoptr(GHashTable) names = index_names(earlier, page);
-  guint count = tm_rule_count(read, page);
-  guint next_read = 0, next_earlier = 0;
-  for (guint i = 0; i <= count; i++) {
-    int match = i < count ? take_position(names, tm_rule_get(read, page, i).text, next_earlier)
-                          : (int)tm_rule_count(earlier, page);
-    if (match < 0)
-      continue;
-    while (next_read < i && next_earlier < (guint)match) /* renamed */
-      tm_rule_set_id(read, page, next_read++, tm_rule_get(earlier, page, next_earlier++).id);
-    if (i < count)
-      tm_rule_set_id(read, page, i, tm_rule_get(earlier, page, match).id);
-    next_read = i + 1;
-    next_earlier = match + 1;
-  }
+  TmCollectorSet set = tm_settings_get_set(settings, index);
+  set.id = id;
+  tm_settings_swap_set(settings, index, set);
 }
 
 void tm_settings_recognise_rows(TmSettings *read, const TmSettings *earlier)
 {
-  for (guint i = 0; i < G_N_ELEMENTS(RULE_PAGES); i++)
-    recognise_rows(read, RULE_PAGES[i], earlier);
+  for (guint i = 0; i < tm_settings_count_sets(read); i++)
+    set_id(read, i, tm_settings_new_id());
+  for (guint i = 0; i < tm_settings_count_sets(read); i++) {
+    TmCollectorSet set = tm_settings_get_set(read, i);
+    int match = tm_settings_find_set(earlier, set.name);
+    if (match < 0)
+      match = find_renamed(read, set, earlier);
+    if (match < 0)
+      continue;
+    TmCollectorSet old = tm_settings_get_set(earlier, match);
+    set_id(read, i, old.id);
+    tm_rows_recognise(TM_ROWS_OF_SET(set), TM_SETUP_COLLECTORS, TM_ROWS_OF_SET(old));
+  }
+  tm_rows_recognise(read, TM_SETUP_FILTERS, earlier);
 }

@@ -1,12 +1,19 @@
 #include "settings/settings-store.h"
 
+#include "settings/rule.h"
 #include "settings/settings-file.h"
 #include "settings/settings-merge.h"
+
+enum {
+  TYPING_PAUSE_MS = 500
+};
 
 struct _TmSettingsStore {
   GObject parent_instance;
   TmSettings *settings;
   TmSettings *on_disk; /* as last read or written */
+  TmSetupPages typed;  /* have typing that is neither saved nor announced */
+  guint typing_timer;
   GError *read_problem;
   GError *write_problem;
   GFileMonitor *monitors[2]; /* the file, and what it points to if it is a link */
@@ -43,7 +50,9 @@ static void save(TmSettingsStore *self, const TmSettings *settings)
 
 static void adopt(TmSettingsStore *self, TmSettings *settings)
 {
-  TmSetupPages pages = tm_settings_difference(self->settings, settings);
+  TmSetupPages pages = tm_settings_difference(self->settings, settings) | self->typed;
+  self->typed = 0;
+  g_clear_handle_id(&self->typing_timer, g_source_remove);
   tm_settings_copy_pages(self->settings, settings, TM_SETUP_ALL);
   g_signal_emit(self, changed_signal, 0, pages);
 }
@@ -66,7 +75,7 @@ static void on_file_changed(TmSettingsStore *self, GFile *file, GFile *other,
   if (event == G_FILE_MONITOR_EVENT_CHANGED) /* half written: a hint follows when it is whole */
     return;
   g_autoptr(TmSettings) settings = tm_settings_copy(self->settings);
-  if (self->read_problem) { /* if the file has been mended, edits that waited are saved */
+  if (self->read_problem || self->typed) { /* edits that waited are saved, if the file allows */
     merge_and_save(self, settings);
     return;
   }
@@ -105,8 +114,33 @@ const TmSettings *tm_settings_store_get(TmSettingsStore *self)
 
 void tm_settings_store_set(TmSettingsStore *self, const TmSettings *settings)
 {
-  if (tm_settings_difference(self->settings, settings))
+  if (self->typed || tm_settings_difference(self->settings, settings))
     merge_and_save(self, settings);
+}
+
+void tm_settings_store_end_typing(TmSettingsStore *self)
+{
+  if (self->typed)
+    merge_and_save(self, self->settings);
+}
+
+static void on_typing_paused(gpointer data)
+{
+  TmSettingsStore *self = data;
+  self->typing_timer = 0;
+  tm_settings_store_end_typing(self);
+}
+
+void tm_settings_store_type(TmSettingsStore *self, TmSetupPages page, guint index, const char *text)
+{
+  TmRule rule = tm_rule_get(self->settings, page, index);
+  if (g_str_equal(rule.text, text))
+    return;
+  rule.text = text;
+  tm_rule_set(self->settings, page, index, rule);
+  self->typed |= page;
+  g_clear_handle_id(&self->typing_timer, g_source_remove);
+  self->typing_timer = g_timeout_add_once(TYPING_PAUSE_MS, on_typing_paused, self);
 }
 
 const GError *tm_settings_store_get_problem(TmSettingsStore *self)
@@ -125,10 +159,17 @@ char *tm_settings_store_replace_file(TmSettingsStore *self, GError **error)
   if (!kept)
     return NULL;
   g_clear_error(&self->read_problem);
-  tm_settings_reset(self->on_disk, TM_SETUP_ALL);
+  tm_settings_free(self->on_disk);
+  self->on_disk = tm_settings_new();
   save(self, self->settings);
   g_signal_emit(self, changed_signal, 0, 0);
   return kept;
+}
+
+static void tm_settings_store_dispose(GObject *object)
+{
+  tm_settings_store_end_typing(TM_SETTINGS_STORE(object));
+  G_OBJECT_CLASS(tm_settings_store_parent_class)->dispose(object);
 }
 
 static void tm_settings_store_finalize(GObject *object)
@@ -145,6 +186,7 @@ static void tm_settings_store_finalize(GObject *object)
 
 static void tm_settings_store_class_init(TmSettingsStoreClass *class)
 {
+  G_OBJECT_CLASS(class)->dispose = tm_settings_store_dispose;
   G_OBJECT_CLASS(class)->finalize = tm_settings_store_finalize;
   changed_signal = g_signal_new("changed", TM_TYPE_SETTINGS_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT);

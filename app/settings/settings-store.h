@@ -17,6 +17,13 @@ TmSettingsStore *tm_settings_store_new(void);
 const TmSettings *tm_settings_store_get(TmSettingsStore *self);
 void tm_settings_store_set(TmSettingsStore *self, const TmSettings *settings);
 
+/* Sets one row's text, at a cost that does not depend on the number of rows. The settings have it
+ * at once. Saving and "changed" wait for a pause in the typing, any other edit, or the call below.
+ */
+void tm_settings_store_type(TmSettingsStore *self, TmSetupPages page, guint index,
+                            const char *text);
+void tm_settings_store_end_typing(TmSettingsStore *self);
+
 /* Why edits are not being saved, or NULL. They still apply until the program ends. */
 const GError *tm_settings_store_get_problem(TmSettingsStore *self);
 

@@ -21,6 +21,7 @@ _tidemark_cli_value() {
   case $value in
   *\|*) _tidemark_cli_offer "${value//|/ }" ;;
   FILE* | OUT | PATH) _filedir ;;
+  SET) _tidemark_cli_sets ;;
   FORMAT) _tidemark_cli_offer "${description//,/}" ;;
   NAME,*)
     description=${description#*:}
@@ -34,16 +35,26 @@ _tidemark_cli_value() {
   esac
 }
 
-# The names of the saved collectors or filters, quoted for the shell.
-_tidemark_cli_rows() {
+# Offers the names on standard input, quoted for the shell.
+_tidemark_cli_names() {
   local name typed=${cur#[\'\"]}
   while IFS= read -r name; do
     [[ $name == "${typed//\\/}"* ]] || continue
     [[ $cur == [\'\"]* ]] || printf -v name %q "$name"
     COMPREPLY+=("$name")
-  done < <(LC_ALL=C "$program" "${words[1]}" list "${settings[@]}" 2>/dev/null |
-    sed -nE 's/^(enabled|disabled) +[a-z-]+ +//p' | sed 's/  (.*//')
+  done
   __ltrim_colon_completions "$cur"
+}
+
+# The names of the saved collectors or filters.
+_tidemark_cli_rows() {
+  _tidemark_cli_names < <(LC_ALL=C "$program" "${words[1]}" list "${settings[@]}" "${set[@]}" 2>/dev/null |
+    sed -nE 's/^(enabled|disabled) +[a-z-]+ +//p' | sed 's/  (.*//')
+}
+
+_tidemark_cli_sets() {
+  _tidemark_cli_names < <(LC_ALL=C "$program" collectors sets "${settings[@]}" 2>/dev/null |
+    sed -E 's/^. (.*)  \(.*/\1/')
 }
 
 _tidemark_cli_action() {
@@ -52,7 +63,11 @@ _tidemark_cli_action() {
   1:initial) _tidemark_cli_offer 'on off' ;;
   1:libraries) _tidemark_cli_offer 'hide show' ;;
   2:status) _tidemark_cli_offer 'collect dont-collect' ;;
-  1:status | 1:rename | *:remove | *:enable | *:disable) _tidemark_cli_rows ;;
+  2:move) _tidemark_cli_offer 'first last up down' ;;
+  1:use | 1:duplicate-set | 1:rename-set | 1:delete-set) _tidemark_cli_sets ;;
+  1:import | 1:export) _filedir ;;
+  1:names) _filedir -d ;;
+  1:move | 1:status | 1:rename | *:remove | *:enable | *:disable) _tidemark_cli_rows ;;
   esac
 }
 
@@ -68,7 +83,7 @@ _tidemark_cli_program() {
 }
 
 _tidemark_cli() {
-  local cur prev words cword split help program operands=() settings=() index
+  local cur prev words cword split help program operands=() settings=() set=() index
   _init_completion -s -n : || return
   program=${words[0]/#\~/$HOME}
   if ((cword == 1)); then
@@ -83,6 +98,8 @@ _tidemark_cli() {
     --) [[ $help != *'-- COMMAND'* ]] || { _tidemark_cli_program; return; } ;;
     --settings) settings=(--settings "${words[++index]}") ;;
     --settings=*) settings=("${words[index]}") ;;
+    --set) set=(--set "${words[++index]}") ;;
+    --set=*) set=("${words[index]}") ;;
     -?*) ! _tidemark_cli_has_value "${words[index]}" || ((++index)) ;;
     *) operands+=("${words[index]}") ;;
     esac

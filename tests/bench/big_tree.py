@@ -60,12 +60,17 @@ def run_once(window: Any, tree: Path) -> dict[str, float]:
         "jumping to the end": lambda: on_first_row("Flat table", "End"),
         "call tree": lambda: window.find("Call Tree").click(),
         "searching it": lambda: search("m1"),
+        "the previous match": lambda: window.key("ctrl+shift+g"),
         "closing its root": lambda: on_first_row("Top-down call tree", "Left"),
         "inverted tree": lambda: window.find("Inverted").click(),
         "opening its first row": lambda: on_first_row("Inverted call tree", "Right"),
         "clearing the search": lambda: search(""),
         "flame graph": lambda: window.find("Flame Graph").click(),
         "zooming it": lambda: window.find("Flame graph").click(0.3, 0.12),
+        "searching the flame graph": lambda: search("m1"),
+        "focusing on a match": lambda: window.key("ctrl+shift+f"),
+        "undoing that": lambda: window.key("alt+Left", "Escape"),
+        "folding libraries": lambda: window.key("ctrl+l"),
         "adding a filter": hide,
     }
     figures: dict[str, float] = {}

@@ -1,8 +1,8 @@
 """The CPU time of the timeline at 1700x850: frames, live refreshes and the index.
 
-The sizes that are compared take turns. Zoom doubles from the whole session to a single collection,
+The sizes and layouts that are compared take turns. Zoom doubles from the whole session to one GC,
 and each zoom's figure is the median of 15 frames at random places. A refresh brings 20 new GCs and
-changes the first, and covers the index, the footer's figures, a frame and the description.
+changes the first, and covers the index, the footer's figures, a frame in lanes and the description.
 """
 
 import os
@@ -24,7 +24,7 @@ def run(path: str) -> Figures:
     figures: Figures = defaultdict(lambda: defaultdict(list))
     for line in subprocess.check_output(command, text=True).splitlines():
         words = line.split()
-        if words[:1] == ["#"] and words[1] in ("frame", "refresh", "index", "huge"):
+        if words[:1] == ["#"] and words[1] in ("frame", "overview", "refresh", "index", "huge"):
             name = "1 process" if words[2] == "1" else f"{words[2]} processes"
             figures[name][words[1]].append([int(word) for word in words[3:]])
     return figures
@@ -34,15 +34,24 @@ def milliseconds(rows: list[list[int]], column: int) -> list[float]:
     return [row[column] / 1000 for row in rows]
 
 
+def report_layout(name: str, small: list[float], large: list[float]) -> None:
+    measure.report(f"{name}: slowest zoom at 10,000 (ms)", max(small))
+    measure.at_most(f"{name}: slowest zoom at 1,000,000 (ms)", max(large), 16)
+    measure.at_most(f"{name}: 1,000,000 / 10,000, whole session", large[0] / small[0], 2)
+    measure.at_most(f"{name}: 1,000,000 / 10,000, slowest zooms", max(large) / max(small), 2)
+    measure.report(f"{name}: 1,000,000 / 10,000, worst at one zoom factor",
+                   max(a / b for a, b in zip(large, small)))
+
+
 def report_frames() -> None:
     for name, figures in run("/frame-times").items():
-        small, large = milliseconds(figures["frame"], 1), milliseconds(figures["frame"], 2)
-        measure.report(f"{name}: slowest zoom at 10,000 (ms)", max(small))
-        measure.at_most(f"{name}: slowest zoom at 1,000,000 (ms)", max(large), 16)
-        measure.at_most(f"{name}: 1,000,000 / 10,000, whole session", large[0] / small[0], 2)
-        measure.at_most(f"{name}: 1,000,000 / 10,000, slowest zooms", max(large) / max(small), 2)
-        measure.report(f"{name}: 1,000,000 / 10,000, worst at one zoom factor",
-                       max(a / b for a, b in zip(large, small)))
+        times = [milliseconds(figures["frame"], column) for column in range(1, 5)]
+        report_layout(f"{name}, stacked", *times[:2])
+        report_layout(f"{name}, lanes", *times[2:])
+        measure.report(f"{name}: lanes / stacked at 1,000,000, median over zooms",
+                       measure.median_ratio(times[3], times[1]))
+        measure.report(f"{name}: the range strip's overview of 1,000,000, on a worker (ms)",
+                       statistics.median(milliseconds(figures["overview"], 0)))
 
 
 def report_refreshes() -> None:

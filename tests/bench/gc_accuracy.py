@@ -9,7 +9,7 @@ from support.places import WORKLOADS, rubies
 from support.recorded import collections
 from support.tidemark import Tidemark
 
-# GC.start leaves no collection half done at either end.
+# GC.start leaves no GC half done at either end.
 PROGRAM = """
 require "json"
 load ARGV[0]

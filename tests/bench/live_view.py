@@ -49,9 +49,10 @@ def watch(chart: Any, seconds: float) -> Times:
     seen: Times = []
     end = time.monotonic() + seconds
     while time.monotonic() < end:
-        found = re.search(r"(\d+) collections? in view", chart.description)
-        if found and (not seen or seen[-1][1] != int(found[1])):
-            seen.append((time.monotonic(), int(found[1])))
+        found = re.search(r"([\d,]+) GCs? in view", chart.description)
+        count = int(found[1].replace(",", "")) if found else None
+        if count is not None and (not seen or seen[-1][1] != count):
+            seen.append((time.monotonic(), count))
         time.sleep(0.02)
     return seen
 

@@ -1,7 +1,7 @@
 """What recording costs on stdlib.rb, beside plain Ruby, stackprof and ruby-prof.
 
 The commands of a comparison take turns, and a figure is the median of the rounds' ratios. On a heap
-this small a few objects more can double the number of collections, so each round starts all its
+this small a few objects more can double the number of GCs, so each round starts all its
 commands with another number of them.
 """
 

@@ -1,4 +1,4 @@
-"""The real window on a session of 1,000,000 collections, under Xvfb with software rendering.
+"""The real window on a session of 1,000,000 GCs, under Xvfb with software rendering.
 
 Opening lasts until the chart tells a screen reader that all are in view. Searching the window for
 the chart takes half a second, so the way to it is learnt beforehand, in another window. Memory is
@@ -100,7 +100,7 @@ def open_once(window: Any, session: Path, way: list[int]) -> tuple[dict[str, flo
         start = time.perf_counter()
         window.open(session)
         window.wait(lambda: window.children[0].name != "Tidemark")
-        window.wait(lambda: f"{COLLECTIONS} collections in view" in describe_chart(window, way))
+        window.wait(lambda: f"{COLLECTIONS:,} GCs in view" in describe_chart(window, way))
         figures["opened (s)"] = time.perf_counter() - start
     figures["above the empty window, timeline (MB)"] = (status_bytes(window, "VmHWM") - empty) / 1e6
     return figures, empty

@@ -58,7 +58,7 @@ def test_range_and_figures(tidemark):
     records = [r for r in json.loads(MASTER.read_text()) if 1 <= r["GC_INVOKE_WALL_TIME"] <= 3]
     longest = max(record["GC_PAUSE_TIME"] for record in records)
     text = words(tidemark, MASTER, "--from", 1, "--to", 3)
-    assert f"{len(records)} collections" in text
+    assert f"{len(records)} GCs" in text
     assert f"Longest in view: {longest * 1000:.1f} ms" in text
     assert "Wall-clock time" in text
 
@@ -66,6 +66,36 @@ def test_range_and_figures(tidemark):
 def test_axes(tidemark):
     text = words(tidemark, MASTER, "--log", "--x-axis", "number", "--title", "<b>a & b</b>")
     assert all(part in text for part in ("GC number", "1 ms", "10 ms", "100 ms", "<b>a & b</b>"))
+
+
+def test_lanes_give_each_time_a_track(tidemark):
+    records = json.loads(MASTER.read_text())
+    text = words(tidemark, MASTER, "--layout", "lanes")
+    for title, key in [("Wall", "GC_WALL_TIME"), ("Mark", "GC_MARK_WALL_TIME"),
+                       ("Sweep", "GC_SWEEP_WALL_TIME")]:
+        longest, number = max((record[key], n) for n, record in enumerate(records, 1))
+        assert f"{title} per GC" in text
+        assert f"Longest in view: {longest * 1000:#.3g} ms (GC {number})" in text
+    stacked = chart(tidemark, MASTER, "--layout", "stacked").read_bytes()
+    assert stacked == chart(tidemark, MASTER).read_bytes()
+
+
+@pytest.mark.parametrize("layout", ["stacked", "lanes"])
+def test_a_wall_below_its_mark_is_explained_where_it_is_in_view(tidemark, layout):
+    assert "incremental marking" in words(tidemark, MASTER, "--layout", layout, "--from", 4.5)
+    assert "incremental marking" not in words(tidemark, MASTER, "--layout", layout, "--to", 0.5)
+
+
+def test_lost_records_are_shaded(tidemark):
+    gap = FIXTURES / "gc/constructed-master-polled-overlap-gap.jsonl"
+    assert "Not Recorded" in words(tidemark, gap)
+    assert "Not Recorded" not in words(tidemark, MASTER)
+
+
+def test_a_recording_shows_rss(tidemark):
+    session = FIXTURES / "sessions/version-2.tidemark"
+    assert "Process memory (RSS) at each GC" in words(tidemark, session)
+    assert "Peak of the whole run" in words(tidemark, session)
 
 
 def test_cpu_only_says_why(tidemark):
@@ -79,8 +109,10 @@ def test_every_sample_draws(tidemark):
         stem = answers.name.removesuffix(".expected.json")
         sample = next(path for path in answers.parent.glob(f"{stem}.*") if path != answers)
         drawable = tidemark.summary(sample)["has_gc_data"]
-        image = chart(tidemark, sample, name=f"{stem}.svg", status=0 if drawable else 2)
-        assert image.exists() == drawable
+        for layout in ("stacked", "lanes"):
+            image = chart(tidemark, sample, "--layout", layout, name=f"{stem}-{layout}.svg",
+                          status=0 if drawable else 2)
+            assert image.exists() == drawable
 
 
 @pytest.mark.parametrize("flags, cause", [
@@ -90,6 +122,7 @@ def test_every_sample_draws(tidemark):
     (["-o", "old.png", "--series", "mrak"], "heap-used"),
     (["-o", "old.png", "--series", "mark"], "no data"),
     (["-o", "old.png", "--x-axis", "y"], "number"),
+    (["-o", "old.png", "--layout", "lane"], "stacked"),
     (["-o", "old.png", "--process", "7"], "7"),
     (["-o", "missing/new.png"], "missing"),
 ])

@@ -119,6 +119,39 @@ def test_different_modes_and_clocks_are_not_compared(tidemark, record):
                      status=2)
 
 
+def test_what_differs_is_listed(tidemark, any_ruby):
+    program = tidemark.write("p 1")
+    base = tidemark.record([any_ruby, program], "--collect", "a", "--collect", "b").session
+    new = tidemark.record([any_ruby, program], "--collect", "b", "--collect", "a", "--allocations",
+                          env={"RUBY_GC_MALLOC_LIMIT": "2=|0", "OTHER": "1"}).session
+    assert compare(tidemark, [base], [base])["differences"] == []
+    assert compare(tidemark, [base], [MASTER])["differences"] is None
+    rows = compare(tidemark, [base], [new, base])["differences"]
+    assert {row["setting"]: (row["base"], row["new"]) for row in rows} == {
+        "allocations": (["false"], ["true", "false"]),
+        "collector-order": (["a, b"], ["b, a", "a, b"]),
+        "RUBY_GC_MALLOC_LIMIT": ([None], ["2=|0", None]),
+    }
+    text = tidemark.run("compare", "--base", base, "--new", new, base, "--markdown").stdout
+    assert r"| RUBY\_GC\_MALLOC\_LIMIT | not set | 2=\|0 / not set |" in text
+
+
+def test_collecting_less_is_no_improvement(tidemark, record):
+    base, new = record(3000), record(3000, "--dont-collect", "handle")
+    result = compare(tidemark, [base], [new])
+    assert result["verdict"]["answer"] == "unknown"
+    assert "better" not in tidemark.run("compare", "--base", base, "--new", new).stdout.lower()
+    assert result["differences"] == [
+        {"setting": "collector:handle", "base": [None], "new": ["dont-collect"]}]
+    counts = [tidemark.summary(new, *flags)["gc"]["count"] for flags in (["--all"], [])]
+    assert f"leave out {counts[0] - counts[1]} uncollected GCs" in result["warnings"][-1]
+    verdict = tidemark.json("findings", new, "--json")["verdict"]["text"]
+    share = tidemark.json("findings", new, "--json", "--all")["verdict"]["text"].split()[2]
+    assert f"With the uncollected GCs, GC took {share} of the run time." in verdict
+    whole = compare(tidemark, [base], [new], "--all")
+    assert "fairly" not in whole["verdict"]["title"]
+
+
 def test_a_cut_session_cannot_pass(tidemark, record):
     base, cut = record(300), record(600)
     cut.write_bytes(cut.read_bytes()[:cut.stat().st_size // 3])

@@ -263,7 +263,21 @@ def test_a_flame_graph_follows_the_options(tidemark, sessions):
     assert "Kernel#sleep" in words()
     filtered = words("--hide-method", "Kernel#sleep")
     assert "Shop#run" in filtered and "Kernel#sleep" not in filtered
-    assert "Shop#run" not in words("--from", "1000")
+    empty = " ".join(words("--from", "1000").split())
+    assert "Shop#run" not in empty and "No method data was collected" in empty
+    assert "only a part" not in words() and "Your code" in words()
+    assert "only a part of the session. Thread: main." in words("--thread", "main:1")
+    assert "only a part of the session. Selected range" in words("--from", "0.01")
+    assert "Shop#run" not in words("--focus", "Shop#down")
+
+
+def test_an_empty_or_misnamed_picture_is_told_of(tidemark, sessions):
+    def told(*flags):
+        return tidemark.run("export", sessions["sample"], "-f", "flame-png", *flags).stderr
+
+    assert "holds PNG, although its name ends in “.svg”" in told("-o", "x.svg")
+    assert "holds" not in told("-o", "x.PNG") + told("-o", "x")
+    assert "No method data" in told("-o", "x.png", "--from", "1000")
 
 
 @pytest.mark.parametrize("file, format, message", [

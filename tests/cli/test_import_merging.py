@@ -1,4 +1,4 @@
-"""Which records are one collection, and whose they are, in arrangements made for the purpose."""
+"""Which records are one GC, and whose they are, in arrangements made for the purpose."""
 
 import json
 import random

@@ -49,7 +49,7 @@ def test_sample(tidemark, locale, sample):
 
 @pytest.mark.parametrize("name, recognised_as, warning", [
     ("r31-json-generate.json", "JSON", "Wall, mark and sweep times are unavailable"),
-    ("r31-pp.txt", "as Ruby prints it", "1 collection was unfinished"),
+    ("r31-pp.txt", "as Ruby prints it", "1 GC was unfinished"),
     ("r27-yaml.yml", "YAML", "tidemark-cli record"),
     ("r32-json-forked-child.json", "JSON", "shown as 2 processes"),
     ("r34-reports-cumulative.log", "report", "38 repeated records"),

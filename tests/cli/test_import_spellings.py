@@ -1,4 +1,4 @@
-"""Three collections, as spreadsheets, loggers and people spell them."""
+"""Three GCs, as spreadsheets, loggers and people spell them."""
 
 import pytest
 
@@ -41,7 +41,7 @@ def test_spelling(tidemark, name):
 
 
 @pytest.mark.parametrize("label", ["Total", "SUM:", "Avg", "Median", "max (s)", "Min", "Minimum"])
-def test_a_labelled_row_is_no_collection(tidemark, label):
+def test_a_labelled_row_is_no_gc(tidemark, label):
     summarise(tidemark, "n,GC_TIME,GC_INVOKE_TIME\n" + lines("{n},{s},{n}") + f"{label},0.007,6\n")
 
 

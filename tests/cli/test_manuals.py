@@ -91,6 +91,8 @@ def keys_of(value):
 
 @pytest.mark.parametrize("command, arguments", [
     ("collectors", ["list"]),
+    ("collectors", ["sets"]),
+    ("collectors", ["names", SOURCE / "data/examples"]),
     ("filters", ["list"]),
     ("summary", [EXAMPLE]),
     ("stats", [EXAMPLE]),
@@ -166,11 +168,15 @@ def test_completion_of_options_and_actions(complete, command):
     ("tidemark-cli record --collect ", set()),
     ("tidemark-cli record -o a", {"a run.tidemark"}),
     ("tidemark-cli record -- tidemark-cli sum", {"summary"}),
+    ("tidemark-cli report --sort ", {"total", "self", "allocations"}),
     ("tidemark-cli export -f raw", {"raw-json", "raw-csv"}),
+    ("tidemark-cli chart --layout ", {"stacked", "lanes"}),
     ("tidemark-cli chart --series mark,heap-u", {"mark,heap-used"}),
     ("tidemark-cli compare --fail-on pause", {"pause_p99:+", "pause_max:+"}),
     ("tidemark-cli summary --json a", {"a run.tidemark"}),
     ("tidemark-cli collectors --settings a.ini initial ", {"on", "off"}),
+    ("tidemark-cli collectors move A ", {"first", "last", "up", "down"}),
+    ("tidemark-cli collectors import a", {"a run.tidemark"}),
     ("tidemark-cli nonsense ", set()),
     ("tidemark a", {"a run.tidemark"}),
     ("tidemark --v", {"--version"}),
@@ -187,3 +193,14 @@ def test_completion_quotes_saved_names(tidemark, complete):
     assert complete("tidemark-cli collectors disable Shop::C") == {"Cart#total"}
     assert complete("tidemark-cli filters remove ") == {r"\$\(touch\ made\)\ b.rb"}
     assert not (tidemark.folder / "made").exists()
+
+
+def test_completion_of_sets_and_their_rows(tidemark, complete):
+    tidemark.run("collectors", "new-set", "Web  (old)")
+    tidemark.run("collectors", "add", "Shop#buy")
+    tidemark.run("collectors", "new-set", "Jobs")
+    assert complete("tidemark-cli collectors use ") == {"Default", "Jobs", r"Web\ \ \(old\)"}
+    assert complete("tidemark-cli record --collector-set J") == {"Jobs"}
+    tidemark.run("collectors", "add", "Mail#send")
+    tidemark.run("collectors", "use", "Default")
+    assert complete("tidemark-cli collectors --set Jobs move ") == {"Mail#send"}

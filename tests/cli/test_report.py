@@ -204,3 +204,52 @@ def test_the_input_is_never_written_over(tidemark):
     stacks = folded(tidemark, "a;b 1\n")
     assert "own file" in tidemark.run("report", stacks, "-o", stacks, status=2).stderr
     assert stacks.read_text() == "a;b 1\n"
+
+
+def names_in_report(text, format):
+    if format == "json":
+        return [method["name"] for method in json.loads(text)["thread_profiles"][0]["methods"]]
+    own_line = {"flat": r"^(?:[ \d.]{10}  ){3} *[\dna/]+  (\S+)", "graph": r"%  .*  (\S+)$",
+                "html": r"<a name='[^']*'>([^<]*)"}[format]
+    return re.findall(own_line, text, re.M)
+
+
+@pytest.mark.parametrize("format", ["flat", "graph", "html", "json"])
+def test_sort_and_limit(tidemark, format):
+    path = folded(tidemark, "a;b;c 5\na;b 1\na;d 3\na 2\n")
+
+    def report(*flags):
+        return tidemark.run("report", path, "-f", format, *flags).stdout
+
+    top = [] if format == "flat" else ["(top)"]
+    assert names_in_report(report(), format) == [*top, "a", "b", "c", "d"]
+    assert report("--sort", "total") == report()
+    assert names_in_report(report("--sort", "self"), format) == ["c", "d", "a", "b", *top]
+    limited = report("--sort", "self", "--limit", 2)
+    assert names_in_report(limited, format) == ["c", "d"]
+    if format == "json":
+        thread = json.loads(limited)["thread_profiles"][0]
+        assert (thread["methods_left_out"], thread["total_time"]) == (3, 11)
+        assert thread["methods"][0]["parents"][0]["name"] == "b"
+    else:
+        assert f"{2 + len(top)} more methods are left out." in limited
+        assert "href='#t0-m" not in limited  # both callers are left out
+        assert report("--limit", 5) == report()
+
+
+def test_sort_by_allocations(tidemark, sessions):
+    flags = ["--merge-threads", "--sort", "allocations"]
+    methods = methods_by_name(tidemark, sessions["trace"], *flags[1:])
+    counts = [method["self_allocations"] for method in methods.values()]
+    assert counts[0] >= 200_000 and counts[:4] == sorted(counts, reverse=True)[:4]
+    flat = tidemark.run("report", sessions["trace"], *flags, "--limit", 1).stdout
+    assert f" total, {counts[0]} self" in flat
+
+    result = tidemark.run("report", folded(tidemark, "a;b 1\n"), *flags, status=2)
+    assert "none were recorded" in result.stderr and result.stdout == ""
+
+
+@pytest.mark.parametrize("flag", ["--sort=name", "--limit=0", "--limit=-1", "--limit=2.5"])
+def test_bad_orders_and_limits_are_refused(tidemark, flag):
+    message = tidemark.run("report", folded(tidemark, "a;b 1\n"), flag, status=2).stderr
+    assert all(part in message for part in flag.split("="))

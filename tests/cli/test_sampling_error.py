@@ -108,7 +108,7 @@ def test_runs_that_agree_confirm_nothing_within_the_error(tidemark, runs, frame)
         assert found["A#same"]["sampling_error"] is None and "error is unavailable" in text
     else:
         assert 12 < found["A#same"]["sampling_error"] < found["A#slower"]["sampling_error"] < 100
-        assert re.search(r"A#slower .* worse +±\d+\n.*A#same .* noise +±\d+\n", text)
+        assert re.search(r"A#slower .* higher +±\d+\n.*A#same .* noise +±\d+\n", text)
 
 
 def test_among_many_methods_only_the_changed_one_is_confirmed(tidemark):

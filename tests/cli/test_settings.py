@@ -139,7 +139,7 @@ def test_version_1_reads_however_it_was_saved(tidemark, content):
 
 
 @pytest.mark.parametrize("content, message", [
-    ("[Future]\nx=1\n[Tidemark]\nversion=2\n", "newer Tidemark"),
+    ("[Future]\nx=1\n[Tidemark]\nversion=3\n", "newer Tidemark"),
     (VERSION_1 + "<<<<<<< HEAD\n", "Line 41"),
     (VERSION_1.replace("status=dont", "staus=dont"), "no key “staus”"),
     (VERSION_1.replace("mode=trace", "mode=fast"), "gc, sample, trace"),

@@ -1,4 +1,4 @@
-"""Statistics, slow calls and triggers, against figures from elsewhere."""
+"""Statistics, slow requests and triggers, against figures from elsewhere."""
 
 import collections
 import json

@@ -69,7 +69,7 @@ def test_collectors_and_what_they_leave_out(tidemark, any_ruby):
     assert summary["gc"]["left_out_count"] == everything - summary["gc"]["count"] == 2
     assert summary["processes"][0]["gc_count"] == everything
     text = tidemark.run("summary", session).stdout
-    assert "2 collections started while collection was OFF" in text
+    assert "2 uncollected GCs are left out: they started while collection was OFF" in text
 
 
 @pytest.mark.parametrize("command", ["summary", "stats", "findings"])

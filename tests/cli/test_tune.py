@@ -31,12 +31,15 @@ def test_it_says_how_often_and_interleaves(tidemark, any_ruby):
     assert rounds[0] != rounds[1]
     assert (result["collector"], result["p99_of"]) == ("handle", "latency")
     assert tidemark.summary("first.tidemark")["processes"][0]["tuning"] == []
+    assert result["inherited"] == []
     assert not leftovers(tidemark)
 
 
 def test_a_larger_heap_reaches_every_size_pool(tidemark):
     program = tidemark.write("200_000.times { |i| i.even? ? [] : { i => i } }")
-    result = tidemark.json("tune", "--runs", 3, "--json", "--", rubies()[-1], program)
+    result = tidemark.json("tune", "--runs", 3, "--json", "--", rubies()[-1], program,
+                           env={"RUBY_GC_MALLOC_LIMIT": "20000000"})
+    assert result["inherited"] == ["RUBY_GC_MALLOC_LIMIT=20000000"]
     larger = next(each for each in result["candidates"] if each["id"] == "larger-heap")
     assert larger["gc_count"]["change"] < -0.5
     assert larger["peak_rss"]["change"] > 0

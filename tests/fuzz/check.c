@@ -6,7 +6,7 @@ static void check_text(const char *text)
   g_assert_true(text && g_utf8_validate(text, -1, NULL));
 }
 
-static void check_collections(const TmSession *session)
+static void check_gcs(const TmSession *session)
 {
   const TmGcTable *gcs = &session->gcs;
   double previous = -INFINITY;
@@ -108,7 +108,7 @@ static void check_session(const TmSession *session)
 {
   check_text(session->format);
   g_assert_true(isfinite(session->start) && isfinite(session->end));
-  check_collections(session);
+  check_gcs(session);
   check_stacks(session, &session->stacks);
   check_stacks(session, &session->triggers);
   check_samples(session, session->samples);

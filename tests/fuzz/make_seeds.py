@@ -69,6 +69,7 @@ def profile_seeds():
 
 def settings_seeds():
     yield from (path.read_bytes() for path in sorted((FIXTURES / "settings").iterdir()))
+    yield (TESTS / "workloads/many_definitions.rb").read_bytes()
     yield b"A::B#m*()\n*.[]=\nlib/**/*.rb\nA=1 'B=2 3'\nruby -e 'p 1' | cat\n"
 
 

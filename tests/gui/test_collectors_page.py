@@ -30,7 +30,7 @@ def initial_state(tidemark):
 
 def test_add_edits_in_place_and_saves_at_once(page, tidemark):
     add_row(page, "Shop::Cart#total")
-    assert saved_collectors(tidemark)[3] == ("Shop::Cart#total", "collect", True)
+    page.wait(lambda: saved_collectors(tidemark)[3:] == [("Shop::Cart#total", "collect", True)])
     page.find("Status, row 4").choose(1)
     page.wait(lambda: saved_collectors(tidemark)[3] == ("Shop::Cart#total", "dont-collect", True))
     page.find("Enabled, row 4").click()

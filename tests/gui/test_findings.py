@@ -6,7 +6,7 @@ import pytest
 
 from support.places import FIXTURES, WORKLOADS
 
-BLAMED = "GC is the cause of the slow calls of Server#handle"
+BLAMED = "GC is the cause of the slow requests in Server#handle"
 
 
 @pytest.fixture
@@ -25,18 +25,18 @@ def test_the_verdict_leads_to_its_evidence(window, tidemark, spikes):
     window.wait(lambda: window.clipboard() == text)
 
     window.press("Show Triggers")
-    window.find(re.compile(r"^Server#parse \(spikes_gc.rb:5\), Collections \d+"))
+    window.find(re.compile(r"^Server#parse \(spikes_gc.rb:5\), GCs \d+"))
     window.find("Statistics", "page tab").click()
     count = tidemark.summary(spikes)["gc"]["count"]
     window.find(re.compile(f"^All, Count {count}, Share of Run Time"))
-    assert "Minor: " in window.find("Pause per Collection", "image").description
+    assert "Minor: " in window.find("Pause per GC", "image").description
 
 
 def test_a_slow_call_zooms_the_timeline_and_a_range_narrows_the_page(window, tidemark, spikes):
     slowest = tidemark.json("stats", spikes, "--json")["slow_calls"][0]["slowest"][0]
     start, length = slowest["start_s"], slowest["latency_ms"] / 1000
     window.start(spikes).show_page("findings")
-    window.press("Show Slow Calls")
+    window.press("Show Slow Requests")
     window.find(re.compile(f"^{start:.3f} s, Latency ")).click()
     timeline = window.find("GC timeline", "image")
     view = window.wait(lambda: re.search(r"from ([\d.]+) s to ([\d.]+) s", timeline.description))
@@ -45,19 +45,18 @@ def test_a_slow_call_zooms_the_timeline_and_a_range_narrows_the_page(window, tid
 
     timeline.drag((0.4, 0.3), (0.6, 0.3))
     window.show_page("findings")
-    window.wait_for_text("Only the selected range")
-    window.find("There is no finished call of Server#handle here.")
-    window.press("Whole Session")
+    window.find("No request in Server#handle finished here.")
+    window.press("Clear Range")
     window.find(BLAMED)
 
 
-def test_uncollected_collections_count_when_asked_for(window, tidemark, any_ruby):
+def test_uncollected_gcs_count_when_asked_for(window, tidemark, any_ruby):
     session = tidemark.record([any_ruby, FIXTURES / "findings/explicit.rb"], "--mode", "gc",
                               "--dont-collect", "tidy_up").session
     window.start(session).show_page("findings")
-    window.wait_for_text("8 collections started while collection was OFF")
+    window.wait_for_text("8 uncollected GCs are left out: they started while collection was OFF")
     assert not window.find_all("The program calls GC.start itself")
-    window.find("Include OFF", "check box").click()
+    window.find("Show Uncollected GCs", "check box").click()
     window.find("The program calls GC.start itself")
     window.press("Show on Timeline")
     window.find("GC timeline", "image")
@@ -73,8 +72,11 @@ def test_tuning_runs_and_can_be_cancelled(window, tidemark, any_ruby):
                               env={"RUBY_GC_HEAP_GROWTH_FACTOR": "1.7"}).session
     log = tidemark.folder / "runs.log"
     log.unlink()
-    window.start(session).show_page("findings")
+    window.start(session, env={"RUBY_GC_MALLOC_LIMIT": "20000000"}).show_page("findings")
     window.find("Tune", "page tab").click()
+    window.wait_for_text("inherits from Tidemark’s own environment: RUBY_GC_MALLOC_LIMIT=20000000")
+    environment = window.find(re.compile("Environment"), "text")
+    assert environment.text == "RUBY_GC_HEAP_GROWTH_FACTOR=1.7"
     window.wait_for_text("The command will run up to 31 times")
     assert not log.exists()
 
@@ -82,9 +84,12 @@ def test_tuning_runs_and_can_be_cancelled(window, tidemark, any_ruby):
     window.key("Down", "Down")
     window.wait_for_text("The command will run up to 19 times")
     window.press("Start Tuning")
-    window.find(re.compile("^Baseline, Collections "))
-    candidates = window.find_all(re.compile(", Collections .*, Peak RSS "))
+    window.find(re.compile("^Baseline, GCs "))
+    candidates = window.find_all(re.compile(", GCs .*, Peak RSS "))
     assert len(log.read_text()) == 1 + 3 * len(candidates)
+
+    inherited = window.find(re.compile("^RUBY_GC_.*\n"), "label").name.split()
+    assert sorted(inherited) == ["RUBY_GC_HEAP_GROWTH_FACTOR=1.7", "RUBY_GC_MALLOC_LIMIT=20000000"]
 
     (tidemark.folder / "hang").touch()
     window.press("Start Tuning")
@@ -95,9 +100,9 @@ def test_tuning_runs_and_can_be_cancelled(window, tidemark, any_ruby):
 
 def test_imported_data_shows_what_it_can(window):
     window.start(FIXTURES / "gc/r31-report-in-log.log").show_page("findings")
-    window.wait_for_text("This data does not say why collections ran")
-    for view, text in [("Statistics", "does not say which collections were major"),
-                       ("Slow Calls", "Record with a Collect collector"),
+    window.wait_for_text("This data does not say why GCs ran")
+    for view, text in [("Statistics", "does not say which GCs were major"),
+                       ("Slow Requests", "Add the method that handles one web request"),
                        ("Triggers", "Only a recording holds the stack")]:
         window.find(view, "page tab").click()
         window.wait_for_text(text)

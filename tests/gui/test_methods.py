@@ -145,7 +145,7 @@ def test_menu_adds_collectors_and_filters_apply_at_once(window, tidemark):
         window.find(role="menu").find_all(role="menu item")[index].press()
         window.wait_until_gone(None, "menu")
 
-    collect, dont_collect, hide = range(3)
+    collect, dont_collect, hide = range(1, 4)
     open_methods(window)
     window.find("Flat table").find("App#slow", "label").click(button=3)
     choose(collect)
@@ -190,11 +190,10 @@ def test_sampled_session_follows_the_range(window, sessions):
     open_methods(window, sessions["sample"])
     whole = window.wait_for_text("Call counts are unavailable")
     assert "Calls" not in window.find("Flat table").labels()
-    window.show_page("timeline").find("GC timeline").drag((0.5, 0.3), (0.7, 0.3))
-    window.show_page("methods")
+    window.find("Time range", "image").drag((0.5, 0.5), (0.7, 0.5))
     part = window.find(re.compile("^Selected range.*Total")).name
     assert whole not in part
-    window.find("Methods page").press("Whole Session")
+    window.press("Clear Range")
     window.find(whole)
 
 
@@ -204,6 +203,9 @@ def test_pairs_offer_no_trees(window):
     expect_rows(window, "Callers of the method",
                 [["Object#compute", "150 ms", "1"], ["Object#log", "110 ms", "1"]])
     assert not window.find("Methods page").find_all(role="page tab")
+    window.wait_for_text("Focusing and folding need whole stacks")
+    assert not window.find("Focus", "push button").has_state("sensitive")
+    assert not window.find("Fold Libraries").has_state("sensitive")
 
 
 def test_gc_data_alone_says_how_to_get_methods(window):

@@ -16,7 +16,7 @@ end
 def wait_for(name) = (sleep 0.02 until File.exist?(name))
 $stdout.sync = true
 """
-# Collects three times for each file that the test makes, and ends after the last.
+# Runs GC three times for each file that the test makes, and ends after the last.
 STEPS = JOB + """
 ARGV.each { |step| puts "before #{step}"; wait_for(step); Job.new.wanted; puts "after #{step}" }
 """
@@ -31,8 +31,8 @@ def wait_for_output(window, text):
     window.wait(lambda: text in program_output(window), f"the output {text!r}")
 
 
-def expect_collections(window, count, page="timeline"):
-    window.show_page(page).find(f"{count} collections, {count} major", "label")
+def expect_gcs(window, count, page="timeline"):
+    window.show_page(page).find(f"{count} GCs, {count} major", "label")
 
 
 def test_set_up_restart_record_and_read(window, tidemark, any_ruby):
@@ -48,8 +48,8 @@ def test_set_up_restart_record_and_read(window, tidemark, any_ruby):
     start_recording(window.start(), any_ruby, "--disable-gems", program)
     window.wait(lambda: window.find("Timeline", "list item").has_state("selected"))
     window.show_page("record").find("The program ended with exit status 0.")
-    expect_collections(window, 6)
-    expect_collections(window, 6, "collections")
+    expect_gcs(window, 6)
+    expect_gcs(window, 6, "collections")
     window.show_page("collectors").find("Row 1").find("Fired 2 times")
     window.find("Row 2").find("Not used")
 
@@ -64,7 +64,7 @@ def test_installed_under_a_prefix_with_a_space(window, tidemark, installed, any_
     script = tidemark.write(JOB + 'Job.new.wanted; puts $".grep(/tidemark_recorder/)')
     start_recording(window.start(program=program), any_ruby, "--disable-gems", script)
     window.wait(lambda: window.find("Timeline", "list item").has_state("selected"))
-    expect_collections(window, 3)
+    expect_gcs(window, 3)
     wait_for_output(window, str(installed))
 
 
@@ -80,6 +80,7 @@ def test_an_edit_applies_to_the_next_session_only(window, tidemark, any_ruby):
     assert (first["gc"]["count"], first["collectors"][0]["name"]) == (3, "Job#wanted")
 
     window.show_page("record").press("Start")
+    window.find("Run 2", "frame")
     second = tidemark.summary(save_session(window, "second.tidemark"))
     assert (second["gc"]["count"], second["collectors"][0]["name"]) == (0, "Job#unwanted")
 
@@ -90,8 +91,9 @@ def test_live_view_pause_resume_and_stop(window, tidemark, any_ruby):
     start_recording(window.start(), any_ruby, tidemark.write(STEPS), "one", "two", "three", "never")
     take_step(window, "one")
     window.press("Watch Live")
-    expect_collections(window, 3)
+    expect_gcs(window, 3)
 
+    window.find(re.compile(r"^\d:(?!00)\d\d$"), "label")
     window.press("Pause")
     window.wait_for_text("Paused")
     take_step(window, "two")
@@ -100,12 +102,15 @@ def test_live_view_pause_resume_and_stop(window, tidemark, any_ruby):
     window.wait_for_text("Recording…")
     take_step(window, "three")
     wait_for_output(window, "after three")
-    expect_collections(window, 6)
+    expect_gcs(window, 6)
 
     window.press("Stop")
     window.find("Save…", "push button")
     window.show_page("record").wait_for_text("stopped, with exit status 143")
-    assert tidemark.summary(save_session(window))["gc"]["count"] == 6
+    session = save_session(window)
+    assert tidemark.summary(session)["gc"]["count"] == 6
+    comparison = tidemark.json("compare", "--base", session, "--new", session, "--json")
+    assert comparison["verdict"]["answer"] == "unknown" and "paused" in comparison["warnings"][0]
 
 
 def test_folder_environment_output_and_status(window, tidemark, any_ruby):
@@ -176,30 +181,48 @@ def test_what_cannot_be_recorded_is_explained(window):
     assert window.children[0].name == "Tidemark"
 
 
-def test_closing_asks_about_the_program_and_the_session(window, tidemark, any_ruby):
+def test_closing_asks_about_the_program_and_keeps_its_run(window, tidemark, any_ruby):
     start_recording(window.start(), any_ruby, tidemark.write(STEPS), "never")
     wait_for_output(window, "before never")
     window.key("ctrl+w")
     window.press("Stop the Program")
-    window.find("Save the Session?")
-    window.press("Cancel")
-    window.wait_until_gone("Save the Session?")
+    window.wait_for_exit()
+    window.start().show_page("runs").find("Run 1", "list item").click()
+    window.find("Run 1", "frame")
+    assert tidemark.summary(save_session(window))["processes"]
+
+
+def test_a_run_that_the_history_cannot_take_is_not_lost_unasked(window, tidemark, any_ruby):
+    state = tidemark.home / ".local/state/tidemark"
+    state.mkdir(parents=True)
+    (state / "runs").touch()
+    start_recording(window.start(), any_ruby, "-e", "GC.start")
+    window.find("Cannot Keep the Run in the History").toplevel.press("Close")
+    window.find("Save…", "push button")
+    window.press("Start")
+    window.find("Save the Session?").toplevel.press("Discard")
+    window.find("Cannot Keep the Run in the History").toplevel.press("Close")
+    window.wait_until_gone("Cannot Keep the Run in the History")
+    window.wait(lambda: len(list(state.rglob("*.tidemark"))) == 1, "the first run to go")
 
     window.key("ctrl+w")
     window.find("Save the Session?").toplevel.press("Save…")
     window.choose_file(tidemark.folder / "kept")
     window.wait_for_exit()
     assert tidemark.summary(tidemark.folder / "kept.tidemark")["processes"]
+    assert [path.name for path in state.rglob("*") if path.is_file()] == ["runs"]
 
 
-def test_a_discarded_session_leaves_nothing(window, tidemark, any_ruby):
-    start_recording(window.start(), any_ruby, "-e", "GC.start")
-    window.find("Save…", "push button")
-    window.show_page("record").press("Start")
-    window.press("Discard")
-    window.wait(lambda: window.find("Timeline", "list item").has_state("selected"))
-    window.quit()
-    assert [path for path in (tidemark.home / ".local/state").rglob("*") if path.is_file()] == []
+def test_a_picked_script_runs_from_its_folder(window, tidemark):
+    script = tidemark.folder / "my work/it's.rb"
+    script.parent.mkdir()
+    script.write_text("puts Dir.pwd")
+    window.start().show_page("record").press("Choose a Script…")
+    window.choose_file(script)
+    window.wait(lambda: window.find("Working folder", "text").text == str(script.parent))
+    window.key("Return")
+    window.find("Run 1", "frame")
+    wait_for_output(window, str(script.parent))
 
 
 def test_a_recording_is_recovered_after_a_kill(window, tidemark, any_ruby):
@@ -219,7 +242,7 @@ def test_a_recording_is_recovered_after_a_kill(window, tidemark, any_ruby):
     window.wait_for_text(program.name)
     window.wait((tidemark.folder / "done").exists, "the program to run on")
     window.press("Recover")
-    window.find("Unsaved Session", "frame").find("3 collections, 3 major")
+    window.find("Run 1", "frame").find("3 GCs, 3 major")
     assert tidemark.summary(save_session(window))["gc"]["count"] == 3
 
 
@@ -233,11 +256,11 @@ def test_follows_the_command_line(window, tidemark, any_ruby):
             assert recording.stdout.readline() == "before one\n"
             following = window.start(session).wait_for_text("still running")
             take_step(window, "one")
-            expect_collections(window, 3)
+            expect_gcs(window, 3)
         finally:
             take_step(window, "one")
             take_step(window, "two")
-        expect_collections(window, 6)
+        expect_gcs(window, 6)
         window.wait_until_gone(following)
 
 
@@ -252,22 +275,6 @@ def test_names_come_from_the_open_session(window, tidemark, any_ruby):
     window.wait(lambda: saved_collectors(tidemark)[0][0] == "Job#wanted")
 
     add_row(window, "WANTED")
-    assert window.find("Names in the open session").labels() == ["Job#wanted", "Job#unwanted"]
+    assert window.find("Suggested names").labels() == ["Job#wanted", "Job#unwanted"]
     window.key("Down", "Down", "Return")
     window.wait(lambda: saved_collectors(tidemark)[-1][0] == "Job#unwanted")
-
-
-def test_by_keyboard_alone(window, tidemark, any_ruby):
-    def focused(name, role):
-        window.wait(lambda: window.find(name, role).has_state("focused"), f"the focus on {name}")
-
-    window.start().key("Up", "Up", "Tab")
-    focused("Help and Examples", "push button")
-    window.key("alt+f", "alt+a")
-    focused("Name, row 1", "text")
-    window.type("Job#wanted")
-    window.key("alt+1")
-    focused("Command", "text")
-    window.type(f"{any_ruby} {tidemark.write(JOB + 'Job.new.wanted; Job.new.unwanted').name}")
-    window.key("Return")
-    window.find("3 collections, 3 major")

@@ -27,6 +27,11 @@ def saved_names(window, page="collectors"):
     return [row[0] for row in saved(window, page)[1]]
 
 
+def expect_typed(window, names, page="collectors"):
+    """Typing is saved after a pause."""
+    window.wait(lambda: saved_names(window, page) == names, f"{names} to be saved")
+
+
 def open_page(window, page, *arguments):
     window.tidemark.run(page, "add", *NAMES)
     return RulePage(window.start(*arguments), page)
@@ -43,16 +48,18 @@ def test_editing_a_name(window, page):
     press(window, "ctrl+z", "ctrl+z", "ctrl+shift+z")
     assert saved_names(window, page) == shown_names(window) == ["B#b", "C#c"]
     press(window, "ctrl+a", "x")
-    assert saved_names(window, page) == ["x", "C#c"]
+    expect_typed(window, ["x", "C#c"], page)
     press(window, "ctrl+z")
-    assert saved_names(window, page) == shown_names(window) == ["B#b", "C#c"]
+    expect_typed(window, ["B#b", "C#c"], page)
+    assert shown_names(window) == ["B#b", "C#c"]
     press(window, "End", "y", "Escape")
     assert saved_names(window, page) == shown_names(window) == ["B#b", "C#c"]
     assert view.focus() == ("row", 0)
 
     view.rows()[1]["name"].click()
     press(window, "End", *["BackSpace"] * 3)
-    assert shown_names(window) == ["B#b", ""] and saved_names(window, page) == ["B#b", "C#c"]
+    assert shown_names(window) == ["B#b", ""]
+    expect_typed(window, ["B#b", "C#c"], page)
     press(window, "Return", "ctrl+z")
     assert saved_names(window, page) == shown_names(window) == NAMES
 
@@ -119,7 +126,7 @@ def test_an_edit_stays_with_its_row(window, tidemark):
     window.key("Escape")
     window.wait(lambda: len(window.x_windows()) == 1, "the help to close")
     press(window, "y")
-    assert saved_names(window) == ["B#bx y", "C#c"]
+    expect_typed(window, ["B#bx y", "C#c"])
     press(window, "Escape")
     assert saved_names(window) == ["B#b", "C#c"]
 
@@ -128,11 +135,13 @@ def test_escape_closes_the_suggestions_before_it_cancels(window):
     view = open_page(window, "collectors", EXAMPLE)
     view.rows()[0]["name"].click()
     press(window, "ctrl+a", "e")
-    window.find("Names in the open session")
+    window.find("Suggested names")
     press(window, "Escape")
-    assert saved_names(window)[0] == "e" and not window.x_windows(popups=True)
+    expect_typed(window, ["e", *NAMES[1:]])
+    assert not window.x_windows(popups=True)
     press(window, "a", "Down", "Return")
-    assert "#" in saved_names(window)[0] and saved_names(window) != NAMES
+    window.wait(lambda: "#" in saved_names(window)[0], "the chosen name to be saved")
+    assert saved_names(window) != NAMES
     press(window, "Escape")
     assert saved_names(window) == NAMES and not window.x_windows(popups=True)
 

@@ -1,4 +1,4 @@
-"""The Timeline and Collections pages, on imported data whose figures the tests work out."""
+"""The Timeline and GCs pages, on imported data whose figures the tests work out."""
 
 import json
 import re
@@ -13,6 +13,8 @@ from support.window import xdotool
 MASTER = FIXTURES / "gc/constructed-master-json.json"
 RECORDS = json.loads(MASTER.read_text())
 PAUSES = [record["GC_PAUSE_TIME"] for record in RECORDS]
+TIMES = {"Wall": "GC_WALL_TIME", "Mark": "GC_MARK_WALL_TIME", "Sweep": "GC_SWEEP_WALL_TIME"}
+WALL, MARK, SWEEP = "#4B2A85", "#0072B2", "#E69F00"
 LONGEST = PAUSES.index(max(PAUSES)) + 1
 
 
@@ -22,8 +24,8 @@ def shown(seconds):
 
 @pytest.fixture
 def pages(window):
-    pages = ResultsPages(window.start(MASTER, size=(1024, 600)))
-    pages.wait_for_chart("60 collections in view")
+    pages = ResultsPages(window.start(MASTER, size=(1024, 660)))
+    pages.wait_for_chart("60 GCs in view")
     return pages
 
 
@@ -34,7 +36,7 @@ def test_keyboard_chooses_selects_and_zooms(pages, window):
     pages.timeline.find(f"GC {LONGEST} · Major")
 
     window.key("Home", "Right", "shift+Right", "shift+Right", "shift+Right")
-    pages.timeline.find("4 collections, 0 major")
+    pages.timeline.find("4 GCs, 0 major")
     pages.timeline.find(f"Pause Total: {shown(sum(PAUSES[1:5]))}")
     pages.timeline.find(f"Pause p50: {shown(sorted(PAUSES[1:5])[1])}")
     window.key("Return")
@@ -43,7 +45,7 @@ def test_keyboard_chooses_selects_and_zooms(pages, window):
     window.key("End")
     pages.wait_for_chart("Longest: GC 60")
     window.key("0", "Escape")
-    pages.wait_for_chart("60 collections in view")
+    pages.wait_for_chart("60 GCs in view")
     pages.timeline.find("Whole session")
     pages.timeline.press("Close Details")
     pages.timeline.wait_until_gone("GC 60 · Minor")
@@ -53,8 +55,8 @@ def test_pointer_selects_zooms_and_pans(pages, window):
     pages.chart.drag((0.3, 0.3), (0.68, 0.3))
     start, end = map(float, re.findall(r"[\d.]+", pages.timeline.wait_for_text("Selected:")))
     inside = sum(start <= record["GC_INVOKE_WALL_TIME"] <= end for record in RECORDS)
-    pages.timeline.find(re.compile(f"^{inside} collections"))
-    pages.timeline.press("Clear Selection")
+    pages.timeline.find(re.compile(f"^{inside} GCs"))
+    window.key("Escape")
     pages.timeline.find("Whole session")
 
     whole = pages.visible_range()
@@ -72,35 +74,61 @@ def test_pointer_selects_zooms_and_pans(pages, window):
     pages.wait_for_chart("Chosen: GC 60")
 
 
-def test_legend_and_axes_change_the_picture(pages, window, tmp_path):
-    def mark_pixels():
+def test_layouts_legend_and_axes_change_the_picture(pages, window, tmp_path):
+    def pixels(colour):
         window.screenshot(tmp_path / "shot.png")
         counts = subprocess.check_output(
             ["convert", tmp_path / "shot.png", "-format", "%c", "histogram:info:"], text=True)
-        return int(re.search(r"(\d+):.*#0072B2", counts + "0:#0072B2")[1])
+        return int(re.search(rf"(\d+):.*{colour}", f"{counts}0:{colour}")[1])
+
+    for name, key in TIMES.items():
+        values = [record[key] for record in RECORDS]
+        pages.wait_for_chart(f"{name} lane: at most {shown(max(values))}, "
+                             f"in GC {values.index(max(values)) + 1}.")
+        pages.timeline.find(f"{name} Total: {shown(sum(values))}")
+        pages.timeline.find(f"{name} Max: {shown(max(values))}")
 
     xdotool("mousemove", 0, 0)
-    linear = mark_pixels()
+    linear = pixels(WALL)
     pages.timeline.press("Log Scale")
-    window.wait(lambda: mark_pixels() > 1.5 * linear)
-    logarithmic = mark_pixels()
+    window.wait(lambda: pixels(WALL) > 1.5 * linear)
+    logarithmic = pixels(WALL)
     pages.timeline.press("GC Number")
-    window.wait(lambda: mark_pixels() > 1.5 * logarithmic)
+    window.wait(lambda: pixels(WALL) > 1.5 * logarithmic)
+
+    pages.timeline.press("Stacked")
+    window.wait(lambda: "lane" not in pages.chart.description)
+    window.wait(lambda: pixels(SWEEP) > pixels(MARK) / 4)
     pages.timeline.press("Mark")
-    window.wait(lambda: mark_pixels() == 0)
+    window.wait(lambda: pixels(MARK) == 0)
+    pages.timeline.press("Lanes")
+    pages.wait_for_chart("Sweep lane")
+    assert "Mark lane" not in pages.chart.description
+
+
+def test_a_wall_below_its_mark_is_explained(pages, window):
+    assert not pages.chart.has_state("focused")
+    pages.chart.click(0.5, 0.3, button=5)  # the wheel alone gives the chart the keyboard
+    window.key("End", *["Left"] * 4)
+    pages.wait_for_chart("Wall 5.10 ms, Mark 48.3 ms")
+    assert "incremental marking" in pages.chart.description
+    pages.timeline.wait_for_text("Wall is below mark because")
+    window.key("Right")
+    pages.timeline.find("GC 57 · Minor")
+    assert not pages.timeline.find_all(re.compile("Wall is below mark"))
 
 
 def test_table_follows_the_chart_sorts_and_copies(pages, window):
     pages.focus_chart()
     window.key("Home", "shift+Right", "shift+Right")
-    pages.timeline.find(re.compile("^3 collections"))
+    pages.timeline.find(re.compile("^3 GCs"))
     table = pages.show_collections()
     assert [row["GC Number"] for row in pages.copy_rows(1)] == ["3"]
     table.press("Close Details")
     rows = pages.copy_rows(3)
     assert [row["Pause"] for row in rows] == [shown(pause) for pause in PAUSES[:3]]
 
-    table.press("Clear Selection")
+    window.press("Clear Range")
     table.find(f"Pause Max: {shown(max(PAUSES))}")
     heading = table.find("Pause", "label")
     heading.click()
@@ -130,7 +158,7 @@ def test_rows_and_headings_widen_and_scroll_together(pages, window):
     window.wait(lambda: 40 < heading.extents[0] - left == row.extents[2] - width)
 
     offset = heading.extents[0] - row.extents[0]
-    table.find("Collections", "list").click(button=7, count=2)
+    table.find("GCs", "list").click(button=7, count=2)
     window.wait(lambda: row.extents[0] < 100 and heading.extents[0] - row.extents[0] == offset)
 
 
@@ -144,12 +172,14 @@ def test_sorting_by_keyboard(pages, window):
 
 def test_cpu_only_data_is_explained(window):
     pages = ResultsPages(window.start(FIXTURES / "gc/r31-json-generate.json"))
-    assert "tidemark-cli record" in pages.timeline.wait_for_text("Only CPU time is shown")
+    pages.timeline.wait_for_text("Only CPU time is shown")
     pages.timeline.find(re.compile("^CPU Total: "))
-    assert not pages.timeline.find_all("Mark")
+    assert not pages.timeline.find_all(re.compile("^(Mark|Lanes)$"))
+    pages.timeline.press("Record…")
+    window.wait(lambda: window.find("Record", "list item").has_state("selected"), "Record")
 
 
 def test_a_profile_without_gc_data(window, tmp_path):
     (tmp_path / "stacks.folded").write_text("main;a 3\nmain;b 4\nmain;b;c 5\n")
     window.start(tmp_path / "stacks.folded").show_page("timeline").find("No GC Data")
-    window.show_page("collections").find("Collections page").find("No GC Data")
+    window.show_page("collections").find("GCs page").find("No GC Data")

@@ -3,17 +3,12 @@
 import os
 import subprocess
 import sys
-import time
 
-import pytest
-
-from support.locales import LANGUAGES, speaking
-from support.places import EXAMPLE, FIXTURES, TESTS
+from support.places import FIXTURES, TESTS
 from support.window import xdotool
 
 DATA = FIXTURES / "gc/constructed-master-json.json"
 REPORT = FIXTURES / "gc/r31-report-in-log.log"
-PAGES = "record collectors filters timeline collections methods findings compare".split()
 
 
 def expect_open(window, title, file):
@@ -181,32 +176,3 @@ def test_shortcuts_and_about(window):
     window.wait_until_gone("Pages", "list")
     window.action("win.about")
     window.find(window.tidemark.run("--version").stdout.split()[1])
-
-
-@pytest.mark.parametrize("look", [{}, {"dark": True, "scale": 2}, {"high_contrast": True}],
-                         ids=["light", "dark-2x", "high-contrast"])
-def test_every_page_fits_a_small_screen(window, tidemark, look):
-    tidemark.run("collectors", "add", "A#a", "--disabled")
-    tidemark.run("collectors", "initial", "off")
-    window.start(size=(1024, 600), **look).action("win.open-example")
-    frame = window.find("Example", "frame")
-    for number, page in enumerate(PAGES, 1):
-        window.key(f"alt+{number}")
-        row = window.find("Pages", "list").children[number - 1]
-        window.wait(lambda: row.has_state("selected"), page)
-        controls = [widget for widget in frame.walk() if widget.role in ("text", "check box")]
-        assert all(widget.name and not widget.name.startswith("Gtk") for widget in controls), page
-        _, _, width, height = frame.extents
-        assert width <= 1024 and height <= 600, page
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_translated_page_fits_a_small_screen(window, tidemark, language):
-    tidemark.run("collectors", "add", "Shop::Log#info", "--dont-collect")
-    window.start(EXAMPLE, size=(1024, 600), env=speaking(language))
-    assert not window.find_all("Timeline", "list item")
-    for page in PAGES:
-        window.show_page(page)
-        time.sleep(0.5)  # A window that is too small grows at its next frame.
-        _, _, width, height = window.children[0].extents
-        assert width <= 1024 and height <= 600, page

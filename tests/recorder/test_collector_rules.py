@@ -1,4 +1,4 @@
-"""Each program calls probe(label), which collects garbage; the labels of the collections that
+"""Each program calls probe(label), which runs a GC; the labels of the GCs that
 count as collected show the state at each point."""
 
 import pytest

@@ -34,7 +34,7 @@ def warns(summary, words):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_collections_of_other_ractors_are_accounted_for(tidemark, ruby, mode):
+def test_gcs_of_other_ractors_are_accounted_for(tidemark, ruby, mode):
     _, summary = record(tidemark, ruby, """
     def work = 300_000.times { [1, 2] }
     Array.new(2) { Ractor.new { work; Class.new { def work = 1 }; 1 } }.each { result(_1) }
@@ -96,7 +96,7 @@ def test_a_program_that_ends_as_ractors_are_freed_loses_no_count(tidemark, ruby)
     assert warns(summary, "started a Ractor")
 
 
-def test_methods_keep_their_names_through_unannounced_collections(tidemark, ruby):
+def test_methods_keep_their_names_through_unannounced_gcs(tidemark, ruby):
     result, _ = record(tidemark, ruby, """
     result($kept = Ractor.new { 1 })
     300.times do |i|

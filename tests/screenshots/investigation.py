@@ -7,6 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from support.compare_page import add_file
 from support.desktop import private_desktop
 from support.places import SOURCE, TESTS
 from support.tidemark import Tidemark
@@ -27,8 +28,8 @@ def find_the_cause(window):
     shoot(window, "timeline")
     window.show_page("findings").wait_for_text("GC is the cause")
     shoot(window, "verdict")
-    window.press("Show Slow Calls")
-    window.wait_for_text("Slowest Calls")
+    window.press("Show Slow Requests")
+    window.wait_for_text("Slowest Requests")
     shoot(window, "slow-calls")
     window.find("Triggers", "page tab").click()
     window.wait_for_text("Top Triggers")
@@ -39,7 +40,7 @@ def tune(window):
     """Returns the recommended settings."""
     window.find("Tune", "page tab").click()
     window.wait_for_text("The command will run")
-    window.find_all(role="text")[-1].set_text("")  # the folder is a temporary one
+    window.find_all(role="text")[-2].set_text("")  # the folder is a temporary one
     window.press("Start Tuning")
     window.wait(lambda: window.find_all("A setting improves latency"), "tuning", timeout=300)
     shoot(window, "tune")
@@ -55,8 +56,7 @@ def prove(window, tidemark, settings):
     window.resize(1100, 960)
     for run in RUNS:
         for side, name in [("Base", f"before{run}.tidemark"), ("New", f"after{run}.tidemark")]:
-            window.press(f"Add Files to {side}")
-            window.choose_file(tidemark.folder / name)
+            add_file(window, side, tidemark.folder / name)
             window.find(f"Remove {name}")
     window.find(re.compile("^Latency p99 .*3 Runs.*3 Runs.*better"))
     shoot(window, "compare")

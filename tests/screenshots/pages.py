@@ -16,8 +16,8 @@ from support.tidemark import Tidemark
 from support.window import Window, xdotool
 
 PAGES = ["record", "collectors", "filters", "timeline", "collections", "methods", "findings",
-         "compare"]
-SMALL = (1024, 600)
+         "compare", "runs"]
+SMALL = (640, 480)
 LOOKS = {
     "light": {"size": (1200, 720)},
     "dark": {"size": SMALL, "dark": True},

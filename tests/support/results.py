@@ -1,4 +1,4 @@
-"""Reads and works the window's Timeline and Collections pages."""
+"""Reads and works the window's Timeline and GCs pages."""
 
 import csv
 import re
@@ -27,7 +27,7 @@ class ResultsPages:
         self.chart.click(0.5, 0.97)
 
     def show_collections(self):
-        self.collections = self.window.show_page("collections").find("Collections page")
+        self.collections = self.window.show_page("collections").find("GCs page")
         return self.collections
 
     def copy_rows(self, count):

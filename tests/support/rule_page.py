@@ -8,6 +8,7 @@ from typing import Iterator
 from Xlib import X, display
 from Xlib.protocol.event import ClientMessage
 
+from support.tidemark import Tidemark
 from support.window import Widget, Window
 
 BUTTONS = ["Add", "Remove", "Remove All", "Enable All", "Disable All", "Reset"]
@@ -18,6 +19,14 @@ OPTION_LABELS = {
 }
 TABLES = {"collectors": "Collector table", "filters": "Filter table"}
 KEY_PRESS_DELAY = 0.3  # GTK shows a button pressed for 250 ms before it acts
+
+
+def write_rows(tidemark: Tidemark, count: int) -> list[str]:
+    """Saves that many collectors, and returns their names."""
+    names = [f"Shop::Cart{number}#m{number}" for number in range(count)]
+    tidemark.settings_file.parent.mkdir(parents=True, exist_ok=True)
+    tidemark.settings_file.write_text("".join(f"[Collector]\nname={name}\n" for name in names))
+    return names
 
 
 class InputBarrier:

@@ -4,10 +4,10 @@ ORIGIN = 5_000_000.0  # ms on the monotonic clock
 LAYOUTS = ("per-thread", "shared-strings", "shared-tables")
 FUNCTIONS = [("<main>", "app.rb", 0), ("Cart#total", "app.rb", 7), ("Array#sum", "<cfunc>", 0)]
 
-# A collection in one stall, one in three, and one whose sweep is still to finish.
+# A GC in one stall, one in three, and one whose sweep is still to finish.
 # The first two have their stall divided where marking ends, as newer versions do.
 GC_MARKERS = [
-    ("GC pause", 1, 2),  # the end of a collection that began before the profile
+    ("GC pause", 1, 2),  # the end of a GC that began before the profile
     ("GC start", 10.1, None), ("GC pause", 10, 13), ("GC end marking", 13, None),
     ("GC end sweeping", 14.9, None), ("GC pause", 13, 15),
     ("GC start", 20.1, None), ("GC pause", 20, 21),

@@ -1,5 +1,6 @@
 """Drives the real window as a user would: by accessible name, with the pointer and the keyboard."""
 
+import contextlib
 import itertools
 import os
 import re
@@ -301,14 +302,25 @@ class Window(Widget):
             assert self.process.poll() is None, f"the application ended:\n{self.log.read_text()}"
             return condition()
 
-        return wait_until(checked, what, timeout)
+        try:
+            return wait_until(checked, what, timeout)
+        except AssertionError as failure:
+            with contextlib.suppress(Exception):
+                failure.add_note(f"Open windows: {[window.name for window in self.children]}")
+            raise
 
     def x_windows(self, popups=False):
         """The X ids of windows and dialogs, or else of menus and popovers; oldest first."""
         def details(id):
             return subprocess.run(["xwininfo", "-id", id], capture_output=True, text=True).stdout
 
-        found = xdotool("search", "--onlyvisible", "--pid", self.process.pid, check=False)
+        def search():
+            """xdotool gives up, and lists nothing, if any window goes away as it looks."""
+            command = ["xdotool", "search", "--onlyvisible", "--pid", str(self.process.pid)]
+            result = subprocess.run(command, capture_output=True, text=True)
+            return not result.stderr and result
+
+        found = wait_until(search, "a whole list of X windows").stdout
         wanted = f"Override Redirect State: {'yes' if popups else 'no'}"
         return sorted(int(id) for id in found.split() if wanted in details(id))
 
@@ -365,11 +377,20 @@ class Window(Widget):
         entry.set_text(str(path))
 
         def accepted():
-            if chooser in self.x_windows():
-                xdotool("windowfocus", chooser, "key", "Return", "sleep", 0.4, check=False)
+            """A chooser ignores Return until it has read the folder. One Return too many would
+            reach whatever dialog follows, so a busy application gets time to answer."""
+            xdotool("windowfocus", chooser, "key", "Return", "sleep", 0.4, check=False)
+            self.catch_up()
             return chooser not in self.x_windows()
 
         wait_until(accepted, "the chooser to close")
+
+    def catch_up(self):
+        """Returns once the application's main loop has had a turn, or it has ended."""
+        from gi.repository import GLib
+
+        with contextlib.suppress(GLib.Error):
+            self.call("Accessible", "GetState")
 
     def clipboard(self):
         command = ["xclip", "-out", "-selection", "clipboard"]

@@ -29,8 +29,9 @@ static void test_whole_session(void)
 {
   g_autoptr(TmSession) session = rising_pauses(200);
   g_autoptr(TmGcFigures) figures = tm_gc_figures_new(session, &TM_SCOPE_WHOLE, FALSE, NULL);
-  assert_words(figures, "200 collections, 20 major", "Whole session");
-  g_assert_cmpuint(figures->n_times, ==, 1);
+  assert_words(figures, "200 GCs, 20 major", "Whole session");
+  g_assert_cmpuint(figures->n_times, ==, 2);
+  g_assert_cmpint(figures->times[1].field, ==, TM_GC_MARK);
   TmDistribution pauses = figures->times[0].distribution;
   g_assert_cmpfloat_with_epsilon(pauses.total, 20.1, 1e-12);
   g_assert_cmpfloat(pauses.p50, ==, 0.100);
@@ -46,7 +47,7 @@ static void test_range_with_unknowns(void)
   session->gcs.rows[13].collected = false;
   TmScope scope = {10, 20, FALSE, TM_NONE, TM_NONE};
   g_autoptr(TmGcFigures) figures = tm_gc_figures_new(session, &scope, TRUE, NULL);
-  assert_words(figures, "10 collections", "Selected: 10.000 s to 20.000 s");
+  assert_words(figures, "10 GCs", "Selected: 10.000 s to 20.000 s");
   g_assert_cmpuint(figures->n_times, ==, 2);
   g_assert_cmpfloat(figures->times[0].distribution.max, ==, 0.021);
   g_assert_cmpint(figures->times[1].field, ==, TM_GC_MARK);

@@ -116,6 +116,53 @@ static void test_flame(void)
   g_assert_cmpuint(flame->zoom, ==, flame->selected);
 }
 
+static void test_matches(void)
+{
+  g_autoptr(TmProfile) profile = make_profile(NULL);
+  TmListQuery query = {profile, TM_LIST_TOP_DOWN, .search = "l", .order = TM_BY_TOTAL};
+  g_autoptr(TmListing) listing = tm_listing_new(&query, NULL, NULL);
+  assert_lines(listing, "(top) .run ..slow ...leaf ..quick ...leaf");
+  g_assert_cmpuint(tm_listing_count_found(listing), ==, 3);
+  g_assert_cmpuint(tm_listing_count_found_before(listing, 4), ==, 2);
+  tm_listing_set_open(listing, 2, FALSE);
+  g_assert_cmpuint(tm_listing_nth_found(listing, 1), ==, 4);
+
+  g_autoptr(TmFlame) flame = tm_flame_new(profile);
+  g_autoptr(GArray) nodes =
+      tm_call_tree_search(profile->tree, profile->view->session, "i", NULL, NULL);
+  g_assert_cmpuint(nodes->len, ==, 3);
+  g_assert_cmpstr(name_of(flame, g_array_index(nodes, guint32, 1)), ==, "Übrig");
+  tm_flame_reveal(flame, g_array_index(nodes, guint32, 2), 1000);
+  g_assert_cmpstr(name_of(flame, flame->zoom), ==, "tiny");
+  tm_flame_reveal(flame, g_array_index(nodes, guint32, 0), 1000);
+  g_assert_cmpuint(flame->zoom, ==, 0);
+}
+
+static void test_focused_views_start_at_the_method(void)
+{
+  g_autoptr(TmProfile) whole = make_profile(NULL);
+  TmStackShape shape = {{{tm_method_key(tm_profile_method(whole, sample_row(whole, "quick")))}}, 1};
+  g_autoptr(TmStackView) view =
+      tm_stack_view_new_shaped(whole->view->session, &TM_SCOPE_WHOLE, NULL, &shape, NULL, NULL);
+  g_autoptr(TmProfile) profile = tm_profile_new_from_view(view, NULL, NULL, NULL);
+  assert_listing((TmListQuery){profile, .order = TM_BY_TOTAL}, "quick Übrig leaf");
+  assert_listing((TmListQuery){profile, TM_LIST_TOP_DOWN, .order = TM_BY_TOTAL},
+                 "quick .Übrig .leaf");
+  assert_listing((TmListQuery){profile, TM_LIST_CALLERS, sample_row(profile, "quick")}, "");
+
+  TmListQuery query = {profile, TM_LIST_INVERTED, .order = TM_BY_TOTAL};
+  g_autoptr(TmListing) inverted = tm_listing_new(&query, NULL, NULL);
+  tm_listing_set_open(inverted, 0, TRUE);
+  assert_lines(inverted, "Übrig .quick leaf");
+  g_assert_false(tm_listing_line(inverted, 1).can_open);
+
+  g_autoptr(TmFlame) flame = tm_flame_new(profile);
+  g_assert_cmpuint(tm_flame_count_rows(flame, 1000), ==, 2);
+  tm_flame_move(flame, TM_FLAME_UP, 1000);
+  tm_flame_move(flame, TM_FLAME_UP, 1000);
+  g_assert_cmpstr(name_of(flame, flame->selected), ==, "quick");
+}
+
 static void test_collector_names(void)
 {
   static const char *const cases[][2] = {
@@ -136,5 +183,7 @@ int main(int argc, char **argv)
   g_test_add_func("/method-views/inverted", test_inverted);
   g_test_add_func("/method-views/flame", test_flame);
   g_test_add_func("/method-views/collector-names", test_collector_names);
+  g_test_add_func("/method-views/matches", test_matches);
+  g_test_add_func("/method-views/focused", test_focused_views_start_at_the_method);
   return g_test_run();
 }

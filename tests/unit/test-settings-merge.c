@@ -1,3 +1,4 @@
+#include "settings/collector-sets.h"
 #include "settings/settings-file.h"
 #include "settings/settings-merge.h"
 #include "settings/settings-store.h"
@@ -27,10 +28,11 @@ static void test_changes_between_files(void)
   static const struct {
     const char *from, *to, *other, *merged;
   } cases[] = {
-      {"B", "ABC", "BD", "ABCD"},   {"AC", "ABC", "ZC", "ZBC"},   {"A", "AB", "ZD", "ZBD"},
-      {"AC", "ABC", "C", "BC"},     {"ABC", "AC", "aBCD", "aCD"}, {"abc", "AbC", "bc", "bC"},
-      {"ABC", "BCA", "AbC", "bCA"}, {"AB", "AZ", "Ab", "Az"},     {"AB", "Ab", "A", "A"},
-      {"AaA", "Aa", "AaAB", "AaB"}, {"", "AB", "C", "ABC"},
+      {"B", "ABC", "BD", "ABCD"},     {"AC", "ABC", "ZC", "ZBC"},   {"A", "AB", "ZD", "ZBD"},
+      {"AC", "ABC", "C", "BC"},       {"ABC", "AC", "aBCD", "aCD"}, {"abc", "AbC", "bc", "bC"},
+      {"ABC", "BCA", "AbC", "bCA"},   {"AB", "AZ", "Ab", "Az"},     {"AB", "Ab", "A", "A"},
+      {"AaA", "Aa", "AaAB", "AaB"},   {"", "AB", "C", "ABC"},       {"ABC", "CAB", "aBcD", "caBD"},
+      {"ABCD", "BCDA", "BCD", "BCD"},
   };
   for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(TmSettings) from = from_letters(cases[i].from);
@@ -94,6 +96,94 @@ static void test_store_keeps_an_unnoticed_edit_of_the_same_page(void)
   assert_letters(tm_settings_store_get(store), "bCD");
 }
 
+static guint count_rows_named(const TmSettings *settings, const char *name)
+{
+  guint count = 0;
+  for (guint i = 0; i < tm_settings_count_sets(settings); i++) {
+    GArray *rows = tm_settings_get_set(settings, i).collectors;
+    for (guint row = 0; row < rows->len; row++)
+      count += g_str_equal(g_array_index(rows, TmCollector, row).name, name);
+  }
+  return count;
+}
+
+/* Some of these are refused, which changes nothing. */
+static void edit_sets(TmSettings *settings, GRand *chance)
+{
+  for (int steps = g_rand_int_range(chance, 1, 5); steps > 0; steps--) {
+    const char name[] = {"VWXYZ"[g_rand_int_range(chance, 0, 5)], '\0'};
+    guint index = g_rand_int_range(chance, 0, tm_settings_count_sets(settings));
+    int kind = g_rand_int_range(chance, 0, 5);
+    if (kind == 0)
+      tm_sets_create(settings, name, NULL, NULL);
+    else if (kind == 1)
+      tm_sets_rename(settings, index, name, NULL);
+    else if (kind == 2)
+      tm_sets_delete(settings, index, NULL);
+    else if (kind == 3)
+      tm_sets_switch(settings, index);
+    else
+      tm_settings_add_collector(settings, name, TM_STATUS_COLLECT, TRUE);
+  }
+}
+
+static void test_any_change_of_sets_can_be_made_and_undone(void)
+{
+  g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+  for (int i = 0; i < 2000; i++) {
+    g_autoptr(TmSettings) from = tm_settings_new();
+    edit_sets(from, chance);
+    g_autoptr(TmSettings) to = tm_settings_copy(from);
+    g_autoptr(TmSettings) settings = tm_settings_copy(from);
+    edit_sets(to, chance);
+    if (i % 2)
+      tm_settings_recognise_rows(to, from);
+    tm_settings_apply_change(settings, from, to);
+    g_assert_cmpint(tm_settings_difference(settings, to), ==, 0);
+    tm_settings_apply_change(settings, to, from);
+    g_assert_cmpint(tm_settings_difference(settings, from), ==, 0);
+  }
+}
+
+static void test_a_new_row_survives_any_edit_of_sets_elsewhere(void)
+{
+  g_autoptr(GRand) chance = g_rand_new_with_seed(2);
+  for (int i = 0; i < 2000; i++) {
+    g_autoptr(TmSettings) from = tm_settings_new();
+    edit_sets(from, chance);
+    g_autoptr(TmSettings) here = tm_settings_copy(from), elsewhere = tm_settings_copy(from);
+    edit_sets(here, chance);
+    edit_sets(elsewhere, chance);
+    tm_settings_add_collector(here, "here", TM_STATUS_COLLECT, TRUE);
+    tm_settings_add_collector(elsewhere, "elsewhere", TM_STATUS_COLLECT, TRUE);
+    tm_settings_recognise_rows(elsewhere, from);
+    tm_settings_apply_change(here, from, elsewhere);
+    g_assert_cmpuint(count_rows_named(here, "here"), ==, 1);
+    g_assert_cmpuint(count_rows_named(here, "elsewhere"), ==, 1);
+    for (guint set = 0; set < tm_settings_count_sets(here); set++)
+      g_assert_cmpint(tm_settings_find_set(here, tm_settings_get_set(here, set).name), ==, set);
+  }
+}
+
+static void test_typing_is_known_at_once_and_saved_with_outside_edits(void)
+{
+  g_autoptr(TmSettings) first = from_letters("AB");
+  g_assert_true(tm_settings_save(first, NULL, NULL));
+  g_autoptr(TmSettingsStore) store = tm_settings_store_new();
+  tm_settings_store_type(store, TM_SETUP_COLLECTORS, 0, "z");
+  assert_letters(tm_settings_store_get(store), "ZB");
+  g_autoptr(TmSettings) outside = tm_settings_load(NULL, NULL);
+  assert_letters(outside, "AB");
+  g_assert_true(tm_sets_create(outside, "Other", NULL, NULL));
+  g_assert_true(tm_settings_save(outside, NULL, NULL));
+
+  tm_settings_store_end_typing(store);
+  g_autoptr(TmSettings) saved = tm_settings_load(NULL, NULL);
+  g_assert_cmpstr(saved->set_name, ==, "Other");
+  g_assert_true(tm_sets_use(saved, TM_DEFAULT_SET, NULL));
+  assert_letters(saved, "ZB");
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
@@ -101,5 +191,8 @@ int main(int argc, char **argv)
   g_test_add_func("/merge/made-and-undone", test_any_change_can_be_made_and_undone);
   g_test_add_func("/merge/later-flag", test_undoing_a_reset_keeps_a_later_flag);
   g_test_add_func("/merge/store", test_store_keeps_an_unnoticed_edit_of_the_same_page);
+  g_test_add_func("/merge/sets/made-and-undone", test_any_change_of_sets_can_be_made_and_undone);
+  g_test_add_func("/merge/sets/nothing-lost", test_a_new_row_survives_any_edit_of_sets_elsewhere);
+  g_test_add_func("/merge/typing", test_typing_is_known_at_once_and_saved_with_outside_edits);
   return g_test_run();
 }

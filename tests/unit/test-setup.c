@@ -90,12 +90,21 @@ static void test_completion(void)
   tm_session_intern_method(session, "block in Cart#total", "/app/cart.rb", 3);
   tm_session_intern_method(session, "Cart#total", "/app/cart.rb", 2);
   tm_session_intern_method(session, "Rack::Lint#call", "/x/gems/rack-test-2.1.0/lib/a.rb", 1);
-  assert_words(tm_complete_name(session, TM_FILTER_METHOD, " TOT", 8), "Cart#total¦Shop#subtotal");
-  assert_words(tm_complete_name(session, TM_FILTER_METHOD, "tot", 1), "Cart#total");
-  assert_words(tm_complete_name(session, TM_FILTER_METHOD, "Cart#total", 8), "");
-  assert_words(tm_complete_name(session, TM_FILTER_CLASS, "lin", 8), "Rack::Lint");
-  assert_words(tm_complete_name(session, TM_FILTER_FILE, "cart", 8), "/app/cart.rb");
-  assert_words(tm_complete_name(session, TM_FILTER_GEM, "ra", 8), "rack-test");
+  assert_words(tm_complete_name(session, NULL, TM_FILTER_METHOD, " TOT", 8),
+               "Cart#total¦Shop#subtotal");
+  assert_words(tm_complete_name(session, NULL, TM_FILTER_METHOD, "tot", 1), "Cart#total");
+  assert_words(tm_complete_name(session, NULL, TM_FILTER_METHOD, "Cart#total", 8), "");
+  assert_words(tm_complete_name(session, NULL, TM_FILTER_CLASS, "lin", 8), "Rack::Lint");
+  assert_words(tm_complete_name(session, NULL, TM_FILTER_FILE, "cart", 8), "/app/cart.rb");
+  assert_words(tm_complete_name(session, NULL, TM_FILTER_GEM, "ra", 8), "rack-test");
+
+  const TmSourceMethod written[] = {{"Till#total", "lib/till.rb"}, {"Cart#total", "cart.rb"}};
+  g_autoptr(GArray) methods = g_array_new(FALSE, FALSE, sizeof *written);
+  TmSourceNames source = {g_array_append_vals(methods, written, G_N_ELEMENTS(written))};
+  assert_words(tm_complete_name(session, &source, TM_FILTER_METHOD, "tot", 8),
+               "Cart#total¦Till#total¦Shop#subtotal");
+  assert_words(tm_complete_name(NULL, &source, TM_FILTER_CLASS, "ti", 8), "Till");
+  assert_words(tm_complete_name(NULL, &source, TM_FILTER_FILE, "ti", 8), "lib/till.rb");
 }
 
 int main(int argc, char **argv)

@@ -13,7 +13,7 @@ typedef struct {
   guint8 kind_at[N_PROCESSES][N_TICKS]; /* 0 while the program runs */
 } Model;
 
-static void add_random_collections(TmSession *session, Model *model, guint process, GRand *random)
+static void add_random_gcs(TmSession *session, Model *model, guint process, GRand *random)
 {
   for (int tick = g_rand_int_range(random, 0, 500); tick < N_TICKS - 3000;) {
     TmKind kind = g_rand_int_range(random, 0, 5) ? TM_KIND_MINOR : TM_KIND_MAJOR;
@@ -62,7 +62,7 @@ static void check_kind(const Model *model, TmKind kind, const TmKindStatistics *
     }
   }
   assert_near(figures->run_share, (double)stopped / N_TICKS / N_PROCESSES);
-  assert_near(figures->collections.total, stopped * TICK);
+  assert_near(figures->costs.total, stopped * TICK);
   assert_near(figures->stalls.max, longest * TICK);
   g_assert_cmpuint(figures->stalls.count, ==, n_stops);
   for (guint i = 0; i < TM_N_WINDOWS; i++)
@@ -77,7 +77,7 @@ static void test_against_ticks(void)
     g_autofree Model *model = g_new0(Model, 1);
     g_autoptr(TmSession) session = sample_run_new(N_PROCESSES, N_TICKS * TICK);
     for (guint process = 0; process < N_PROCESSES; process++)
-      add_random_collections(session, model, process, random);
+      add_random_gcs(session, model, process, random);
     tm_session_finish(session);
 
     g_autoptr(TmStatistics) statistics = tm_statistics_new(session, &TM_SCOPE_WHOLE);

@@ -15,14 +15,15 @@ static void test_main_subject(void)
   g_assert_cmpint(tm_session_main_subject(both), ==, TM_SUBJECT_GC);
 }
 
-/* That no GC ran is news in a recording of them, but not in another profiler's file. */
-static void test_profile_without_collections(void)
+static void test_profile_without_gcs(void)
 {
   g_autoptr(TmSession) session = sample_profile_session(TM_PROFILE_SAMPLED, 1);
   session->has_gc_data = TRUE;
   session->recorded = FALSE;
   g_assert_cmpint(tm_session_main_subject(session), ==, TM_SUBJECT_METHODS);
   session->recorded = TRUE;
+  g_assert_cmpint(tm_session_main_subject(session), ==, TM_SUBJECT_METHODS);
+  session->growing = TRUE;
   g_assert_cmpint(tm_session_main_subject(session), ==, TM_SUBJECT_GC);
   session->has_gc_data = FALSE;
   g_assert_cmpint(tm_session_main_subject(session), ==, TM_SUBJECT_METHODS);
@@ -55,7 +56,7 @@ int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/subject/main", test_main_subject);
-  g_test_add_func("/subject/profile-without-collections", test_profile_without_collections);
+  g_test_add_func("/subject/profile-without-gcs", test_profile_without_gcs);
   g_test_add_func("/subject/readiness", test_readiness);
   g_test_add_func("/subject/readiness-while-recording", test_readiness_while_recording);
   return g_test_run();

@@ -30,11 +30,9 @@ static void assert_same_band(const TmStateBand *a, const TmStateBand *b)
   }
 }
 
-/* The last track is the one that draws them. */
 static const TmStateBand *band_of(const TmTimeline *timeline, guint32 process)
 {
-  const TmTrack *track = &g_array_index(timeline->tracks, TmTrack, timeline->tracks->len - 1);
-  return tm_state_bands_get(track->data, process);
+  return tm_state_bands_get(timeline->bands, process);
 }
 
 static void assert_same_timeline(const TmTimeline *a, const TmTimeline *b)
@@ -62,17 +60,19 @@ static void test_extended_equals_fresh(void)
   for (guint trial = 0; trial < 8; trial++) {
     guint32 seed = g_test_rand_int_range(0, 300) * 8 + trial;
     TmScope scope = TM_SCOPE_WHOLE;
+    TmLayout layout = trial / 2 % 2;
     TmSeriesSet flipped = 0;
     g_autoptr(TmTimeline) older = NULL, older_fresh = NULL;
     for (guint second = 0; second < 40; second += g_test_rand_int_range(0, 6)) {
       if (g_test_rand_int_range(0, 12) == 0) {
         scope.all_collections = g_test_rand_bit();
         scope.process = g_test_rand_bit() ? TM_NONE : 0;
+        layout = g_test_rand_bit();
         flipped = g_test_rand_bit() ? TM_SERIES_BIT(TM_SERIES_PAUSE) : 0;
       }
       g_autoptr(TmSession) session = random_snapshot(seed, second, trial % 5 ? 120 : 3);
-      TmTimeline *extended = tm_timeline_new(session, &scope, flipped, older);
-      TmTimeline *fresh = tm_timeline_new(session, &scope, flipped, NULL);
+      TmTimeline *extended = tm_timeline_new(session, &scope, layout, flipped, older);
+      TmTimeline *fresh = tm_timeline_new(session, &scope, layout, flipped, NULL);
       assert_same_timeline(extended, fresh);
       if (older) {
         assert_same_timeline(older, older_fresh);
@@ -94,12 +94,12 @@ static void set_flag(gpointer flag)
   *(gboolean *)flag = TRUE;
 }
 
-static TmSession *grown_recording(guint32 n_collections)
+static TmSession *grown_recording(guint32 n_gcs)
 {
   TmSession *session = sample_recording(40000, 2);
   tm_session_finish(session);
   session->reading = 1;
-  sample_grow(session, n_collections);
+  sample_grow(session, n_gcs);
   return session;
 }
 
@@ -110,12 +110,13 @@ static void test_shares_memory_but_not_the_session(void)
   TmSession *first = grown_recording(40010);
   g_ptr_array_set_free_func(first->warnings, set_flag);
   g_ptr_array_add(first->warnings, &freed);
-  TmTimeline *older = tm_timeline_new(first, &TM_SCOPE_WHOLE, 0, NULL);
+  TmTimeline *older = tm_timeline_new(first, &TM_SCOPE_WHOLE, TM_LAYOUT_STACKED, 0, NULL);
   TmGcFigures *older_figures = tm_gc_figures_new(first, &TM_SCOPE_WHOLE, TRUE, NULL);
   tm_session_unref(first);
 
   g_autoptr(TmSession) second = grown_recording(40020);
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(second, &TM_SCOPE_WHOLE, 0, older);
+  g_autoptr(TmTimeline) timeline =
+      tm_timeline_new(second, &TM_SCOPE_WHOLE, TM_LAYOUT_STACKED, 0, older);
   g_autoptr(TmGcFigures) figures = tm_gc_figures_new(second, &TM_SCOPE_WHOLE, TRUE, older_figures);
   g_assert_true(timeline->index.gcs.pages[1] == older->index.gcs.pages[1]);
   tm_timeline_unref(older);

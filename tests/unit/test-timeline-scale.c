@@ -1,15 +1,21 @@
 /* Level of detail. With "-m perf" it also prints the times that bench/chart.py reads. */
 #include "analysis/gc-figures.h"
+#include "chart/timeline/overview.h"
 #include "timeline-sample.h"
 
 #include <stdio.h>
 #include <time.h>
 
-static TmTimeline *sample_timeline(guint32 n_collections, guint n_processes)
+static TmTimeline *sample_timeline(guint32 n_gcs, guint n_processes)
 {
-  g_autoptr(TmSession) session = sample_recording(n_collections, n_processes);
+  g_autoptr(TmSession) session = sample_recording(n_gcs, n_processes);
   tm_session_finish(session);
-  return tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, NULL);
+  return tm_timeline_new(session, &TM_SCOPE_WHOLE, TM_LAYOUT_STACKED, 0, NULL);
+}
+
+static TmTimeline *in_lanes(const TmTimeline *timeline)
+{
+  return tm_timeline_new(timeline->session, &TM_SCOPE_WHOLE, TM_LAYOUT_LANES, 0, NULL);
 }
 
 static void test_extremes_match_a_plain_search(void)
@@ -31,8 +37,8 @@ static void test_extremes_match_a_plain_search(void)
     TmExtremes found = tm_gc_index_extremes(&timeline->index, first, end);
     g_assert_cmpfloat(found.height, ==, longest);
     g_assert_cmpfloat(found.major_height, ==, major);
-    g_assert_cmpfloat(found.low[TM_SERIES_HEAP_USED - TM_FIRST_TRACKED], ==, low);
-    g_assert_cmpfloat(found.high[TM_SERIES_HEAP_USED - TM_FIRST_TRACKED], ==, high);
+    g_assert_cmpfloat(found.low[TM_SERIES_HEAP_USED - TM_N_TIMES], ==, low);
+    g_assert_cmpfloat(found.high[TM_SERIES_HEAP_USED], ==, high);
     if (end > first)
       g_assert_cmpfloat((float)gcs->columns[TM_GC_PAUSE][found.tallest], ==, longest);
   }
@@ -104,15 +110,22 @@ static void print_frame_times(gconstpointer n_processes)
   g_autoptr(Picture) picture = picture_new(1700, 850);
   g_autoptr(TmTimeline) small = sample_timeline(10000, GPOINTER_TO_UINT(n_processes));
   g_autoptr(TmTimeline) large = sample_timeline(1000000, GPOINTER_TO_UINT(n_processes));
+  g_autoptr(TmTimeline) small_lanes = in_lanes(small), large_lanes = in_lanes(large);
+  TmTimeline *const timelines[] = {small, large, small_lanes, large_lanes};
   for (int zoom = 1; zoom < 2000000; zoom *= 2) {
-    double times[2][ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-      times[0][round] = time_frame(picture, small, zoom);
-      times[1][round] = time_frame(picture, large, zoom);
-    }
-    printf("# frame %u %d %.0f %.0f\n", GPOINTER_TO_UINT(n_processes), zoom,
-           tm_distribution_of(times[0], ROUNDS).p50 * 1e6,
-           tm_distribution_of(times[1], ROUNDS).p50 * 1e6);
+    double times[G_N_ELEMENTS(timelines)][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++)
+      for (gsize i = 0; i < G_N_ELEMENTS(timelines); i++)
+        times[i][round] = time_frame(picture, timelines[i], zoom);
+    printf("# frame %u %d", GPOINTER_TO_UINT(n_processes), zoom);
+    for (gsize i = 0; i < G_N_ELEMENTS(timelines); i++)
+      printf(" %.0f", tm_distribution_of(times[i], ROUNDS).p50 * 1e6);
+    printf("\n");
+  }
+  for (int round = 0; round < ROUNDS; round++) {
+    double before = cpu_seconds();
+    g_free(tm_overview_new(large->session, &TM_SCOPE_WHOLE));
+    printf("# overview %u %.0f\n", GPOINTER_TO_UINT(n_processes), (cpu_seconds() - before) * 1e6);
   }
 }
 
@@ -131,8 +144,8 @@ static void print_huge_times(gconstpointer data)
     printf("# index %u", n_processes);
     for (int size = 0; size < 2; size++) {
       double before = cpu_seconds();
-      g_ptr_array_add(built,
-                      tm_timeline_new((size ? huge : large)->session, &TM_SCOPE_WHOLE, 0, NULL));
+      g_ptr_array_add(built, tm_timeline_new((size ? huge : large)->session, &TM_SCOPE_WHOLE,
+                                             TM_LAYOUT_STACKED, 0, NULL));
       printf(" %.0f", (cpu_seconds() - before) * 1e6);
     }
     printf("\n");
@@ -153,15 +166,15 @@ typedef struct {
   TmGcFigures *figures;
 } LiveView;
 
-static double time_refresh(Picture *picture, LiveView *live, int round, guint32 n_collections)
+static double time_refresh(Picture *picture, LiveView *live, int round, guint32 n_gcs)
 {
   TmSession *session = live->snapshots[round % 2];
   g_clear_pointer(&picture->frame, tm_timeline_frame_free);
-  sample_grow(session, n_collections);
+  sample_grow(session, n_gcs);
 
   double before = cpu_seconds();
   LiveView older = *live;
-  live->timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, older.timeline);
+  live->timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, TM_LAYOUT_LANES, 0, older.timeline);
   live->figures = tm_gc_figures_new(session, &TM_SCOPE_WHOLE, FALSE, older.figures);
   g_clear_pointer(&older.timeline, tm_timeline_unref);
   g_clear_pointer(&older.figures, tm_gc_figures_unref);

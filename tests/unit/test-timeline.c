@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Collections one second apart; each has the fields that `values` gives, ending at a NAN. */
+/* GCs one second apart; each has the fields that `values` gives, ending at a NAN. */
 static TmSession *imported(guint32 length, const TmGcField *fields, const double *values)
 {
   TmSession *session = tm_session_new();
@@ -24,7 +24,8 @@ static TmSession *imported(guint32 length, const TmGcField *fields, const double
 
 static Picture *draw(TmSession *session, TmSeriesSet flipped, TmTimelineView view)
 {
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, flipped, NULL);
+  g_autoptr(TmTimeline) timeline =
+      tm_timeline_new(session, &TM_SCOPE_WHOLE, TM_LAYOUT_STACKED, flipped, NULL);
   if (view.range.end == 0)
     view.range = tm_timeline_extent(timeline, view.by_number);
   Picture *picture = picture_new(900, 600);
@@ -85,7 +86,8 @@ static void test_cpu_only(void)
   session->clock = TM_CLOCK_CPU;
   g_autoptr(Picture) picture = draw(session, 0, (TmTimelineView){0});
   g_assert_true(bar_has(picture, 1, 0.003, TM_SERIES_CPU));
-  g_assert_true(is_noted(picture->frame->timeline, "tidemark-cli record"));
+  g_assert_true(is_noted(picture->frame->timeline, "Only CPU time"));
+  g_assert_true(tm_timeline_lacks_wall(picture->frame->timeline));
   g_assert_nonnull(strstr(tm_timeline_x_title(picture->frame->timeline, FALSE), "CPU"));
 }
 
@@ -127,29 +129,29 @@ static void test_zooming_in_shows_stalls(void)
                     i ? "GC 16, stall 2 of 2" : "GC 16, stall 1 of 2");
   }
 
-  /* A collection that started before the view still shows the stalls that reach into it. */
+  /* A GC that started before the view still shows the stalls that reach into it. */
   TmTimelineView late = {{stalls[1].start, stalls[1].start + 0.001}};
   g_autoptr(Picture) tail = draw(session, 0, late);
   g_assert_true(tm_gc_bars_is_opened(&tail->frame->bars, 9));
 }
 
-static void test_hidden_collections_and_lanes(void)
+static void test_hidden_gcs_and_lanes(void)
 {
   g_autoptr(TmSession) session = sample_recording(30, 3);
   for (guint32 row = 0; row < 30; row += 3)
     session->gcs.rows[row].collected = false;
   tm_session_finish(session);
   TmScope scope = TM_SCOPE_WHOLE;
-  g_autoptr(TmTimeline) usual = tm_timeline_new(session, &scope, 0, NULL);
+  g_autoptr(TmTimeline) usual = tm_timeline_new(session, &scope, TM_LAYOUT_STACKED, 0, NULL);
   g_assert_cmpuint(usual->index.length, ==, 20);
-  g_assert_true(is_noted(usual, "10 collections that started while OFF"));
+  g_assert_true(is_noted(usual, "10 GCs that began while collection was OFF"));
   g_assert_cmpuint(usual->lanes->len, ==, 3);
   g_assert_cmpuint(tm_timeline_lane(usual, 2)->process, ==, 0);
   g_assert_null(usual->numbers);
 
   scope.all_collections = TRUE;
   scope.process = 0;
-  g_autoptr(TmTimeline) one = tm_timeline_new(session, &scope, 0, NULL);
+  g_autoptr(TmTimeline) one = tm_timeline_new(session, &scope, TM_LAYOUT_STACKED, 0, NULL);
   g_assert_cmpuint(one->index.length, ==, 10);
   g_assert_false(is_noted(one, "OFF"));
   g_assert_cmpfloat(tm_timeline_extent(one, TRUE).start, ==, 6.5);
@@ -159,12 +161,11 @@ static void test_hidden_collections_and_lanes(void)
 static Picture *draw_cramped(TmTimelineView view)
 {
   g_autoptr(TmSession) session = sample_recording(300, 30);
-  tm_gc_table_set(&session->gcs, 0, TM_GC_RSS, 1e8);
   tm_session_finish(session);
   g_autoptr(TmTimeline) timeline =
-      tm_timeline_new(session, &TM_SCOPE_WHOLE, TM_SERIES_BIT(TM_SERIES_RSS), NULL);
+      tm_timeline_new(session, &TM_SCOPE_WHOLE, TM_LAYOUT_STACKED, 0, NULL);
   view.range = tm_timeline_extent(timeline, FALSE);
-  Picture *picture = picture_new(600, 240);
+  Picture *picture = picture_new(600, 180);
   picture_draw(picture, timeline, view);
   return picture;
 }
@@ -181,7 +182,7 @@ static void test_tall_list_scrolls(void)
   g_autoptr(Picture) top = draw_cramped(view);
   double axis = top->frame->plots.y + top->frame->plots.height;
   g_assert_cmpuint(top->frame->tracks->len, ==, 4);
-  g_assert_cmpfloat(axis, ==, 240 - tm_x_axis_height(&top->painter, TRUE));
+  g_assert_cmpfloat(axis, ==, 180 - tm_x_axis_height(&top->painter, FALSE));
   g_assert_cmpfloat(bottom_of(top->frame, 3), ==, axis + top->frame->overflow);
   g_assert_cmpuint(last_process_in_view(top->frame), ==, TM_NONE);
   g_assert_null(tm_timeline_frame_track_at(top->frame, axis + 1));
@@ -254,7 +255,8 @@ static void test_state_band(void)
       (TmCollectorResult){TRUE, 9, 5, 7};
   assert_state(session, 6, "ON");
   assert_state(session, 8, "Short calls not stored");
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, NULL);
+  g_autoptr(TmTimeline) timeline =
+      tm_timeline_new(session, &TM_SCOPE_WHOLE, TM_LAYOUT_STACKED, 0, NULL);
   g_assert_true(is_noted(timeline, "After 7.000 s, short calls of Server#handle"));
 }
 
@@ -299,12 +301,12 @@ static void test_sorting_puts_unavailable_last(void)
 static void test_odd_figures_still_draw(void)
 {
   const double values[] = {0, -1, 1e-300, 1e300};
-  for (gsize i = 0; i < G_N_ELEMENTS(values) * 4; i++) {
-    double value = values[i / 4];
+  for (gsize i = 0; i < G_N_ELEMENTS(values) * 8; i++) {
+    double value = values[i / 4 % 4];
     g_autoptr(TmSession) session =
         imported(i % 3, (TmGcField[]){TM_GC_PAUSE, TM_GC_WALL, TM_GC_MARK, TM_GC_HEAP_USED_BYTES},
                  (double[]){value, value, value, value, NAN});
-    g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, 0, NULL);
+    g_autoptr(TmTimeline) timeline = tm_timeline_new(session, &TM_SCOPE_WHOLE, i / 16, 0, NULL);
     TmTimelineView view = {tm_timeline_extent(timeline, i & 1), i & 1, i & 2};
     for (int side = 5; side < 1000; side *= 12) {
       g_autoptr(Picture) picture = picture_new(side, side);
@@ -321,7 +323,7 @@ int main(int argc, char **argv)
   g_test_add_func("/timeline/cpu-only", test_cpu_only);
   g_test_add_func("/timeline/gaps", test_unavailable_is_a_gap);
   g_test_add_func("/timeline/stalls", test_zooming_in_shows_stalls);
-  g_test_add_func("/timeline/lanes", test_hidden_collections_and_lanes);
+  g_test_add_func("/timeline/lanes", test_hidden_gcs_and_lanes);
   g_test_add_func("/timeline/scrolling", test_tall_list_scrolls);
   g_test_add_func("/timeline/state-band", test_state_band);
   g_test_add_func("/timeline/ticks", test_ticks);

@@ -61,7 +61,7 @@ static void test_blame(gconstpointer data)
     g_assert_false(tm_analysis_is_healthy(analysis));
 }
 
-static void test_missed_collections_forbid_acquittal(void)
+static void test_missed_gcs_forbid_acquittal(void)
 {
   g_autoptr(TmSession) session = build(&(Case){"", 600, 10, 0.1, 1});
   tm_session_process(session, 0)->missed_gcs = 4000;
@@ -161,7 +161,7 @@ int main(int argc, char **argv)
     g_autofree char *path = g_strconcat("/verdict/", CASES[i].name, NULL);
     g_test_add_data_func(path, &CASES[i], test_blame);
   }
-  g_test_add_func("/verdict/missed-collections", test_missed_collections_forbid_acquittal);
+  g_test_add_func("/verdict/missed-gcs", test_missed_gcs_forbid_acquittal);
   g_test_add_func("/verdict/no-cure-for-waiting", test_findings_promise_no_cure_for_waiting);
   g_test_add_func("/tune/prefers-less-memory", test_tuning_prefers_less_memory);
   g_test_add_func("/tune/claims-only-what-gc-explains", test_tuning_claims_only_what_gc_explains);

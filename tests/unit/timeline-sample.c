@@ -1,8 +1,10 @@
 #include "timeline-sample.h"
 
+#include "chart/timeline/tracks/time-plot.h"
+
 #define INTERVAL 0.01
 
-static void add_collection(TmSession *session, GRand *random, guint n_processes, gboolean spike)
+static void add_gc(TmSession *session, GRand *random, guint n_processes, gboolean spike)
 {
   TmGcTable *gcs = &session->gcs;
   guint32 row = tm_gc_table_append(gcs);
@@ -28,51 +30,52 @@ static void add_collection(TmSession *session, GRand *random, guint n_processes,
   tm_gc_table_set(gcs, row, TM_GC_SPAN, 0.004 + stalls[1].duration);
   tm_gc_table_set(gcs, row, TM_GC_HEAP_LIVE_SLOTS, g_rand_int_range(random, 40000, 60000));
   tm_gc_table_set(gcs, row, TM_GC_HEAP_TOTAL_SLOTS, 100000);
+  tm_gc_table_set(gcs, row, TM_GC_RSS, 1e8 + row % 100 * 1e5);
 
   TmSlice call = {row * INTERVAL, (row + 0.6) * INTERVAL, gc->thread};
   tm_slices_add(session->slices[TM_SLICE_CALL], &call);
 }
 
-TmSession *sample_recording(guint32 n_collections, guint n_processes)
+TmSession *sample_recording(guint32 n_gcs, guint n_processes)
 {
   TmSession *session = tm_session_new();
   session->recorded = session->has_gc_data = TRUE;
   session->settings = tm_settings_new();
   session->settings->initially_on = FALSE;
   tm_settings_add_collector(session->settings, "Server#handle", TM_STATUS_COLLECT, TRUE);
-  TmCollectorResult result = {TRUE, n_collections, 0, INFINITY};
+  TmCollectorResult result = {TRUE, n_gcs, 0, INFINITY};
   g_array_append_val(session->collector_results, result);
   for (guint i = 0; i < n_processes; i++) {
     tm_session_add_process(session);
     TmProcess *process = tm_session_process(session, i);
     process->pid = 100 + i;
     process->start = 0;
-    process->end = MAX(n_collections * INTERVAL, 10);
+    process->end = MAX(n_gcs * INTERVAL, 10);
     tm_session_add_thread(session, i, "main");
   }
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  for (guint32 row = 0; row < n_collections; row++)
-    add_collection(session, random, n_processes, row == SAMPLE_SPIKE_ROW(n_collections));
+  for (guint32 row = 0; row < n_gcs; row++)
+    add_gc(session, random, n_processes, row == SAMPLE_SPIKE_ROW(n_gcs));
   return session;
 }
 
-void sample_grow(TmSession *session, guint32 n_collections)
+void sample_grow(TmSession *session, guint32 n_gcs)
 {
   TmGcTable *gcs = &session->gcs;
   guint n_processes = session->processes->len;
   for (guint32 row = gcs->length - n_processes; row < gcs->length; row++)
     gcs->rows[row].unfinished = false;
   g_autoptr(GRand) random = g_rand_new();
-  while (gcs->length < n_collections) {
+  while (gcs->length < n_gcs) {
     g_rand_set_seed(random, gcs->length);
-    add_collection(session, random, n_processes, FALSE);
+    add_gc(session, random, n_processes, FALSE);
   }
   for (guint i = 0; i <= n_processes; i++) {
     guint32 row = i < n_processes ? gcs->length - 1 - i : 0;
     gcs->rows[row].unfinished = true;
-    gcs->columns[TM_GC_HEAP_LIVE_SLOTS][row] = 40000 + n_collections % 20000;
+    gcs->columns[TM_GC_HEAP_LIVE_SLOTS][row] = 40000 + n_gcs % 20000;
   }
-  session->end = n_collections * INTERVAL;
+  session->end = n_gcs * INTERVAL;
   for (guint i = 0; i < n_processes; i++)
     tm_session_process(session, i)->end = session->end;
 }
@@ -95,6 +98,13 @@ void picture_free(Picture *picture)
   g_free(picture);
 }
 
+TmAxis picture_scale(const Picture *picture, guint track)
+{
+  return tm_time_plot(tm_timeline_frame_track(picture->frame, track), picture->frame,
+                      &picture->painter)
+      .y;
+}
+
 void picture_draw(Picture *picture, TmTimeline *timeline, TmTimelineView view)
 {
   TmRect area = {0, 0, cairo_image_surface_get_width(picture->surface),
@@ -102,8 +112,7 @@ void picture_draw(Picture *picture, TmTimeline *timeline, TmTimelineView view)
   view.rows_share = 0.28;
   g_clear_pointer(&picture->frame, tm_timeline_frame_free);
   picture->frame = tm_timeline_frame_new(timeline, &view, &picture->painter, area);
-  picture->y = tm_gc_bars_scale(&picture->frame->bars, &picture->painter,
-                                tm_timeline_frame_track(picture->frame, 0)->plot, view.logarithmic);
+  picture->y = picture_scale(picture, 0);
   tm_paint_rect(&picture->painter, area, picture->painter.theme->background);
   tm_timeline_frame_paint(picture->frame, &picture->painter);
   cairo_surface_flush(picture->surface);

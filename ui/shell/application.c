@@ -90,6 +90,7 @@ static void tm_application_startup(GApplication *application)
 static void tm_application_shutdown(GApplication *application)
 {
   g_settings_sync();
+  tm_settings_store_end_typing(TM_APPLICATION(application)->store);
   g_clear_object(&TM_APPLICATION(application)->store);
   G_APPLICATION_CLASS(tm_application_parent_class)->shutdown(application);
 }

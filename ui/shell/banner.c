@@ -1,8 +1,8 @@
 #include "ui/shell/banner.h"
 
-/* In characters: the page needs the room. */
+/* In characters. Only a message that quotes a damaged file at length reaches it. */
 enum {
-  MAX_LENGTH = 420
+  MAX_LENGTH = 1200
 };
 
 struct _TmBanner {
@@ -29,11 +29,8 @@ void tm_banner_set_button(TmBanner *self, const char *label, const char *action)
                action, NULL);
 }
 
-void tm_banner_make_brief(TmBanner *self, const char *action)
+void tm_banner_add_close(TmBanner *self, const char *action)
 {
-  g_object_set(self->message, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, "single-line-mode",
-               TRUE, NULL);
-  g_object_bind_property(self->message, "label", self->message, "tooltip-text", G_BINDING_DEFAULT);
   g_object_set(self->close, "visible", TRUE, "action-name", action, NULL);
 }
 

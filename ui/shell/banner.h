@@ -12,5 +12,5 @@ void tm_banner_set_message(TmBanner *self, const char *message);
 /* A `label` of NULL removes the button. */
 void tm_banner_set_button(TmBanner *self, const char *label, const char *action);
 
-/* Keeps the banner to one line, and adds a close button that runs the action. */
-void tm_banner_make_brief(TmBanner *self, const char *action);
+/* Adds a close button that runs the action. */
+void tm_banner_add_close(TmBanner *self, const char *action);

@@ -48,8 +48,9 @@ static void add_fact(AdwPreferencesGroup *group, const char *term, char *text)
 static void add_remainder(AdwPreferencesGroup *group, guint count)
 {
   guint more = count - MAX_ROWS;
+  g_autofree char *shown = tm_format_value(more, TM_UNIT_COUNT);
   if (count > MAX_ROWS)
-    add_fact(group, NULL, g_strdup_printf(ngettext("And %u more.", "And %u more.", more), more));
+    add_fact(group, NULL, g_strdup_printf(ngettext("And %s more.", "And %s more.", more), shown));
 }
 
 static void add_source(AdwPreferencesPage *page, const TmSession *session, const char *path)
@@ -93,6 +94,7 @@ static void add_settings(AdwPreferencesPage *page, const TmSettings *settings)
   static const char *const modes[] = {N_("GC only"), N_("Sample"), N_("Trace")};
   AdwPreferencesGroup *group = tm_sheet_add_group(page, _("Settings Used"));
   tm_sheet_add_row(group, _("Method mode"), _(modes[settings->mode]));
+  tm_sheet_add_row(group, _("Set of collectors"), tm_set_label(settings->set_name));
   tm_sheet_add_row(group, _("Initial state"),
                    settings->initially_on ? _("Normally ON") : _("Normally OFF"));
   for (guint i = 0; i < MIN(settings->collectors->len, MAX_ROWS); i++) {

@@ -3,6 +3,7 @@
 #include "analysis/gc-wording.h"
 #include "analysis/profile/wording.h"
 #include "export/export.h"
+#include "ui/shell/sheet.h"
 #include "ui/widgets/check-box.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/job.h"
@@ -19,11 +20,12 @@ struct _TmExportDialog {
   TmJob *job;
   GtkListBox *formats;
   GtkLabel *format_title, *description, *selection_text;
-  GtkWidget *selection, *all_collections, *filtered, *merged, *details;
+  GtkWidget *selection, *all_collections, *filtered, *shaped, *merged, *details;
 
   TmWorkspace *workspace;
   TmSession *session;
   TmScope scope;
+  TmMethodView method_view; /* zero unless the Methods page is showing */
   const TmExportFormat *format;
   char *file_name;
 };
@@ -118,7 +120,11 @@ static void on_file_chosen(gpointer owner, const char *const *paths)
       .filters = is_on(self->filtered) ? tm_settings_copy(get_settings(self)) : NULL,
       .merge_threads = is_on(self->merged),
       .details = is_on(self->details),
+      .order = self->method_view.order,
+      .timeline = *tm_workspace_get_timeline_looks(self->workspace),
   };
+  if (is_on(self->shaped))
+    request.shape = self->method_view.shape;
   request.scope.all_collections = is_on(self->all_collections);
   g_free(self->file_name);
   self->file_name = g_filename_display_basename(paths[0]);
@@ -156,6 +162,8 @@ static void show_format(TmExportDialog *self, GtkListBoxRow *row)
   gboolean has_collections = g_str_equal(format->id, "html") || tm_export_has_collections(format);
   gtk_widget_set_visible(self->all_collections, has_collections && self->session->recorded);
   gtk_widget_set_visible(self->filtered, has_filters && format->needs != TM_NEEDS_COLLECTIONS);
+  gtk_widget_set_visible(self->shaped, !tm_stack_shape_is_plain(&self->method_view.shape) &&
+                                           format->needs != TM_NEEDS_COLLECTIONS);
   gtk_widget_set_visible(self->merged, is_report(format) && self->session->threads->len > 1);
   gtk_widget_set_visible(self->details, is_text);
 }
@@ -179,7 +187,8 @@ static void set_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointer data
 }
 
 /* A format that the session cannot give is dimmed, and says why when it is selected. */
-static void add_formats(TmExportDialog *self, const char *heading, const TmExportFormat *formats)
+static void add_formats(TmExportDialog *self, const char *heading, const TmExportFormat *formats,
+                        const char *preferred)
 {
   for (const TmExportFormat *format = formats; format->id; format++) {
     gboolean available = tm_export_check(format, self->session, NULL);
@@ -190,7 +199,7 @@ static void add_formats(TmExportDialog *self, const char *heading, const TmExpor
     g_object_set_data(row, "format", (gpointer)format);
     g_object_set_data(row, "heading", format == formats ? (gpointer)heading : NULL);
     gtk_list_box_append(self->formats, GTK_WIDGET(row));
-    if (available && !self->format)
+    if (available && (!self->format || g_strcmp0(format->id, preferred) == 0))
       gtk_list_box_select_row(self->formats, GTK_LIST_BOX_ROW(row));
   }
 }
@@ -215,14 +224,42 @@ static void describe_selection(TmExportDialog *self)
   g_auto(GStrv) lines = g_strv_builder_end(builder);
   g_autofree char *text = g_strjoinv("\n", lines);
   gtk_label_set_text(self->selection_text,
-                     *text ? text : _("Select a range on the timeline first."));
+                     *text ? text : _("Select a range above the page first."));
   gtk_widget_set_sensitive(self->selection, *text != '\0');
   if (*text)
     gtk_check_button_set_active(GTK_CHECK_BUTTON(self->selection), TRUE);
   gtk_check_button_set_active(GTK_CHECK_BUTTON(self->all_collections), scope->all_collections);
 }
 
-void tm_export_dialog_present(GtkWindow *parent, TmWorkspace *workspace)
+/* Only once the list has its size is it known where the row is. */
+static void scroll_to_format(TmExportDialog *self, GtkAdjustment *scroll)
+{
+  GtkWidget *row = GTK_WIDGET(gtk_list_box_get_selected_row(self->formats));
+  graphene_rect_t place;
+  if (row && gtk_widget_compute_bounds(row, GTK_WIDGET(self->formats), &place))
+    gtk_adjustment_clamp_page(scroll, place.origin.y, place.origin.y + place.size.height);
+}
+
+static gboolean scroll_when_laid_out(GtkWidget *dialog, GdkFrameClock *clock, gpointer unused)
+{
+  TmExportDialog *self = TM_EXPORT_DIALOG(dialog);
+  if (gtk_widget_get_height(GTK_WIDGET(self->formats)) == 0)
+    return G_SOURCE_CONTINUE;
+  scroll_to_format(self, gtk_list_box_get_adjustment(self->formats));
+  return G_SOURCE_REMOVE;
+}
+
+/* Returns the id of the format that is most like the page, or NULL. */
+static const char *take_after_page(TmExportDialog *self, const TmPage *page)
+{
+  if (page->needs != TM_SUBJECT_METHODS)
+    return page->export_format;
+  self->method_view = *tm_workspace_get_method_view(self->workspace);
+  gtk_check_button_set_active(GTK_CHECK_BUTTON(self->merged), TRUE);
+  return tm_export_format_like(self->method_view.kind)->id;
+}
+
+void tm_export_dialog_present(GtkWindow *parent, TmWorkspace *workspace, const TmPage *page)
 {
   if (!tm_workspace_get_session(workspace))
     return;
@@ -230,13 +267,16 @@ void tm_export_dialog_present(GtkWindow *parent, TmWorkspace *workspace)
   self->workspace = g_object_ref(workspace);
   self->session = tm_session_ref(tm_workspace_get_session(workspace));
   self->scope = *tm_workspace_get_scope(workspace);
+  const char *preferred = take_after_page(self, page);
+  tm_dialog_fit_parent(GTK_WINDOW(self));
   describe_selection(self);
-  add_formats(self, _("Method Reports"), TM_REPORT_FORMATS);
-  add_formats(self, _("For Other Tools"), TM_EXPORT_FORMATS);
-  add_formats(self, _("Charts"), TM_CHART_FORMATS);
+  add_formats(self, _("Method Reports"), TM_REPORT_FORMATS, preferred);
+  add_formats(self, _("For Other Tools"), TM_EXPORT_FORMATS, preferred);
+  add_formats(self, _("Charts"), TM_CHART_FORMATS, preferred);
   if (!self->format)
     gtk_list_box_select_row(self->formats, gtk_list_box_get_row_at_index(self->formats, 0));
   gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(gtk_list_box_get_selected_row(self->formats)));
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_when_laid_out, NULL, NULL);
   gtk_window_present(GTK_WINDOW(self));
 }
 
@@ -269,6 +309,7 @@ static void tm_export_dialog_class_init(TmExportDialogClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmExportDialog, selection_text);
   gtk_widget_class_bind_template_child(widget_class, TmExportDialog, all_collections);
   gtk_widget_class_bind_template_child(widget_class, TmExportDialog, filtered);
+  gtk_widget_class_bind_template_child(widget_class, TmExportDialog, shaped);
   gtk_widget_class_bind_template_child(widget_class, TmExportDialog, merged);
   gtk_widget_class_bind_template_child(widget_class, TmExportDialog, details);
   gtk_widget_class_bind_template_callback(widget_class, choose_file);

@@ -18,8 +18,18 @@ static const Entry HELP[] = {
               "any way, the earlier state comes back. Collectors nest to any depth.")},
     {NULL, N_("The Enabled checkbox is not the status: a disabled row has no effect at all. If "
               "several rows match a method, the last one wins.")},
-    {NULL, N_("A garbage collection counts as collected if the thread that started it was ON. The "
-              "others are stored too, and results can show them on request.")},
+    {NULL, N_("A GC counts as collected if the thread that started it was ON. The others are "
+              "stored too, and Show Uncollected GCs brings them into the results.")},
+    {N_("Working with Rows")},
+    {N_("Add and edit"), N_("Add (Alt+A) makes a row, ready for typing. Names are offered from the "
+                            "working folder’s Ruby files and from the open session. Enter on a row "
+                            "edits its name, and Tab leads to its status.")},
+    {N_("Reorder"), N_("Drag a row by its handle, or press Alt+Up or Alt+Down. Put a broad name "
+                       "above its exceptions, since the last match wins.")},
+    {N_("Search"), N_("Ctrl+F hides the rows that lack your text. Hidden rows still apply to the "
+                      "next session, and the buttons leave them alone.")},
+    {N_("Sets"), N_("A set is a list of collectors with its initial state. The menu beside the "
+                    "title (Alt+S) switches between sets, and makes, imports and exports them.")},
     {N_("Worked Examples")},
     {N_("Profile one method"),
      N_("Choose normally OFF, and add Report#build as Collect. Start-up and everything else stay "

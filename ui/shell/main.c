@@ -1,4 +1,5 @@
 #include "core/paths.h"
+#include "core/units.h"
 #include "ui/shell/application.h"
 
 #include <malloc.h>
@@ -10,6 +11,7 @@ int main(int argc, char **argv)
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
 #endif
   tm_locale_init();
+  tm_units_always_group();
   g_autoptr(TmApplication) application = tm_application_new();
   return g_application_run(G_APPLICATION(application), argc, argv);
 }

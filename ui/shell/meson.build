@@ -7,11 +7,13 @@ ui_sources += files(
   'inputs.c',
   'main.c',
   'pages.c',
+  'record-controls.c',
   'recovery-offer.c',
   'sheet.c',
   'shortcuts.c',
   'sidebar.c',
   'window-actions.c',
+  'window-runs.c',
   'window-view.c',
   'window.c',
 )

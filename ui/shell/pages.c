@@ -8,29 +8,33 @@
 #include "ui/pages/findings/findings-page.h"
 #include "ui/pages/methods/methods-page.h"
 #include "ui/pages/record/record-page.h"
+#include "ui/pages/runs/runs-page.h"
 #include "ui/pages/timeline/timeline-page.h"
 
 #include <glib/gi18n.h>
 
 const TmPage TM_PAGES[] = {
     {"record", NC_("page", "Record"), "media-record-symbolic", TM_SECTION_SETUP, tm_record_page_new,
-     TM_SUBJECT_NONE, "<Alt>1", TM_SETUP_RECORD, N_("Collection flags reset"),
+     TM_SUBJECT_NONE, "<Alt>1", .edits = TM_SETUP_RECORD, N_("Collection flags reset"),
      .controls_run = TRUE},
     {"collectors", NC_("page", "Performance Collectors"), "tm-collectors-symbolic",
-     TM_SECTION_SETUP, tm_collectors_page_new, TM_SUBJECT_NONE, "<Alt>2", TM_SETUP_COLLECTORS,
-     N_("Collectors reset")},
+     TM_SECTION_SETUP, tm_collectors_page_new, TM_SUBJECT_NONE, "<Alt>2",
+     .edits = TM_SETUP_COLLECTORS, N_("Collectors reset")},
     {"filters", NC_("page", "Filters"), "tm-filters-symbolic", TM_SECTION_SETUP,
-     tm_filters_page_new, TM_SUBJECT_NONE, "<Alt>3", TM_SETUP_FILTERS, N_("Filters reset")},
+     tm_filters_page_new, TM_SUBJECT_NONE, "<Alt>3", .edits = TM_SETUP_FILTERS,
+     N_("Filters reset")},
     {"timeline", NC_("page", "Timeline"), "tm-timeline-symbolic", TM_SECTION_RESULTS,
-     tm_timeline_page_new, TM_SUBJECT_GC, "<Alt>4"},
-    {"collections", NC_("page", "Collections"), "tm-collections-symbolic", TM_SECTION_RESULTS,
-     tm_collections_page_new, TM_SUBJECT_GC, "<Alt>5"},
+     tm_timeline_page_new, TM_SUBJECT_GC, "<Alt>4", TRUE, "timeline-png"},
+    {"collections", NC_("page", "GCs"), "tm-collections-symbolic", TM_SECTION_RESULTS,
+     tm_collections_page_new, TM_SUBJECT_GC, "<Alt>5", TRUE, "raw-csv"},
     {"methods", NC_("page", "Methods"), "tm-methods-symbolic", TM_SECTION_RESULTS,
-     tm_methods_page_new, TM_SUBJECT_METHODS, "<Alt>6"},
+     tm_methods_page_new, TM_SUBJECT_METHODS, "<Alt>6", TRUE},
     {"findings", NC_("page", "Findings"), "tm-findings-symbolic", TM_SECTION_RESULTS,
-     tm_findings_page_new, TM_SUBJECT_ANY, "<Alt>7"},
+     tm_findings_page_new, TM_SUBJECT_ANY, "<Alt>7", TRUE, "html"},
     {"compare", NC_("page", "Compare"), "tm-compare-symbolic", TM_SECTION_RESULTS,
-     tm_compare_page_new, TM_SUBJECT_NONE, "<Alt>8"},
+     tm_compare_page_new, TM_SUBJECT_NONE, "<Alt>8", TRUE},
+    {"runs", NC_("page", "Runs"), "document-open-recent-symbolic", TM_SECTION_RESULTS,
+     tm_runs_page_new, TM_SUBJECT_NONE, "<Alt>9"},
     {NULL},
 };
 

@@ -19,10 +19,14 @@ typedef struct {
   TmSubject needs;
   const char *keys; /* NULL for no shortcut */
 
+  /* For pages that show a session. */
+  gboolean follows_range;
+  const char *export_format; /* the id of what Export preselects; on methods, the view decides */
+
   /* For set-up pages. */
   TmSetupPages edits;     /* what "win.reset" resets */
   const char *reset_text; /* untranslated */
-  gboolean controls_run;  /* it has Start, Stop and the program's output */
+  gboolean controls_run;  /* it has the program's status and output */
 } TmPage;
 
 /* In the sidebar's order, ending with a NULL id. */

@@ -1,5 +1,6 @@
 #include "ui/shell/recovery-offer.h"
 
+#include "core/units.h"
 #include "launch/recovery.h"
 #include "ui/widgets/message-dialog.h"
 
@@ -26,7 +27,7 @@ static void on_rebuilt(gpointer window, gpointer result, const GError *error)
     tm_show_error(window, _("Cannot Recover the Recording"), error);
     return;
   }
-  tm_window_open(window, path);
+  tm_window_open_new_run(window, path);
   ask_about_next(window);
 }
 
@@ -79,11 +80,12 @@ void tm_mention_recovery(TmWindow *window)
   g_autoptr(GPtrArray) found = tm_recovery_list();
   if (found->len == 0)
     return;
+  g_autofree char *count = tm_format_value(found->len, TM_UNIT_COUNT);
   g_autofree char *text = g_strdup_printf(
-      ngettext("%u recording was left unsaved", "%u recordings were left unsaved", found->len),
-      found->len);
-  g_autoptr(AdwToast) toast =
-      g_object_new(ADW_TYPE_TOAST, "title", text, "button-label", _("Recover…"), "action-name",
-                   "app.recover", "timeout", 0, NULL);
-  g_signal_emit_by_name(tm_window_get_workspace(window), "toast", toast);
+      ngettext("%s recording was left unsaved", "%s recordings were left unsaved", found->len),
+      count);
+  g_autoptr(AdwToast) toast = tm_toast_new(text);
+  g_object_set(toast, "button-label", _("Recover…"), "action-name", "app.recover", "timeout", 0,
+               NULL);
+  tm_workspace_show_toast(tm_window_get_workspace(window), toast);
 }

@@ -1,11 +1,22 @@
 #include "ui/shell/sheet.h"
 
+void tm_dialog_fit_parent(GtkWindow *dialog)
+{
+  GtkWidget *parent = GTK_WIDGET(gtk_window_get_transient_for(dialog));
+  int width, height;
+  gtk_window_get_default_size(dialog, &width, &height);
+  if (gtk_widget_get_width(parent) > 0)
+    gtk_window_set_default_size(dialog, MIN(width, gtk_widget_get_width(parent)),
+                                MIN(height, gtk_widget_get_height(parent)));
+}
+
 AdwPreferencesPage *tm_sheet_present(GtkWidget *owner, const char *title)
 {
   g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource("/org/tidemark/Tidemark/sheet.ui");
   GtkWindow *sheet = GTK_WINDOW(gtk_builder_get_object(builder, "sheet"));
   gtk_window_set_title(sheet, title);
   gtk_window_set_transient_for(sheet, GTK_WINDOW(gtk_widget_get_root(owner)));
+  tm_dialog_fit_parent(sheet);
   gtk_window_present(sheet);
   return ADW_PREFERENCES_PAGE(gtk_builder_get_object(builder, "page"));
 }

@@ -11,3 +11,6 @@ AdwPreferencesGroup *tm_sheet_add_group(AdwPreferencesPage *page, const char *ti
 
 /* A row with `term` beside `text`; with no `term`, a paragraph. */
 void tm_sheet_add_row(AdwPreferencesGroup *group, const char *term, const char *text);
+
+/* Makes a dialog no larger than its window, which may fill a small screen. */
+void tm_dialog_fit_parent(GtkWindow *dialog);

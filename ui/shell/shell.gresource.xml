@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/tidemark/Tidemark">
     <file>banner.ui</file>
+    <file>record-controls.ui</file>
     <file>export-dialog.ui</file>
     <file>sheet.ui</file>
     <file>window.ui</file>

@@ -50,6 +50,33 @@ void tm_sidebar_fill(GtkListBox *list)
   g_signal_connect(list, "row-selected", G_CALLBACK(on_row_selected), NULL);
 }
 
+static void close_if_folded(AdwFlap *flap)
+{
+  if (!adw_flap_get_folded(flap))
+    return;
+  adw_flap_set_reveal_flap(flap, FALSE);
+  gtk_widget_child_focus(adw_flap_get_content(flap), GTK_DIR_TAB_FORWARD);
+}
+
+/* GTK 4.8 would let a screen reader into a sidebar that is folded away. */
+static void on_revealed(GtkListBox *list, GParamSpec *property, AdwFlap *flap)
+{
+  gboolean revealed = adw_flap_get_reveal_flap(flap);
+  GtkListBoxRow *row = gtk_list_box_get_selected_row(list);
+  gtk_accessible_update_state(GTK_ACCESSIBLE(adw_flap_get_flap(flap)), GTK_ACCESSIBLE_STATE_HIDDEN,
+                              !revealed, -1);
+  if (revealed && row && adw_flap_get_folded(flap))
+    gtk_widget_grab_focus(GTK_WIDGET(row));
+}
+
+void tm_sidebar_fold_with(GtkListBox *list, AdwFlap *flap)
+{
+  g_signal_connect_object(list, "row-activated", G_CALLBACK(close_if_folded), flap,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(flap, "notify::reveal-flap", G_CALLBACK(on_revealed), list,
+                          G_CONNECT_SWAPPED);
+}
+
 static gboolean focus_last_in(GtkWidget *list, GVariant *arguments, gpointer target)
 {
   return gtk_widget_child_focus(target, GTK_DIR_TAB_BACKWARD);

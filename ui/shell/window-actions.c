@@ -15,7 +15,7 @@ static void save(TmWindow *self)
 
 static void export(TmWindow *self)
 {
-  tm_export_dialog_present(GTK_WINDOW(self), self->workspace);
+  tm_export_dialog_present(GTK_WINDOW(self), self->workspace, self->page);
 }
 
 static void show_details(TmWindow *self)
@@ -43,6 +43,11 @@ static void start(TmWindow *self)
 static void stop(TmWindow *self)
 {
   tm_runner_stop(self->runner);
+}
+
+static void start_or_stop(TmWindow *self)
+{
+  (tm_runner_is_running(self->runner) ? stop : start)(self);
 }
 
 static void toggle_pause(TmWindow *self)
@@ -88,10 +93,11 @@ static void reset_all(TmWindow *self)
   const TmReply replies[] = {{"cancel", _("_Cancel")},
                              {"reset", _("_Reset Everything"), ADW_RESPONSE_DESTRUCTIVE},
                              {NULL}};
-  tm_ask(GTK_WIDGET(self), _("Reset All Settings?"),
-         _("All collectors and filters will be removed, and the initial state and collection flags "
-           "will go back to their defaults."),
-         replies, on_reset_all_answered);
+  tm_ask(
+      GTK_WIDGET(self), _("Reset All Settings?"),
+      _("The collectors of the set in use and all filters will be removed, and the initial state "
+        "and collection flags will go back to their defaults. Other sets of collectors are kept."),
+      replies, on_reset_all_answered);
 }
 
 static void replace_settings(TmWindow *self)
@@ -119,6 +125,7 @@ static const struct {
     {"dismiss-notes", G_CALLBACK(dismiss_notes)},
     {"start", G_CALLBACK(start)},
     {"stop", G_CALLBACK(stop)},
+    {"start-or-stop", G_CALLBACK(start_or_stop)},
     {"pause", G_CALLBACK(toggle_pause)},
     {"undo", G_CALLBACK(undo)},
     {"reset", G_CALLBACK(reset)},
@@ -139,10 +146,17 @@ static void on_open_path(GSimpleAction *action, GVariant *path, gpointer self)
   tm_window_open(self, g_variant_get_bytestring(path));
 }
 
+static void on_compare(GSimpleAction *action, GVariant *paths, gpointer self)
+{
+  const char *base, *new;
+  g_variant_get(paths, "(^&ay^&ay)", &base, &new);
+  tm_workspace_compare(TM_WINDOW(self)->workspace, base, new);
+}
+
 void tm_window_add_actions(TmWindow *self)
 {
-  static const GActionEntry with_arguments[] = {{"page", on_page, "s"},
-                                                {"open-path", on_open_path, "ay"}};
+  static const GActionEntry with_arguments[] = {
+      {"page", on_page, "s"}, {"open-path", on_open_path, "ay"}, {"compare", on_compare, "(ayay)"}};
   GActionMap *map = G_ACTION_MAP(self);
   g_action_map_add_action_entries(map, with_arguments, G_N_ELEMENTS(with_arguments), self);
   for (guint i = 0; i < G_N_ELEMENTS(ACTIONS); i++) {
@@ -150,8 +164,7 @@ void tm_window_add_actions(TmWindow *self)
     g_signal_connect_swapped(action, "activate", ACTIONS[i].run, self);
     g_action_map_add_action(map, G_ACTION(action));
   }
-  g_autoptr(GPropertyAction) sidebar =
-      g_property_action_new("sidebar", self->sidebar_pane, "visible");
+  g_autoptr(GPropertyAction) sidebar = g_property_action_new("sidebar", self->flap, "reveal-flap");
   g_action_map_add_action(map, G_ACTION(sidebar));
 }
 

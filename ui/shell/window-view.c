@@ -34,11 +34,16 @@ static const char *choose_child(TmWindow *self, const TmSession *session)
 static void show_only(GtkStack *stack, const char *name)
 {
   GtkWidget *shown = gtk_stack_get_child_by_name(stack, name);
+  gboolean takes_focus =
+      shown != gtk_stack_get_visible_child(stack) && gtk_widget_get_focus_child(GTK_WIDGET(stack));
   gtk_widget_set_visible(shown, TRUE);
   gtk_stack_set_visible_child(stack, shown);
   for (GtkWidget *page = gtk_widget_get_first_child(GTK_WIDGET(stack)); page;
        page = gtk_widget_get_next_sibling(page))
     gtk_widget_set_visible(page, page == shown);
+  /* The stack passes the keyboard to the first control, unless the page has a better place. */
+  if (takes_focus)
+    gtk_widget_activate_action(shown, "page.take-focus", NULL);
 }
 
 static void update_titles(TmWindow *self, const TmSession *session)
@@ -49,6 +54,8 @@ static void update_titles(TmWindow *self, const TmSession *session)
     detail = tm_runner_get_status(self->runner);
   else if (session && session->growing)
     detail = _("Following a recording that is still running");
+  else if (adw_flap_get_folded(self->flap)) /* the sidebar is not there to say it */
+    detail = tm_page_title(self->page);
   gtk_window_set_title(GTK_WINDOW(self), name);
   adw_window_title_set_title(self->title, name);
   adw_window_title_set_subtitle(self->title, detail ? detail : "");
@@ -77,9 +84,10 @@ static void update_setup_banners(TmWindow *self)
 static void update_notes_banner(TmWindow *self, const TmSession *session)
 {
   guint count = session && tm_session_has_data(session) ? session->warnings->len : 0;
-  gboolean shown = count > 0 && self->page->section == TM_SECTION_RESULTS && !self->notes_dismissed;
+  gboolean shown = count > 0 && self->page->follows_range && !self->notes_dismissed;
+  g_autofree char *number = tm_format_value(count, TM_UNIT_COUNT);
   g_autofree char *label =
-      count > 1 ? g_strdup_printf(ngettext("Show %u Note", "Show All %u Notes", count), count)
+      count > 1 ? g_strdup_printf(ngettext("Show %s Note", "Show All %s Notes", count), number)
                 : g_strdup(_("Details"));
   tm_banner_set_message(self->notes_banner, shown ? session->warnings->pdata[0] : NULL);
   tm_banner_set_button(self->notes_banner, label, "win.details");
@@ -87,20 +95,19 @@ static void update_notes_banner(TmWindow *self, const TmSession *session)
 
 static void update_header(TmWindow *self)
 {
-  gboolean paused = tm_runner_is_paused(self->runner);
-  gtk_widget_set_visible(self->recording_controls,
-                         tm_runner_is_running(self->runner) && !self->page->controls_run);
-  gtk_button_set_label(GTK_BUTTON(self->pause_button),
-                       paused ? _("Resume") : C_("action", "Pause"));
-  gtk_widget_set_visible(self->save_button,
-                         tm_document_is_unsaved(self->document) &&
-                             g_action_group_get_action_enabled(G_ACTION_GROUP(self), "save"));
+  gboolean has_no_file =
+      tm_document_is_unsaved(self->document) || tm_document_is_kept(self->document);
+  gtk_widget_set_visible(self->save_button, has_no_file && g_action_group_get_action_enabled(
+                                                               G_ACTION_GROUP(self), "save"));
 }
 
 void tm_window_update_view(TmWindow *self)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  show_only(self->pages, choose_child(self, session));
+  const char *child = choose_child(self, session);
+  show_only(self->pages, child);
+  gtk_widget_set_visible(GTK_WIDGET(self->range), self->page->follows_range && session &&
+                                                      g_str_equal(child, self->page->id));
   update_titles(self, session);
   update_setup_banners(self);
   update_notes_banner(self, session);

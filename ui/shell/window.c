@@ -3,6 +3,7 @@
 #include "ui/shell/shortcuts.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/window-private.h"
+#include "ui/widgets/gc/range-strip.h"
 #include "ui/widgets/message-dialog.h"
 #include "ui/widgets/window-state.h"
 
@@ -25,6 +26,7 @@ static void show_page(TmWindow *self, const TmPage *page)
   if (!page || self->page == page)
     return;
   self->page = page;
+  self->busy_elsewhere = TRUE;
   gtk_list_box_select_row(self->sidebar,
                           gtk_list_box_get_row_at_index(self->sidebar, (int)(page - TM_PAGES)));
   tm_window_update_view(self);
@@ -56,6 +58,11 @@ void tm_window_open_bytes(TmWindow *self, GBytes *bytes, const char *name)
   tm_document_open_bytes(get_free_document(self), bytes, name);
 }
 
+void tm_window_open_new_run(TmWindow *self, const char *unsaved_path)
+{
+  tm_document_open_new_run(get_free_document(self), unsaved_path);
+}
+
 static void on_session_changed(TmWindow *self, gboolean reloaded)
 {
   if (!reloaded)
@@ -63,29 +70,12 @@ static void on_session_changed(TmWindow *self, gboolean reloaded)
   tm_window_update_no_data_page(self);
 }
 
-/* Whoever has just recorded is left where they are, and with the output if the program failed. */
-static gboolean should_stay(TmWindow *self)
+static void on_opened(TmWindow *self, gboolean is_new_run)
 {
-  return tm_document_is_unsaved(self->document) && tm_runner_get_status(self->runner) &&
-         (tm_runner_has_failed(self->runner) || !self->page->controls_run);
-}
-
-static void on_opened(TmWindow *self)
-{
-  if (!should_stay(self))
+  if (!is_new_run || !tm_window_stays_after_run(self))
     show_page(self, tm_page_for_session(tm_workspace_get_session(self->workspace)));
   if (self->closing)
     gtk_window_close(GTK_WINDOW(self));
-}
-
-static void on_run_finished(TmWindow *self)
-{
-  if (self->closing && !tm_job_is_running(self->job))
-    gtk_window_close(GTK_WINDOW(self));
-  else if (!tm_runner_has_failed(self->runner))
-    tm_workspace_toast(self->workspace, "%s", tm_runner_get_status(self->runner));
-  else
-    show_page(self, tm_page_for_run());
 }
 
 static void close_now(gpointer window)
@@ -119,7 +109,7 @@ static gboolean tm_window_close_request(GtkWindow *window)
   self->closing = FALSE;
   if (tm_runner_is_running(self->runner))
     tm_ask(GTK_WIDGET(self), _("Stop Recording?"),
-           _("The program is still running. You can save the session once it has stopped."),
+           _("The program is still running. What has been recorded will be kept on the Runs page."),
            replies, on_stop_answered);
   else
     tm_document_release(self->document, close_now);
@@ -142,6 +132,19 @@ static void update_recent_files(TmWindow *self)
                            g_menu_model_get_n_items(G_MENU_MODEL(self->recent_menu)) > 0);
 }
 
+static void update_if_open(gpointer window)
+{
+  if (gtk_window_get_application(window))
+    tm_window_update_view(window);
+  g_object_unref(window);
+}
+
+/* The sidebar folds while sizes are being given out, when no widget may change its own. */
+static void on_folded(TmWindow *self)
+{
+  g_idle_add_once(update_if_open, g_object_ref(self));
+}
+
 static void connect_signals(TmWindow *self)
 {
   const struct {
@@ -154,8 +157,8 @@ static void connect_signals(TmWindow *self)
       {self->workspace, "session-changed", G_CALLBACK(on_session_changed)},
       {self->document, "opened", G_CALLBACK(on_opened)},
       {self->document, "changed", G_CALLBACK(tm_window_update_view)},
+      {self->flap, "notify::folded", G_CALLBACK(on_folded)},
       {self->runner, "changed", G_CALLBACK(tm_window_update_view)},
-      {self->runner, "finished", G_CALLBACK(on_run_finished)},
       {tm_workspace_get_store(self->workspace), "changed", G_CALLBACK(tm_window_update_view)},
       {gtk_recent_manager_get_default(), "changed", G_CALLBACK(update_recent_files)},
   };
@@ -179,6 +182,9 @@ TmWindow *tm_window_new(GtkApplication *application, TmSettingsStore *store)
 
   for (const TmPage *page = TM_PAGES; page->id; page++)
     gtk_stack_add_named(self->pages, page->create(self->workspace), page->id);
+  tm_record_controls_follow(self->record_controls, self->runner);
+  adw_bin_set_child(self->range, tm_range_strip_new(self->workspace));
+  tm_window_follow_runs(self);
   connect_signals(self);
   update_recent_files(self);
   show_page(self, tm_page_for_session(NULL));
@@ -199,6 +205,7 @@ static void tm_window_finalize(GObject *object)
   g_object_unref(self->document);
   g_object_unref(self->workspace);
   g_clear_object(&self->state);
+  g_clear_object(&self->run_toast);
   G_OBJECT_CLASS(tm_window_parent_class)->finalize(object);
 }
 
@@ -209,14 +216,15 @@ static void tm_window_class_init(TmWindowClass *class)
   GTK_WINDOW_CLASS(class)->close_request = tm_window_close_request;
   g_type_ensure(TM_TYPE_BANNER);
   g_type_ensure(TM_TYPE_JOB);
+  g_type_ensure(TM_TYPE_RECORD_CONTROLS);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tidemark/Tidemark/window.ui");
   gtk_widget_class_bind_template_child(widget_class, TmWindow, header);
-  gtk_widget_class_bind_template_child(widget_class, TmWindow, sidebar_pane);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, sidebar);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, title);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, recent_button);
-  gtk_widget_class_bind_template_child(widget_class, TmWindow, recording_controls);
-  gtk_widget_class_bind_template_child(widget_class, TmWindow, pause_button);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, record_controls);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, flap);
+  gtk_widget_class_bind_template_child(widget_class, TmWindow, range);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, save_button);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, recent_menu);
   gtk_widget_class_bind_template_child(widget_class, TmWindow, job);
@@ -235,7 +243,7 @@ static void tm_window_init(TmWindow *self)
   tm_shortcuts_install(GTK_WIDGET(self));
   tm_inputs_accept_drops(self);
   tm_sidebar_fill(self->sidebar);
-  tm_sidebar_pass_focus(self->sidebar, self->header,
-                        gtk_widget_get_next_sibling(self->sidebar_pane));
-  tm_banner_make_brief(self->notes_banner, "win.dismiss-notes");
+  tm_sidebar_fold_with(self->sidebar, self->flap);
+  tm_sidebar_pass_focus(self->sidebar, self->header, adw_flap_get_content(self->flap));
+  tm_banner_add_close(self->notes_banner, "win.dismiss-notes");
 }

@@ -12,6 +12,8 @@ TmWindow *tm_window_new_beside(TmWindow *other);
 
 /* A window that is recording, or holds an unsaved session, passes the data to a new one. */
 void tm_window_open(TmWindow *self, const char *path);
+/* A recovered recording, which joins the history. */
+void tm_window_open_new_run(TmWindow *self, const char *unsaved_path);
 void tm_window_open_bytes(TmWindow *self, GBytes *bytes, const char *name);
 
 TmWorkspace *tm_window_get_workspace(TmWindow *self);

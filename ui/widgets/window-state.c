@@ -16,3 +16,8 @@ GSettings *tm_window_state_new(void)
   g_clear_pointer(&own, g_settings_schema_source_unref);
   return schema ? g_settings_new_full(schema, NULL, NULL) : NULL;
 }
+
+guint64 tm_window_state_get_budget(GSettings *state)
+{
+  return state ? (guint64)g_settings_get_uint(state, "history-budget") * 1000 * 1000 : G_MAXUINT64;
+}

@@ -13,6 +13,8 @@ struct _TmWorkspace {
   TmScope scope;
   TmInterval visible;
   TmFocus focus;
+  TmMethodView method_view;
+  TmTimelineImage timeline_looks;
   TmRunner *runner;
   GPtrArray *undo_steps; /* UndoStep, oldest first */
   AdwToast *undo_toast;  /* of the latest step */
@@ -32,6 +34,8 @@ enum {
   VISIBLE_CHANGED,
   FOCUS_CHANGED,
   SHOW_PAGE,
+  COMPARE,
+  HISTORY_CHANGED,
   TOAST,
   N_SIGNALS
 };
@@ -154,6 +158,26 @@ void tm_workspace_set_focus(TmWorkspace *self, TmFocus focus)
   g_signal_emit(self, signals[FOCUS_CHANGED], 0);
 }
 
+const TmMethodView *tm_workspace_get_method_view(TmWorkspace *self)
+{
+  return &self->method_view;
+}
+
+void tm_workspace_set_method_view(TmWorkspace *self, const TmMethodView *view)
+{
+  self->method_view = *view;
+}
+
+const TmTimelineImage *tm_workspace_get_timeline_looks(TmWorkspace *self)
+{
+  return &self->timeline_looks;
+}
+
+void tm_workspace_set_timeline_looks(TmWorkspace *self, const TmTimelineImage *looks)
+{
+  self->timeline_looks = *looks;
+}
+
 TmSettingsStore *tm_workspace_get_store(TmWorkspace *self)
 {
   return self->store;
@@ -169,13 +193,30 @@ void tm_workspace_show_page(TmWorkspace *self, const char *name)
   g_signal_emit(self, signals[SHOW_PAGE], 0, name);
 }
 
-static AdwToast *new_toast(const char *text)
+void tm_workspace_compare(TmWorkspace *self, const char *base_path, const char *new_path)
+{
+  g_signal_emit(self, signals[COMPARE], 0, base_path, new_path);
+  tm_workspace_show_page(self, "compare");
+}
+
+void tm_workspace_notify_history(TmWorkspace *self)
+{
+  g_signal_emit(self, signals[HISTORY_CHANGED], 0);
+}
+
+AdwToast *tm_toast_new(const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  g_autofree char *markup = g_markup_escape_text(valid, -1);
-  AdwToast *toast = adw_toast_new(markup);
-  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
-  return toast;
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "label", valid, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                   PANGO_WRAP_WORD_CHAR, "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, NULL);
+  return g_object_new(ADW_TYPE_TOAST, "custom-title", label, "priority", ADW_TOAST_PRIORITY_HIGH,
+                      NULL);
+}
+
+void tm_workspace_show_toast(TmWorkspace *self, AdwToast *toast)
+{
+  g_signal_emit(self, signals[TOAST], 0, toast);
 }
 
 void tm_workspace_toast(TmWorkspace *self, const char *format, ...)
@@ -184,7 +225,7 @@ void tm_workspace_toast(TmWorkspace *self, const char *format, ...)
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  g_autoptr(AdwToast) toast = new_toast(text);
+  g_autoptr(AdwToast) toast = tm_toast_new(text);
   g_signal_emit(self, signals[TOAST], 0, toast);
 }
 
@@ -232,7 +273,7 @@ void tm_workspace_toast_undo(TmWorkspace *self, const char *text, TmUndo *undo, 
   UndoStep step = {undo, data, free_data};
   g_ptr_array_add(self->undo_steps, g_memdup2(&step, sizeof step));
 
-  self->undo_toast = new_toast(text);
+  self->undo_toast = tm_toast_new(text);
   adw_toast_set_button_label(self->undo_toast, _("_Undo"));
   adw_toast_set_timeout(self->undo_toast, 20);
   g_signal_connect_object(self->undo_toast, "button-clicked", G_CALLBACK(undo_latest), self,
@@ -289,11 +330,15 @@ static void tm_workspace_class_init(TmWorkspaceClass *class)
   signals[VISIBLE_CHANGED] = new_signal("visible-changed", G_TYPE_NONE);
   signals[FOCUS_CHANGED] = new_signal("focus-changed", G_TYPE_NONE);
   signals[SHOW_PAGE] = new_signal("show-page", G_TYPE_STRING);
+  signals[COMPARE] = g_signal_new("compare", TM_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
+  signals[HISTORY_CHANGED] = new_signal("history-changed", G_TYPE_NONE);
   signals[TOAST] = new_signal("toast", ADW_TYPE_TOAST);
 }
 
 static void tm_workspace_init(TmWorkspace *self)
 {
   reset_view(self);
+  self->timeline_looks.layout = TM_LAYOUT_LANES;
   self->undo_steps = g_ptr_array_new_with_free_func(free_undo_step);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "analysis/focus.h"
+#include "analysis/profile/stack-shape.h"
+#include "chart/timeline/timeline-image.h"
 #include "core/scope.h"
 #include "settings/settings-store.h"
 #include "ui/widgets/runner.h"
@@ -12,7 +14,11 @@
  * (gboolean reloaded), which comes instead of those three. `reloaded` is TRUE for more of the same
  * recording: ranges and focus are kept, but rows and indexes may have moved.
  *
- * Signals for the window: "show-page" (const char *name), "toast" (AdwToast *toast). */
+ * Signals for the window: "show-page" (const char *name), "toast" (AdwToast *toast), and
+ * "history-changed" () when a run was kept, renamed or removed; pages may watch that too.
+ *
+ * "compare" (const char *base_path, const char *new_path) asks for two session files to be
+ * compared. */
 #define TM_TYPE_WORKSPACE (tm_workspace_get_type())
 G_DECLARE_FINAL_TYPE(TmWorkspace, tm_workspace, TM, WORKSPACE, GObject)
 
@@ -43,6 +49,14 @@ void tm_workspace_set_visible(TmWorkspace *self, double from, double to);
 TmFocus tm_workspace_get_focus(TmWorkspace *self);
 void tm_workspace_set_focus(TmWorkspace *self, TmFocus focus);
 
+/* What the Methods page shows, for an export to give the same. Only that page sets it. */
+const TmMethodView *tm_workspace_get_method_view(TmWorkspace *self);
+void tm_workspace_set_method_view(TmWorkspace *self, const TmMethodView *view);
+
+/* Likewise for the Timeline page. */
+const TmTimelineImage *tm_workspace_get_timeline_looks(TmWorkspace *self);
+void tm_workspace_set_timeline_looks(TmWorkspace *self, const TmTimelineImage *looks);
+
 /* Shared by all windows. */
 TmSettingsStore *tm_workspace_get_store(TmWorkspace *self);
 
@@ -50,6 +64,15 @@ TmRunner *tm_workspace_get_runner(TmWorkspace *self);
 
 /* By its id in the table of pages. */
 void tm_workspace_show_page(TmWorkspace *self, const char *name);
+
+/* Shows the Compare page with these two session files. */
+void tm_workspace_compare(TmWorkspace *self, const char *base_path, const char *new_path);
+
+void tm_workspace_notify_history(TmWorkspace *self);
+
+/* For a toast that needs a button or another timeout. The text is plain, and is never cut. */
+AdwToast *tm_toast_new(const char *text);
+void tm_workspace_show_toast(TmWorkspace *self, AdwToast *toast);
 
 /* The text is plain, not markup. */
 void tm_workspace_toast(TmWorkspace *self, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -51,11 +51,29 @@ static void check_set_ups(TmComparison *comparison)
   if ((odd = find_odd_run(comparison, offsetof(TmRun, ruby))))
     warn(comparison, _("“%s” ran on Ruby %s, but “%s” on Ruby %s."), first->name, first->ruby,
          odd->name, odd->ruby);
-  if ((odd = find_odd_run(comparison, offsetof(TmRun, collectors))))
+}
+
+static void check_collection(TmComparison *comparison)
+{
+  const TmRun *odd = find_odd_run(comparison, offsetof(TmRun, collectors));
+  if (odd)
     warn(comparison,
-         _("The collectors differ, so the figures may cover different code: “%s” had %s, but “%s” "
-           "had %s."),
-         first->name, first->collectors, odd->name, odd->collectors);
+         _("The collectors differ between “%s” and “%s”, so the figures may cover different code."),
+         tm_comparison_run(comparison, 0)->name, odd->name);
+  guint left_out = 0;
+  const TmRun *run;
+  for (guint i = 0; (run = tm_comparison_run(comparison, i)); i++) {
+    if (run->was_paused)
+      warn(comparison, _("“%s” was paused for part of its time."), run->name);
+    left_out += run->left_out;
+    comparison->collected_differently |= run->left_out > 0 && (odd || run->was_paused);
+  }
+  g_autofree char *count = tm_format_value(left_out, TM_UNIT_COUNT);
+  if (left_out > 0)
+    warn(comparison,
+         ngettext("The figures leave out %s uncollected GC.",
+                  "The figures leave out %s uncollected GCs.", left_out),
+         count);
 }
 
 static void check_runs(TmComparison *comparison)
@@ -213,8 +231,10 @@ TmComparison *tm_comparison_new(GPtrArray *base, GPtrArray *new, const TmScope *
   *comparison = (TmComparison){.runs = {g_ptr_array_ref(base), g_ptr_array_ref(new)},
                                .metrics = g_array_new(FALSE, FALSE, sizeof(TmMetricChange)),
                                .warnings = g_ptr_array_new_with_free_func(g_free),
+                               .names = {_("Base"), _("New")},
                                .text = g_string_new(NULL)};
   check_set_ups(comparison);
+  check_collection(comparison);
   check_runs(comparison);
   gboolean range_differs = tm_scope_has_range(scope) && clocks_differ(comparison);
   if (range_differs) {
@@ -228,6 +248,16 @@ TmComparison *tm_comparison_new(GPtrArray *base, GPtrArray *new, const TmScope *
     compare_methods(comparison);
   tm_comparison_conclude(comparison);
   return comparison;
+}
+
+void tm_comparison_name_sides(TmComparison *comparison)
+{
+  const TmRun *base = comparison->runs[TM_SIDE_BASE]->pdata[0];
+  const TmRun *new = comparison->runs[TM_SIDE_NEW]->pdata[0];
+  if (!tm_comparison_run(comparison, TM_N_SIDES) && !g_str_equal(base->name, new->name)) {
+    comparison->names[TM_SIDE_BASE] = base->name;
+    comparison->names[TM_SIDE_NEW] = new->name;
+  }
 }
 
 void tm_comparison_free(TmComparison *comparison)

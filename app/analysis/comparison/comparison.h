@@ -27,8 +27,11 @@ typedef struct {
   GArray *methods;             /* TmMethodChange, largest first; NULL if they cannot be compared */
   char *mismatch;              /* why times are not compared, or NULL */
   GPtrArray *warnings;
-  const char *answer; /* "better", "worse", "mixed", "same" or "unknown" */
-  const char *title;  /* that, as a sentence */
+  gboolean collected_differently; /* differing collectors, or a pause, left some GCs out */
+  gboolean is_fair;               /* if not, no figure is called better or worse in words */
+  const char *names[TM_N_SIDES];  /* "Base" and "New", unless named after their runs */
+  const char *answer;             /* "better", "worse", "mixed", "same" or "unknown" */
+  const char *title;              /* that, as a sentence */
   GString *text;
 } TmComparison;
 
@@ -36,6 +39,9 @@ typedef struct {
 TmComparison *tm_comparison_new(GPtrArray *base, GPtrArray *new, const TmScope *scope);
 void tm_comparison_free(TmComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmComparison, tm_comparison_free)
+
+/* Calls the sides by their runs' names, if each has one run and the names differ. */
+void tm_comparison_name_sides(TmComparison *comparison);
 
 /* Counts through the base runs and then the new ones; NULL after the last. */
 const TmRun *tm_comparison_run(const TmComparison *comparison, guint index);
@@ -45,7 +51,7 @@ gboolean tm_comparison_knows_error(const TmComparison *comparison, TmMethodFigur
 
 char *tm_metric_change_label(const TmMetricChange *row);
 
-/* Sets `answer`, `title` and `text`. */
+/* Sets `is_fair`, `answer`, `title` and `text`. */
 void tm_comparison_conclude(TmComparison *comparison);
 
 /* These three make up the whole report. Histograms count per run. */

@@ -117,7 +117,7 @@ static gboolean has_flawed_run(const TmComparison *comparison)
 static void choose_answer(TmComparison *comparison, const Tally *tally)
 {
   const Direction *better = &tally->better, *worse = &tally->worse;
-  if (!tally->compared || comparison->mismatch || has_flawed_run(comparison))
+  if (!comparison->is_fair)
     answer(comparison, "unknown", _("These runs cannot be compared fairly"));
   else if (better->headline->len && worse->headline->len)
     answer(comparison, "mixed",
@@ -150,7 +150,16 @@ void tm_comparison_conclude(TmComparison *comparison)
   for (guint i = 0; i < comparison->metrics->len; i++)
     if (is_main(g_array_index(comparison->metrics, TmMetricChange, i).metric))
       count_row(&g_array_index(comparison->metrics, TmMetricChange, i), &tally);
+  comparison->is_fair = tally.compared && !comparison->mismatch &&
+                        !comparison->collected_differently && !has_flawed_run(comparison);
   choose_answer(comparison, &tally);
+  if (comparison->collected_differently)
+    tm_say(comparison->text, "%s",
+           _("They collected different parts of the program. Include the uncollected GCs to "
+             "compare the "
+             "whole runs."));
+  if (!comparison->is_fair)
+    return;
 
   if (better->len)
     tm_say(comparison->text, _("Better: %s."), better->str);

@@ -1,36 +1,59 @@
 #include "analysis/common.h"
 #include "analysis/comparison/comparison.h"
+#include "analysis/comparison/set-up.h"
 #include "analysis/profile/wording.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_SHOWN 15
+/* A few objects among millions are a true change, but not one to catch the eye. */
+#define MIN_MARKED_CHANGE 0.01
 
-static void add_change(TmBlock *table, const TmChange *change, TmUnit unit)
+static void add_outcome(const TmComparison *comparison, TmBlock *table, const TmChange *change)
+{
+  TmOutcome outcome = change->outcome;
+  gboolean fell = outcome == TM_OUTCOME_BETTER;
+  if (outcome >= TM_OUTCOME_BETTER && !comparison->is_fair)
+    tm_table_add_text(table, fell ? _("lower") : _("higher"));
+  else
+    tm_table_add_text(table, tm_outcome_label(outcome));
+  if (outcome >= TM_OUTCOME_BETTER && comparison->is_fair &&
+      fabs(change->relative) >= MIN_MARKED_CHANGE)
+    tm_table_mark_cell(table, fell ? TM_TONE_BETTER : TM_TONE_WORSE);
+}
+
+static void add_change(const TmComparison *comparison, TmBlock *table, const TmChange *change,
+                       TmUnit unit)
 {
   tm_table_take_text(table, tm_spread_format(&change->base, unit));
   tm_table_take_text(table, tm_spread_format(&change->new, unit));
   tm_table_take_text(table, tm_change_format(change->relative));
-  tm_table_add_text(table, tm_outcome_label(change->outcome));
+  add_outcome(comparison, table, change);
+}
+
+static char *title_side(const TmComparison *comparison, TmSide side)
+{
+  guint count = comparison->runs[side]->len;
+  g_autofree char *shown = tm_format_value(count, TM_UNIT_COUNT);
+  if (comparison->names[side] == ((const TmRun *)comparison->runs[side]->pdata[0])->name)
+    return g_strdup(comparison->names[side]);
+  /* Translators: "Base" or "New", then a count. */
+  return g_strdup_printf(ngettext("%s, %s Run", "%s, %s Runs", count), comparison->names[side],
+                         shown);
 }
 
 void tm_comparison_describe_metrics(const TmComparison *comparison, TmSheet *sheet)
 {
-  g_autoptr(TmWords) words = tm_words_new();
-  guint n_base = comparison->runs[TM_SIDE_BASE]->len;
-  guint n_new = comparison->runs[TM_SIDE_NEW]->len;
-  const char *titles[] = {
-      _("Metric"),
-      tm_words_take(words,
-                    g_strdup_printf(ngettext("Base, %'u Run", "Base, %'u Runs", n_base), n_base)),
-      tm_words_take(words,
-                    g_strdup_printf(ngettext("New, %'u Run", "New, %'u Runs", n_new), n_new)),
-      _("Change"), _("Outcome")};
+  g_autofree char *base = title_side(comparison, TM_SIDE_BASE);
+  g_autofree char *new = title_side(comparison, TM_SIDE_NEW);
+  const char *titles[] = {_("Metric"), base, new, _("Change"), _("Outcome")};
   tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", comparison->title);
   if (comparison->text->len > 0)
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", comparison->text->str);
   for (guint i = 0; i < comparison->warnings->len; i++)
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", (const char *)comparison->warnings->pdata[i]);
+  tm_set_up_describe_differences(comparison->runs[TM_SIDE_BASE], comparison->runs[TM_SIDE_NEW],
+                                 comparison->names, sheet);
 
   TmBlock *table = tm_sheet_add_table(sheet, "lrrrl", titles);
   for (guint i = 0; i < comparison->metrics->len; i++) {
@@ -38,19 +61,22 @@ void tm_comparison_describe_metrics(const TmComparison *comparison, TmSheet *she
     if (isnan(row->change.base.median) && isnan(row->change.new.median))
       continue;
     tm_table_take_text(table, tm_metric_change_label(row));
-    add_change(table, &row->change, tm_metric_unit(row->metric));
+    add_change(comparison, table, &row->change, tm_metric_unit(row->metric));
   }
-  if (n_base + n_new > 2)
+  if (tm_comparison_run(comparison, TM_N_SIDES))
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
                  _("Figures are medians, with the least and greatest run in brackets. A change "
                    "within that spread is noise."));
 }
 
-/* Of the collections if `collector` is NULL. */
+/* Of the GCs if `collector` is NULL. */
 static void add_histogram(const TmComparison *comparison, const char *title, const char *collector,
                           TmSheet *sheet)
 {
-  TmHistogramChart chart = {title, TM_N_SIDES, {_("Base"), _("New")}};
+  TmHistogramChart chart = {title,
+                            TM_N_SIDES,
+                            {comparison->names[TM_SIDE_BASE], comparison->names[TM_SIDE_NEW]},
+                            .of_runs = TRUE};
   for (int side = 0; side < TM_N_SIDES; side++) {
     const GPtrArray *runs = comparison->runs[side];
     for (guint i = 0; i < runs->len; i++) {
@@ -71,10 +97,10 @@ void tm_comparison_describe_histograms(const TmComparison *comparison, TmSheet *
     if (row->change.outcome < TM_OUTCOME_SAME)
       continue;
     if (row->metric == TM_METRIC_GC_TIME && row->change.base.max + row->change.new.max > 0) {
-      tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Collections per Run"));
-      add_histogram(comparison, _("GC Time per Collection"), NULL, sheet);
+      tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("GCs per Run"));
+      add_histogram(comparison, _("Time per GC"), NULL, sheet);
     } else if (row->metric == TM_METRIC_LATENCY_P99) {
-      tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Calls of %s per Run"), row->collector);
+      tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Requests to %s per Run"), row->collector);
       add_histogram(comparison, _("Latency"), row->collector, sheet);
     }
   }
@@ -114,16 +140,21 @@ static GPtrArray *rank_methods(const TmComparison *comparison, TmMethodFigure fi
   return changed;
 }
 
-static void add_method_table(const GPtrArray *changed, TmMethodFigure figure, TmUnit unit,
-                             gboolean sampled, TmSheet *sheet)
+static void add_method_table(const TmComparison *comparison, const GPtrArray *changed,
+                             TmMethodFigure figure, gboolean sampled, TmSheet *sheet)
 {
-  const char *titles[] = {_("Method"), _("Base"),    _("New"),
-                          _("Change"), _("Outcome"), _("Sampling Error")};
+  TmUnit unit = unit_of(comparison, figure);
+  const char *titles[] = {_("Method"),
+                          comparison->names[TM_SIDE_BASE],
+                          comparison->names[TM_SIDE_NEW],
+                          _("Change"),
+                          _("Outcome"),
+                          _("Sampling Error")};
   TmBlock *table = tm_sheet_add_table(sheet, sampled ? "lrrrlr" : "lrrrl", titles);
   for (guint i = 0; i < MIN(changed->len, MAX_SHOWN); i++) {
     const TmMethodChange *method = changed->pdata[i];
     tm_table_add_text(table, method->name);
-    add_change(table, &method->figures[figure], unit);
+    add_change(comparison, table, &method->figures[figure], unit);
     g_autofree char *error = tm_format_value(method->figures[figure].error, unit);
     if (sampled)
       tm_table_take_text(table, g_strconcat("±", error, NULL));
@@ -147,12 +178,13 @@ static void describe_figure(const TmComparison *comparison, TmMethodFigure figur
                  _("No method changed by more than its sampling error."));
   gboolean known = tm_comparison_knows_error(comparison, figure);
   gboolean sampled = known && tm_comparison_run(comparison, 0)->sample_sizes[figure] > 0;
-  add_method_table(changed, figure, unit_of(comparison, figure), sampled, sheet);
+  add_method_table(comparison, changed, figure, sampled, sheet);
+  g_autoptr(TmWords) words = tm_words_new();
   if (changed->len > MAX_SHOWN)
     tm_sheet_add(sheet, TM_BLOCK_NOTE,
-                 ngettext("%'u more method changed less.", "%'u more methods changed less.",
+                 ngettext("%s more method changed less.", "%s more methods changed less.",
                           changed->len - MAX_SHOWN),
-                 changed->len - MAX_SHOWN);
+                 tm_words_count(words, changed->len - MAX_SHOWN));
   if (sampled)
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
                  _("The sampling error is the largest change that sampling alone could make among "
@@ -227,5 +259,7 @@ void tm_comparison_write_json(const TmComparison *comparison, TmJson *json)
   }
   tm_json_end_array(json);
   write_methods(comparison, json);
+  tm_set_up_write_differences(comparison->runs[TM_SIDE_BASE], comparison->runs[TM_SIDE_NEW],
+                              "differences", json);
   tm_json_strings(json, "warnings", comparison->warnings);
 }

@@ -5,4 +5,5 @@ analysis_sources += files(
   'describe.c',
   'gate.c',
   'run.c',
+  'set-up.c',
 )

@@ -1,6 +1,7 @@
 #include "analysis/comparison/run.h"
 
 #include "analysis/common.h"
+#include "analysis/comparison/set-up.h"
 #include "analysis/profile/sampling-error.h"
 #include "analysis/verdict.h"
 #include "core/error.h"
@@ -20,9 +21,10 @@ G_STATIC_ASSERT(G_N_ELEMENTS(TM_METRIC_IDS) == TM_N_METRICS + 1);
 const char *tm_metric_label(TmMetric metric)
 {
   static const char *const labels[TM_N_METRICS] = {
-      N_("Collections"),     N_("Major collections"), N_("Objects allocated"), N_("GC time"),
-      N_("Mark time"),       N_("Sweep time"),        N_("Pause p99"),         N_("Longest pause"),
-      N_("GC CPU time p99"), N_("Run time"),          N_("Peak RSS"),          N_("Latency p50"),
+      N_("GCs"),        N_("Major GCs"),     N_("Objects allocated"),
+      N_("GC time"),    N_("Mark time"),     N_("Sweep time"),
+      N_("Pause p99"),  N_("Longest pause"), N_("GC CPU time p99"),
+      N_("Run time"),   N_("Peak RSS"),      N_("Latency p50"),
       N_("Latency p99")};
   return _(labels[metric]);
 }
@@ -74,12 +76,12 @@ static const char *find_flaw(const TmSession *session)
     return _("its data was cut short");
   for (guint i = 0; i < session->processes->len; i++)
     if (tm_session_process(session, i)->missed_gcs > 0)
-      return _("some of its collections ran unseen");
+      return _("some of its GCs ran unseen");
   return NULL;
 }
 
-/* A figure that only some collections have would pass for a low one. Where a recording shows that
- * no collection ran, their time is truly zero. */
+/* A figure that only some GCs have would pass for a low one. Where a recording shows that
+ * no GC ran, their time is truly zero. */
 static TmDistribution measure_field(const TmSession *session, const GArray *rows, TmGcField field)
 {
   TmDistribution figures = tm_gc_distribution(&session->gcs, rows, field);
@@ -104,7 +106,7 @@ static void measure_gc(TmRun *run, const TmSession *session, const GArray *rows)
   run->values[TM_METRIC_CPU_P99] = measure_field(session, rows, TM_GC_CPU).p99;
 }
 
-/* The processes' own counts repeat exactly; those of collections stop at the last one. */
+/* The processes' own counts repeat exactly; those of GCs stop at the last one. */
 static void measure_whole_run(TmRun *run, const TmSession *session)
 {
   double allocations = session->processes->len ? 0 : NAN;
@@ -212,7 +214,9 @@ static TmRun *describe_run(const TmSession *session, const char *name)
       .method = describe_method(session),
       .ruby = session->processes->len ? g_strdup(tm_session_process(session, 0)->ruby) : NULL,
       .collectors = session->settings ? describe_collectors(session->settings) : NULL,
+      .set_up = tm_set_up_of(session),
       .flaw = find_flaw(session),
+      .was_paused = session->pauses && session->pauses->len > 0,
       .exit_status = session->exit_status,
       .clock = session->clock,
       .cost = session->gcs.length ? tm_session_cost_field(session) : TM_GC_PAUSE,
@@ -268,6 +272,7 @@ void tm_run_free(TmRun *run)
   g_free(run->method);
   g_free(run->ruby);
   g_free(run->collectors);
+  g_clear_pointer(&run->set_up, g_array_unref);
   g_array_unref(run->latencies);
   g_array_unref(run->outline);
   g_clear_pointer(&run->methods, g_hash_table_unref);

@@ -57,14 +57,16 @@ typedef struct {
   char *method;
   char *ruby;       /* or NULL */
   char *collectors; /* the initial state and the enabled collectors; NULL if imported */
+  GArray *set_up;   /* TmSetUpFact; NULL if imported */
   const char *flaw; /* why its figures are too low, or NULL */
-  guint left_out;   /* uncollected collections that the figures omit */
+  guint left_out;   /* uncollected GCs that the figures omit */
+  gboolean was_paused;
   int exit_status;
   TmClock clock;
   TmGcField cost;
 
   TmHistogram histogram; /* of `cost` */
-  GArray *outline;       /* TmRunPoint: the costliest collection of each short stretch */
+  GArray *outline;       /* TmRunPoint: the costliest GC of each short stretch */
   double length;         /* of the timeline that the outline lies on */
 
   GHashTable *methods; /* name → double[TM_N_METHOD_FIGURES]; NULL without a profile */

@@ -14,13 +14,13 @@ typedef enum {
 
 extern const char *const TM_EVIDENCE_IDS[];
 
-/* Some of the scope's collections, and how much they matter. */
+/* Some of the scope's GCs, and how much they matter. */
 typedef struct {
   guint count;
   double cost;
   double avoidable;      /* the part of `cost` that goes with their number, not with the garbage */
   double share;          /* of the run time or of the time in requests, whichever is larger */
-  gboolean delays_calls; /* they make much of the delay of slow calls */
+  gboolean delays_calls; /* they make much of the delay of slow requests */
   gboolean spiky;        /* they do that, or make one long stall */
   TmInterval range;      /* on the timeline; NAN if it is about no time in particular */
 } TmWeight;

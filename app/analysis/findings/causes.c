@@ -1,4 +1,4 @@
-/* Findings about why collections ran. */
+/* Findings about why GCs ran. */
 #include "analysis/common.h"
 #include "analysis/findings/findings.h"
 
@@ -15,8 +15,9 @@ static void name_trigger(const TmAnalysis *analysis, const GArray *rows, TmFindi
   if (top.count == 0 || top.count * 4 < rows->len)
     return;
   g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top.method));
-  tm_say(finding->text, ngettext("%s started %'u of them.", "%s started %'u of them.", top.count),
-         name, top.count);
+  g_autofree char *count = tm_format_value(top.count, TM_UNIT_COUNT);
+  tm_say(finding->text, ngettext("%s started %s of them.", "%s started %s of them.", top.count),
+         name, count);
   finding->evidence = TM_EVIDENCE_TRIGGERS;
 }
 
@@ -43,42 +44,40 @@ static void find_explicit(TmAnalysis *analysis, const GArray *rows, const TmWeig
   /* A single cheap call is usually deliberate. */
   if (weight->count < 2 && !tm_is_worth_naming(weight, MIN_SHARE))
     return;
-  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  g_autoptr(TmWords) words = tm_words_new();
   TmFinding *finding =
       tm_finding_add(analysis, "explicit-gc", _("The program calls GC.start itself"), weight);
   tm_say(finding->text,
-         ngettext("%'u collection was asked for, by GC.start, GC.compact or a C extension, "
-                  "and took %s.",
-                  "%'u collections were asked for, by GC.start, GC.compact or a C "
-                  "extension, and took %s.",
+         ngettext("%s GC was asked for, by GC.start, GC.compact or a C extension, and took %s.",
+                  "%s GCs were asked for, by GC.start, GC.compact or a C extension, and took %s.",
                   weight->count),
-         weight->count, cost);
+         tm_words_count(words, weight->count), tm_words_time(words, weight->cost));
   name_trigger(analysis, rows, finding);
   tm_say(finding->text, "%s",
          analysis->call_verdicts->len > 0
              ? _("Remove the call unless it is deliberate: no setting prevents these.")
-             : _("No setting prevents these. If they are meant to run between requests, keep "
-                 "them, and add a Collect collector to check that they do; if they serve no "
-                 "purpose, take the call out."));
+             : _("No setting prevents these. If they are meant to run between requests, keep them, "
+                 "and check that they do by adding the method that handles a request as a "
+                 "collector; if they serve no purpose, take the call out."));
 }
 
 static void find_malloc(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
 {
   const TmStatistics *statistics = analysis->statistics;
   gboolean is_common = weight->count * 4 >= statistics->rows->len ||
-                       weight->cost * 4 >= statistics->kinds[TM_KIND_ALL].collections.total;
+                       weight->cost * 4 >= statistics->kinds[TM_KIND_ALL].costs.total;
   if (weight->count < 5 || !is_common || !tm_is_worth_naming(weight, MIN_SHARE))
     return;
-  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  g_autoptr(TmWords) words = tm_words_new();
   TmFinding *finding =
-      tm_finding_add(analysis, "malloc-driven", _("Collections are driven by malloc"), weight);
+      tm_finding_add(analysis, "malloc-driven", _("GCs are driven by malloc"), weight);
   tm_say(finding->text,
-         ngettext("%'u collection ran because large strings, arrays or other buffers "
-                  "passed Ruby’s malloc limit, and took %s.",
-                  "%'u collections ran because large strings, arrays or other buffers "
-                  "passed Ruby’s malloc limit, and took %s.",
+         ngettext("%s GC ran because large strings, arrays or other buffers passed Ruby’s malloc "
+                  "limit, and took %s.",
+                  "%s GCs ran because large strings, arrays or other buffers passed Ruby’s malloc "
+                  "limit, and took %s.",
                   weight->count),
-         weight->count, cost);
+         tm_words_count(words, weight->count), tm_words_time(words, weight->cost));
   name_trigger(analysis, rows, finding);
   tm_say(finding->text, "%s", _("Reusing or streaming the buffers makes them rarer."));
   finding->remedy = TM_REMEDY_MALLOC_LIMITS;
@@ -89,35 +88,32 @@ static void find_old_growth(TmAnalysis *analysis, const GArray *rows, const TmWe
   /* Loading a program's code alone makes one or two. */
   if (weight->count < 3 || !tm_is_worth_naming(weight, MIN_MAJOR_SHARE))
     return;
-  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  g_autoptr(TmWords) words = tm_words_new();
   TmFinding *finding = tm_finding_add(analysis, "old-object-growth",
-                                      _("Growth in old objects forces major collections"), weight);
+                                      _("Growth in old objects forces major GCs"), weight);
   tm_say(finding->text,
-         ngettext("%'u major collection ran because old objects had piled up, "
-                  "and took %s.",
-                  "%'u major collections ran because old objects had piled up, "
-                  "and took %s.",
-                  weight->count),
-         weight->count, cost);
+         ngettext("%s major GC ran because old objects had piled up, and took %s.",
+                  "%s major GCs ran because old objects had piled up, and took %s.", weight->count),
+         tm_words_count(words, weight->count), tm_words_time(words, weight->cost));
   tm_say(finding->text, "%s",
-         _("An object that survives three collections turns old, and only a major can free it. "
-           "Look for caches, queues and logs that hold on to objects."));
+         _("An object that survives three GCs turns old, and only a major GC can free it. Look for "
+           "caches, queues and logs that hold on to objects."));
 }
 
-/* This is what collections are for, so it takes more to make it a finding. */
+/* This is what GCs are for, so it takes more to make it a finding. */
 static void find_full_heap(TmAnalysis *analysis, const GArray *rows, const TmWeight *weight)
 {
   gboolean costly = weight->share >= TM_NOTABLE_SHARE && weight->cost >= TM_NOTABLE_TOTAL;
   if (weight->count < 5 || !(costly || weight->spiky))
     return;
-  g_autofree char *cost = tm_format_value(weight->cost, TM_UNIT_DURATION);
+  g_autoptr(TmWords) words = tm_words_new();
   TmFinding *finding = tm_finding_add(analysis, "frequent-collections",
                                       _("New objects keep filling the heap"), weight);
   tm_say(finding->text,
-         ngettext("%'u collection ran because no slot was free for a new object, and took %s.",
-                  "%'u collections ran because no slot was free for a new object, and took %s.",
+         ngettext("%s GC ran because no slot was free for a new object, and took %s.",
+                  "%s GCs ran because no slot was free for a new object, and took %s.",
                   weight->count),
-         weight->count, cost);
+         tm_words_count(words, weight->count), tm_words_time(words, weight->cost));
   name_trigger(analysis, rows, finding);
   name_allocator(analysis, rows, finding);
   tm_say(finding->text, "%s",

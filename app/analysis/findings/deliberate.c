@@ -98,20 +98,21 @@ void tm_excuse_deliberate_gcs(TmAnalysis *analysis, const TmSurvey *survey, GArr
   if (before_forks->len > 0)
     g_ptr_array_add(
         analysis->notes,
-        g_strdup_printf(ngettext("%'u GC was asked for before a fork, and took %s. That is good "
+        g_strdup_printf(ngettext("%s GC was asked for before a fork, and took %s. That is good "
                                  "practice: it keeps memory shared with the child.",
-                                 "%'u GCs were asked for before a fork, and took %s. That is good "
+                                 "%s GCs were asked for before a fork, and took %s. That is good "
                                  "practice: it keeps memory shared with the child.",
                                  before_forks->len),
-                        before_forks->len,
+                        tm_words_count(words, before_forks->len),
                         tm_words_take(words, word_cost(analysis, before_forks))));
   if (between->len > 0)
     g_ptr_array_add(
         analysis->notes,
-        g_strdup_printf(ngettext("%'u GC was asked for between requests, and took %s. That is "
-                                 "taken as deliberate: it keeps GC out of them.",
-                                 "%'u GCs were asked for between requests, and took %s. That is "
+        g_strdup_printf(ngettext("%s GC was asked for between requests, and took %s. That is taken "
+                                 "as deliberate: it keeps GC out of them.",
+                                 "%s GCs were asked for between requests, and took %s. That is "
                                  "taken as deliberate: it keeps GC out of them.",
                                  between->len),
-                        between->len, tm_words_take(words, word_cost(analysis, between))));
+                        tm_words_count(words, between->len),
+                        tm_words_take(words, word_cost(analysis, between))));
 }

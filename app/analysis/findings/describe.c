@@ -4,18 +4,17 @@
 
 #include <glib/gi18n.h>
 
-static gboolean has_timed_collections(const TmAnalysis *analysis)
+static gboolean has_timed_gcs(const TmAnalysis *analysis)
 {
-  return analysis->statistics->kinds[TM_KIND_ALL].collections.count > 0;
+  return analysis->statistics->kinds[TM_KIND_ALL].costs.count > 0;
 }
 
 static gboolean has_enough_evidence(const TmAnalysis *analysis)
 {
   TmBlame blame = tm_analysis_verdict(analysis)->blame;
-  if (blame == TM_BLAME_UNKNOWN || tm_many_collections_unseen(analysis->session))
+  if (blame == TM_BLAME_UNKNOWN || tm_many_gcs_unseen(analysis->session))
     return FALSE;
-  return analysis->statistics->rows->len > 0 ? has_timed_collections(analysis)
-                                             : blame == TM_BLAME_NOT_GC;
+  return analysis->statistics->rows->len > 0 ? has_timed_gcs(analysis) : blame == TM_BLAME_NOT_GC;
 }
 
 gboolean tm_analysis_is_healthy(const TmAnalysis *analysis)
@@ -35,12 +34,12 @@ void tm_analysis_explain_no_findings(const TmAnalysis *analysis, const char **ti
   } else if (has_enough_evidence(analysis)) {
     *title = _("No findings, but not everything could be checked");
     *text = _("The checks that were possible found nothing. The others follow.");
-  } else if (has_timed_collections(analysis)) {
+  } else if (has_timed_gcs(analysis)) {
     *title = _("No findings");
-    *text = _("These collections show no known problem, but they are not enough to rule one out.");
+    *text = _("These GCs show no known problem, but they are not enough to rule one out.");
   } else {
     *title = _("Nothing could be checked");
-    *text = _("Findings need collections, with their times.");
+    *text = _("Findings need a record of single GCs, with their times.");
   }
 }
 

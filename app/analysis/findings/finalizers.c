@@ -7,7 +7,7 @@
 
 #define MIN_SHARE 0.05
 #define MIN_TOTAL 0.01
-/* Parts of the slowest calls' delay, as for stalls. */
+/* Parts of the slowest requests' delay, as for stalls. */
 #define CAUSE_OF_TAIL 0.5
 #define PART_OF_TAIL 0.2
 
@@ -64,7 +64,7 @@ static double time_in_finalizers(const TmSession *session, const TmRequest *call
   return total;
 }
 
-/* The part of the slowest calls' time above the median that they spent in finalizers. */
+/* The part of the slowest requests' time above the median that they spent in finalizers. */
 static double explained_delay(const TmSession *session, const TmRequests *requests)
 {
   double delay = 0;
@@ -101,8 +101,9 @@ static gboolean blame_slow_calls(const TmSession *session, TmVerdict *verdict)
       part);
   gboolean is_cause = explained >= CAUSE_OF_TAIL;
   blame(verdict, is_cause ? TM_BLAME_GC : TM_BLAME_PARTLY_GC,
-        g_strdup_printf(is_cause ? _("Finalizers after GC are the cause of the slow calls of %s")
-                                 : _("Finalizers after GC are one cause of the slow calls of %s"),
+        g_strdup_printf(is_cause
+                            ? _("Finalizers after GC are the cause of the slow requests in %s")
+                            : _("Finalizers after GC are one cause of the slow requests in %s"),
                         verdict->requests->name),
         evidence);
   return TRUE;
@@ -125,13 +126,13 @@ static void add_finding(TmAnalysis *analysis, const Tally *tally)
                      TM_WEIGHTLESS(tally->range.start, tally->range.end));
   finding->rank = tally->cpu;
   tm_say(finding->text,
-         ngettext("Finalizing %s objects took %s of CPU time, in %'u batch that held up whichever "
+         ngettext("Finalizing %s objects took %s of CPU time, in %s batch that held up whichever "
                   "code was running for %s.",
-                  "Finalizing %s objects took %s of CPU time, in %'u batches that held up "
-                  "whichever code was running for up to %s.",
+                  "Finalizing %s objects took %s of CPU time, in %s batches that held up whichever "
+                  "code was running for up to %s.",
                   tally->batches),
-         tm_words_value(words, tally->objects, TM_UNIT_COUNT), tm_words_time(words, tally->cpu),
-         tally->batches, tm_words_time(words, tally->longest));
+         tm_words_count(words, tally->objects), tm_words_time(words, tally->cpu),
+         tm_words_count(words, tally->batches), tm_words_time(words, tally->longest));
   tm_finding_name_process(analysis, finding, tally->of->process);
   tm_say(finding->text, "%s",
          _("Look for ObjectSpace.define_finalizer on short-lived objects, and for files or native "

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-/* Seconds; a call that GC stalls for less is not a spike that anyone will notice. */
+/* Seconds; a request that GC stalls for less is not a spike that anyone will notice. */
 #define MIN_SPIKE 0.001
 #define MIN_TOTAL 0.005
 
@@ -27,7 +27,7 @@ static gboolean makes_spikes(const TmSession *session, const TmVerdict *verdict,
   return longest >= MIN_SPIKE && by_these >= by_all / 3;
 }
 
-/* GC's share of the time that the user cares about. Collectors that leave collections out also
+/* GC's share of the time that the user cares about. Collectors that leave GCs out also
  * leave time out, so a share of the whole run alone would be too low. */
 static double share_at_stake(const TmAnalysis *analysis)
 {
@@ -62,8 +62,8 @@ TmWeight tm_weigh(const TmAnalysis *analysis, const GArray *rows)
   const TmStatistics *statistics = analysis->statistics;
   TmDistribution costs = tm_gc_distribution(gcs, rows, statistics->cost);
   weight.cost = costs.total;
-  weight.share = share_at_stake(analysis) *
-                 tm_ratio(costs.total, statistics->kinds[TM_KIND_ALL].collections.total);
+  weight.share =
+      share_at_stake(analysis) * tm_ratio(costs.total, statistics->kinds[TM_KIND_ALL].costs.total);
 
   guint32 last = tm_row_at(rows, rows->len - 1);
   weight.range.start = tm_gc_table_get(gcs, tm_row_at(rows, 0), TM_GC_START);
@@ -170,15 +170,16 @@ static void find_unexplained_cost(TmAnalysis *analysis, const GArray *open)
   g_autoptr(TmWords) words = tm_words_new();
   TmFinding *finding =
       tm_finding_add(analysis, "gc-cost", _("GC is costly, for no single reason"), &weight);
-  tm_say(finding->text,
-         ngettext("%'u collection took %s, at most %s each.",
-                  "%'u collections took %s, at most %s each.", weight.count),
-         weight.count, tm_words_time(words, weight.cost), tm_words_time(words, longest));
+  tm_say(
+      finding->text,
+      ngettext("%s GC took %s, at most %s each.", "%s GCs took %s, at most %s each.", weight.count),
+      tm_words_count(words, weight.count), tm_words_time(words, weight.cost),
+      tm_words_time(words, longest));
   tm_say(finding->text, "%s",
-         _("Fewer new objects make collections rarer, and fewer live ones make them shorter."));
+         _("Fewer new objects make GCs rarer, and fewer live ones make them shorter."));
 }
 
-/* Beside an acquittal, a finding could be taken for the cure of the slow calls. */
+/* Beside an acquittal, a finding could be taken for the cure of the slow requests. */
 static void qualify_findings(TmAnalysis *analysis)
 {
   const TmVerdict *verdict = tm_analysis_verdict(analysis);
@@ -187,7 +188,8 @@ static void qualify_findings(TmAnalysis *analysis)
   for (guint i = 0; i < analysis->findings->len; i++) {
     TmFinding *finding = tm_finding_at(analysis, i);
     if (finding->weight.cost > 0)
-      tm_say(finding->text, _("That would save time overall, but not cure the slow calls of %s."),
+      tm_say(finding->text,
+             _("That would save time overall, but not cure the slow requests in %s."),
              verdict->requests->name);
   }
 }
@@ -207,8 +209,8 @@ static void note_what_is_unchecked(TmAnalysis *analysis)
   if (statistics->rows->len > 0 && session->gcs.causes->len == 1)
     tm_note_unchecked(analysis, "explicit-gc malloc-driven old-object-growth frequent-collections",
                       "%s",
-                      _("This data does not say why collections ran, so it was not checked "
-                        "for GC.start, malloc or old-object growth."));
+                      _("This data does not say why GCs ran, so it was not checked for GC.start, "
+                        "malloc or old-object growth."));
   if (!has_memory_readings(session))
     tm_note_unchecked(analysis, "finalizers unprotected-objects", "%s",
                       _("This data has no figures on finalizers or on objects without write "

@@ -45,9 +45,9 @@ static void add_live_heap(TmAnalysis *analysis, const TmGrowth *growth, guint32 
   finding->weight.count = growth->majors;
   tm_say(finding->text, "%s", word_survivors(words, growth));
   tm_say(finding->text,
-         ngettext("%'u major GC in that time did not free them.",
-                  "%'u major GCs in that time did not free them.", growth->majors),
-         growth->majors);
+         ngettext("%s major GC in that time did not free them.",
+                  "%s major GCs in that time did not free them.", growth->majors),
+         tm_words_count(words, growth->majors));
   if (growth->resident.shape == TM_RISE_SUSTAINED)
     tm_say(finding->text, "%s", word_resident(words, &growth->resident));
   tm_finding_name_process(analysis, finding, process);
@@ -193,9 +193,9 @@ static void note_what_is_unchecked(TmAnalysis *analysis, const TmSurvey *survey)
                       _("A part of a recording cannot rule out a leak."));
   else if (!session->recorded && worst &&
            tm_statistics_busiest(analysis->statistics)->live_bytes.count == 0)
-    tm_note_unchecked(analysis, "live-heap-growing", "%s",
-                      _("This data does not show the heap after a major collection, so it was "
-                        "not checked for a leak."));
+    tm_note_unchecked(
+        analysis, "live-heap-growing", "%s",
+        _("This data does not show the heap after a major GC, so it was not checked for a leak."));
   else if (!worst || worst->answer == TM_GROWTH_UNKNOWN)
     tm_note_unchecked(analysis, GROWTH_IDS, "%s",
                       _("Too little of the run after its boot was seen to check it for a leak."));

@@ -7,8 +7,8 @@
 #define MIN_WARM_UP_GROWTH 2.0
 #define MIN_WARM_UP_SHARE 0.05
 #define MIN_WARM_UP_TOTAL 0.01
-/* A growing heap takes a step about every fourth collection. */
-#define COLLECTIONS_PER_STEP 6
+/* A growing heap takes a step about every fourth GC. */
+#define GCS_PER_STEP 6
 
 typedef struct {
   guint32 row;
@@ -47,13 +47,13 @@ static guint find_full_size(const GArray *sizes)
   return n_steps >= 3 ? full : 0;
 }
 
-/* The collections that led up to a step. A long stretch at one size is no warming up. */
+/* The GCs that led up to a step. A long stretch at one size is no warming up. */
 static GArray *select_warm_up(const TmSession *session, const GArray *sizes, guint full)
 {
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint i = 0; full > 0 && i <= full; i++) {
     const Point *point = point_at(sizes, i);
-    if (i == full || point_at(sizes, MIN(i + COLLECTIONS_PER_STEP, full))->size > point->size)
+    if (i == full || point_at(sizes, MIN(i + GCS_PER_STEP, full))->size > point->size)
       g_array_append_val(rows, point->row);
   }
   /* A larger heap would not have spared those that the program or malloc started. */
@@ -66,17 +66,17 @@ static void add_warm_up(TmAnalysis *analysis, const GArray *sizes, guint full,
                         const TmWeight *weight)
 {
   g_autoptr(TmWords) words = tm_words_new();
-  gboolean settled = sizes->len - full > COLLECTIONS_PER_STEP;
+  gboolean settled = sizes->len - full > GCS_PER_STEP;
   TmFinding *finding = tm_finding_add(
       analysis, "heap-warming-up",
       settled ? _("The heap spent time warming up") : _("The heap is still warming up"), weight);
   tm_say(finding->text,
-         ngettext("It grew from %s to %s in steps, and the %'u collection on the way took %s.",
-                  "It grew from %s to %s in steps, and the %'u collections on the way took %s.",
+         ngettext("It grew from %s to %s in steps, and the %s GC on the way took %s.",
+                  "It grew from %s to %s in steps, and the %s GCs on the way took %s.",
                   weight->count),
          tm_words_value(words, point_at(sizes, 0)->size, TM_UNIT_BYTES),
-         tm_words_value(words, point_at(sizes, full)->size, TM_UNIT_BYTES), weight->count,
-         tm_words_time(words, weight->cost));
+         tm_words_value(words, point_at(sizes, full)->size, TM_UNIT_BYTES),
+         tm_words_count(words, weight->count), tm_words_time(words, weight->cost));
   tm_say(finding->text, "%s", _("Starting it at that size avoids most of them."));
   if (!settled)
     tm_say(finding->text, "%s",
@@ -94,7 +94,7 @@ void tm_find_warm_up(TmAnalysis *analysis, const TmSurvey *survey, GArray *open)
   TmWeight weight = tm_weigh(analysis, rows);
 
   /* tm_weigh() takes the other processes to be innocent; they are more likely to be alike. */
-  weight.share *= tm_ratio(statistics->kinds[TM_KIND_ALL].collections.total, process->cost);
+  weight.share *= tm_ratio(statistics->kinds[TM_KIND_ALL].costs.total, process->cost);
   if (weight.count < 3 || !(weight.cost >= MIN_WARM_UP_TOTAL) ||
       (weight.share < MIN_WARM_UP_SHARE && !weight.spiky))
     return;

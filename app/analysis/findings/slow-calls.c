@@ -34,8 +34,9 @@ static void describe_collector(const TmAnalysis *analysis, const TmVerdict *verd
   tm_table_add_times(table, _("Latency"), &requests->latency);
   if (requests->without_gc.count > 0)
     tm_table_add_times(table, _("Without GC stalls"), &requests->without_gc);
-  tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Slowest Calls of %s"), requests->name);
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Slowest Requests in %s"), requests->name);
   describe_slowest(analysis->session, requests, sheet);
+  tm_sheet_add(sheet, TM_BLOCK_NOTE, _("Each call of %s counts as one request."), requests->name);
 }
 
 void tm_slow_calls_describe(const TmAnalysis *analysis, TmSheet *sheet)
@@ -44,10 +45,11 @@ void tm_slow_calls_describe(const TmAnalysis *analysis, TmSheet *sheet)
     describe_collector(analysis, &g_array_index(analysis->call_verdicts, TmVerdict, i), sheet);
   if (analysis->call_verdicts->len > 0)
     return;
-  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Slow Calls"));
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Slow Requests"));
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
-               _("Record with a Collect collector on the method that handles one request or job. "
-                 "Each of its calls is then timed, with the part of it that GC stalled."));
+               _("Add the method that handles one web request or job as a collector, with the "
+                 "status Collect, and record again. Each call of it is then timed as a request, "
+                 "with the part of it that GC stalled."));
 }
 
 static void write_slowest(const TmSession *session, const TmRequests *requests, TmJson *json)

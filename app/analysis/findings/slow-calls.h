@@ -1,4 +1,4 @@
-/* Presents each Collect method's latency and its slowest calls. */
+/* Presents each Collect method's latency and its slowest requests. */
 #pragma once
 
 #include "analysis/findings/analysis.h"

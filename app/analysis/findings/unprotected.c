@@ -62,11 +62,12 @@ static TmFinding *find_in_minors(TmAnalysis *analysis, GArray *open)
   TmFinding *finding = add_finding(analysis, &weight);
   tm_say(finding->text,
          ngettext("Up to %s long-lived objects have no write barrier, so each minor GC marks them "
-                  "all again: %'u minor spent %s marking.",
+                  "all again: %s minor GC spent %s marking.",
                   "Up to %s long-lived objects have no write barrier, so each minor GC marks them "
-                  "all again: %'u minors spent %s marking.",
+                  "all again: %s minor GCs spent %s marking.",
                   weight.count),
-         tm_words_value(words, most, TM_UNIT_COUNT), weight.count, tm_words_time(words, marking));
+         tm_words_count(words, most), tm_words_count(words, weight.count),
+         tm_words_time(words, marking));
   g_autoptr(GArray) full_heap = tm_select_by_reason(session, rows, TM_REASON_FULL_HEAP);
   if (2 * full_heap->len >= rows->len)
     finding->remedy = TM_REMEDY_LARGER_HEAP;
@@ -80,15 +81,15 @@ void tm_find_unprotected(TmAnalysis *analysis, const TmSurvey *survey, GArray *o
   g_autoptr(GArray) majors = select_majors(analysis->session, survey, open);
   TmWeight weight = tm_weigh(analysis, majors);
   if (weight.count >= MIN_MAJORS && tm_is_worth_naming(&weight, MIN_SHARE)) {
-    g_autofree char *cost = tm_format_value(weight.cost, TM_UNIT_DURATION);
+    g_autoptr(TmWords) words = tm_words_new();
     finding = finding ? finding : add_finding(analysis, &weight);
     tm_say(finding->text,
-           ngettext("%'u major GC ran because old objects had come to hold too many objects "
-                    "without write barriers, and took %s.",
-                    "%'u major GCs ran because old objects had come to hold too many objects "
+           ngettext("%s major GC ran because old objects had come to hold too many objects without "
+                    "write barriers, and took %s.",
+                    "%s major GCs ran because old objects had come to hold too many objects "
                     "without write barriers, and took %s.",
                     weight.count),
-           weight.count, cost);
+           tm_words_count(words, weight.count), tm_words_time(words, weight.cost));
     tm_remove_rows(open, majors);
   }
   if (finding)

@@ -7,7 +7,7 @@
 typedef enum {
   TM_GROWTH_UNKNOWN, /* it was seen too briefly, or the data has no sizes */
   TM_GROWTH_STEADY,
-  TM_GROWTH_UNCLEAR, /* it rose, but may yet level off or be collected */
+  TM_GROWTH_UNCLEAR, /* it rose, but may yet level off or be freed */
   TM_GROWTH_GROWING,
   TM_GROWTH_UNCOLLECTED, /* it grew while GC was disabled */
 } TmGrowthAnswer;

@@ -1,5 +1,7 @@
 #include "analysis/profile/call-tree.h"
 
+#include "core/method-name.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,9 +122,10 @@ static void add_node(const TmSession *session, TmCallTree *tree, guint32 parent,
   tree->max_depth = node.depth;
 }
 
-static TmCallTree *lay_out(const TmSession *session, const TmStackTable *stacks, guint32 root,
+static TmCallTree *lay_out(const TmStackView *view, const TmStackTable *stacks, guint32 root,
                            guint32 end, TmProgress *progress, GError **error)
 {
+  const TmSession *session = view->session;
   const TmNode *nodes = tm_stack_table_node(stacks, root);
   g_autofree Subtree *subtrees = sum_subtrees(nodes, root, end - root);
   g_autoptr(TmCallTree) tree = new_tree(end - root);
@@ -137,6 +140,7 @@ static TmCallTree *lay_out(const TmSession *session, const TmStackTable *stacks,
     if (!tm_progress_step(progress, i, end - root, 0.55, 0.7, error))
       return NULL;
   }
+  tree->first_depth = view->shape.n_focuses > 0 && tm_call_tree_node(tree, 0)->n_children == 1;
   return g_steal_pointer(&tree);
 }
 
@@ -147,15 +151,44 @@ TmCallTree *tm_call_tree_new(const TmStackView *view, const TmViewThread *thread
   if (!thread && view->threads->len == 1)
     thread = tm_stack_view_thread(view, 0);
   if (thread)
-    return lay_out(view->session, &view->stacks, thread->root, thread->end, progress, error);
+    return lay_out(view, &view->stacks, thread->root, thread->end, progress, error);
 
   TmStackTable merged;
   tm_stack_table_init(&merged);
   TmCallTree *tree = merge_threads(&view->stacks, &merged, progress, error)
-                         ? lay_out(view->session, &merged, 0, merged.nodes->len, progress, error)
+                         ? lay_out(view, &merged, 0, merged.nodes->len, progress, error)
                          : NULL;
   tm_stack_table_clear(&merged);
   return tree;
+}
+
+guint32 tm_call_tree_walk_on(const TmCallTree *tree, guint32 node)
+{
+  if (tm_call_tree_node(tree, node)->n_children > 0)
+    return tm_call_tree_node(tree, node)->first_child;
+  for (; node != TM_NONE; node = tm_call_tree_node(tree, node)->parent)
+    if (tm_call_tree_next_sibling(tree, node) != TM_NONE)
+      return node + 1;
+  return TM_NONE;
+}
+
+GArray *tm_call_tree_search(const TmCallTree *top_down, const TmSession *session,
+                            const char *search, TmProgress *progress, GError **error)
+{
+  g_autofree guint8 *answers = g_new0(guint8, session->methods->len);
+  g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint32));
+  for (guint32 at = 0, done = 0; at != TM_NONE; at = tm_call_tree_walk_on(top_down, at), done++) {
+    const TmTreeNode *node = tm_call_tree_node(top_down, at);
+    guint8 *answer = &answers[node->method];
+    if (*answer == TM_UNKNOWN)
+      *answer =
+          tm_method_is_found(tm_session_method(session, node->method), search) ? TM_YES : TM_NO;
+    if (*answer == TM_YES && node->figures.total > 0 && node->depth >= top_down->first_depth)
+      g_array_append_val(found, at);
+    if (!tm_progress_step(progress, done, top_down->nodes->len, 0, 1, error))
+      return NULL;
+  }
+  return g_steal_pointer(&found);
 }
 
 /* Adds a child for each method that the climbers are at. For now, its `n_children` is the number
@@ -175,7 +208,7 @@ static void gather_callers(TmCallTree *tree, guint32 parent, const Climber *clim
     TmTreeNode *node = tm_call_tree_node(tree, *child);
     tm_figures_add(&node->figures, &(TmFigures){own->calls, own->self, own->self,
                                                 own->self_allocations, own->self_allocations});
-    node->n_children += at->parent != TM_NONE;
+    node->n_children += at->depth > inversion->top_down->first_depth;
   }
 }
 
@@ -195,7 +228,7 @@ static void share_out_climbers(TmCallTree *tree, guint32 first_child, const Clim
   for (guint32 i = 0; i < from.count; i++) {
     const TmTreeNode *at = tm_call_tree_node(inversion->top_down, climbers[i].at);
     Group *group = &g_array_index(inversion->groups, Group, inversion->child_of_method[at->method]);
-    if (at->parent != TM_NONE)
+    if (at->depth > inversion->top_down->first_depth)
       inversion->climbers[group->first + group->count++] =
           (Climber){climbers[i].origin, at->parent};
   }

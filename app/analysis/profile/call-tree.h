@@ -23,6 +23,7 @@ typedef struct TmInversion TmInversion;
 typedef struct {
   GArray *nodes;          /* TmTreeNode */
   guint32 max_depth;      /* of a top-down tree */
+  guint32 first_depth;    /* 1 if a focus has left "(top)" with nothing but its one callee */
   TmInversion *inversion; /* private */
 } TmCallTree;
 
@@ -39,6 +40,14 @@ TmCallTree *tm_call_tree_new_inverted(const TmCallTree *top_down, guint32 n_meth
 /* Call before reading a node's children. In an inverted tree, this can move the nodes. */
 void tm_call_tree_expand(TmCallTree *tree, guint32 node);
 gboolean tm_call_tree_has_children(const TmCallTree *tree, guint32 node);
+
+/* The nodes (guint32) that have time and whose methods are found, each before its callees.
+ * `search` is from tm_search_prepare(). Fails only when cancelled. */
+GArray *tm_call_tree_search(const TmCallTree *top_down, const TmSession *session,
+                            const char *search, TmProgress *progress, GError **error);
+
+/* The next node of a depth-first walk of a top-down tree, or TM_NONE. */
+guint32 tm_call_tree_walk_on(const TmCallTree *tree, guint32 node);
 
 /* How many stacks expanding the node has to visit. */
 guint32 tm_call_tree_expansion_work(const TmCallTree *tree, guint32 node);

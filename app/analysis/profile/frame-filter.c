@@ -1,5 +1,6 @@
 #include "analysis/profile/frame-filter.h"
 
+#include "core/library-path.h"
 #include "core/method-name.h"
 
 #include <string.h>
@@ -47,14 +48,21 @@ static void add_row(TmFrameFilter *filter, const TmFilter *row)
   }
 }
 
+gboolean tm_session_knows_files(const TmSession *session)
+{
+  for (guint i = 0; i < session->methods->len; i++)
+    if (tm_session_method(session, i)->file)
+      return TRUE;
+  return FALSE;
+}
+
 static void survey_session(TmFrameFilter *filter, const TmSession *session)
 {
   for (guint i = 0; i < session->processes->len; i++)
     for (char **dir = tm_session_process(session, i)->library_dirs; dir && *dir; dir++)
       if (**dir)
         g_hash_table_add(filter->library_dirs, g_build_filename(*dir, "/", NULL));
-  for (guint i = 0; i < session->methods->len && !filter->knows_files; i++)
-    filter->knows_files = tm_session_method(session, i)->file != NULL;
+  filter->knows_files = tm_session_knows_files(session);
 }
 
 TmFrameFilter *tm_frame_filter_new(const TmSession *session, const TmSettings *settings)
@@ -92,42 +100,6 @@ void tm_frame_filter_free(TmFrameFilter *filter)
   g_free(filter);
 }
 
-static char *first_group(GRegex **compiled, const char *expression, const char *text)
-{
-  if (g_once_init_enter(compiled)) {
-    // cppcheck-suppress leakNoVarFunctionCall ; it is stored in `compiled`
-    g_once_init_leave(compiled, g_regex_new(expression, G_REGEX_RAW, 0, NULL));
-  }
-  g_autoptr(GMatchInfo) match = NULL;
-  return g_regex_match(*compiled, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
-
-/* Gems lie in gems/NAME-VERSION, or bundler/gems/NAME-COMMIT; Vernier writes gem:NAME:PATH. */
-static char *installed_gem(const char *path)
-{
-  static GRegex *regex;
-  return first_group(&regex,
-                     "^(?|gem:([^:]+?)(?:-\\d[^:]*)?:|.*/bundler/gems/([^/]+)-[0-9a-f]{7,}/"
-                     "|(?:.*/)?gems/([^/]+?)-\\d+(?:[.-][^/]*)?/)",
-                     path);
-}
-
-static char *path_in_usual_library(const char *path)
-{
-  static GRegex *regex;
-  return first_group(&regex,
-                     "^(?:rubylib:(?:[\\d.]+:)?|.*/lib(?:64|/[^/]+-linux-[^/]+)?/ruby/"
-                     "(?:(?:site|vendor)_ruby/(?:\\d[\\d.+]*/)?|\\d[\\d.+]*/))(.*)",
-                     path);
-}
-
-gboolean tm_path_is_library(const char *path)
-{
-  g_autofree char *gem = installed_gem(path);
-  g_autofree char *inner = gem ? NULL : path_in_usual_library(path);
-  return gem || inner || g_str_has_prefix(path, "<internal:") || g_str_equal(path, "<cfunc>");
-}
-
 static char *path_in_library(const TmFrameFilter *filter, const char *path)
 {
   gsize longest = 0;
@@ -137,7 +109,7 @@ static char *path_in_library(const TmFrameFilter *filter, const char *path)
   while (g_hash_table_iter_next(&dirs, &dir, NULL))
     if (g_str_has_prefix(path, dir))
       longest = MAX(longest, strlen(dir));
-  return longest ? g_strdup(path + longest) : path_in_usual_library(path);
+  return longest ? g_strdup(path + longest) : tm_path_in_usual_library(path);
 }
 
 static gboolean any_matches(const GPtrArray *globs, const char *text)
@@ -150,7 +122,7 @@ static gboolean any_matches(const GPtrArray *globs, const char *text)
 
 static gboolean hides_gem(const TmFrameFilter *filter, const char *path)
 {
-  g_autofree char *gem = installed_gem(path);
+  g_autofree char *gem = tm_path_get_gem(path);
   if (gem)
     return any_matches(filter->gems, gem);
 
@@ -188,7 +160,8 @@ gboolean tm_frame_filter_hides(TmFrameFilter *filter, guint32 method)
     return FALSE;
   if (filter->answers[method] == TM_UNKNOWN) {
     const TmMethod *details = tm_session_method(filter->session, method);
-    gboolean hidden = hides_name(filter, details->name) || hides_file(filter, details->file);
+    gboolean hidden = hides_name(filter, details->compiled ? details->compiled : details->name) ||
+                      hides_file(filter, details->file);
     filter->answers[method] = hidden ? TM_YES : TM_NO;
   }
   return filter->answers[method] == TM_YES;

@@ -13,5 +13,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFrameFilter, tm_frame_filter_free)
 /* "(top)" and "(garbage collection)" are never hidden. `filter` may be NULL. */
 gboolean tm_frame_filter_hides(TmFrameFilter *filter, guint32 method);
 
-/* Whether the file lies in a gem, or in a standard library at its usual place. */
-gboolean tm_path_is_library(const char *path);
+/* Whether any method has a file. Without, libraries cannot be told from the user's code. */
+gboolean tm_session_knows_files(const TmSession *session);

@@ -14,8 +14,9 @@
 typedef struct {
   guint64 key;
   guint32 item; /* a row, edge or node, by the listing's kind */
-  guint32 depth : 30;
+  guint32 depth : 29;
   guint32 open : 1;
+  guint32 found : 1;
   guint32
       under_found : 1; /* it or a line above it in the tree was found, so all beneath is shown */
 } Entry;
@@ -24,6 +25,7 @@ struct TmListing {
   TmListQuery query;
   TmCallTree *tree; /* owned if inverted */
   GArray *entries;
+  GArray *found_lines;  /* guint32 positions, in order */
   guint8 *found;        /* a TmAnswer for each method; NULL without a search */
   bool *leads_to_found; /* for each top-down node, whether one beneath it was found */
 };
@@ -105,12 +107,19 @@ static void sort_from(const TmListing *listing, GArray *entries, guint first)
             compare_entries, (void *)listing);
 }
 
+static gboolean starts_beneath_top(const TmListing *listing)
+{
+  return listing->query.profile->tree && listing->query.profile->tree->first_depth > 0;
+}
+
 /* `parent` is NULL at the top, where a line's key is its method's. */
 static void offer(const TmListing *listing, GArray *entries, const Entry *parent, guint32 item)
 {
-  Entry entry = {.item = item,
-                 .depth = parent ? parent->depth + 1 : 0,
-                 .under_found = (parent && parent->under_found) || is_found(listing, item)};
+  if (starts_beneath_top(listing) && method_of(listing, item) == TM_METHOD_TOP)
+    return;
+  Entry entry = {
+      .item = item, .depth = parent ? parent->depth + 1 : 0, .found = is_found(listing, item)};
+  entry.under_found = entry.found || (parent && parent->under_found);
   if (listing->found && !entry.under_found &&
       !(listing->leads_to_found && listing->leads_to_found[item]))
     return;
@@ -163,9 +172,9 @@ static gboolean starts_open(const TmListing *listing, const Entry *entry, GHashT
   if (listing->query.kind == TM_LIST_INVERTED)
     return FALSE;
   if (listing->found)
-    return !entry->under_found;
-  return node->depth == 0 || (node->depth < HOT_DEPTH &&
-                              node->figures.total > HOT_SHARE * listing->query.profile->total);
+    return listing->leads_to_found[entry->item];
+  return entry->depth == 0 || (node->depth < HOT_DEPTH &&
+                               node->figures.total > HOT_SHARE * listing->query.profile->total);
 }
 
 static void reverse_from(GArray *entries, guint first)
@@ -186,7 +195,7 @@ static gboolean list_tree(TmListing *listing, const GArray *choices, TmProgress 
     g_hash_table_add(folds, &g_array_index(choices, TmFold, i));
 
   g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(Entry));
-  if (listing->query.kind == TM_LIST_INVERTED)
+  if (listing->query.kind == TM_LIST_INVERTED || starts_beneath_top(listing))
     add_children(listing, waiting, NULL);
   else
     offer(listing, waiting, NULL, 0);
@@ -207,6 +216,14 @@ static gboolean list_tree(TmListing *listing, const GArray *choices, TmProgress 
   return TRUE;
 }
 
+static void index_found(TmListing *listing)
+{
+  g_array_set_size(listing->found_lines, 0);
+  for (guint32 i = 0; listing->found && i < listing->entries->len; i++)
+    if (g_array_index(listing->entries, Entry, i).found)
+      g_array_append_val(listing->found_lines, i);
+}
+
 TmListing *tm_listing_new(const TmListQuery *query, TmProgress *progress, GError **error)
 {
   TmProfile *profile = query->profile;
@@ -217,6 +234,7 @@ TmListing *tm_listing_new(const TmListQuery *query, TmProgress *progress, GError
   listing->query.search = g_strdup(query->search);
   listing->query.folds = NULL;
   listing->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  listing->found_lines = g_array_new(FALSE, FALSE, sizeof(guint32));
   listing->found = query->search ? g_new0(guint8, n_methods) : NULL;
 
   if (query->kind == TM_LIST_INVERTED)
@@ -230,6 +248,7 @@ TmListing *tm_listing_new(const TmListQuery *query, TmProgress *progress, GError
     list_rows(listing);
   else if (!list_tree(listing, query->folds, progress, error))
     return NULL;
+  index_found(listing);
   return g_steal_pointer(&listing);
 }
 
@@ -240,6 +259,7 @@ void tm_listing_free(TmListing *listing)
   tm_profile_unref(listing->query.profile);
   g_free((char *)listing->query.search);
   g_array_unref(listing->entries);
+  g_array_unref(listing->found_lines);
   g_free(listing->found);
   g_free(listing->leads_to_found);
   g_free(listing);
@@ -270,7 +290,7 @@ TmLine tm_listing_line(const TmListing *listing, guint position)
       .figures = *figures_of(listing, entry->item),
       .can_open = listing->tree && tm_call_tree_has_children(listing->tree, entry->item),
       .is_open = entry->open,
-      .is_found = is_found(listing, entry->item),
+      .is_found = entry->found,
   };
 }
 
@@ -291,6 +311,24 @@ guint32 tm_listing_parent(const TmListing *listing, guint position)
   return TM_NONE;
 }
 
+guint tm_listing_count_found(const TmListing *listing)
+{
+  return listing->found_lines->len;
+}
+
+guint tm_listing_nth_found(const TmListing *listing, guint n)
+{
+  return g_array_index(listing->found_lines, guint32, n);
+}
+
+guint tm_listing_count_found_before(const TmListing *listing, guint position)
+{
+  guint count = 0;
+  while (count < listing->found_lines->len && tm_listing_nth_found(listing, count) < position)
+    count++;
+  return count;
+}
+
 gboolean tm_listing_is_quick_to_open(const TmListing *listing, guint position)
 {
   guint32 node = g_array_index(listing->entries, Entry, position).item;
@@ -309,10 +347,11 @@ void tm_listing_set_open(TmListing *listing, guint position, gboolean open)
     g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(Entry));
     add_children(listing, children, entry);
     g_array_insert_vals(listing->entries, position + 1, children->data, children->len);
-    return;
+  } else {
+    guint end = position + 1;
+    while (end < listing->entries->len && depth_at(listing, end) > line.depth)
+      end++;
+    g_array_remove_range(listing->entries, position + 1, end - position - 1);
   }
-  guint end = position + 1;
-  while (end < listing->entries->len && depth_at(listing, end) > line.depth)
-    end++;
-  g_array_remove_range(listing->entries, position + 1, end - position - 1);
+  index_found(listing);
 }

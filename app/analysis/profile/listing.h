@@ -59,6 +59,12 @@ TmLine tm_listing_line(const TmListing *listing, guint position);
 guint32 tm_listing_find(const TmListing *listing, guint64 key);
 guint32 tm_listing_parent(const TmListing *listing, guint position);
 
+/* Of the lines that the search found: how many there are, and how many lie before `position`. */
+guint tm_listing_count_found(const TmListing *listing);
+guint tm_listing_count_found_before(const TmListing *listing, guint position);
+/* The position of one of them, counted from 0. */
+guint tm_listing_nth_found(const TmListing *listing, guint n);
+
 void tm_listing_set_open(TmListing *listing, guint position, gboolean open);
 
 /* Of a line that can open. A slow one is better opened by a fold in a new listing, on a worker. */

@@ -1,11 +1,14 @@
 profile_sources = files(
   'call-tree.c',
   'frame-filter.c',
+  'library-frames.c',
   'listing.c',
   'profile.c',
   'sampling-error.c',
   'source.c',
+  'stack-shape.c',
   'stack-view.c',
+  'view-notes.c',
   'wording.c',
 )
 

@@ -57,7 +57,8 @@ double tm_sampled_extent(const TmProfile *profile)
   if (session->weight_unit != TM_WEIGHT_SECONDS || session->samples->len == 0)
     return INFINITY;
   double length = MIN(session->end, view->scope.to) - MAX(session->start, view->scope.from);
-  return length * (profile->thread == TM_NONE ? view->threads->len : 1);
+  guint threads = MAX(view->threads->len, view->n_unfocused_threads);
+  return length * (profile->thread == TM_NONE ? threads : 1);
 }
 
 /* The wider side of the score interval for a count of independent samples. Unlike a multiple of the

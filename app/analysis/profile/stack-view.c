@@ -1,7 +1,8 @@
 #include "analysis/profile/stack-view.h"
 
 #include "analysis/profile/frame-filter.h"
-#include "analysis/profile/sampling-error.h"
+#include "analysis/profile/library-frames.h"
+#include "analysis/profile/view-notes.h"
 #include "core/error.h"
 
 #include <glib/gi18n.h>
@@ -12,7 +13,8 @@ typedef struct {
   double self, allocations;
   guint32 thread; /* TM_NONE outside the scope */
   guint32 next;   /* the thread's next node that is needed */
-  gboolean needed;
+  guint8 passed;  /* of the focuses, by its stack */
+  bool needed;
 } Share;
 
 gboolean tm_session_check_profile(const TmSession *session, GError **error)
@@ -146,7 +148,8 @@ static void chain_needed(const TmStackView *view, Share *shares)
   for (guint32 i = session->stacks.nodes->len; i-- > 0;) {
     const TmNode *node = tm_stack_table_node(&session->stacks, i);
     Share *share = &shares[i];
-    share->needed |= share->self > 0 || share->allocations > 0 || (view->has_calls && node->calls);
+    gboolean is_called = view->has_calls && node->calls && share->passed == view->shape.n_focuses;
+    share->needed |= share->self > 0 || share->allocations > 0 || is_called;
     share->needed &= share->thread != TM_NONE;
     if (!share->needed)
       continue;
@@ -157,24 +160,90 @@ static void chain_needed(const TmStackView *view, Share *shares)
   }
 }
 
-static void fold_node(TmStackView *view, guint32 index, const Share *share, gboolean hidden)
+/* What decides where each of the session's nodes goes in the view. */
+typedef struct {
+  TmFrameFilter *filter;      /* may be NULL */
+  TmLibraryFrames *libraries; /* NULL unless they are folded */
+  guint8 *focus_bits;         /* for each method, a bit for each focus that it is; NULL with none */
+} Rules;
+
+G_STATIC_ASSERT(TM_MAX_FOCUSES <= 8);
+
+static guint8 *find_focus_bits(const TmStackView *view)
 {
-  const TmNode *source = tm_stack_table_node(&view->session->stacks, index);
-  guint32 place = source->parent == TM_NONE ? tm_stack_table_add_root(&view->stacks)
-                                            : view->node_of[source->parent];
-  const TmMethod *method = tm_session_method(view->session, tm_node_method(view->session, source));
-  if (source->parent != TM_NONE && !hidden)
-    place = tm_stack_table_child(&view->stacks, place, method->location);
+  const TmSession *session = view->session;
+  guint8 *bits = g_new0(guint8, session->methods->len);
+  for (guint32 method = TM_METHOD_TOP + 1; method < session->methods->len; method++)
+    for (guint i = 0; i < view->shape.n_focuses; i++)
+      if (tm_method_focus_matches(&view->shape.focuses[i], tm_session_method(session, method)))
+        bits[method] |= 1 << i;
+  return bits;
+}
+
+/* Counts the focuses that each stack has passed, and empties those that have not passed all. */
+static void apply_focuses(TmStackView *view, const Rules *rules, Share *shares)
+{
+  const TmSession *session = view->session;
+  g_autofree bool *is_busy = g_new0(bool, session->threads->len + 1);
+  for (guint32 i = 0; i < session->stacks.nodes->len; i++) {
+    const TmNode *node = tm_stack_table_node(&session->stacks, i);
+    Share *share = &shares[i];
+    if (share->thread == TM_NONE)
+      continue;
+    share->passed = node->parent == TM_NONE ? 0 : shares[node->parent].passed;
+    while (rules->focus_bits[tm_node_method(session, node)] >> share->passed & 1)
+      share->passed++;
+    for (guint stage = 0; stage <= share->passed; stage++)
+      view->focus_totals[stage] += share->self;
+    view->n_unfocused_threads += share->self > 0 && !is_busy[share->thread];
+    is_busy[share->thread] |= share->self > 0;
+    if (share->passed < view->shape.n_focuses)
+      share->self = share->allocations = 0;
+  }
+}
+
+/* The focused method is neither hidden nor folded, so that its own figures stay its own. */
+static gboolean is_focused(const TmStackView *view, const Rules *rules, guint32 method)
+{
+  return rules->focus_bits && rules->focus_bits[method] >> (view->shape.n_focuses - 1) & 1;
+}
+
+static gboolean is_foldable(const TmStackView *view, const Rules *rules, guint32 method)
+{
+  return rules->libraries && !is_focused(view, rules, method) &&
+         tm_library_frames_has(rules->libraries, method);
+}
+
+/* Returns whether the filters hide it. */
+static gboolean place_node(TmStackView *view, const Rules *rules, guint32 index, const Share *share,
+                           guint32 root)
+{
+  const TmSession *session = view->session;
+  const TmNode *source = tm_stack_table_node(&session->stacks, index);
+  guint32 method = tm_node_method(session, source);
+  gboolean is_root = source->parent == TM_NONE;
+  guint32 place =
+      is_root || view->node_of[source->parent] == TM_NONE ? root : view->node_of[source->parent];
+  guint32 caller = tm_node_method(session, tm_stack_table_node(&view->stacks, place));
+  gboolean hidden =
+      !is_focused(view, rules, method) && tm_frame_filter_hides(rules->filter, method);
+  gboolean folded = !hidden && is_foldable(view, rules, method) && is_foldable(view, rules, caller);
+  if (folded)
+    view->holds_folded[caller] = true;
+  else if (!is_root && !hidden)
+    place =
+        tm_stack_table_child(&view->stacks, place, tm_session_method(session, method)->location);
   view->node_of[index] = place;
 
   TmNode *node = tm_stack_table_node(&view->stacks, place);
   node->self += share->self;
   node->allocations += share->allocations;
-  node->calls += view->has_calls && !hidden ? source->calls : 0;
+  node->calls += view->has_calls && !hidden && !folded ? source->calls : 0;
+  return hidden;
 }
 
-static gboolean fold_threads(TmStackView *view, const Share *shares, TmFrameFilter *filter,
-                             TmProgress *progress, GError **error)
+static gboolean place_threads(TmStackView *view, const Rules *rules, const Share *shares,
+                              TmProgress *progress, GError **error)
 {
   const TmSession *session = view->session;
   g_autofree bool *counted = g_new0(bool, session->methods->len);
@@ -183,13 +252,14 @@ static gboolean fold_threads(TmStackView *view, const Share *shares, TmFrameFilt
     guint32 root = tm_session_thread(session, thread)->root;
     if (!shares[root].needed)
       continue;
-    TmViewThread entry = {.thread = thread, .root = view->stacks.nodes->len};
+    TmViewThread entry = {.thread = thread, .root = tm_stack_table_add_root(&view->stacks)};
     for (guint32 i = root; i != TM_NONE; i = shares[i].next) {
-      guint32 method = tm_node_method(session, tm_stack_table_node(&session->stacks, i));
-      gboolean hidden = tm_frame_filter_hides(filter, method);
-      view->n_hidden += hidden && !counted[method];
-      counted[method] = true;
-      fold_node(view, i, &shares[i], hidden);
+      if (shares[i].passed == view->shape.n_focuses &&
+          place_node(view, rules, i, &shares[i], entry.root)) {
+        guint32 method = tm_node_method(session, tm_stack_table_node(&session->stacks, i));
+        view->n_hidden += !counted[method];
+        counted[method] = true;
+      }
       if (!tm_progress_step(progress, done++, session->stacks.nodes->len, 0.1, 0.4, error))
         return FALSE;
     }
@@ -213,8 +283,15 @@ static gboolean select_stacks(TmStackView *view, TmFrameFilter *filter, TmProgre
   else if (!weigh_range(view, shares, progress, error))
     return FALSE;
   assign_threads(view, shares);
+
+  g_autoptr(TmLibraryFrames) libraries =
+      view->shape.fold_libraries ? tm_library_frames_new(view->session) : NULL;
+  g_autofree guint8 *focus_bits = view->shape.n_focuses ? find_focus_bits(view) : NULL;
+  Rules rules = {filter, libraries, focus_bits};
+  if (focus_bits)
+    apply_focuses(view, &rules, shares);
   chain_needed(view, shares);
-  return fold_threads(view, shares, filter, progress, error);
+  return place_threads(view, &rules, shares, progress, error);
 }
 
 /* Pairs may come from a sampler, which leaves every count at 0. */
@@ -239,11 +316,6 @@ static void select_pairs(TmStackView *view)
   }
 }
 
-static void add_note(TmStackView *view, const char *note)
-{
-  g_ptr_array_add(view->notes, g_strdup(note));
-}
-
 static void settle_range(TmStackView *view)
 {
   const TmSession *session = view->session;
@@ -258,63 +330,23 @@ static void settle_range(TmStackView *view)
   }
   view->scope.from = -INFINITY;
   view->scope.to = INFINITY;
-  add_note(view, _("The time range does not apply, because this method data has no timestamps. "
-                   "The figures cover the whole session."));
+  g_ptr_array_add(
+      view->notes,
+      g_strdup(_("The time range does not apply, because this method data has no timestamps. "
+                 "The figures cover the whole session.")));
 }
 
-static void describe_lateness(TmStackView *view)
+TmStackView *tm_stack_view_new_shaped(TmSession *session, const TmScope *scope,
+                                      const TmSettings *filters, const TmStackShape *shape,
+                                      TmProgress *progress, GError **error)
 {
-  const double worth_telling = 0.1;
-  double share = tm_overdue_share(view->session);
-  if (share >= worth_telling)
-    g_ptr_array_add(
-        view->notes,
-        g_strdup_printf(_("The machine kept the sampler waiting for %.0f%% of the time, "
-                          "so short work next to a wait or a thread switch may be off "
-                          "by more than the sampling error. Record on a less busy "
-                          "machine, or trace."),
-                        100 * share));
-}
-
-static void describe(TmStackView *view, gboolean has_filters)
-{
-  const TmSession *session = view->session;
-  if (session->profile == TM_PROFILE_TRACED)
-    add_note(view, _("Call counts are exact, but tracing inflates the times of small methods and "
-                     "turns YJIT’s gain off."));
-  describe_lateness(view);
-  if (tm_allocation_sample_size(view) > 0)
-    add_note(view, _("Allocations are estimated from samples."));
-  if (session->weight_unit == TM_WEIGHT_SAMPLES)
-    add_note(view, _("The file does not say how long a sample is, so the figures count samples, "
-                     "not seconds."));
-  if (session->weight_unit == TM_WEIGHT_BYTES)
-    add_note(view, _("The figures are bytes, not seconds."));
-  if (session->profile == TM_PROFILE_PAIRS)
-    add_note(view, _("This file has only pairs of caller and callee, so it gives no call tree or "
-                     "flame graph."));
-  if (session->profile == TM_PROFILE_PAIRS && view->has_calls)
-    add_note(view, _("JRuby’s self times are too low under recursion."));
-  if (session->profile == TM_PROFILE_PAIRS && has_filters)
-    add_note(view, _("Filters do not apply, because they need whole stacks."));
-  if (view->n_hidden > 0)
-    g_ptr_array_add(
-        view->notes,
-        g_strdup_printf(
-            ngettext("Filters hide %u method; its time counts as its callers’ own.",
-                     "Filters hide %u methods; their time counts as their callers’ own.",
-                     view->n_hidden),
-            view->n_hidden));
-}
-
-TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope, const TmSettings *filters,
-                               TmProgress *progress, GError **error)
-{
-  if (!tm_session_check_profile(session, error))
+  if (!tm_session_check_profile(session, error) || !tm_stack_shape_check(shape, session, error))
     return NULL;
   g_autoptr(TmStackView) view = g_atomic_rc_box_new0(TmStackView);
   view->session = tm_session_ref(session);
   view->scope = *scope;
+  view->shape = *shape;
+  view->holds_folded = g_new0(bool, session->methods->len);
   view->threads = g_array_new(FALSE, FALSE, sizeof(TmViewThread));
   view->notes = g_ptr_array_new_with_free_func(g_free);
   view->has_calls = counts_calls(session);
@@ -327,7 +359,7 @@ TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope, const T
     select_pairs(view);
   else if (!select_stacks(view, filter, progress, error))
     return NULL;
-  describe(view, filter != NULL);
+  tm_stack_view_add_notes(view, filter != NULL);
   return g_steal_pointer(&view);
 }
 
@@ -339,6 +371,7 @@ static void clear_view(gpointer data)
   g_array_unref(view->threads);
   g_ptr_array_unref(view->notes);
   g_free(view->node_of);
+  g_free(view->holds_folded);
   g_free(view->sample_ends);
 }
 

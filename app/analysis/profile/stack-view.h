@@ -1,8 +1,10 @@
 /* A session's stacks as a scope and the filters leave them: what profiles and exports start from.
  * The lines of a method count as one, so every node here is at a TmMethod.location.
- * A hidden frame's time and allocations go to its caller, and its callees stay. */
+ * A hidden frame's time and allocations go to its caller, and its callees stay. So do a
+ * folded frame's, whose caller is the first of its run. */
 #pragma once
 
+#include "analysis/profile/stack-shape.h"
 #include "core/progress.h"
 #include "core/scope.h"
 
@@ -13,7 +15,8 @@ typedef struct {
 
 typedef struct {
   TmSession *session;
-  TmScope scope;            /* without its range, where that cannot apply */
+  TmScope scope; /* without its range, where that cannot apply */
+  TmStackShape shape;
   TmStackTable stacks;      /* only those with figures in the scope, and their callers */
   GArray *threads;          /* TmViewThread, for those with figures in the scope */
   guint32 *node_of;         /* for each of the session's nodes, the one here, or TM_NONE */
@@ -22,14 +25,29 @@ typedef struct {
   gboolean has_allocations; /* likewise */
   guint n_hidden;           /* methods in the scope that the filters hid */
   GPtrArray *notes;         /* translated sentences that a reader of the figures needs */
+  bool *holds_folded; /* for each method, whether other frames were folded into one of its own */
+
+  /* Only with a focus. */
+  double focus_totals[TM_MAX_FOCUSES + 1]; /* the scope's weight, and what each focus leaves */
+  guint n_unfocused_threads;               /* that have a part in the first of those */
 } TmStackView;
 
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the session has no method data. */
 gboolean tm_session_check_profile(const TmSession *session, GError **error);
 
-/* Fails as above, or when cancelled. `filters` may be NULL. The result never changes. */
-TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope, const TmSettings *filters,
-                               TmProgress *progress, GError **error);
+/* Fails as that and tm_stack_shape_check() do, or when cancelled. `filters` may be NULL. The result
+ * never changes. */
+TmStackView *tm_stack_view_new_shaped(TmSession *session, const TmScope *scope,
+                                      const TmSettings *filters, const TmStackShape *shape,
+                                      TmProgress *progress, GError **error);
+
+static inline TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope,
+                                             const TmSettings *filters, TmProgress *progress,
+                                             GError **error)
+{
+  return tm_stack_view_new_shaped(session, scope, filters, &(TmStackShape){0}, progress, error);
+}
+
 TmStackView *tm_stack_view_ref(TmStackView *view);
 void tm_stack_view_unref(TmStackView *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStackView, tm_stack_view_unref)

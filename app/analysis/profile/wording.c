@@ -78,9 +78,10 @@ static char *describe_total(const TmProfile *profile)
 {
   guint threads = profile->thread == TM_NONE ? profile->view->threads->len : 1;
   g_autofree char *total = tm_format_weight(profile->view->session, profile->total);
+  g_autofree char *count = tm_format_value(threads, TM_UNIT_COUNT);
   return g_strdup_printf(
-      ngettext("Total: %s in %u thread.", "Total: %s, summed over %u threads.", threads), total,
-      threads);
+      ngettext("Total: %s in %s thread.", "Total: %s, summed over %s threads.", threads), total,
+      count);
 }
 
 char *tm_describe_range(const TmSession *session, const TmScope *scope)
@@ -88,6 +89,13 @@ char *tm_describe_range(const TmSession *session, const TmScope *scope)
   g_autofree char *from = tm_format_value(MAX(scope->from, session->start), TM_UNIT_INSTANT);
   g_autofree char *to = tm_format_value(MIN(scope->to, session->end), TM_UNIT_INSTANT);
   return g_strdup_printf(_("Selected range: %s to %s."), from, to);
+}
+
+const char *tm_describe_emptiness(const TmStackView *view)
+{
+  return view->focus_totals[0] > 0
+             ? _("No stack in this part of the session goes through the focused method.")
+             : _("No method data was collected in this part of the session.");
 }
 
 char *tm_profile_describe(const TmProfile *profile)
@@ -102,6 +110,8 @@ char *tm_profile_describe(const TmProfile *profile)
     add_sentence(text, _("Call counts are unavailable in sampled data."));
   for (guint i = 0; i < view->notes->len; i++)
     add_sentence(text, view->notes->pdata[i]);
+  if (!profile->tree)
+    add_sentence(text, _("Focusing and folding need whole stacks."));
   g_autofree char *error = tm_describe_sampling_error(view, tm_format_value);
   if (error)
     add_sentence(text, error);

@@ -19,5 +19,8 @@ char *tm_describe_sampling_error(const TmStackView *view, TmValueFormatter forma
 /* "Total 300 ms ± 30 ms, self 120 ms ± 21 ms"; NULL unless the row has a known sampling error. */
 char *tm_describe_row_errors(const TmProfile *profile, guint32 row);
 
+/* Why a view has no threads. */
+const char *tm_describe_emptiness(const TmStackView *view);
+
 /* Sentences on what the figures cover and how to read them. */
 char *tm_profile_describe(const TmProfile *profile);

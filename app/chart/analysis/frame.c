@@ -5,28 +5,25 @@
 #define MARGIN 12
 #define SWATCH 11
 
-TmColor tm_frame_color(const TmTheme *theme, guint series)
+void tm_paint_frame_bar(TmPainter *painter, TmRect bar, TmColorRole role)
 {
-  return theme->hues[series == 0 ? TM_HUE_BLUE : TM_HUE_ORANGE];
-}
-
-void tm_paint_frame_bar(TmPainter *painter, TmRect bar, guint series)
-{
-  TmColor color = tm_frame_color(painter->theme, series);
+  TmColor color = painter->theme->roles[role];
   tm_paint_rect(painter, bar, color);
-  if (series == 0 && bar.width > 2 && bar.height > 2)
+  if ((role == TM_COLOR_BASE || role == TM_COLOR_NEUTRAL) && bar.width > 2 && bar.height > 2)
     tm_paint_rect(painter, (TmRect){bar.x + 1, bar.y + 1, bar.width - 2, bar.height - 2},
                   tm_theme_tint(painter->theme, color, 0.3));
 }
 
 TmRect tm_paint_frame(TmPainter *painter, TmRect area, const char *caption,
-                      const char *const *labels, guint n_series)
+                      const char *const *labels, const TmColorRole *roles, guint n_series)
 {
   double middle = round(area.y + MARGIN + painter->line_height / 2);
   double x = area.x + area.width - MARGIN;
   for (guint i = n_series; n_series > 1 && i-- > 0;) {
-    x -= tm_paint_text(painter, x, middle, labels[i], (TmTextStyle){TM_ALIGN_RIGHT}) + SWATCH + 6;
-    tm_paint_frame_bar(painter, (TmRect){round(x), middle - SWATCH / 2, SWATCH, SWATCH}, i);
+    x -= tm_paint_text(painter, x, middle, labels[i],
+                       (TmTextStyle){TM_ALIGN_RIGHT, .max_width = area.width / 4}) +
+         SWATCH + 6;
+    tm_paint_frame_bar(painter, (TmRect){round(x), middle - SWATCH / 2, SWATCH, SWATCH}, roles[i]);
     x -= MARGIN;
   }
   tm_paint_text(

@@ -3,11 +3,9 @@
 
 #include "chart/axis.h"
 
-TmColor tm_frame_color(const TmTheme *theme, guint series);
-
-/* The first series is hollow and the second solid, so that they differ without colour too. */
-void tm_paint_frame_bar(TmPainter *painter, TmRect bar, guint series);
+/* Base and neutral bars are hollow, so that two series differ without colour too. */
+void tm_paint_frame_bar(TmPainter *painter, TmRect bar, TmColorRole role);
 
 /* Draws the caption and the legend above the plot, and returns the plot. */
 TmRect tm_paint_frame(TmPainter *painter, TmRect area, const char *caption,
-                      const char *const *labels, guint n_series);
+                      const char *const *labels, const TmColorRole *roles, guint n_series);

@@ -27,6 +27,13 @@ static TmAxis duration_axis(TmRect plot, TmHistogramExtent extent)
                   plot.x + plot.width,      TM_UNIT_DURATION,       TRUE};
 }
 
+static const TmColorRole *roles_of(const TmHistogramChart *chart)
+{
+  static const TmColorRole runs[] = {TM_COLOR_BASE, TM_COLOR_NEW};
+  static const TmColorRole kinds[] = {TM_COLOR_NEUTRAL, TM_COLOR_MAJOR};
+  return chart->of_runs ? runs : kinds;
+}
+
 static void draw_bin(TmPainter *painter, const TmHistogramChart *chart, guint bin, const TmAxis *x,
                      const TmAxis *y)
 {
@@ -37,7 +44,8 @@ static void draw_bin(TmPainter *painter, const TmHistogramChart *chart, guint bi
     double count = chart->series[i].counts[bin];
     double height = MAX(round(y->min_px - tm_axis_to_pixel(y, count)), 2);
     if (count > 0)
-      tm_paint_frame_bar(painter, (TmRect){left + i * width, y->min_px - height, width, height}, i);
+      tm_paint_frame_bar(painter, (TmRect){left + i * width, y->min_px - height, width, height},
+                         roles_of(chart)[i]);
   }
 }
 
@@ -55,7 +63,7 @@ void tm_histogram_chart_draw(TmPainter *painter, TmRect area, const TmHistogramC
   gboolean logarithmic = most > MAX_LINEAR_RATIO * least;
   TmRect plot =
       tm_paint_frame(painter, area, logarithmic ? _("Count, on a logarithmic scale") : _("Count"),
-                     chart->labels, chart->n_series);
+                     chart->labels, roles_of(chart), chart->n_series);
   TmHistogram sum = tm_histogram_chart_sum(chart);
   TmAxis x = duration_axis(plot, tm_histogram_extent(&sum));
   TmAxis y = tm_axis_vertical(plot, least, most, TM_UNIT_COUNT, logarithmic);
@@ -73,8 +81,10 @@ char *tm_histogram_chart_describe(const TmHistogramChart *chart)
       if (chart->series[i].counts[bin] <= 0)
         continue;
       g_autofree char *range = tm_histogram_name_bin(bin);
-      g_string_append_printf(text, "%s%s, %s: %'.10g", text->len ? "; " : "", range,
-                             chart->labels[i], round(chart->series[i].counts[bin] * 100) / 100);
+      double count = chart->series[i].counts[bin];
+      g_autofree char *shown = tm_format_number(count, count == round(count) ? 0 : 2);
+      g_string_append_printf(text, "%s%s, %s: %s", text->len ? "; " : "", range, chart->labels[i],
+                             shown);
     }
   }
   return g_string_free(text, FALSE);

@@ -7,6 +7,8 @@
 
 #define MARK 7
 
+static const TmColorRole ROLES[TM_N_SIDES] = {TM_COLOR_BASE, TM_COLOR_NEW};
+
 typedef struct {
   double length, highest;
 } Extent;
@@ -35,7 +37,7 @@ gboolean tm_overlay_chart_is_possible(const TmComparison *comparison)
   return n_points > 0 && !comparison->mismatch;
 }
 
-/* Only each pixel column's costliest collection is drawn, so that many long runs stay quick. */
+/* Only each pixel column's costliest GC is drawn, so that many long runs stay quick. */
 static void draw_side(TmPainter *painter, TmRect plot, const TmAxis *x, const TmAxis *y,
                       const GPtrArray *runs, TmSide side)
 {
@@ -49,13 +51,13 @@ static void draw_side(TmPainter *painter, TmRect plot, const TmAxis *x, const Tm
       highest[column] = MAX(highest[column], point->cost);
     }
   }
-  TmColor stem = tm_color_with_alpha(tm_frame_color(painter->theme, side), 0.35);
+  TmColor stem = tm_color_with_alpha(painter->theme->roles[ROLES[side]], 0.35);
   for (int marks = 0; marks < 2; marks++) {
     for (guint column = 0; column < n_columns; column++) {
       double top = round(tm_axis_to_pixel(y, highest[column]));
       if (highest[column] > 0 && marks)
-        tm_paint_frame_bar(painter,
-                           (TmRect){plot.x + column - MARK / 2, top - MARK / 2, MARK, MARK}, side);
+        tm_paint_frame_bar(
+            painter, (TmRect){plot.x + column - MARK / 2, top - MARK / 2, MARK, MARK}, ROLES[side]);
       else if (highest[column] > 0)
         tm_paint_rect(painter, (TmRect){plot.x + column, top, 1, y->min_px - top}, stem);
     }
@@ -65,8 +67,8 @@ static void draw_side(TmPainter *painter, TmRect plot, const TmAxis *x, const Tm
 void tm_overlay_chart_draw(TmPainter *painter, TmRect area, const TmComparison *comparison)
 {
   const TmRun *first = tm_comparison_run(comparison, 0);
-  const char *labels[] = {_("Base"), _("New")};
-  TmRect plot = tm_paint_frame(painter, area, _("GC Time per Collection"), labels, TM_N_SIDES);
+  TmRect plot =
+      tm_paint_frame(painter, area, _("Time per GC"), comparison->names, ROLES, TM_N_SIDES);
   Extent base = measure_side(comparison->runs[TM_SIDE_BASE]);
   Extent new = measure_side(comparison->runs[TM_SIDE_NEW]);
   TmAxis x = tm_axis_horizontal(plot, 0, MAX(base.length, new.length),
@@ -78,14 +80,13 @@ void tm_overlay_chart_draw(TmPainter *painter, TmRect area, const TmComparison *
   tm_paint_x_axis(painter, &x, plot,
                   first->clock == TM_CLOCK_WALL  ? _("Time from the start")
                   : first->clock == TM_CLOCK_CPU ? _("CPU time from the start")
-                                                 : _("Collections from the start"));
+                                                 : _("GCs from the start"));
 }
 
 char *tm_overlay_chart_describe(const TmComparison *comparison)
 {
   g_autoptr(TmWords) words = tm_words_new();
-  return g_strdup_printf(
-      _("The longest collection took %s in the base runs, and %s in the new runs."),
-      tm_words_time(words, measure_side(comparison->runs[TM_SIDE_BASE]).highest),
-      tm_words_time(words, measure_side(comparison->runs[TM_SIDE_NEW]).highest));
+  return g_strdup_printf(_("The longest GC took %s in the base runs, and %s in the new runs."),
+                         tm_words_time(words, measure_side(comparison->runs[TM_SIDE_BASE]).highest),
+                         tm_words_time(words, measure_side(comparison->runs[TM_SIDE_NEW]).highest));
 }

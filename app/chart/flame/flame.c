@@ -10,14 +10,18 @@
 #define NARROWEST 2.0 /* pixels; narrower frames are drawn as one grey strip */
 #define NARROWEST_LABELLED 32.0
 #define TEXT_INSET 4.0
+#define MATCH_MARK 3.0 /* the height of the line under a frame that is found */
+#define SWATCH 10.0
 
-/* A method's look is its hue plus 1, with these bits; 0 until it is first drawn. */
+/* A method's look is its TmColorRole plus 1, with these bits; 0 until it is first drawn. */
 enum {
-  HUE_BITS = 0x0f,
-  SHADE_SHIFT = 4,
-  SHADE_BITS = 0x30,
-  FADED = 0x40,
+  ROLE_BITS = 0x1f,
+  SHADE_SHIFT = 5,
+  SHADE_BITS = 0x60,
+  FADED = 0x80,
 };
+
+G_STATIC_ASSERT((int)TM_N_COLORS <= (int)ROLE_BITS);
 
 typedef struct {
   guint32 node; /* TM_NONE for a strip of frames too narrow to draw */
@@ -44,6 +48,11 @@ static guint32 find_child_like(const TmFlame *flame, guint32 parent, guint64 key
   return TM_NONE;
 }
 
+guint tm_flame_row_of(const TmFlame *flame, guint32 node)
+{
+  return node_of(flame, node)->depth - flame->profile->tree->first_depth;
+}
+
 GArray *tm_flame_stack_of(const TmFlame *flame, guint32 node)
 {
   GArray *stack = g_array_new(FALSE, FALSE, sizeof(guint64));
@@ -62,7 +71,7 @@ guint32 tm_flame_find_stack(const TmFlame *flame, const GArray *stack)
       break;
     node = child;
   }
-  return node;
+  return MAX(node, tm_flame_root(flame));
 }
 
 TmFlame *tm_flame_new(TmProfile *profile)
@@ -71,6 +80,9 @@ TmFlame *tm_flame_new(TmProfile *profile)
   flame->profile = tm_profile_ref(profile);
   flame->looks = g_new0(guint8, profile->view->session->methods->len);
   flame->selected = TM_NONE;
+  flame->zoom = tm_flame_root(flame);
+  if (tm_session_knows_files(profile->view->session))
+    flame->libraries = tm_library_frames_new(profile->view->session);
   return flame;
 }
 
@@ -79,6 +91,7 @@ void tm_flame_free(TmFlame *flame)
   tm_profile_unref(flame->profile);
   g_free(flame->search);
   g_free(flame->looks);
+  g_clear_pointer(&flame->libraries, tm_library_frames_free);
   g_free(flame);
 }
 
@@ -120,7 +133,7 @@ static void walk_rows(const TmFlame *flame, double width, RowVisitor *visit, gpo
   g_autoptr(GArray) row = g_array_new(FALSE, FALSE, sizeof(Box));
   g_autoptr(GArray) next = g_array_new(FALSE, FALSE, sizeof(Box));
   g_array_append_vals(row, &(Box){flame->zoom, 0, width}, 1);
-  guint depth = node_of(flame, flame->zoom)->depth;
+  guint depth = tm_flame_row_of(flame, flame->zoom);
   for (; row->len > 0 && visit(depth, (Box *)row->data, row->len, data); depth++) {
     g_array_set_size(next, 0);
     for (guint i = 0; i < row->len; i++)
@@ -132,20 +145,24 @@ static void walk_rows(const TmFlame *flame, double width, RowVisitor *visit, gpo
   }
 }
 
+static TmColorRole role_of(TmFlame *flame, guint32 method)
+{
+  if (method == TM_METHOD_GC)
+    return TM_COLOR_GC_FRAME;
+  if (method == TM_METHOD_TOP || !flame->libraries)
+    return TM_COLOR_NEUTRAL;
+  return tm_library_frames_has(flame->libraries, method) ? TM_COLOR_LIBRARY : TM_COLOR_OWN_CODE;
+}
+
 static guint8 look_of(TmFlame *flame, guint32 node)
 {
   guint32 index = node_of(flame, node)->method;
   if (flame->looks[index])
     return flame->looks[index];
   const TmMethod *method = method_of(flame, node);
-  TmHue hue = index == TM_METHOD_GC              ? TM_HUE_PURPLE
-              : index == TM_METHOD_TOP           ? TM_HUE_GREY
-              : !method->file                    ? TM_HUE_SKY
-              : tm_path_is_library(method->file) ? TM_HUE_SKY
-                                                 : TM_HUE_ORANGE;
   gboolean faded = flame->search && !tm_method_is_found(method, flame->search);
   guint shade = g_str_hash(method->name) << SHADE_SHIFT & SHADE_BITS;
-  return flame->looks[index] = (guint8)((hue + 1) | shade | (faded ? FADED : 0));
+  return flame->looks[index] = (guint8)((role_of(flame, index) + 1) | shade | (faded ? FADED : 0));
 }
 
 typedef struct {
@@ -159,16 +176,23 @@ static TmColor fill_of(const Drawing *drawing, guint32 node)
   const TmTheme *theme = drawing->painter->theme;
   guint8 look = node == TM_NONE ? FADED : look_of(drawing->flame, node);
   if (look & FADED)
-    return tm_theme_tint(theme, theme->hues[TM_HUE_GREY], 0.25);
-  double strength = (theme->dark ? 0.3 : 0.55) + 0.05 * ((look & SHADE_BITS) >> SHADE_SHIFT);
-  return tm_theme_tint(theme, theme->hues[(look & HUE_BITS) - 1], strength);
+    return tm_theme_tint(theme, theme->roles[TM_COLOR_NEUTRAL], 0.15);
+  TmColorRole role = (look & ROLE_BITS) - 1;
+  double shade = 0.06 * ((look & SHADE_BITS) >> SHADE_SHIFT);
+  return tm_theme_tint(theme, theme->roles[role], (role == TM_COLOR_NEUTRAL ? 0.5 : 1) - shade);
 }
 
-/* Where the whole name does not fit, its end says most: "B#m" or "m" for "A::B#m". */
-static const char *shorten(TmPainter *painter, const char *name, double width)
+/* Where the whole name does not fit, its end says most: "B#m" or "m" for "A::B#m", and a template's
+ * file without its folders. */
+static const char *shorten(TmPainter *painter, const TmMethod *method, const char *name,
+                           double width)
 {
   if (tm_text_width(painter, name, FALSE) <= width)
     return name;
+  if (method->compiled) {
+    const char *slash = g_strrstr_len(name, (gssize)strcspn(name, "("), "/");
+    return slash ? slash + 1 : name;
+  }
   g_auto(TmMethodName) parts = tm_method_name_split(name);
   const char *scope = g_strrstr_len(name, parts.method - name, "::");
   if (scope && tm_text_width(painter, scope + 2, FALSE) <= width)
@@ -190,11 +214,16 @@ static void draw_box(const Drawing *drawing, guint depth, const Box *box)
   if (box->node == TM_NONE)
     return;
 
+  if (drawing->flame->search && !(look_of(drawing->flame, box->node) & FADED))
+    tm_paint_rect(painter,
+                  (TmRect){rect.x, rect.y + rect.height - MATCH_MARK, rect.width, MATCH_MARK},
+                  painter->theme->roles[TM_COLOR_MATCH]);
   if (rect.width >= NARROWEST_LABELLED) {
+    const TmMethod *method = method_of(drawing->flame, box->node);
     TmColor ink = tm_color_for_text_on(fill);
-    g_autofree char *name = tm_printable_text(method_of(drawing->flame, box->node)->name);
+    g_autofree char *name = tm_printable_text(method->name);
     tm_paint_text(painter, rect.x + TEXT_INSET, rect.y + rect.height / 2,
-                  shorten(painter, name, rect.width - 2 * TEXT_INSET),
+                  shorten(painter, method, name, rect.width - 2 * TEXT_INSET),
                   (TmTextStyle){.color = &ink,
                                 .bold = box->node == drawing->flame->zoom && depth > 0,
                                 .max_width = rect.width - 2 * TEXT_INSET});
@@ -217,10 +246,34 @@ static gboolean draw_row(guint depth, const Box *boxes, guint n_boxes, gpointer 
 void tm_flame_draw(TmFlame *flame, TmPainter *painter, TmFlameViewport viewport)
 {
   Drawing drawing = {flame, painter, viewport};
-  for (guint32 at = node_of(flame, flame->zoom)->parent; at != TM_NONE;
-       at = node_of(flame, at)->parent)
-    draw_box(&drawing, node_of(flame, at)->depth, &(Box){at, 0, viewport.width});
+  for (guint32 at = flame->zoom; at != tm_flame_root(flame);) {
+    at = node_of(flame, at)->parent;
+    draw_box(&drawing, tm_flame_row_of(flame, at), &(Box){at, 0, viewport.width});
+  }
   walk_rows(flame, viewport.width, draw_row, &drawing);
+}
+
+double tm_flame_draw_legend(const TmFlame *flame, TmPainter *painter, double x, double y)
+{
+  static const struct {
+    TmColorRole role;
+    const char *label;
+  } keys[] = {{TM_COLOR_OWN_CODE, N_("Your code")},
+              {TM_COLOR_LIBRARY, N_("Libraries and C")},
+              {TM_COLOR_GC_FRAME, N_("GC")}};
+  double left = x;
+  for (gsize i = 0; flame->libraries && i < G_N_ELEMENTS(keys); i++) {
+    tm_path_rounded_rect(painter->cr, (TmRect){round(x), round(y - SWATCH / 2), SWATCH, SWATCH}, 2);
+    tm_paint_fill(painter, painter->theme->roles[keys[i].role]);
+    x += SWATCH + TEXT_INSET;
+    x += tm_paint_text(painter, x, y, _(keys[i].label), (TmTextStyle){0}) + 3 * TEXT_INSET;
+  }
+  return x - left;
+}
+
+const char *tm_flame_describe_legend(const TmFlame *flame)
+{
+  return flame->libraries ? _("Your code is yellow, libraries and C are blue, and GC is red.") : "";
 }
 
 static gboolean count_row(guint depth, const Box *boxes, guint n_boxes, gpointer count)
@@ -251,9 +304,9 @@ static gboolean probe_row(guint depth, const Box *boxes, guint n_boxes, gpointer
   return depth < probe->depth;
 }
 
-static guint32 ancestor_at(const TmFlame *flame, guint32 node, guint depth)
+static guint32 ancestor_at(const TmFlame *flame, guint32 node, guint row)
 {
-  while (node_of(flame, node)->depth > depth)
+  while (tm_flame_row_of(flame, node) > row)
     node = node_of(flame, node)->parent;
   return node;
 }
@@ -261,7 +314,7 @@ static guint32 ancestor_at(const TmFlame *flame, guint32 node, guint depth)
 guint32 tm_flame_node_at(const TmFlame *flame, TmFlameViewport viewport, double x, double y)
 {
   Probe probe = {(guint)(MAX(y + viewport.scroll, 0) / viewport.row_height), x, TM_NONE};
-  if (probe.depth <= node_of(flame, flame->zoom)->depth)
+  if (probe.depth <= tm_flame_row_of(flame, flame->zoom))
     return ancestor_at(flame, flame->zoom, probe.depth);
   walk_rows(flame, viewport.width, probe_row, &probe);
   return probe.node;
@@ -272,10 +325,10 @@ static guint32 neighbour(const TmFlame *flame, guint32 from, TmFlameMove move)
   const TmTreeNode *node = node_of(flame, from);
   switch (move) {
   case TM_FLAME_UP:
-    return node->parent;
+    return from == tm_flame_root(flame) ? TM_NONE : node->parent;
   case TM_FLAME_DOWN:
     if (node->depth < node_of(flame, flame->zoom)->depth)
-      return ancestor_at(flame, flame->zoom, node->depth + 1);
+      return ancestor_at(flame, flame->zoom, tm_flame_row_of(flame, from) + 1);
     return node->n_children ? node->first_child : TM_NONE;
   case TM_FLAME_LEFT:
     return from > 0 && node_of(flame, from - 1)->parent == node->parent ? from - 1 : TM_NONE;
@@ -285,15 +338,31 @@ static guint32 neighbour(const TmFlame *flame, guint32 from, TmFlameMove move)
   return tm_call_tree_next_sibling(flame->profile->tree, from);
 }
 
+static gboolean is_in_line_with_zoom(const TmFlame *flame, guint32 node)
+{
+  guint shared = MIN(tm_flame_row_of(flame, node), tm_flame_row_of(flame, flame->zoom));
+  return ancestor_at(flame, node, shared) == ancestor_at(flame, flame->zoom, shared);
+}
+
+void tm_flame_reveal(TmFlame *flame, guint32 node, double width)
+{
+  flame->selected = node;
+  if (is_in_line_with_zoom(flame, node) && width_of(flame, node, width) >= NARROWEST_LABELLED)
+    return;
+  double widest = node_of(flame, node)->figures.total * width / NARROWEST_LABELLED;
+  flame->zoom = node;
+  while (flame->zoom != tm_flame_root(flame) &&
+         node_of(flame, node_of(flame, flame->zoom)->parent)->figures.total <= widest)
+    flame->zoom = node_of(flame, flame->zoom)->parent;
+}
+
 void tm_flame_move(TmFlame *flame, TmFlameMove move, double width)
 {
   guint32 to = flame->selected == TM_NONE ? flame->zoom : neighbour(flame, flame->selected, move);
   if (to == TM_NONE || !(node_of(flame, to)->figures.total > 0))
     return;
   flame->selected = to;
-  guint shared = MIN(node_of(flame, to)->depth, node_of(flame, flame->zoom)->depth);
-  gboolean in_line = ancestor_at(flame, to, shared) == ancestor_at(flame, flame->zoom, shared);
-  if (!in_line || width_of(flame, to, width) < NARROWEST)
+  if (!is_in_line_with_zoom(flame, to) || width_of(flame, to, width) < NARROWEST)
     flame->zoom = to;
 }
 
@@ -315,6 +384,8 @@ char *tm_flame_describe(const TmFlame *flame, guint32 node)
   GString *text = g_string_new(name);
   if (location)
     g_string_append_printf(text, "\n%s", location);
+  if (flame->profile->view->holds_folded[node_of(flame, node)->method])
+    g_string_append_printf(text, "\n%s", _("With the library frames beneath it"));
   describe_weight(text, flame, TRUE, figures->total);
   describe_weight(text, flame, FALSE, figures->self);
   if (flame->profile->view->has_calls)

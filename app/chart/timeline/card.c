@@ -3,6 +3,7 @@
 #define CARD_PADDING 10
 #define CARD_OFFSET 16
 #define MAX_CARD_WIDTH 360
+#define PARAGRAPH_WIDTH 250
 #define SWATCH_ROOM (TM_SWATCH_SIZE + 6)
 
 static void clear_line(gpointer data)
@@ -25,22 +26,39 @@ void tm_card_add_text(GArray *card, char *text)
   g_array_append_val(card, line);
 }
 
+void tm_card_add_paragraph(GArray *card, const char *text)
+{
+  TmCardLine line = {TM_N_SERIES, g_strdup(text), .wraps = TRUE};
+  g_array_append_val(card, line);
+}
+
 void tm_card_add_figure(GArray *card, TmSeries series, const char *label, double value, TmUnit unit)
 {
   TmCardLine line = {series, g_strdup(label), tm_format_value(value, unit)};
   g_array_append_val(card, line);
 }
 
+static double height_of(TmPainter *painter, const TmCardLine *line, double box_width)
+{
+  return line->wraps ? tm_paragraph_height(painter, box_width - 2 * CARD_PADDING, line->label) + 4
+                     : painter->line_height + 1;
+}
+
 static TmRect place_card(TmPainter *painter, const GArray *card, TmRect area, double x, double y)
 {
-  TmRect box = {.height = card->len * (painter->line_height + 1) + 2 * CARD_PADDING - 4};
+  TmRect box = {.height = 2 * CARD_PADDING - 4};
   for (guint i = 0; i < card->len; i++) {
     const TmCardLine *line = &g_array_index(card, TmCardLine, i);
     double width = tm_text_width(painter, line->label, i == 0);
+    if (line->wraps)
+      width = MIN(width, PARAGRAPH_WIDTH);
     if (line->value)
       width += SWATCH_ROOM + 2 * CARD_PADDING + tm_text_width(painter, line->value, FALSE);
     box.width = MAX(box.width, MIN(width + 2 * CARD_PADDING + 1, MAX_CARD_WIDTH));
   }
+  box.width = MIN(box.width, MAX(area.width - 4, 4 * CARD_PADDING));
+  for (guint i = 0; i < card->len; i++)
+    box.height += height_of(painter, &g_array_index(card, TmCardLine, i), box.width);
   gboolean fits_right = x + CARD_OFFSET + box.width < area.x + area.width;
   box.x = round(MAX(fits_right ? x + CARD_OFFSET : x - CARD_OFFSET - box.width, area.x + 2));
   box.y = round(MAX(MIN(y - box.height / 2, area.y + area.height - box.height - 4), area.y + 2));
@@ -72,9 +90,17 @@ void tm_paint_card(TmPainter *painter, const GArray *card, const TmSeriesMap *ma
   TmRect box = place_card(painter, card, area, x, y);
   paint_box(painter, box);
   double left = box.x + CARD_PADDING;
+  double bottom = box.y + CARD_PADDING - 2;
   for (guint i = 0; i < card->len; i++) {
     const TmCardLine *line = &g_array_index(card, TmCardLine, i);
-    double middle = box.y + CARD_PADDING - 2 + (i + 0.5) * (painter->line_height + 1);
+    double top = bottom;
+    bottom += height_of(painter, line, box.width);
+    double middle = (top + bottom) / 2;
+    if (line->wraps) {
+      tm_paint_paragraph(painter, left, top + 2, box.width - 2 * CARD_PADDING, line->label,
+                         theme->text);
+      continue;
+    }
     if (!line->value) {
       tm_paint_text(painter, left, middle, line->label,
                     (TmTextStyle){.color = i ? &theme->dim_text : NULL,

@@ -7,6 +7,7 @@ typedef struct {
   TmSeries series; /* for a swatch, or TM_N_SERIES */
   char *label;
   char *value; /* NULL for a line of text */
+  gboolean wraps;
 } TmCardLine;
 
 /* Of TmCardLines. The first is the heading. */
@@ -14,6 +15,8 @@ GArray *tm_card_new(void);
 
 /* Takes `text` over. */
 void tm_card_add_text(GArray *card, char *text);
+/* A sentence that must be read whole. */
+void tm_card_add_paragraph(GArray *card, const char *text);
 void tm_card_add_figure(GArray *card, TmSeries series, const char *label, double value,
                         TmUnit unit);
 

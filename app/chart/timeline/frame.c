@@ -6,10 +6,33 @@
 #define TITLE_GAP 20
 #define LEAST_SHARED_HEIGHT 8
 #define PIXELS_PER_STEP 40
+#define ROOMY_LINES_PER_TRACK 6
+#define SHADE_STEP 2
 
-static double title_height(const TmPainter *painter)
+static double title_height(const TmTimelineFrame *frame, const TmPainter *painter)
 {
-  return painter->line_height + 16;
+  return painter->line_height + (frame->is_low ? 5 : 16);
+}
+
+/* A low window leaves out the one that the ticks' unit already suggests. */
+static const char *x_title(const TmTimelineFrame *frame)
+{
+  gboolean is_plain = !frame->view.by_number && frame->timeline->session->clock == TM_CLOCK_WALL;
+  return frame->is_low && frame->view.scrolls && is_plain
+             ? NULL
+             : tm_timeline_x_title(frame->timeline, frame->view.by_number);
+}
+
+static double list_room(const TmTimelineFrame *frame, const TmPainter *painter)
+{
+  return frame->area.height - tm_x_axis_height(painter, x_title(frame) != NULL);
+}
+
+double tm_timeline_frame_plot_height(const TmTimelineFrame *frame, const TmPainter *painter,
+                                     guint n_tracks)
+{
+  double room = list_room(frame, painter) - painter->line_height / 2; /* for the lowest label */
+  return floor(room / n_tracks) - title_height(frame, painter);
 }
 
 static void measure_tracks(TmTimelineFrame *frame, TmPainter *painter)
@@ -30,12 +53,16 @@ static double flexible_height(const TmTimelineFrame *frame, const TmTrack *track
 /* Sets each plot's height, and returns that of the list with its titles. */
 static double share_out_height(TmTimelineFrame *frame, const TmPainter *painter, double room)
 {
-  double total = frame->tracks->len * title_height(painter);
+  double total = frame->tracks->len * title_height(frame, painter);
   double shared = room - total;
   for (guint i = 0; i < frame->tracks->len; i++)
     if (tm_timeline_frame_track(frame, i)->size.share == 0)
       shared -= tm_timeline_frame_track(frame, i)->size.height;
   shared = MAX(shared, LEAST_SHARED_HEIGHT);
+
+  guint n_sharing_rest = 0;
+  for (guint i = 0; i < frame->tracks->len; i++)
+    n_sharing_rest += tm_timeline_frame_track(frame, i)->size.share == TM_SHARE_REST;
 
   double rest = shared;
   for (int takes_rest = FALSE; takes_rest <= TRUE; takes_rest++)
@@ -44,9 +71,10 @@ static double share_out_height(TmTimelineFrame *frame, const TmPainter *painter,
       double share = track->size.share;
       if ((share == TM_SHARE_REST) != takes_rest)
         continue;
-      track->plot.height = share == 0
-                               ? floor(track->size.height)
-                               : flexible_height(frame, track, takes_rest ? rest : shared * share);
+      track->plot.height =
+          share == 0 ? floor(track->size.height)
+                     : flexible_height(frame, track,
+                                       takes_rest ? rest / n_sharing_rest-- : shared * share);
       rest -= share == 0 ? 0 : track->plot.height;
       total += track->plot.height;
     }
@@ -56,7 +84,7 @@ static double share_out_height(TmTimelineFrame *frame, const TmPainter *painter,
 static void place_tracks(TmTimelineFrame *frame, TmPainter *painter)
 {
   TmRect area = frame->area;
-  double room = area.height - tm_x_axis_height(painter, TRUE);
+  double room = list_room(frame, painter);
   double height = share_out_height(frame, painter, room);
   frame->overflow = frame->view.scrolls ? MAX(height - room, 0) : 0;
   frame->view.scroll = round(CLAMP(frame->view.scroll, 0, frame->overflow));
@@ -65,12 +93,13 @@ static void place_tracks(TmTimelineFrame *frame, TmPainter *painter)
   for (guint i = 0; i < frame->tracks->len; i++)
     gutter = MAX(gutter, tm_timeline_frame_track(frame, i)->size.gutter);
   double y = area.y - frame->view.scroll;
-  double top = MAX(y + title_height(painter), area.y);
+  double top = MAX(y + title_height(frame, painter), area.y);
   frame->plots = (TmRect){area.x + gutter, top, MAX(area.width - gutter - TM_TIMELINE_MARGIN, 1),
                           area.y + height - frame->overflow - top};
   for (guint i = 0; i < frame->tracks->len; i++) {
     TmRect *plot = &tm_timeline_frame_track(frame, i)->plot;
-    *plot = (TmRect){frame->plots.x, y + title_height(painter), frame->plots.width, plot->height};
+    *plot = (TmRect){frame->plots.x, y + title_height(frame, painter), frame->plots.width,
+                     plot->height};
     y = plot->y + plot->height;
   }
 }
@@ -82,17 +111,23 @@ TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineVie
   *frame = (TmTimelineFrame){tm_timeline_ref(timeline), *view, area,
                              g_array_new(FALSE, FALSE, sizeof(TmTrack))};
   g_array_append_vals(frame->tracks, timeline->tracks->data, timeline->tracks->len);
+  frame->is_low =
+      area.height < (frame->tracks->len + 1) * ROOMY_LINES_PER_TRACK * painter->line_height;
   measure_tracks(frame, painter);
   place_tracks(frame, painter);
   frame->x = tm_axis_horizontal(frame->plots, view->range.start, view->range.end,
                                 view->by_number ? TM_UNIT_COUNT : TM_UNIT_INSTANT);
-  tm_gc_bars_init(&frame->bars, timeline, &frame->x, view->by_number);
+  tm_gc_bars_init(&frame->bars, timeline, &frame->x, view->by_number,
+                  tm_focus_id(view->focus, TM_FOCUS_GC));
+  frame->shades = tm_shades_find(timeline, &frame->x, view->by_number, SHADE_STEP,
+                                 timeline->scope.process, timeline->gaps);
   return frame;
 }
 
 void tm_timeline_frame_free(TmTimelineFrame *frame)
 {
   tm_gc_bars_clear(&frame->bars);
+  g_array_unref(frame->shades);
   g_array_unref(frame->tracks);
   tm_timeline_unref(frame->timeline);
   g_free(frame);
@@ -117,13 +152,15 @@ void tm_timeline_frame_paint(const TmTimelineFrame *frame, TmPainter *painter)
   tm_timeline_frame_clip(frame, painter);
   for (guint i = 0; i < frame->tracks->len; i++) {
     const TmTrack *track = tm_timeline_frame_track(frame, i);
-    if (track->plot.y + track->plot.height > frame->area.y &&
-        track->plot.y - title_height(painter) < axis_y(frame))
-      track->kind->paint(track, frame, painter);
+    if (track->plot.y + track->plot.height <= frame->area.y ||
+        track->plot.y - title_height(frame, painter) >= axis_y(frame))
+      continue;
+    if (track->kind->is_shaded)
+      tm_paint_shades(painter, frame->shades, track->plot);
+    track->kind->paint(track, frame, painter);
   }
   cairo_restore(painter->cr);
-  tm_paint_x_axis(painter, &frame->x, frame->plots,
-                  tm_timeline_x_title(frame->timeline, frame->view.by_number));
+  tm_paint_x_axis(painter, &frame->x, frame->plots, x_title(frame));
 }
 
 const TmTrack *tm_timeline_frame_track_at(const TmTimelineFrame *frame, double y)
@@ -140,6 +177,8 @@ TmHit tm_timeline_frame_hit(const TmTimelineFrame *frame, double x, double y)
   const TmTrack *track = tm_timeline_frame_track_at(frame, y);
   if (track && track->kind->hit)
     track->kind->hit(track, frame, x, y, &hit);
+  if (track && track->kind->is_shaded)
+    tm_card_add_shade(hit.card, frame->shades, x);
   return hit;
 }
 
@@ -178,9 +217,10 @@ void tm_timeline_frame_scroll(const TmTimelineFrame *frame, TmTimelineView *view
 TmRect tm_paint_track_title(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
                             const char *title, const char *remark)
 {
-  double left = frame->area.x + TITLE_INDENT;
+  /* Packed close, it would run into the lowest label of the track above. */
+  double left = frame->is_low ? track->plot.x : frame->area.x + TITLE_INDENT;
   double right = track->plot.x + track->plot.width;
-  double y = track->plot.y - painter->line_height / 2 - 7;
+  double y = track->plot.y - painter->line_height / 2 - (frame->is_low ? 1 : 7);
   left += tm_paint_text(painter, left, y, title,
                         (TmTextStyle){.bold = TRUE, .max_width = MAX(right - left, 1)});
   left += TITLE_GAP;

@@ -3,6 +3,7 @@
 
 #include "chart/timeline/gc-bars.h"
 #include "chart/timeline/track.h"
+#include "chart/timeline/unrecorded.h"
 
 struct TmTimelineFrame {
   TmTimeline *timeline;
@@ -11,8 +12,10 @@ struct TmTimelineFrame {
   GArray *tracks;  /* TmTrack, placed */
   TmRect plots;    /* from the top of the first to the x axis, as far as they are in view */
   double overflow; /* pixels by which the list is taller than its room */
+  gboolean is_low; /* titles are packed closer, to leave room for the plots */
   TmAxis x;
   TmGcBars bars;
+  GArray *shades; /* TmShade */
 };
 
 TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineView *view,
@@ -26,6 +29,10 @@ static inline TmTrack *tm_timeline_frame_track(const TmTimelineFrame *frame, gui
 }
 
 void tm_timeline_frame_paint(const TmTimelineFrame *frame, TmPainter *painter);
+
+/* How tall each plot would be if that many tracks filled the view. For a track's `measure`. */
+double tm_timeline_frame_plot_height(const TmTimelineFrame *frame, const TmPainter *painter,
+                                     guint n_tracks);
 
 /* Keeps what is painted next to the list's room. End with cairo_restore(). */
 void tm_timeline_frame_clip(const TmTimelineFrame *frame, TmPainter *painter);

@@ -45,35 +45,92 @@ static void size_bars(TmGcBars *bars, gboolean centred)
   }
 }
 
-static void open_if_wide(TmGcBars *bars, guint32 row)
+static void open_if_wide(TmGcBars *bars, guint32 row, double least_width)
 {
   const TmGcTable *gcs = &bars->timeline->session->gcs;
   double start = bars->xs[row];
   double span = tm_gc_table_get(gcs, row, TM_GC_SPAN);
   if (gcs->rows[row].n_stalls == 0 || !(start + span > bars->x.min) ||
-      span / (bars->x.max - bars->x.min) * plot_width(bars) < MIN_OPENED_WIDTH)
+      span / (bars->x.max - bars->x.min) * plot_width(bars) < least_width)
     return;
   g_array_append_val(bars->opened, row);
 }
 
-/* Zoomed in on a few collections, those few show their stalls. So does one that started earlier
- * and is still going. */
-static void open_collections(TmGcBars *bars)
+/* Zoomed in on a few GCs, those few show their stalls. So does one that started earlier
+ * and is still going. Among many of other processes, the chosen one does if it fills the view. */
+static void open_gcs(TmGcBars *bars, guint32 chosen)
 {
   const TmTimeline *timeline = bars->timeline;
   TmInterval extent = tm_timeline_extent(timeline, FALSE);
   double after = nextafter(bars->x.max, INFINITY);
   guint32 in_view = tm_gc_index_find(&timeline->index, bars->xs, 0, after) -
                     tm_gc_index_find(&timeline->index, bars->xs, 0, bars->x.min);
-  if (bars->x.max - bars->x.min >= extent.end - extent.start ||
-      in_view > plot_width(bars) / PIXELS_PER_OPENED)
+  if (bars->x.max - bars->x.min >= extent.end - extent.start)
     return;
+  if (in_view > plot_width(bars) / PIXELS_PER_OPENED) {
+    if (tm_gc_index_position(&timeline->index, chosen) != TM_NONE &&
+        bars->xs[chosen] >= bars->x.min && bars->xs[chosen] < bars->x.max)
+      open_if_wide(bars, chosen, plot_width(bars) / 2);
+    return;
+  }
   for (guint i = 0; i < timeline->lanes->len; i++) {
     const TmGcIndex *index = tm_timeline_lane(timeline, i)->index;
     guint32 first = tm_gc_index_find(index, bars->xs, 0, bars->x.min);
     guint32 end = tm_gc_index_find(index, bars->xs, first, after);
     for (guint32 position = first > 0 ? first - 1 : 0; position < end; position++)
-      open_if_wide(bars, tm_gc_index_row(index, position));
+      open_if_wide(bars, tm_gc_index_row(index, position), MIN_OPENED_WIDTH);
+  }
+}
+
+static gboolean is_in_view(const TmGcBars *bars, const TmStall *stall)
+{
+  return stall->start <= bars->x.max && stall->start + stall->duration >= bars->x.min;
+}
+
+typedef struct {
+  const TmGcBars *bars;
+  guint32 chosen;
+} Ranking;
+
+/* An idle process can take minutes over a sweep, so its GC spans a view in which nothing of it
+ * happens. The chosen GC comes first, and then the one that stalls longest in view. */
+static double claim_of(const Ranking *ranking, guint32 row)
+{
+  const TmSession *session = ranking->bars->timeline->session;
+  const TmGc *gc = &session->gcs.rows[row];
+  double claim = row == ranking->chosen ? INFINITY : 0;
+  for (guint32 i = 0; i < gc->n_stalls; i++) {
+    const TmStall *stall = &g_array_index(session->stalls, TmStall, gc->first_stall + i);
+    claim += is_in_view(ranking->bars, stall) ? stall->duration : 0;
+  }
+  return claim;
+}
+
+static gint compare_claims(gconstpointer a, gconstpointer b, gpointer ranking)
+{
+  double left = claim_of(ranking, *(const guint32 *)a);
+  double right = claim_of(ranking, *(const guint32 *)b);
+  return (left < right) - (left > right);
+}
+
+gboolean tm_series_has_stalls(TmSeries series)
+{
+  return series != TM_SERIES_COMPACT && series != TM_SERIES_CPU;
+}
+
+double tm_stall_time(const TmStall *stall, TmSeries series)
+{
+  switch (series) {
+  case TM_SERIES_MARK:
+    return stall->mark;
+  case TM_SERIES_SWEEP:
+    return stall->sweep;
+  case TM_SERIES_WALL:
+    return stall->mark + stall->sweep;
+  case TM_SERIES_PAUSE:
+    return stall->duration;
+  default:
+    return NAN;
   }
 }
 
@@ -84,14 +141,14 @@ static void cover(TmInterval *range, double seconds)
     *range = (TmInterval){fmin(range->start, seconds), fmax(range->end, seconds)};
 }
 
-static void cover_stalls(TmInterval *range, const TmGcBars *bars, guint32 row)
+static void cover_stalls(TmInterval *range, const TmGcBars *bars, guint32 row, TmSeries series)
 {
   const TmSession *session = bars->timeline->session;
   const TmGc *gc = &session->gcs.rows[row];
   for (guint32 i = 0; i < gc->n_stalls; i++) {
     const TmStall *stall = &g_array_index(session->stalls, TmStall, gc->first_stall + i);
-    if (stall->start <= bars->x.max && stall->start + stall->duration >= bars->x.min)
-      cover(range, stall->duration);
+    if (is_in_view(bars, stall))
+      cover(range, tm_stall_time(stall, series));
   }
 }
 
@@ -99,27 +156,41 @@ static TmInterval find_durations(const TmGcBars *bars)
 {
   TmInterval range = {NAN, NAN};
   for (guint i = 0; i < bars->opened->len; i++)
-    cover_stalls(&range, bars, g_array_index(bars->opened, guint32, i));
+    cover_stalls(&range, bars, g_array_index(bars->opened, guint32, i), TM_SERIES_PAUSE);
   for (guint i = 0; i < bars->columns->len; i++) {
     const TmExtremes *extremes = &g_array_index(bars->columns, TmPixelColumn, i).extremes;
     if (tm_gc_bars_is_opened(bars, extremes->tallest))
       continue;
     cover(&range, extremes->height);
-    cover(&range, extremes->high[TM_SERIES_WALL - TM_FIRST_TRACKED]);
-    cover(&range, extremes->high[TM_SERIES_CPU - TM_FIRST_TRACKED]);
+    cover(&range, extremes->high[TM_SERIES_WALL]);
+    cover(&range, extremes->high[TM_SERIES_CPU]);
+  }
+  return range;
+}
+
+TmInterval tm_gc_bars_durations(const TmGcBars *bars, TmSeries series)
+{
+  TmInterval range = {NAN, NAN};
+  for (guint i = 0; i < bars->opened->len; i++)
+    cover_stalls(&range, bars, g_array_index(bars->opened, guint32, i), series);
+  for (guint i = 0; i < bars->columns->len; i++) {
+    const TmExtremes *extremes = &g_array_index(bars->columns, TmPixelColumn, i).extremes;
+    if (!tm_series_has_stalls(series) || !tm_gc_bars_is_opened(bars, extremes->tallest))
+      cover(&range, extremes->high[series]);
   }
   return range;
 }
 
 void tm_gc_bars_init(TmGcBars *bars, const TmTimeline *timeline, const TmAxis *x,
-                     gboolean by_number)
+                     gboolean by_number, guint32 chosen)
 {
   *bars = (TmGcBars){timeline, *x, tm_timeline_xs(timeline, by_number), .extremes = TM_NO_EXTREMES,
                      .opened = g_array_new(FALSE, FALSE, sizeof(guint32))};
   bars->columns = tm_gc_index_columns(&timeline->index, bars->xs, x, TM_COLUMNS_FULL);
   size_bars(bars, by_number);
   if (!by_number)
-    open_collections(bars);
+    open_gcs(bars, chosen);
+  g_array_sort_with_data(bars->opened, compare_claims, &(Ranking){bars, chosen});
   bars->durations = find_durations(bars);
 }
 
@@ -154,13 +225,21 @@ TmInterval tm_gc_bars_place(const TmGcBars *bars, guint32 row)
   return (TmInterval){left, left + 1};
 }
 
+double tm_gc_bars_middle(const TmGcBars *bars, guint32 row)
+{
+  if (tm_gc_index_position(&bars->timeline->index, row) == TM_NONE)
+    return NAN;
+  TmInterval place = tm_gc_bars_place(bars, row);
+  return place.end < bars->x.min_px || place.start > bars->x.max_px ? NAN
+                                                                    : (place.start + place.end) / 2;
+}
+
 TmAxis tm_gc_bars_scale(const TmGcBars *bars, const TmPainter *painter, TmRect plot,
-                        gboolean logarithmic)
+                        TmInterval durations, gboolean logarithmic)
 {
   double headroom = bars->opened->len > 0 ? painter->line_height + HEADROOM : HEADROOM;
   headroom = MIN(headroom, plot.height / 3);
   plot.y += headroom;
   plot.height -= headroom;
-  return tm_axis_vertical(plot, bars->durations.start, bars->durations.end, TM_UNIT_DURATION,
-                          logarithmic);
+  return tm_axis_vertical(plot, durations.start, durations.end, TM_UNIT_DURATION, logarithmic);
 }

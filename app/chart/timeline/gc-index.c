@@ -1,7 +1,7 @@
 #include "chart/timeline/gc-index.h"
 
-/* A node of the lowest level covers LEAF collections, and each higher one FAN nodes. In all, a
- * index takes about 13 bytes for each collection. */
+/* A node of the lowest level covers LEAF GCs, and each higher one FAN nodes. In all, an
+ * index takes about 14 bytes for each GC. */
 #define LEAF 16
 #define FAN 8
 
@@ -10,9 +10,8 @@ const TmExtremes TM_NO_EXTREMES = {
     .tallest_major = TM_NONE,
     .height = -INFINITY,
     .major_height = -INFINITY,
-
-    .low = {[0 ... TM_N_TRACKED - 1] = INFINITY},
-    .high = {[0 ... TM_N_TRACKED - 1] = -INFINITY},
+    .high = {[0 ... TM_N_FIGURES - 1] = -INFINITY},
+    .low = {[0 ... TM_N_SIZES - 1] = INFINITY},
 };
 
 double tm_plotted_height(const TmPlotted *plotted, guint32 row)
@@ -44,18 +43,24 @@ static void add_bars(TmExtremes *extremes, const TmIndexedGc *gcs, gsize count)
 static void add_values(TmExtremes *extremes, const TmPlotted *plotted, const TmIndexedGc *gcs,
                        gsize count)
 {
-  for (int series = 0; series < TM_N_TRACKED; series++) {
-    const double *values = plotted->values[TM_FIRST_TRACKED + series];
-    float low = extremes->low[series];
+  for (int series = 0; series < TM_N_FIGURES; series++) {
+    if (!(plotted->tracked & TM_SERIES_BIT(series)))
+      continue;
+    const double *values = plotted->values[series];
+    float low = INFINITY;
     float high = extremes->high[series];
-    for (gsize i = 0; values && i < count; i++) {
+    for (gsize i = 0; i < count; i++) {
       float value = (float)values[gcs[i].row];
       low = value < low ? value : low;
       high = value > high ? value : high;
     }
-    extremes->low[series] = low;
     extremes->high[series] = high;
+    if (series >= TM_N_TIMES)
+      extremes->low[series - TM_N_TIMES] = MIN(extremes->low[series - TM_N_TIMES], low);
   }
+  for (gsize i = 0; plotted->marks && i < count; i++)
+    extremes->has_short_wall |=
+        plotted->values[TM_SERIES_WALL][gcs[i].row] < plotted->marks[gcs[i].row];
 }
 
 /* Without branches, so that the processor fetches several nodes at once. */
@@ -67,10 +72,11 @@ static inline void merge(TmExtremes *restrict extremes, const TmExtremes *restri
   extremes->tallest_major ^= (extremes->tallest_major ^ other->tallest_major) & taller_major;
   extremes->height = MAX(other->height, extremes->height);
   extremes->major_height = MAX(other->major_height, extremes->major_height);
-  for (int i = 0; i < TM_N_TRACKED; i++) {
-    extremes->low[i] = MIN(extremes->low[i], other->low[i]);
+  for (int i = 0; i < TM_N_FIGURES; i++)
     extremes->high[i] = MAX(extremes->high[i], other->high[i]);
-  }
+  for (int i = 0; i < TM_N_SIZES; i++)
+    extremes->low[i] = MIN(extremes->low[i], other->low[i]);
+  extremes->has_short_wall |= other->has_short_wall;
 }
 
 void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other)
@@ -78,7 +84,7 @@ void tm_extremes_merge(TmExtremes *extremes, const TmExtremes *other)
   merge(extremes, other);
 }
 
-/* Level -1 is the collections themselves. No page ends within a leaf. */
+/* Level -1 is the GCs themselves. No page ends within a leaf. */
 static void add_span(TmExtremes *extremes, const TmGcIndex *index, int level, gsize first,
                      gsize end, TmColumnsDetail detail)
 {
@@ -192,6 +198,21 @@ TmExtremes tm_gc_index_extremes(const TmGcIndex *index, guint32 first, guint32 e
   return gather(index, first, end, TM_COLUMNS_FULL);
 }
 
+guint32 tm_gc_index_highest(const TmGcIndex *index, guint32 first, guint32 end, TmSeries series)
+{
+  float highest = tm_gc_index_extremes(index, first, end).high[series];
+  if (!(highest >= 0))
+    return TM_NONE;
+  while (end - first > 1) {
+    guint32 middle = first + (end - first) / 2;
+    if (tm_gc_index_extremes(index, first, middle).high[series] == highest)
+      end = middle;
+    else
+      first = middle;
+  }
+  return tm_gc_index_row(index, first);
+}
+
 /* Gallops before it halves, since the answer is usually near `first`. */
 guint32 tm_gc_index_find(const TmGcIndex *index, const double *xs, guint32 first, double x)
 {
@@ -231,7 +252,7 @@ static double leaf_x(const TmGcIndex *index, const double *xs, gsize leaf)
 }
 
 /* Where a column ends. If a whole leaf fits in a pixel there, the column takes all of it: then
- * nothing but nodes is read, and reading collections is mostly waiting for memory. */
+ * nothing but nodes is read, and reading GCs is mostly waiting for memory. */
 static guint32 find_column_end(const TmGcIndex *index, const double *xs, guint32 first, double edge,
                                double pixel)
 {

@@ -4,6 +4,7 @@ chart_sources += files(
   'gc-bars.c',
   'gc-index.c',
   'overlay.c',
+  'overview.c',
   'paged-array.c',
   'series.c',
   'state-band.c',
@@ -11,6 +12,7 @@ chart_sources += files(
   'timeline-image.c',
   'timeline.c',
   'track.c',
+  'unrecorded.c',
   'wording.c',
 )
 

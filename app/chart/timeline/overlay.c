@@ -38,3 +38,28 @@ void tm_paint_highlight(const TmTimelineFrame *frame, TmPainter *painter, TmFocu
   }
   cairo_restore(painter->cr);
 }
+
+/* Through every track, so that the eye can follow one GC from lane to lane. */
+static void paint_cursor_line(const TmTimelineFrame *frame, TmPainter *painter, guint32 row)
+{
+  double x = tm_gc_bars_middle(&frame->bars, row);
+  if (isnan(x) || tm_gc_bars_is_opened(&frame->bars, row))
+    return;
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    TmRect plot = tm_timeline_frame_track(frame, i)->plot;
+    tm_paint_rect(painter, (TmRect){floor(x), plot.y, 1, plot.height},
+                  tm_color_with_alpha(painter->theme->text, 0.45));
+  }
+}
+
+void tm_paint_cursor(const TmTimelineFrame *frame, TmPainter *painter, TmFocus focus)
+{
+  tm_timeline_frame_clip(frame, painter);
+  paint_cursor_line(frame, painter, tm_focus_id(focus, TM_FOCUS_GC));
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    const TmTrack *track = tm_timeline_frame_track(frame, i);
+    if (track->kind->read_out)
+      track->kind->read_out(track, frame, painter, focus);
+  }
+  cairo_restore(painter->cr);
+}

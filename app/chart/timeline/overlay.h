@@ -9,3 +9,6 @@ void tm_paint_selection(const TmTimelineFrame *frame, TmPainter *painter, TmInte
 /* Goes beneath the frame, so paint it first. */
 void tm_paint_highlight(const TmTimelineFrame *frame, TmPainter *painter, TmFocus focus,
                         TmColor color);
+
+/* A line through the tracks, and what each reads there. Goes over the frame. */
+void tm_paint_cursor(const TmTimelineFrame *frame, TmPainter *painter, TmFocus focus);

@@ -1,29 +1,43 @@
 #include "chart/timeline/series.h"
 
+#include "analysis/gc-gaps.h"
+
 #include <glib/gi18n.h>
 
-const char *const TM_SERIES_IDS[] = {"mark",      "sweep",      "compact", "pause", "wall",  "cpu",
-                                     "heap-used", "heap-total", "rss",     "major", "state", NULL};
+#define HATCH_PERIOD 8
+
+const char *const TM_SERIES_IDS[] = {"mark",  "sweep",      "compact",    "pause", "wall",
+                                     "cpu",   "heap-used",  "heap-total", "rss",   "major",
+                                     "state", "unrecorded", NULL};
+const char *const TM_LAYOUT_IDS[] = {"stacked", "lanes", NULL};
+
+const TmSeries TM_SERIES_ORDER[] = {
+    TM_SERIES_WALL,  TM_SERIES_MARK,  TM_SERIES_SWEEP,     TM_SERIES_COMPACT,
+    TM_SERIES_PAUSE, TM_SERIES_CPU,   TM_SERIES_HEAP_USED, TM_SERIES_HEAP_TOTAL,
+    TM_SERIES_RSS,   TM_SERIES_MAJOR, TM_SERIES_STATE,     TM_SERIES_UNRECORDED};
 
 static const struct {
-  TmGcField field; /* TM_GC_N_FIELDS for none */
-  TmHue hue;       /* TM_N_HUES for the colour of text */
+  TmGcField field;  /* TM_GC_N_FIELDS for none */
+  TmColorRole role; /* TM_N_COLORS for the colour of text */
   const char *label;
   const char *explanation;
 } SERIES[TM_N_SERIES] = {
-    {TM_GC_MARK, TM_HUE_BLUE, N_("Mark"), N_("Time spent finding live objects")},
-    {TM_GC_SWEEP, TM_HUE_ORANGE, N_("Sweep"), N_("Time spent freeing dead objects")},
-    {TM_GC_COMPACT, TM_HUE_PURPLE, N_("Compact"), N_("Time spent moving objects together")},
-    {TM_GC_PAUSE, TM_HUE_GREY, N_("Pause"),
-     N_("How long the program stood still, over all of a collection’s stalls")},
-    {TM_GC_WALL, TM_N_HUES, N_("Wall"), N_("Elapsed time in GC work")},
-    {TM_GC_CPU, TM_HUE_SKY, N_("CPU"), N_("Processor time charged to the collection")},
-    {TM_GC_HEAP_USED_BYTES, TM_HUE_GREEN, N_("Heap Used"), N_("What survived the collection")},
-    {TM_GC_HEAP_TOTAL_BYTES, TM_N_HUES, N_("Heap Total"), N_("What the heap has room for")},
-    {TM_GC_RSS, TM_HUE_PURPLE, N_("RSS"), N_("Memory that the whole process holds")},
-    {TM_GC_N_FIELDS, TM_HUE_RED, N_("Major"), N_("A collection that also marks old objects")},
-    {TM_GC_N_FIELDS, TM_HUE_SKY, N_("ON/OFF"),
+    {TM_GC_MARK, TM_COLOR_MARK, N_("Mark"), N_("Time spent finding live objects")},
+    {TM_GC_SWEEP, TM_COLOR_SWEEP, N_("Sweep"), N_("Time spent freeing dead objects")},
+    {TM_GC_COMPACT, TM_COLOR_COMPACT, N_("Compact"), N_("Time spent moving objects together")},
+    {TM_GC_PAUSE, TM_COLOR_PAUSE, N_("Pause"),
+     N_("How long the program stood still, over all of a GC’s stalls")},
+    {TM_GC_WALL, TM_COLOR_WALL, N_("Wall"), N_("Elapsed time in GC work")},
+    {TM_GC_CPU, TM_COLOR_CPU, N_("CPU"), N_("Processor time charged to the GC")},
+    {TM_GC_HEAP_USED_BYTES, TM_COLOR_HEAP, N_("Heap Used"), N_("What survived the GC")},
+    {TM_GC_HEAP_TOTAL_BYTES, TM_N_COLORS, N_("Heap Total"), N_("What the heap has room for")},
+    {TM_GC_RSS, TM_COLOR_RSS, N_("RSS"), N_("Memory that the whole process holds")},
+    {TM_GC_N_FIELDS, TM_COLOR_MAJOR, N_("Major"), N_("A GC that also marks old objects")},
+    {TM_GC_N_FIELDS, TM_COLOR_COLLECTING, N_("ON/OFF"),
      N_("When collection was ON, and through which collector")},
+    {TM_GC_N_FIELDS, TM_COLOR_UNRECORDED, N_("Not Recorded"),
+     N_("Where GCs may be absent from the chart: collection was OFF, no process was being "
+        "recorded, or the data has a gap")},
 };
 
 static gboolean knows_majors(const TmGcTable *gcs)
@@ -66,7 +80,34 @@ static void map_heap(TmSeriesMap *map, const TmGcTable *gcs)
   map->values[TM_SERIES_HEAP_TOTAL] = gcs->columns[TM_GC_HEAP_TOTAL_SLOTS];
 }
 
-TmSeriesMap tm_series_map(const TmSession *session)
+static gboolean has_compacted(const TmGcTable *gcs)
+{
+  for (guint32 row = 0; gcs->columns[TM_GC_COMPACT] && row < gcs->length; row++)
+    if (gcs->columns[TM_GC_COMPACT][row] > 0)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean has_gaps(const TmSession *session)
+{
+  g_autoptr(GArray) gaps = tm_gc_gaps_find(session);
+  return gaps->len > 0;
+}
+
+/* A lane takes room from the others, so one that would say little starts hidden. */
+static TmSeriesSet choose_usual(const TmSeriesMap *map, const TmSession *session)
+{
+  TmSeriesSet usual = map->available;
+  if (tm_session_cost_field(session) != TM_GC_CPU)
+    usual &= ~TM_SERIES_BIT(TM_SERIES_CPU);
+  if (map->in_lanes && map->values[TM_SERIES_WALL])
+    usual &= ~TM_SERIES_BIT(TM_SERIES_PAUSE);
+  if (map->in_lanes && !has_compacted(&session->gcs))
+    usual &= ~TM_SERIES_BIT(TM_SERIES_COMPACT);
+  return usual;
+}
+
+TmSeriesMap tm_series_map(const TmSession *session, TmLayout layout)
 {
   TmSeriesMap map = {0};
   for (int series = 0; series < TM_N_SERIES; series++)
@@ -74,6 +115,7 @@ TmSeriesMap tm_series_map(const TmSession *session)
       map.values[series] = session->gcs.columns[SERIES[series].field];
   map_times(&map, session);
   map_heap(&map, &session->gcs);
+  map.in_lanes = layout == TM_LAYOUT_LANES && map.has_phases;
 
   for (int series = 0; series < TM_N_SERIES; series++)
     if (map.values[series])
@@ -82,10 +124,9 @@ TmSeriesMap tm_series_map(const TmSession *session)
     map.available |= TM_SERIES_BIT(TM_SERIES_MAJOR);
   if (session->recorded && session->settings)
     map.available |= TM_SERIES_BIT(TM_SERIES_STATE);
-
-  map.usual = map.available & ~TM_SERIES_BIT(TM_SERIES_RSS);
-  if (tm_session_cost_field(session) != TM_GC_CPU)
-    map.usual &= ~TM_SERIES_BIT(TM_SERIES_CPU);
+  if (session->recorded || has_gaps(session))
+    map.available |= TM_SERIES_BIT(TM_SERIES_UNRECORDED);
+  map.usual = choose_usual(&map, session);
   return map;
 }
 
@@ -107,7 +148,7 @@ const char *tm_series_explanation(const TmSeriesMap *map, TmSeries series)
 
 TmColor tm_series_color(const TmTheme *theme, TmSeries series)
 {
-  return SERIES[series].hue == TM_N_HUES ? theme->text : theme->hues[SERIES[series].hue];
+  return SERIES[series].role == TM_N_COLORS ? theme->text : theme->roles[SERIES[series].role];
 }
 
 static void trace_polygon(cairo_t *cr, double x, double y, const double (*corners)[2], int count)
@@ -121,7 +162,7 @@ static void trace_polygon(cairo_t *cr, double x, double y, const double (*corner
 void tm_paint_marker(TmPainter *painter, TmSeries series, double x, double y)
 {
   static const double TRIANGLE[][2] = {{-4.5, -3.5}, {4.5, -3.5}, {0, 4}};
-  static const double DIAMOND[][2] = {{0, -3.5}, {3.5, 0}, {0, 3.5}, {-3.5, 0}};
+  static const double DIAMOND[][2] = {{0, -5.5}, {5.5, 0}, {0, 5.5}, {-5.5, 0}};
   const TmTheme *theme = painter->theme;
   cairo_t *cr = painter->cr;
   if (series == TM_SERIES_MAJOR) {
@@ -133,10 +174,45 @@ void tm_paint_marker(TmPainter *painter, TmSeries series, double x, double y)
     trace_polygon(cr, x, y, DIAMOND, G_N_ELEMENTS(DIAMOND));
   else
     cairo_arc(cr, x, y, 3, 0, 2 * G_PI);
-  tm_paint_set_color(painter,
-                     series == TM_SERIES_WALL ? theme->background : tm_series_color(theme, series));
+  tm_paint_set_color(painter, tm_series_color(theme, series));
   cairo_fill_preserve(cr);
-  tm_paint_stroke(painter, theme->text, 1.1);
+  tm_paint_stroke(painter, series == TM_SERIES_WALL ? theme->background : theme->text, 1.1);
+}
+
+void tm_paint_asterisk(TmPainter *painter, double x, double y)
+{
+  for (int i = 0; i < 3; i++) {
+    double dx = 4 * sin(i * G_PI / 3), dy = 4 * cos(i * G_PI / 3);
+    cairo_move_to(painter->cr, x - dx, y - dy);
+    cairo_line_to(painter->cr, x + dx, y + dy);
+  }
+  tm_paint_stroke(painter, painter->theme->text, 1.4);
+}
+
+/* A repeated tile costs the same however wide the stretch. It lets highlights show through. */
+void tm_paint_hatching(TmPainter *painter)
+{
+  TmColor color = painter->theme->roles[TM_COLOR_UNRECORDED];
+  /* An image even in SVG, where cairo 1.16 leaks a tile of the target's own kind. */
+  double scale;
+  cairo_surface_get_device_scale(cairo_get_target(painter->cr), &scale, NULL);
+  scale = ceil(scale);
+  cairo_surface_t *tile = cairo_image_surface_create(
+      CAIRO_FORMAT_ARGB32, 8 * HATCH_PERIOD * (int)scale, HATCH_PERIOD * (int)scale);
+  cairo_surface_set_device_scale(tile, scale, scale);
+  TmPainter on_tile = {cairo_create(tile)};
+  tm_paint_set_color(&on_tile, tm_color_with_alpha(color, 0.3));
+  cairo_paint(on_tile.cr);
+  for (int x = 0; x <= 9 * HATCH_PERIOD; x += HATCH_PERIOD) {
+    cairo_move_to(on_tile.cr, x + 1, -1);
+    cairo_rel_line_to(on_tile.cr, -HATCH_PERIOD - 2, HATCH_PERIOD + 2);
+  }
+  tm_paint_stroke(&on_tile, color, 1);
+  cairo_destroy(on_tile.cr);
+  cairo_set_source_surface(painter->cr, tile, 0, 0);
+  cairo_pattern_set_extend(cairo_get_source(painter->cr), CAIRO_EXTEND_REPEAT);
+  cairo_fill(painter->cr);
+  cairo_surface_destroy(tile);
 }
 
 void tm_paint_swatch(TmPainter *painter, const TmSeriesMap *map, TmSeries series, double x,
@@ -145,7 +221,8 @@ void tm_paint_swatch(TmPainter *painter, const TmSeriesMap *map, TmSeries series
   TmColor color = tm_series_color(painter->theme, series);
   double left = round(x) - TM_SWATCH_SIZE / 2;
   y = round(y);
-  if (series < TM_N_PHASES || series == TM_SERIES_PAUSE || series == map->bar) {
+  if (series < TM_N_PHASES || series == TM_SERIES_PAUSE || series == map->bar ||
+      (map->in_lanes && series < TM_N_TIMES)) {
     tm_path_rounded_rect(painter->cr, (TmRect){left + 1, y - 6, 12, 12}, 2.5);
     tm_paint_fill(painter, color);
   } else if (series == TM_SERIES_HEAP_USED || series == TM_SERIES_RSS) {
@@ -157,6 +234,12 @@ void tm_paint_swatch(TmPainter *painter, const TmSeriesMap *map, TmSeries series
   } else if (series == TM_SERIES_STATE) {
     tm_paint_rect(painter, (TmRect){left, y - 3, 8, 6}, color);
     tm_paint_rect(painter, (TmRect){left + 8, y - 1, 6, 2}, painter->theme->axis);
+  } else if (series == TM_SERIES_UNRECORDED) {
+    cairo_rectangle(painter->cr, left + 0.5, y - 5.5, TM_SWATCH_SIZE - 1, 11);
+    tm_paint_set_color(painter, color);
+    cairo_set_line_width(painter->cr, 1);
+    cairo_stroke_preserve(painter->cr);
+    tm_paint_hatching(painter);
   } else {
     tm_paint_marker(painter, series, round(x), y);
   }

@@ -4,31 +4,42 @@
 #include "chart/painter.h"
 #include "core/session.h"
 
-/* In the legend's order. */
 typedef enum {
   TM_SERIES_MARK,
   TM_SERIES_SWEEP,
   TM_SERIES_COMPACT,
   TM_SERIES_PAUSE,
-  TM_SERIES_WALL, /* from here to TM_SERIES_RSS, indexes keep each series' extremes */
+  TM_SERIES_WALL,
   TM_SERIES_CPU,
   TM_SERIES_HEAP_USED,
   TM_SERIES_HEAP_TOTAL,
   TM_SERIES_RSS,
   TM_SERIES_MAJOR,
   TM_SERIES_STATE,
+  TM_SERIES_UNRECORDED,
   TM_N_SERIES
 } TmSeries;
 
+/* The series begin with the phases, the other times and the sizes, which are all figures. */
 #define TM_N_PHASES (TM_SERIES_COMPACT + 1)
-#define TM_FIRST_TRACKED TM_SERIES_WALL
-#define TM_N_TRACKED (TM_SERIES_RSS - TM_FIRST_TRACKED + 1)
+#define TM_N_TIMES (TM_SERIES_CPU + 1)
+#define TM_N_FIGURES (TM_SERIES_RSS + 1)
+#define TM_N_SIZES (TM_N_FIGURES - TM_N_TIMES)
+
+/* The order in which legends and cards list them. */
+extern const TmSeries TM_SERIES_ORDER[TM_N_SERIES];
+
+typedef enum {
+  TM_LAYOUT_STACKED, /* one bar for each GC */
+  TM_LAYOUT_LANES,   /* a track for each kind of time */
+} TmLayout;
 
 typedef guint32 TmSeriesSet;
 #define TM_SERIES_BIT(series) (1u << (series))
 
-/* For the command line; indexed by TmSeries and NULL-ended. */
+/* For the command line; indexed by TmSeries and TmLayout, and NULL-ended. */
 extern const char *const TM_SERIES_IDS[];
+extern const char *const TM_LAYOUT_IDS[];
 
 typedef struct {
   TmSeriesSet available;
@@ -36,11 +47,12 @@ typedef struct {
   const double *values[TM_N_SERIES]; /* by row, borrowed from the session; NULL where none */
   TmSeries bar;                      /* the cost that phases stack inside, or TM_N_SERIES */
   gboolean has_phases;
+  gboolean in_lanes; /* never without phases: there is nothing to take apart */
   gboolean phases_are_cpu;
   TmUnit heap_unit; /* bytes, or a count of slots */
 } TmSeriesMap;
 
-TmSeriesMap tm_series_map(const TmSession *session);
+TmSeriesMap tm_series_map(const TmSession *session, TmLayout layout);
 
 /* Translated. */
 const char *tm_series_label(const TmSeriesMap *map, TmSeries series);
@@ -48,8 +60,14 @@ const char *tm_series_explanation(const TmSeriesMap *map, TmSeries series);
 
 TmColor tm_series_color(const TmTheme *theme, TmSeries series);
 
-/* The marker of wall time, CPU time or a major collection, centred on a point. */
+/* The marker of wall time, CPU time or a major GC, centred on a point. */
 void tm_paint_marker(TmPainter *painter, TmSeries series, double x, double y);
+
+/* The asterisk of a GC whose wall time is below its mark time, centred on a point. */
+void tm_paint_asterisk(TmPainter *painter, double x, double y);
+
+/* Fills the current path with the hatching of time that was not recorded. */
+void tm_paint_hatching(TmPainter *painter);
 
 #define TM_SWATCH_SIZE 14
 

@@ -10,6 +10,7 @@
 #define DEFAULT_WIDTH 1200
 #define DEFAULT_HEIGHT 640
 #define HEIGHT_PER_LANE 24
+#define HEIGHT_FOR_TIME_LANES 120
 #define MAX_LANES 48
 #define MARGIN 12
 
@@ -30,13 +31,12 @@ static double paint_heading(const Picture *picture, TmPainter *painter, TmRect r
   g_autoptr(GArray) rows = tm_scope_select(picture->scope, session);
   TmGcField cost = tm_session_cost_field(session);
   TmDistribution costs = tm_gc_distribution(&session->gcs, rows, cost);
-  g_autofree char *count =
-      g_strdup_printf(ngettext("%'u collection", "%'u collections", rows->len), rows->len);
+  g_autofree char *count = tm_gc_count_describe(rows->len);
   g_autofree char *total = tm_format_value(costs.total, TM_UNIT_DURATION);
   g_autofree char *p99 = tm_format_value(costs.p99, TM_UNIT_DURATION);
   g_autofree char *figures = costs.count == 0
                                  ? g_strdup(count)
-                                 /* Translators: "12 collections · Pause: total 40 ms, p99 9 ms" */
+                                 /* Translators: "12 GCs · Pause: total 40 ms, p99 9 ms" */
                                  : g_strdup_printf(_("%s · %s: total %s, p99 %s"), count,
                                                    tm_field_label(session, cost), total, p99);
 
@@ -54,9 +54,10 @@ static double paint_legend(const TmTimeline *timeline, TmPainter *painter, TmRec
   double line = painter->line_height + 4;
   double x = 0;
   double y = line / 2;
-  /* The band has a key of its own. */
-  for (int series = 0; series < TM_SERIES_STATE; series++) {
-    if (!tm_timeline_shows(timeline, series))
+  for (int i = 0; i < TM_N_SERIES; i++) {
+    TmSeries series = TM_SERIES_ORDER[i];
+    /* The band has a key of its own. */
+    if (!tm_timeline_shows(timeline, series) || series == TM_SERIES_STATE)
       continue;
     const char *label = tm_series_label(&timeline->map, series);
     double width = TM_SWATCH_SIZE + 5 + tm_text_width(painter, label, FALSE);
@@ -78,7 +79,11 @@ static double paint_notes(const TmTimeline *timeline, TmPainter *painter, TmRect
   const char *cut = timeline->session->complete  ? ""
                     : timeline->session->is_part ? _("This is part of a longer recording.")
                                                  : _("The data was cut short.");
-  g_autofree char *text = g_strstrip(g_strjoin(" ", cut, joined, NULL));
+  const char *advice =
+      tm_timeline_lacks_wall(timeline)
+          ? _("To get them, record the program with Tidemark (tidemark-cli record -- COMMAND).")
+          : "";
+  g_autofree char *text = g_strstrip(g_strjoin(" ", cut, joined, advice, NULL));
   if (!*text)
     return 0;
   double height = tm_paragraph_height(painter, room.width, text);
@@ -117,10 +122,14 @@ gboolean tm_timeline_write_image(FILE *stream, TmImageFormat format, TmSession *
     return FALSE;
   }
   options = options ? options : &DEFAULTS;
-  TmSeriesSet flipped = options->series ? options->series ^ tm_series_map(session).usual : 0;
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, scope, flipped, NULL);
+  TmSeriesSet flipped = options->series
+                            ? options->series ^ tm_series_map(session, options->layout).usual
+                            : options->flipped;
+  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, scope, options->layout, flipped, NULL);
   Picture picture = {timeline, scope, options};
   int height = DEFAULT_HEIGHT + HEIGHT_PER_LANE * (int)(MIN(timeline->lanes->len, MAX_LANES) - 1);
+  if (timeline->map.in_lanes)
+    height += HEIGHT_FOR_TIME_LANES;
   return tm_image_write(stream, format, options->width ? options->width : DEFAULT_WIDTH,
                         options->height ? options->height : height,
                         tm_theme_get(options->dark, options->high_contrast), paint_picture,

@@ -10,13 +10,15 @@
 
 /* The zero value gives the defaults. */
 typedef struct {
-  int width, height; /* the default height grows with the number of processes */
+  int width, height; /* the default height is greater in lanes, and with more processes */
   gboolean dark;
   gboolean high_contrast;
   gboolean logarithmic;
   gboolean by_number;
-  TmSeriesSet series; /* 0 for the usual ones */
-  const char *title;  /* NULL for the recorded command, or the input's format */
+  TmLayout layout;
+  TmSeriesSet series;  /* 0 for the usual ones */
+  TmSeriesSet flipped; /* with those, the series to show if hidden by default, and the reverse */
+  const char *title;   /* NULL for the recorded command, or the input's format */
 } TmTimelineImage;
 
 /* `options` may be NULL. Fails with TM_ERROR_UNAVAILABLE for a session without GC data. Any thread

@@ -1,22 +1,31 @@
 #include "chart/timeline/timeline.h"
 
+#include "analysis/gc-gaps.h"
+#include "analysis/gc-wording.h"
 #include "chart/timeline/track.h"
 
 #define MIN_SECONDS_IN_VIEW 2e-5
-#define MIN_COLLECTIONS_IN_VIEW 3
+#define MIN_GCS_IN_VIEW 3
 #define NEIGHBOURS_IN_VIEW 10
 
+/* Lanes draw no stacked bar, but its height still says which GC is the longest. */
 static void choose_plotted(TmTimeline *timeline)
 {
+  const TmSeriesMap *map = &timeline->map;
   TmPlotted *plotted = &timeline->plotted;
-  TmSeries bar = timeline->map.bar;
   plotted->rows = timeline->session->gcs.rows;
   plotted->starts = timeline->session->gcs.columns[TM_GC_START];
-  for (int series = 0; series < TM_N_SERIES; series++)
-    if (tm_timeline_shows(timeline, series))
-      plotted->values[series] = timeline->map.values[series];
-  if (bar != TM_N_SERIES)
-    plotted->bar = g_steal_pointer(&plotted->values[bar]);
+  for (int series = 0; series < TM_N_FIGURES; series++) {
+    if (!tm_timeline_shows(timeline, series))
+      continue;
+    plotted->values[series] = map->values[series];
+    if (map->in_lanes || (series >= TM_N_PHASES && series != (int)map->bar))
+      plotted->tracked |= TM_SERIES_BIT(series);
+  }
+  if (map->bar != TM_N_SERIES)
+    plotted->bar = (map->in_lanes ? map->values : plotted->values)[map->bar];
+  if (plotted->values[TM_SERIES_WALL] && tm_wall_can_be_short(timeline->session))
+    plotted->marks = map->values[TM_SERIES_MARK];
 }
 
 static gboolean is_of_process(const TmScope *scope, const TmGc *gc)
@@ -37,6 +46,7 @@ static gboolean is_shown(const TmScope *scope, const TmGc *gc)
 static gboolean can_extend(const TmTimeline *timeline, const TmTimeline *older)
 {
   return older && timeline->changes.n_kept > 0 && older->shown == timeline->shown &&
+         older->map.in_lanes == timeline->map.in_lanes &&
          older->scope.process == timeline->scope.process &&
          older->scope.all_collections == timeline->scope.all_collections &&
          tm_timeline_is_split(older) == tm_timeline_is_split(timeline);
@@ -91,7 +101,7 @@ static void take_over_indexes(TmTimeline *timeline, const TmTimeline *older, gui
   }
 }
 
-static void index_collections(TmTimeline *timeline, const TmTimeline *older)
+static void index_gcs(TmTimeline *timeline, const TmTimeline *older)
 {
   const TmGcTable *gcs = &timeline->session->gcs;
   older = can_extend(timeline, older) ? older : NULL;
@@ -126,19 +136,33 @@ static void add_lanes(TmTimeline *timeline)
     }
 }
 
-TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmSeriesSet flipped,
-                            const TmTimeline *older)
+static void find_unrecorded(TmTimeline *timeline, const TmTimeline *older)
+{
+  const TmSession *session = timeline->session;
+  gboolean is_shaded = tm_timeline_shows(timeline, TM_SERIES_UNRECORDED);
+  older = older && older->bands ? older : NULL;
+  if (session->recorded && session->settings &&
+      (is_shaded || tm_timeline_shows(timeline, TM_SERIES_STATE)))
+    timeline->bands =
+        tm_state_bands_new(session, older ? older->session : NULL, older ? older->bands : NULL);
+  g_autoptr(GArray) gaps = tm_gc_gaps_find(session);
+  timeline->gaps = tm_gc_gaps_unite(gaps, timeline->scope.process);
+}
+
+TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmLayout layout,
+                            TmSeriesSet flipped, const TmTimeline *older)
 {
   TmTimeline *timeline = g_atomic_rc_box_new0(TmTimeline);
   timeline->session = tm_session_ref(session);
   timeline->scope = *scope;
-  timeline->map = tm_series_map(session);
+  timeline->map = tm_series_map(session, layout);
   timeline->shown = (timeline->map.usual ^ flipped) & timeline->map.available;
   tm_gc_changes_init(&timeline->changes, session, older ? older->session : NULL,
                      older ? &older->changes : NULL);
   choose_plotted(timeline);
-  index_collections(timeline, older);
+  index_gcs(timeline, older);
   add_lanes(timeline);
+  find_unrecorded(timeline, older);
   timeline->tracks = tm_tracks_new(timeline, older);
   return timeline;
 }
@@ -148,6 +172,8 @@ static void clear_timeline(gpointer data)
   TmTimeline *timeline = data;
   g_array_unref(timeline->tracks);
   g_array_unref(timeline->lanes);
+  g_array_unref(timeline->gaps);
+  g_clear_pointer(&timeline->bands, tm_state_bands_free);
   tm_gc_index_clear(&timeline->index);
   for (guint i = 0; i < timeline->n_process_indexes; i++)
     tm_gc_index_clear(process_index(timeline, i));
@@ -244,7 +270,7 @@ TmInterval tm_timeline_around(const TmTimeline *timeline, gboolean by_number, gu
 TmInterval tm_timeline_confine(const TmTimeline *timeline, gboolean by_number, TmInterval wanted)
 {
   TmInterval extent = tm_timeline_extent(timeline, by_number);
-  double narrowest = by_number ? MIN_COLLECTIONS_IN_VIEW : MIN_SECONDS_IN_VIEW;
+  double narrowest = by_number ? MIN_GCS_IN_VIEW : MIN_SECONDS_IN_VIEW;
   double width = MAX(wanted.end - wanted.start, narrowest);
   if (width >= (extent.end - extent.start) * (1 - 1e-9))
     return extent;

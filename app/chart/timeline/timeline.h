@@ -3,6 +3,7 @@
 
 #include "analysis/gc-changes.h"
 #include "chart/timeline/gc-index.h"
+#include "chart/timeline/state-band.h"
 #include "core/scope.h"
 
 typedef struct {
@@ -16,11 +17,13 @@ typedef struct {
   TmSeriesMap map;
   TmSeriesSet shown;
   TmPlotted plotted;
-  TmGcIndex index;       /* every collection that the scope lets through, whatever its range */
+  TmGcIndex index;       /* every GC that the scope lets through, whatever its range */
   guint32 n_hidden;      /* left out because they started while collection was OFF */
-  GArray *lanes;         /* TmLane; processes with collections come first */
+  GArray *lanes;         /* TmLane; processes with GCs come first */
   const double *numbers; /* GC numbers by row; NULL where they do not rise along the index */
-  GArray *tracks;        /* TmTrack: those offered, from the top down */
+  TmStateBands *bands;   /* NULL unless it is a recording, and something shown needs them */
+  GArray *gaps; /* TmInterval, apart and in order: where GCs of the scope's processes are missing */
+  GArray *tracks; /* TmTrack: those offered, from the top down */
 
   TmGcIndex *process_indexes; /* this and the rest are private */
   guint n_process_indexes;
@@ -28,10 +31,10 @@ typedef struct {
 } TmTimeline;
 
 /* `flipped` holds the series to treat unusually: to show if hidden by default, and the reverse.
- * `older` may be NULL, and is not kept. If it is of an earlier snapshot, with the same scope and
- * series, the work is in proportion to what is new. */
-TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmSeriesSet flipped,
-                            const TmTimeline *older);
+ * `older` may be NULL, and is not kept. If it is of an earlier snapshot, with the same scope,
+ * layout and series, the work is in proportion to what is new. */
+TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmLayout layout,
+                            TmSeriesSet flipped, const TmTimeline *older);
 TmTimeline *tm_timeline_ref(TmTimeline *timeline);
 void tm_timeline_unref(TmTimeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmTimeline, tm_timeline_unref)
@@ -52,16 +55,16 @@ static inline gboolean tm_timeline_is_split(const TmTimeline *timeline)
   return timeline->scope.process == TM_NONE && timeline->session->processes->len > 1;
 }
 
-/* The x axis is in the session's time or, if `by_number`, counts collections. */
+/* The x axis is in the session's time or, if `by_number`, counts GCs. */
 const double *tm_timeline_xs(const TmTimeline *timeline, gboolean by_number);
 TmInterval tm_timeline_extent(const TmTimeline *timeline, gboolean by_number);
 double tm_timeline_time_at(const TmTimeline *timeline, gboolean by_number, double x);
 
-/* The part of the x axis that holds the collections of a range of time. An infinite bound gives
+/* The part of the x axis that holds the GCs of a range of time. An infinite bound gives
  * that end of the extent. */
 TmInterval tm_timeline_locate(const TmTimeline *timeline, gboolean by_number, TmInterval times);
 
-/* The part of the x axis that shows one collection well, with its stalls if it has any. */
+/* The part of the x axis that shows one GC well, with its stalls if it has any. */
 TmInterval tm_timeline_around(const TmTimeline *timeline, gboolean by_number, guint32 row);
 TmInterval tm_times_around(const TmSession *session, guint32 row);
 

@@ -1,8 +1,16 @@
 #include "chart/timeline/track.h"
 
+#include "chart/timeline/wording.h"
+
 /* From the top down. Each is defined in tracks/. */
 #define TRACK_KINDS(ROW) \
   ROW(TM_TIMES_TRACK)    \
+  ROW(TM_WALL_TRACK)     \
+  ROW(TM_CPU_TRACK)      \
+  ROW(TM_MARK_TRACK)     \
+  ROW(TM_SWEEP_TRACK)    \
+  ROW(TM_COMPACT_TRACK)  \
+  ROW(TM_PAUSE_TRACK)    \
   ROW(TM_HEAP_TRACK)     \
   ROW(TM_RSS_TRACK)      \
   ROW(TM_STATE_TRACK)    \
@@ -39,7 +47,7 @@ GArray *tm_tracks_new(const TmTimeline *timeline, const TmTimeline *older)
   GArray *tracks = g_array_new(FALSE, FALSE, sizeof(TmTrack));
   g_array_set_clear_func(tracks, clear_track);
   for (guint i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-    if (!KINDS[i]->is_offered(timeline))
+    if (!KINDS[i]->is_offered(KINDS[i], timeline))
       continue;
     TmTrack track = {KINDS[i], i};
     gconstpointer older_data = find_data(older, KINDS[i]);
@@ -52,13 +60,14 @@ GArray *tm_tracks_new(const TmTimeline *timeline, const TmTimeline *older)
 
 char *tm_tracks_describe(const TmTimeline *timeline, const TmTimelineView *view)
 {
-  GString *text = g_string_new(NULL);
+  g_autofree char *overall = tm_timeline_describe(timeline, view);
+  GString *text = g_string_new(overall);
   for (guint i = 0; i < timeline->tracks->len; i++) {
     const TmTrack *track = &g_array_index(timeline->tracks, TmTrack, i);
     g_autofree char *words =
         track->kind->describe ? track->kind->describe(track, timeline, view) : NULL;
     if (words)
-      g_string_append_printf(text, text->len > 0 ? " %s" : "%s", words);
+      g_string_append_printf(text, " %s", words);
   }
   return g_string_free(text, FALSE);
 }

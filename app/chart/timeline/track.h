@@ -19,7 +19,7 @@ typedef struct {
   guint first_rows[TM_MAX_TRACK_KINDS]; /* by TmTrack.place, where not all rows fit */
 } TmTimelineView;
 
-/* The share of a track that takes what all others leave. */
+/* The share of tracks that divide what all others leave. */
 #define TM_SHARE_REST 1
 
 typedef struct {
@@ -55,8 +55,8 @@ typedef struct {
 
 /* All but the first three may be NULL. */
 struct TmTrackKind {
-  gboolean (*is_offered)(const TmTimeline *timeline);
-  /* The frame has only its timeline, view and area so far. */
+  gboolean (*is_offered)(const TmTrackKind *kind, const TmTimeline *timeline);
+  /* The frame has only its timeline, view, area and `is_low` so far. */
   TmTrackSize (*measure)(const TmTimelineFrame *frame, TmPainter *painter);
   void (*paint)(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter);
   /* For a point on the plot, left of it, or on the title beneath it. `hit` comes in empty. */
@@ -71,6 +71,12 @@ struct TmTrackKind {
    * the session `older`, which may be an earlier snapshot; or both are NULL. Keep neither. */
   gpointer (*prepare)(const TmTimeline *timeline, const TmSession *older, gconstpointer older_data);
   GDestroyNotify free_data;
+
+  /* Says over the tracks what a focus amounts to in this one. */
+  void (*read_out)(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
+                   TmFocus focus);
+  gboolean is_shaded; /* where time was not recorded */
+  TmSeries series;    /* for kinds that share their functions */
 };
 
 /* The TmTracks that are offered. `older` may be NULL. */

@@ -18,21 +18,22 @@ void tm_warn_of_missed_gcs(TmSession *session, GPtrArray *images)
     others += missed - late;
     has_ractors |= image->notice_texts[TM_NOTICE_RACTOR] != NULL;
   }
+  g_autofree char *shown_others = tm_format_value((double)others, TM_UNIT_COUNT);
+  g_autofree char *shown_at_shutdown = tm_format_value((double)at_shutdown, TM_UNIT_COUNT);
   if (others > 0)
     tm_session_warn(
         session,
-        has_ractors
-            ? ngettext("%'lu collection was missed because the program uses Ractors.",
-                       "%'lu collections were missed because the program uses Ractors.", others)
-            : ngettext("%'lu GC was missed, because Ruby did not announce it.",
-                       "%'lu GCs were missed, because Ruby did not announce them.", others),
-        (unsigned long)others);
+        has_ractors ? ngettext("%s GC was missed because the program uses Ractors.",
+                               "%s GCs were missed because the program uses Ractors.", others)
+                    : ngettext("%s GC was missed, because Ruby did not announce it.",
+                               "%s GCs were missed, because Ruby did not announce them.", others),
+        shown_others);
   if (at_shutdown > 0)
     tm_session_warn(session,
-                    ngettext("%'lu GC was missed as Ruby shut down, when it drops its hooks.",
-                             "%'lu GCs were missed as Ruby shut down, when it drops its hooks.",
+                    ngettext("%s GC was missed as Ruby shut down, when it drops its hooks.",
+                             "%s GCs were missed as Ruby shut down, when it drops its hooks.",
                              at_shutdown),
-                    (unsigned long)at_shutdown);
+                    shown_at_shutdown);
 }
 
 /* The last image of the command's own process, which is the one whose end the launcher saw. */
@@ -93,29 +94,30 @@ void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEn
     }
   }
 
+  g_autofree char *lost_daemons = tm_format_value(n_lost_daemons, TM_UNIT_COUNT);
+  g_autofree char *outlasting = tm_format_value(n_outlasting, TM_UNIT_COUNT);
+  g_autofree char *abrupt = tm_format_value(n_abrupt, TM_UNIT_COUNT);
   if (n_lost_daemons > 0)
-    tm_session_warn(session,
-                    ngettext("Tidemark missed %d process, which detached with Process.daemon and "
-                             "ran on after the command had ended. Keep it in the foreground to "
-                             "record it.",
-                             "Tidemark missed %d processes, which detached with Process.daemon and "
-                             "ran on after the command had ended. Keep them in the foreground to "
-                             "record them.",
-                             (gulong)n_lost_daemons),
-                    n_lost_daemons);
+    tm_session_warn(
+        session,
+        ngettext("Tidemark missed %s process, which detached with Process.daemon and ran on after "
+                 "the command had ended. Keep it in the foreground to record it.",
+                 "Tidemark missed %s processes, which detached with Process.daemon and ran on "
+                 "after the command had ended. Keep them in the foreground to record them.",
+                 (gulong)n_lost_daemons),
+        lost_daemons);
   if (n_outlasting > 0)
     tm_session_warn(session,
-                    ngettext("%u process was still running when recording ended.",
-                             "%u processes were still running when recording ended.", n_outlasting),
-                    n_outlasting);
+                    ngettext("%s process was still running when recording ended.",
+                             "%s processes were still running when recording ended.", n_outlasting),
+                    outlasting);
   if (n_abrupt > 0)
-    tm_session_warn(session,
-                    ngettext("%u process was killed or crashed, or C code ended it. All its "
-                             "finished GCs are here; its last half second of method data may not "
-                             "be.",
-                             "%u processes were killed or crashed, or C code ended them. All their "
-                             "finished GCs are here; their last half second of method data may not "
-                             "be.",
-                             n_abrupt),
-                    n_abrupt);
+    tm_session_warn(
+        session,
+        ngettext("%s process was killed or crashed, or C code ended it. All its finished GCs are "
+                 "here; its last half second of method data may not be.",
+                 "%s processes were killed or crashed, or C code ended them. All their finished "
+                 "GCs are here; their last half second of method data may not be.",
+                 n_abrupt),
+        abrupt);
 }

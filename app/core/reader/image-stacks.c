@@ -1,4 +1,5 @@
 #include "core/reader/image.h"
+#include "core/template-name.h"
 
 /* A node joins the session only once a figure refers to it. */
 typedef struct {
@@ -35,7 +36,7 @@ void tm_read_method(TmImage *image, TmFields fields)
   guint32 line = (guint32)tm_take_number(&fields);
   g_autofree char *name = tm_take_string(&fields);
   g_autofree char *file = tm_take_string(&fields);
-  guint32 method = tm_session_intern_method(image->session, name ? name : "(unknown)", file, line);
+  guint32 method = tm_session_intern_frame(image->session, name ? name : "(unknown)", file, line);
   tm_numbering_add(&image->methods, image->restated_number, &method);
 }
 

@@ -95,8 +95,8 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
     break;
   case TM_NOTICE_GC_HOOKS_OFF:
     tm_session_warn(session,
-                    _("Ruby %s can crash if collections are timed while a Ractor starts, so none "
-                      "were timed after the first Ractor. Ruby 3.1.4, 3.2.3 and 3.3 fix that."),
+                    _("Ruby %s can crash if GCs are timed while a Ractor starts, so none were "
+                      "timed after the first Ractor. Ruby 3.1.4, 3.2.3 and 3.3 fix that."),
                     text);
     break;
   case TM_NOTICE_TRACE_GAPS:

@@ -1,11 +1,13 @@
 #include "import/decode/bounds.h"
 
 #include "core/error.h"
+#include "core/units.h"
 
 #include <glib/gi18n.h>
 
 static char *describe(TmBound limit)
 {
+  g_autofree char *count = NULL;
   switch (limit) {
   case TM_LIMIT_SIZE:
     return g_strdup_printf(_("The input is larger than the size limit of %d GiB."),
@@ -25,13 +27,15 @@ static char *describe(TmBound limit)
                            TM_MAX_LINE_BYTES >> 20);
   case TM_LIMIT_NESTING:
     return g_strdup_printf(_("The data passes the nesting limit of %d levels."), TM_MAX_NESTING);
-  case TM_LIMIT_COLLECTIONS:
-    return g_strdup_printf(_("The data passes the limit of %d collections."), TM_MAX_COLLECTIONS);
+  case TM_LIMIT_GCS:
+    count = tm_format_value(TM_MAX_GCS, TM_UNIT_COUNT);
+    return g_strdup_printf(_("The data passes the limit of %s GCs."), count);
   case TM_LIMIT_VALUES:
-    return g_strdup_printf(_("The data passes the limit of %d values."), TM_MAX_VALUES);
+    count = tm_format_value(TM_MAX_VALUES, TM_UNIT_COUNT);
+    return g_strdup_printf(_("The data passes the limit of %s values."), count);
   case TM_LIMIT_ANCHORS:
-    return g_strdup_printf(_("The data passes the limit of %d YAML anchors and aliases."),
-                           TM_MAX_ANCHORS);
+    count = tm_format_value(TM_MAX_ANCHORS, TM_UNIT_COUNT);
+    return g_strdup_printf(_("The data passes the limit of %s YAML anchors and aliases."), count);
   }
   g_return_val_if_reached(NULL);
 }

@@ -7,7 +7,7 @@
 #define TM_MAX_EXPANSION 500                            /* gzip; real data stays under 50 */
 #define TM_MAX_LINE_BYTES (16 << 20)
 #define TM_MAX_NESTING 512
-#define TM_MAX_COLLECTIONS 20000000
+#define TM_MAX_GCS 20000000
 #define TM_MAX_VALUES 100000000 /* in a document that is held whole */
 #define TM_MAX_ANCHORS 100000
 #define TM_MAX_JRUBY_BYTES (512 << 20)
@@ -18,7 +18,7 @@ typedef enum {
   TM_LIMIT_EXPANSION,
   TM_LIMIT_LINE,
   TM_LIMIT_NESTING,
-  TM_LIMIT_COLLECTIONS,
+  TM_LIMIT_GCS,
   TM_LIMIT_VALUES,
   TM_LIMIT_ANCHORS,
   TM_LIMIT_JRUBY_SIZE,

@@ -102,7 +102,7 @@ static gboolean read_bignum(Parser *parser, TmValue *value)
   return TRUE;
 }
 
-static gboolean read_collection(Parser *parser, TmValueKind kind, TmValue *value)
+static gboolean read_container(Parser *parser, TmValueKind kind, TmValue *value)
 {
   gint64 count = 0;
   if (!tm_value_tree_open(parser->document, kind, &parser->error) || !read_count(parser, &count))
@@ -133,11 +133,11 @@ static gboolean read_object_body(Parser *parser, char type, TmValue *value)
   TmValue unused;
   switch (type) {
   case '[':
-    return read_collection(parser, TM_VALUE_LIST, value);
+    return read_container(parser, TM_VALUE_LIST, value);
   case '{':
-    return read_collection(parser, TM_VALUE_MAP, value);
+    return read_container(parser, TM_VALUE_MAP, value);
   case '}': /* a Hash with a default */
-    return read_collection(parser, TM_VALUE_MAP, value) && read_value(parser, &unused);
+    return read_container(parser, TM_VALUE_MAP, value) && read_value(parser, &unused);
   case 'f':
     return read_float(parser, value);
   case 'l':
@@ -151,7 +151,7 @@ static gboolean read_object_body(Parser *parser, char type, TmValue *value)
     return read_text(parser, value) && take(parser, 1);
   case 'o': /* these four begin with a class's name */
   case 'S':
-    return read_value(parser, &unused) && read_collection(parser, TM_VALUE_MAP, value);
+    return read_value(parser, &unused) && read_container(parser, TM_VALUE_MAP, value);
   case 'U':
   case 'd':
     return read_value(parser, &unused) && read_value(parser, value);
@@ -178,7 +178,7 @@ static gboolean read_own_dump(Parser *parser, gboolean has_variables, TmValue *v
 {
   TmValue unused;
   if (!read_value(parser, &unused) || !read_text(parser, &unused) ||
-      (has_variables && !read_collection(parser, TM_VALUE_MAP, &unused)))
+      (has_variables && !read_container(parser, TM_VALUE_MAP, &unused)))
     return FALSE;
   g_array_append_val(parser->objects, *value);
   return TRUE;
@@ -191,7 +191,7 @@ static gboolean read_with_variables(Parser *parser, TmValue *value)
     return FALSE;
   if (*parser->input->data == 'u')
     return take(parser, 1) && read_own_dump(parser, TRUE, value);
-  return read_value(parser, value) && read_collection(parser, TM_VALUE_MAP, &unused);
+  return read_value(parser, value) && read_container(parser, TM_VALUE_MAP, &unused);
 }
 
 static gboolean read_typed(Parser *parser, char type, TmValue *value)

@@ -105,7 +105,7 @@ static TmClue find_empty_value(const TmClues *clues, const char *line)
   return strongest == TM_CLUE_BLANK ? TM_CLUE_OTHER_TEXT : strongest;
 }
 
-/* As a data frame is saved: GC_TIME holds the times of all collections. */
+/* As a data frame is saved: GC_TIME holds the times of all GCs. */
 static gboolean has_column(const char *line)
 {
   const char *key = strstr(line, "GC_TIME");
@@ -181,9 +181,9 @@ static const char *describe_clue(TmClue clue)
              "data before disabling it.");
   case TM_CLUE_BARE_LIST:
   case TM_CLUE_EMPTY_LIST:
-    return _("The input holds an empty list. If that is GC::Profiler.raw_data, no collection ran "
-             "after GC::Profiler.enable or the last GC::Profiler.clear. Enable it at the start and "
-             "save its data at the end.");
+    return _("The input holds an empty list. If that is GC::Profiler.raw_data, no GC ran after "
+             "GC::Profiler.enable or the last GC::Profiler.clear. Enable it at the start and save "
+             "its data at the end.");
   case TM_CLUE_BARE_NIL:
   case TM_CLUE_NIL:
     return _("The input holds null. If that is GC::Profiler.raw_data, it is nil while the profiler "
@@ -194,11 +194,11 @@ static const char *describe_clue(TmClue clue)
              "reads. Call GC::Profiler.enable at the start and save GC::Profiler.raw_data at the "
              "end.");
   case TM_CLUE_GC_STAT:
-    return _("The input holds GC.stat’s running totals but no record of single collections. Call "
+    return _("The input holds GC.stat’s running totals but no record of single GCs. Call "
              "GC::Profiler.enable at the start and save GC::Profiler.raw_data at the end.");
   case TM_CLUE_TRUFFLERUBY:
-    return _("TruffleRuby’s GC::Profiler gives only totals, with no record of single collections. "
-             "Run the program on CRuby with GC::Profiler.enable, or record it.");
+    return _("TruffleRuby’s GC::Profiler gives only totals, with no record of single GCs. Run the "
+             "program on CRuby with GC::Profiler.enable, or record it.");
   default:
     return NULL;
   }
@@ -213,8 +213,8 @@ static const char *describe_fault(TmClue clue, const TmGcNotes *notes)
     return _("This looks like Ruby source code, not a profile. To profile a program, record it: "
              "tidemark-cli record -- ruby app.rb");
   if (clue == TM_CLUE_COLUMNS)
-    return _("The input has one list for each key, but Tidemark needs one record for each "
-             "collection. Save GC::Profiler.raw_data as it is, or save the table as CSV.");
+    return _("The input has one list for each key, but Tidemark needs one record for each GC. Save "
+             "GC::Profiler.raw_data as it is, or save the table as CSV.");
   if (notes->damaged_records.count)
     return _("The record has an unreadable value, and the input holds no whole record.");
   if (notes->cut_records.count || notes->ends_early)

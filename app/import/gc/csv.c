@@ -164,7 +164,7 @@ static void read_cell(const Header *header, const TmCsvColumn *column, const cha
   }
 }
 
-/* A minor collection has no reason, and a prefix's last word must not pass for one. */
+/* A minor GC has no reason, and a prefix's last word must not pass for one. */
 static const char *find_major_reason(const char *cell)
 {
   static const char *const REASONS[] = {"nofree",    "oldgen", "shady", "force",

@@ -1,5 +1,7 @@
 #include "import/gc/explain.h"
 
+#include "core/units.h"
+
 #include <glib/gi18n.h>
 
 static const char *const SOURCE_NAMES[TM_N_SOURCES] = {
@@ -30,40 +32,43 @@ static void explain_losses(TmSession *session, const TmGcNotes *notes)
 {
   gulong cut = notes->cut_records.count, damaged = notes->damaged_records.count;
   gulong missing = notes->missing_rows;
+  g_autofree char *shown_cut = tm_format_value(cut, TM_UNIT_COUNT);
+  g_autofree char *shown_damaged = tm_format_value(damaged, TM_UNIT_COUNT);
+  g_autofree char *shown_missing = tm_format_value(missing, TM_UNIT_COUNT);
   if (cut)
     tm_session_warn(session,
-                    ngettext("%lu record is cut short and was left out (line %lu).",
-                             "%lu records are cut short and were left out (first on line %lu).",
+                    ngettext("%s record is cut short and was left out (line %lu).",
+                             "%s records are cut short and were left out (first on line %lu).",
                              cut),
-                    cut, (gulong)notes->cut_records.line);
+                    shown_cut, (gulong)notes->cut_records.line);
   else if (notes->ends_early)
-    tm_session_warn(session, _("The data is cut short: collections after the last whole record "
-                               "are missing."));
+    tm_session_warn(session,
+                    _("The data is cut short: GCs after the last whole record are missing."));
   if (notes->doubtful_line)
     tm_session_warn(session,
                     _("Line %lu may be cut short: it has no line end, and its last value "
                       "is shorter than any above it. It was counted as it stands."),
                     (gulong)notes->doubtful_line);
   if (damaged && notes->damaged_records.line)
-    tm_session_warn(session,
-                    ngettext("%lu record has an unreadable value and was skipped (line %lu).",
-                             "%lu records have unreadable values and were skipped (first on "
-                             "line %lu).",
-                             damaged),
-                    damaged, (gulong)notes->damaged_records.line);
+    tm_session_warn(
+        session,
+        ngettext("%s record has an unreadable value and was skipped (line %lu).",
+                 "%s records have unreadable values and were skipped (first on line %lu).",
+                 damaged),
+        shown_damaged, (gulong)notes->damaged_records.line);
   else if (damaged)
     tm_session_warn(session,
-                    ngettext("%lu record has an unreadable value and was skipped.",
-                             "%lu records have unreadable values and were skipped.", damaged),
-                    damaged);
+                    ngettext("%s record has an unreadable value and was skipped.",
+                             "%s records have unreadable values and were skipped.", damaged),
+                    shown_damaged);
   if (notes->elisions.count)
     tm_session_warn(session, _("Records elided by “...” on line %lu are missing."),
                     (gulong)notes->elisions.line);
   if (missing)
     tm_session_warn(session,
-                    ngettext("Going by the report’s indexes, %lu row is missing.",
-                             "Going by the report’s indexes, %lu rows are missing.", missing),
-                    missing);
+                    ngettext("Going by the report’s indexes, %s row is missing.",
+                             "Going by the report’s indexes, %s rows are missing.", missing),
+                    shown_missing);
   session->complete = !(cut || damaged || missing || notes->ends_early || notes->elisions.count);
 }
 
@@ -91,35 +96,38 @@ static void explain_merging(TmSession *session, const TmGcNotes *notes)
   for (guint32 row = 0; row < session->gcs.length; row++)
     unfinished += session->gcs.rows[row].unfinished;
 
+  g_autofree char *shown_lost = tm_format_value(lost, TM_UNIT_COUNT);
+  g_autofree char *shown_repeats = tm_format_value(repeats, TM_UNIT_COUNT);
+  g_autofree char *shown_unfinished = tm_format_value(unfinished, TM_UNIT_COUNT);
+  g_autofree char *shown_lines = tm_format_value(lines, TM_UNIT_COUNT);
   if (lost)
-    tm_session_warn(session,
-                    ngettext("Going by GC_SEQUENCE, %lu record is missing: it was overwritten in "
-                             "Ruby’s ring buffer, cleared or not asked for. "
-                             "GC::Profiler.configure(max_records: nil) keeps all.",
-                             "Going by GC_SEQUENCE, %lu records are missing: they were overwritten "
-                             "in Ruby’s ring buffer, cleared or not asked for. "
-                             "GC::Profiler.configure(max_records: nil) keeps all.",
-                             lost),
-                    lost);
+    tm_session_warn(
+        session,
+        ngettext(
+            "Going by GC_SEQUENCE, %s record is missing: it was overwritten in Ruby’s ring buffer, "
+            "cleared or not asked for. GC::Profiler.configure(max_records: nil) keeps all.",
+            "Going by GC_SEQUENCE, %s records are missing: they were overwritten in Ruby’s ring "
+            "buffer, cleared or not asked for. GC::Profiler.configure(max_records: nil) keeps all.",
+            lost),
+        shown_lost);
   if (repeats)
     tm_session_warn(session,
-                    ngettext("%lu repeated record was merged: each collection counts once.",
-                             "%lu repeated records were merged: each collection counts once.",
-                             repeats),
-                    repeats);
+                    ngettext("%s repeated record was merged: each GC counts once.",
+                             "%s repeated records were merged: each GC counts once.", repeats),
+                    shown_repeats);
   if (unfinished)
     tm_session_warn(session,
-                    ngettext("%lu collection was unfinished when saved: its heap figures are "
-                             "unavailable and its time may be too low.",
-                             "%lu collections were unfinished when saved: their heap figures are "
+                    ngettext("%s GC was unfinished when saved: its heap figures are unavailable "
+                             "and its time may be too low.",
+                             "%s GCs were unfinished when saved: their heap figures are "
                              "unavailable and their times may be too low.",
                              unfinished),
-                    unfinished);
+                    shown_unfinished);
   if (lines)
     tm_session_warn(session,
-                    ngettext("%lu line of other text was skipped.",
-                             "%lu lines of other text were skipped.", lines),
-                    lines);
+                    ngettext("%s line of other text was skipped.",
+                             "%s lines of other text were skipped.", lines),
+                    shown_lines);
   if (notes->unordered)
     tm_session_warn(session, _("The records are not in time order, so they are shown as one "
                                "process, although they may come from several."));
@@ -144,19 +152,20 @@ static void explain_figures(TmSession *session, const TmGcNotes *notes)
     session->snippet = g_strdup("tidemark-cli record --mode gc -- ruby app.rb\n");
   }
   if (notes->sources == 1u << TM_SOURCE_REPORT)
-    tm_session_warn(session, _("A text report does not say which collections were major; "
-                               "GC::Profiler.raw_data does."));
+    tm_session_warn(
+        session, _("A text report does not say which GCs were major; GC::Profiler.raw_data does."));
 }
 
 static void explain_processes(TmSession *session, guint count)
 {
+  g_autofree char *shown = tm_format_value(count, TM_UNIT_COUNT);
   tm_session_warn(session,
                   ngettext("The clock jumps back, as after a fork or in another worker, so the "
-                           "records are shown as %u process.",
+                           "records are shown as %s process.",
                            "The clock jumps back, as after a fork or in another worker, so the "
-                           "records are shown as %u processes.",
+                           "records are shown as %s processes.",
                            count),
-                  count);
+                  shown);
 }
 
 void tm_explain_records(TmSession *session, const TmGcNotes *notes)

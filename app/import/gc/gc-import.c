@@ -131,8 +131,8 @@ gboolean tm_gc_import_add(TmGcImport *import, TmGcSource source, TmGcBatch *batc
   if (row != TM_NONE) {
     import->notes.repeats++;
     prefer_better_copy(gcs, row, record);
-  } else if (gcs->length == TM_MAX_COLLECTIONS) {
-    return tm_refuse(TM_LIMIT_COLLECTIONS, error);
+  } else if (gcs->length == TM_MAX_GCS) {
+    return tm_refuse(TM_LIMIT_GCS, error);
   } else {
     row = append(import, batch, record);
   }

@@ -60,7 +60,7 @@ TmGcNotes *tm_gc_import_notes(TmGcImport *import);
 gboolean tm_gc_import_add(TmGcImport *import, TmGcSource source, TmGcBatch *batch,
                           TmGcRecord *record, GError **error);
 
-/* Adds figures to a collection that is already there. */
+/* Adds figures to a GC that is already there. */
 void tm_gc_import_amend(TmGcImport *import, guint32 row, const TmGcRecord *record);
 
 /* Returns a new reference to the finished session, or NULL if there was no record. */

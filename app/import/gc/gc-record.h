@@ -1,4 +1,4 @@
-/* One collection as a parser found it, and the keys under which its parts are written. */
+/* One GC as a parser found it, and the keys under which its parts are written. */
 #pragma once
 
 #include "core/gc-table.h"

@@ -10,7 +10,7 @@
 #define ROUNDING 0.00051
 
 typedef struct {
-  double time;       /* of its latest collection */
+  double time;       /* of its latest GC */
   guint32 batch;     /* that added to it last */
   guint32 first_row; /* that the batch added */
 } Clock;

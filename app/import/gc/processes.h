@@ -1,4 +1,4 @@
-/* Decides whose each collection is. Ruby's records do not say, so unless they carry a pid, this
+/* Decides whose each GC is. Ruby's records do not say, so unless they carry a pid, this
  * goes by the clock: in one process it never runs backwards. */
 #pragma once
 

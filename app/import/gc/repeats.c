@@ -25,7 +25,7 @@ struct TmRepeats {
   GArray *entries;
 };
 
-/* What identifies a collection. */
+/* What identifies a GC. */
 typedef struct {
   double time, cost, heap;
   gboolean unfinished;
@@ -101,7 +101,7 @@ static void add_entry(TmRepeats *repeats, gpointer key, guint32 row)
   g_hash_table_insert(repeats->newest_entries, key, GUINT_TO_POINTER(repeats->entries->len));
 }
 
-/* An unfinished collection's cost still grows, so it is also filed by its time alone. */
+/* An unfinished GC's cost still grows, so it is also filed by its time alone. */
 static void index_row(TmRepeats *repeats, guint32 row)
 {
   Print print = print_of_row(repeats->gcs, row);

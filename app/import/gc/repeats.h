@@ -1,4 +1,4 @@
-/* Finds the earlier copy of a collection that the input shows twice. */
+/* Finds the earlier copy of a GC that the input shows twice. */
 #pragma once
 
 #include "import/gc/gc-import.h"

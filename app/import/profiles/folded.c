@@ -1,6 +1,7 @@
 /* Each line is a stack, outermost first and divided by semicolons, then a space and a weight. */
 #include "import/profiles/profiles.h"
 
+#include "core/units.h"
 #include "import/decode/bounds.h"
 #include "import/decode/number.h"
 #include "import/gc/gc-import.h"
@@ -167,13 +168,14 @@ TmSession *tm_folded_read(TmInput *input, GError **error)
     return tm_reject_profile(_("The input holds no line with a stack and a weight."), error);
 
   gulong skipped = reader.skipped.count;
+  g_autofree char *count = tm_format_value((double)skipped, TM_UNIT_COUNT);
   if (skipped)
     tm_session_warn(session,
-                    ngettext("%lu line is not a stack with a weight and was skipped (line %lu).",
-                             "%lu lines are not stacks with weights and were skipped (first on "
+                    ngettext("%s line is not a stack with a weight and was skipped (line %lu).",
+                             "%s lines are not stacks with weights and were skipped (first on "
                              "line %lu).",
                              skipped),
-                    skipped, (gulong)reader.skipped.line);
+                    count, (gulong)reader.skipped.line);
   session->complete = !input->cut;
   if (input->cut)
     tm_session_warn(session, _("The profile is cut short: some samples may be missing."));

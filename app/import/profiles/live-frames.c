@@ -1,5 +1,6 @@
 #include "import/profiles/live-frames.h"
 
+#include "core/template-name.h"
 #include "import/profiles/profile-parts.h"
 
 #include <string.h>
@@ -16,7 +17,8 @@ guint32 tm_intern_live_frame(TmSession *session, const char *name, const char *f
   gboolean has_file = !bare && g_strcmp0(file, NO_FILE) != 0 && g_strcmp0(file, "unknown") != 0;
   guint32 index = tm_intern_frame(session, bare ? bare : name, has_file ? file : NULL, NAN);
   TmMethod *method = tm_session_method(session, index);
-  if (method->file && line >= 1 && line <= G_MAXINT32 && (!method->line || line < method->line))
+  if (method->file && !tm_method_is_template_file(method) && line >= 1 && line <= G_MAXINT32 &&
+      (!method->line || line < method->line))
     method->line = (guint32)line;
   return index;
 }

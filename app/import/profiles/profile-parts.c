@@ -1,6 +1,7 @@
 #include "import/profiles/profile-parts.h"
 
 #include "core/error.h"
+#include "core/template-name.h"
 
 #include <string.h>
 
@@ -18,8 +19,8 @@ TmSession *tm_profile_session_new(const char *format, TmProfileKind kind, TmWeig
 guint32 tm_intern_frame(TmSession *session, const char *name, const char *file, double line)
 {
   gboolean has_file = file && *file && !g_str_equal(file, "<cfunc>");
-  return tm_session_intern_method(session, name ? name : "<unknown>", has_file ? file : NULL,
-                                  has_file && line >= 1 && line <= G_MAXINT32 ? (guint32)line : 0);
+  return tm_session_intern_frame(session, name ? name : "<unknown>", has_file ? file : NULL,
+                                 has_file && line >= 1 && line <= G_MAXINT32 ? (guint32)line : 0);
 }
 
 GHashTable *tm_id_table_new(void)

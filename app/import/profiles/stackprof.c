@@ -1,5 +1,6 @@
 #include "import/profiles/profiles.h"
 
+#include "core/units.h"
 #include "import/gc/clues.h"
 #include "import/profiles/profile-parts.h"
 
@@ -132,6 +133,7 @@ static void add_pairs(Reader *reader)
 static void explain(TmSession *session, const TmValue *dump, const char *mode)
 {
   gulong missed = (gulong)tm_value_amount(tm_value_get(dump, "missed_samples"));
+  g_autofree char *count = tm_format_value((double)missed, TM_UNIT_COUNT);
   if (dump->cut)
     tm_session_warn(session, _("The profile is cut short: some samples may be missing."));
   if (session->profile == TM_PROFILE_PAIRS)
@@ -141,9 +143,9 @@ static void explain(TmSession *session, const TmValue *dump, const char *mode)
   if (g_str_equal(mode, "object"))
     tm_session_warn(session, _("These samples are of allocated objects, not of time."));
   else if (missed)
-    tm_session_warn(
-        session, ngettext("stackprof missed %lu sample.", "stackprof missed %lu samples.", missed),
-        missed);
+    tm_session_warn(session,
+                    ngettext("stackprof missed %s sample.", "stackprof missed %s samples.", missed),
+                    count);
   session->complete = !dump->cut;
 }
 
@@ -176,6 +178,7 @@ TmSession *tm_stackprof_read_value(const TmValue *dump, GError **error)
     read_stacks(&reader, raw, TRUE);
   } else {
     session->profile = TM_PROFILE_PAIRS;
+    add_methods(&reader); /* again, since pairs keep the copies of a template apart */
     add_pairs(&reader);
   }
   session->sample_size = reader.deltas ? tm_weight_tally_size(&reader.weights) : 1;

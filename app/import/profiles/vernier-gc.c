@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   TmSession *session;
   gboolean has_phases;
-  guint32 row;                /* the collection under way, or TM_NONE */
+  guint32 row;                /* the GC under way, or TM_NONE */
   double mark_end, sweep_end; /* its; INFINITY until seen */
   gboolean follows_end_mark;
 } Builder;
@@ -80,7 +80,7 @@ static void sort_without_copies(GArray *markers)
   g_array_set_size(markers, kept);
 }
 
-static void start_collection(Builder *builder, double time)
+static void start_gc(Builder *builder, double time)
 {
   TmGcTable *gcs = &builder->session->gcs;
   guint32 row = builder->row = tm_gc_table_append(gcs);
@@ -155,7 +155,7 @@ static void read_marker(Builder *builder, const Marker *marker)
   }
 }
 
-void tm_vernier_add_collections(TmSession *session, GArray *markers)
+void tm_vernier_add_gcs(TmSession *session, GArray *markers)
 {
   sort_without_copies(markers);
   const Marker *all = (const Marker *)markers->data;
@@ -169,7 +169,7 @@ void tm_vernier_add_collections(TmSession *session, GArray *markers)
   builder.has_phases &= marks_starts;
   for (guint i = 0; i < markers->len; i++) {
     if (all[i].kind == (marks_starts ? START : PAUSE))
-      start_collection(&builder, all[i].start);
+      start_gc(&builder, all[i].start);
     if (builder.row != TM_NONE)
       read_marker(&builder, &all[i]);
   }
@@ -177,10 +177,10 @@ void tm_vernier_add_collections(TmSession *session, GArray *markers)
   if (session->gcs.length == 0)
     return;
   if (!marks_starts)
-    tm_session_warn(session, _("The profile does not mark where collections start, so each pause "
-                               "counts as one collection."));
+    tm_session_warn(session, _("The profile does not mark where GCs start, so each pause "
+                               "counts as one GC."));
   tm_session_warn(session, _("Vernier’s markers give no CPU time or heap size, and do not say "
-                             "which collections were major."));
+                             "which GCs were major."));
   tm_session_warn(
       session,
       _("Vernier takes no samples during GC, so the methods’ figures omit the time that GC took."));

@@ -1,4 +1,4 @@
-/* Rebuilds collections from the GC markers in Vernier's profiles. */
+/* Rebuilds GCs from the markers in Vernier's profiles. */
 #pragma once
 
 #include "core/session.h"
@@ -11,4 +11,4 @@ GArray *tm_vernier_markers_new(void);
 void tm_vernier_markers_add(GArray *markers, const TmValue *table, const TmValue *strings,
                             double origin);
 
-void tm_vernier_add_collections(TmSession *session, GArray *markers);
+void tm_vernier_add_gcs(TmSession *session, GArray *markers);

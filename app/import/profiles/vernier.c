@@ -234,7 +234,7 @@ static TmSession *read_threads(TmSession *session, const TmValue *profile, gbool
                                           : _("The profile holds no thread."),
                              error);
 
-  tm_vernier_add_collections(session, markers);
+  tm_vernier_add_gcs(session, markers);
   session->complete = !profile->cut;
   settle_gc_data(&reader, by_vernier);
   if (reader.has_times || session->has_gc_data)

@@ -147,7 +147,7 @@ static void explain_nothing(TmTuning *tuning)
              "more work; otherwise the findings of a recording say what grows."));
   } else if (tuning->candidates->len == 1) {
     tm_say(tuning->text, "%s",
-           _("The program ran no collection that a setting could prevent, so there was nothing to "
+           _("The program ran no GC that a setting could prevent, so there was nothing to "
              "try."));
   } else if (!any_was_measured(tuning)) {
     tuning->title = _("No setting could be measured");

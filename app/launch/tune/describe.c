@@ -18,7 +18,7 @@ static void add_figure(TmBlock *table, const TmChange *change, TmUnit unit, gboo
 
 static void describe_figures(const TmTuning *tuning, TmSheet *sheet)
 {
-  const char *titles[] = {_("Candidate"), _("Collections"), _("GC Time"),
+  const char *titles[] = {_("Candidate"), _("GCs"), _("GC Time"),
                           tuning->collector ? _("Latency p99") : _("Pause p99"), _("Peak RSS")};
   TmBlock *table = tm_sheet_add_table(sheet, "lrrrr", titles);
   for (guint i = 0; i < tuning->candidates->len; i++) {
@@ -31,18 +31,30 @@ static void describe_figures(const TmTuning *tuning, TmSheet *sheet)
     add_figure(table, &candidate->p99, TM_UNIT_DURATION, i == 0);
     add_figure(table, &candidate->peak_rss, TM_UNIT_BYTES, i == 0);
   }
+  g_autofree char *count = tm_format_value(tuning->runs_each, TM_UNIT_COUNT);
   tm_sheet_add(sheet, TM_BLOCK_NOTE,
-               ngettext("Figures are medians of %'u run each, on Ruby %s. A change within the "
+               ngettext("Figures are medians of %s run each, on Ruby %s. A change within the "
                         "spread of the runs is noise.",
-                        "Figures are medians of %'u runs each, on Ruby %s. A change within the "
+                        "Figures are medians of %s runs each, on Ruby %s. A change within the "
                         "spread of the runs is noise.",
                         tuning->runs_each),
-               tuning->runs_each, tuning->ruby ? tuning->ruby : "?");
+               count, tuning->ruby ? tuning->ruby : "?");
 }
 
 static void describe_settings(const TmCandidate *candidate, TmSheet *sheet)
 {
   g_autofree char *lines = tm_export_lines(candidate->settings);
+  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", lines);
+}
+
+static void describe_baseline(const TmTuning *tuning, TmSheet *sheet)
+{
+  if (tuning->inherited->len == 0) {
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("The baseline ran with no RUBY_GC_* variable."));
+    return;
+  }
+  g_autofree char *lines = g_strjoinv("\n", (char **)tuning->inherited->pdata);
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("The baseline inherited these variables:"));
   tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", lines);
 }
 
@@ -54,6 +66,7 @@ void tm_tuning_describe(const TmTuning *tuning, TmSheet *sheet)
     describe_settings(tuning->best, sheet);
   if (tuning->runs_each > 0)
     describe_figures(tuning, sheet);
+  describe_baseline(tuning, sheet);
   for (guint i = 1; i < tuning->candidates->len; i++) {
     const TmCandidate *candidate = tuning->candidates->pdata[i];
     if (candidate == tuning->best)
@@ -100,6 +113,7 @@ void tm_tuning_write_json(const TmTuning *tuning, TmJson *json)
   tm_json_end_object(json);
   tm_json_string(json, "best", best ? best->id : NULL);
   tm_json_string(json, "ruby", tuning->ruby);
+  tm_json_strings(json, "inherited", tuning->inherited);
   tm_json_string(json, "collector", tuning->collector);
   tm_json_string(json, "p99_of", tuning->collector ? "latency" : "pause");
   tm_json_integer(json, "runs_each", tuning->runs_each);

@@ -1,4 +1,4 @@
-/* Derives candidate settings from why a run's collections ran. */
+/* Derives candidate settings from why a run's GCs ran. */
 #include "analysis/causes.h"
 #include "analysis/findings/gc-plan.h"
 #include "analysis/gc-variables.h"
@@ -24,6 +24,7 @@ static void free_candidate(gpointer data)
 void tm_tuning_free(TmTuning *tuning)
 {
   g_ptr_array_unref(tuning->candidates);
+  g_clear_pointer(&tuning->inherited, g_ptr_array_unref);
   g_free(tuning->ruby);
   g_free(tuning->collector);
   g_string_free(tuning->text, TRUE);
@@ -103,7 +104,7 @@ static void add_candidates(TmTuning *tuning, const TmStatistics *statistics, con
   add_plans(tuning, "more-free-slots", _("More free slots"), ratios, NULL);
   add_plans(tuning, by_malloc ? "malloc-limits" : "old-object-limit",
             by_malloc ? _("Higher malloc limits") : _("Rarer majors"), limits, NULL);
-  /* Raising one limit may only let the next one start the collections. */
+  /* Raising one limit may only let the next one start the GCs. */
   add_plans(tuning, "combined", _("Larger heap and limits"), heap, limits);
 }
 

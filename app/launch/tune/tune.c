@@ -1,5 +1,6 @@
 #include "launch/tune/tune.h"
 
+#include "analysis/common.h"
 #include "launch/tune/trial.h"
 
 #include <glib/gi18n.h>
@@ -11,8 +12,37 @@ guint tm_tune_max_runs(guint runs_each)
 
 char *tm_tune_describe_run(guint number, guint total, const char *label)
 {
-  return g_strdup_printf(number == 1 ? _("Run %'u of at most %'u: %s") : _("Run %'u of %'u: %s"),
-                         number, total, label);
+  g_autoptr(TmWords) words = tm_words_new();
+  return g_strdup_printf(number == 1 ? _("Run %s of at most %s: %s") : _("Run %s of %s: %s"),
+                         tm_words_count(words, number), tm_words_count(words, total), label);
+}
+
+static void add_once(GPtrArray *variables, const char *variable)
+{
+  if (g_str_has_prefix(variable, "RUBY_GC_") &&
+      !g_ptr_array_find_with_equal_func(variables, variable, g_str_equal, NULL))
+    g_ptr_array_add(variables, g_utf8_make_valid(variable, -1));
+}
+
+GPtrArray *tm_tune_own_variables(const char *const *overrides)
+{
+  GPtrArray *variables = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  g_auto(GStrv) own = g_get_environ();
+  for (char **item = own; *item; item++) {
+    g_autofree char *name = g_strndup(*item, strcspn(*item, "="));
+    if (!g_environ_getenv((char **)overrides, name))
+      add_once(variables, *item);
+  }
+  return variables;
+}
+
+static GPtrArray *variables_of(const TmSession *session)
+{
+  GPtrArray *variables = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  for (guint i = 0; i < session->processes->len; i++)
+    for (char **item = tm_session_process(session, i)->tuning; item && *item; item++)
+      add_once(variables, *item);
+  return variables;
 }
 
 static void report(const TmTuneRequest *request, guint number, guint total, const char *label)
@@ -86,6 +116,7 @@ TmTuning *tm_tune(const TmTuneRequest *request, TmProgress *progress, GError **e
   if (!first)
     return NULL;
   g_autoptr(TmTuning) tuning = tm_tuning_plan(first);
+  tuning->inherited = variables_of(first);
   g_clear_pointer(&first, tm_session_unref);
   measuring.launch.output = NULL;
   tuning->runs_made = 1;

@@ -27,6 +27,7 @@ typedef struct {
   guint runs_each;
   guint runs_made;
   gboolean is_growing; /* its memory was still rising, so nothing was tried */
+  GPtrArray *inherited; /* the "RUBY_GC_…=value" items that the baseline ran with; NULL in a plan */
   char *ruby;
   char *collector;         /* whose latency is judged, or NULL */
   const TmCandidate *best; /* NULL if nothing helps */
@@ -51,6 +52,10 @@ typedef struct {
 
 /* The most times that the command can be run. */
 guint tm_tune_max_runs(guint runs_each);
+
+/* The "RUBY_GC_…=value" items that a program gets from Tidemark's own environment, unless they are
+ * among `overrides`, which may be NULL. The array ends with NULL. */
+GPtrArray *tm_tune_own_variables(const char *const *overrides);
 
 /* Blocks. Fails if the program does without any candidate setting. */
 TmTuning *tm_tune(const TmTuneRequest *request, TmProgress *progress, GError **error);

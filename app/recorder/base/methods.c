@@ -107,7 +107,7 @@ void tm_method_label(char *label, size_t size, VALUE owner, const char *name)
     parts[0] = name_or_anonymous(rb_class_real(owner));
     parts[1] = "(singleton)#";
   }
-  /* This runs for every method after every collection; snprintf() is several times slower. */
+  /* This runs for every method after every GC; snprintf() is several times slower. */
   size_t used = 0;
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
     size_t length = strnlen(parts[i], size - 1 - used);

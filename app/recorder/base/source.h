@@ -48,7 +48,7 @@ typedef struct {
   void (*follow)(TmRubyThread *thread); /* its state or fiber may have changed */
   void (*meet_ractor)(void);            /* the program is about to start its first */
 
-  /* Inside the GC hook. One stall may begin any number of collections. */
+  /* Inside the GC hook. One stall may begin any number of GCs. */
   void (*begin_stall)(const TmLiveStall *stall);
   void (*begin_gc)(void);
   void (*end_stall)(const TmLiveStall *stall);

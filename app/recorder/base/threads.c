@@ -259,7 +259,7 @@ static void on_thread_event(VALUE data, const TmEvent *event)
 
 static void mark_threads(void *unused)
 {
-  /* Even an unannounced collection must not free a fiber while the ticker touches it. */
+  /* Even an unannounced GC must not free a fiber while the ticker touches it. */
   tm_lock();
   tm_unlock();
   for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next) {

@@ -86,8 +86,8 @@ typedef enum {
 typedef struct {
   VALUE nil, yes;
   size_t frame_size;
-  uint32_t epoch;          /* rises with each announced collection */
-  atomic_bool has_ractors; /* so collections can pass unannounced */
+  uint32_t epoch;          /* rises with each announced GC */
+  atomic_bool has_ractors; /* so GCs can pass unannounced */
 } TmVm;
 
 extern TmVm tm_vm;

@@ -17,7 +17,7 @@ static struct {
   TmMatch match;
 } answers[ANSWER_SLOTS];
 
-/* A method's name is never collected, so these need no epoch. */
+/* A method's name is never freed, so these need no epoch. */
 static struct {
   ID name;
   bool wanted;

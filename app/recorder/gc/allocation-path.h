@@ -10,5 +10,5 @@
 void tm_allocation_path_find(void);
 void tm_allocation_path_confirm(uint32_t events);
 
-/* Ruby sets the flag anew whenever a hook comes or goes. Call inside a collection. */
+/* Ruby sets the flag anew whenever a hook comes or goes. Call inside a GC. */
 void tm_allocation_path_keep_fast(void);

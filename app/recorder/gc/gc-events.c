@@ -30,7 +30,7 @@ static const char *const STAT_NAMES[N_STATS] = {"malloc_increase_bytes", "heap_m
                                                 "old_objects",           "compact_count"};
 
 typedef enum {
-  PHASE_NONE, /* or in a collection that began before this process was recorded */
+  PHASE_NONE, /* or in a GC that began before this process was recorded */
   PHASE_MARK,
   PHASE_SWEEP,
   PHASE_DONE, /* until its last stall ends */
@@ -46,7 +46,7 @@ static struct {
 } ruby;
 
 static struct {
-  TmLiveStall whole; /* the rest starts again with each collection in it */
+  TmLiveStall whole; /* the rest starts again with each GC in it */
   uint64_t start, cpu_start, last_event;
   uint64_t phase_time[N_PHASES];
 } stall;
@@ -56,7 +56,7 @@ static struct {
   size_t number;
   uint64_t start;
   uint64_t compactions_before;
-} collection;
+} current_gc;
 
 static uint64_t allocated_at_last_gc;
 static TmNodeId trigger_root;
@@ -87,9 +87,9 @@ static uint64_t read_rss(void)
 static void end_phase(Phase next)
 {
   uint64_t now = tm_now();
-  stall.phase_time[collection.phase] += now - stall.last_event;
+  stall.phase_time[current_gc.phase] += now - stall.last_event;
   stall.last_event = now;
-  collection.phase = next;
+  current_gc.phase = next;
 }
 
 /* Reading the CPU clock is where a busy system takes the processor away. That wait is no part of
@@ -102,7 +102,7 @@ static void start_clocks(void)
   stall.last_event = stall.start;
 }
 
-static void write_collection_end(uint64_t rss)
+static void write_gc_end(uint64_t rss)
 {
   uint64_t live = stat(STAT_MARKED_SLOTS);
   const uint64_t figures[] = {live,
@@ -111,7 +111,7 @@ static void write_collection_end(uint64_t rss)
                               stat(STAT_PAGES) * ruby.page_size,
                               stat(STAT_OLD_OBJECTS),
                               rss,
-                              stat(STAT_COMPACTIONS) != collection.compactions_before};
+                              stat(STAT_COMPACTIONS) != current_gc.compactions_before};
   tm_lock();
   tm_spool_write(TM_RECORD_GC_END, figures, sizeof figures / sizeof *figures, NULL, NULL);
   tm_unlock();
@@ -119,23 +119,23 @@ static void write_collection_end(uint64_t rss)
 
 static void write_stall(void)
 {
-  end_phase(collection.phase);
-  uint64_t rss = collection.phase == PHASE_DONE ? read_rss() : 0;
+  end_phase(current_gc.phase);
+  uint64_t rss = current_gc.phase == PHASE_DONE ? read_rss() : 0;
   uint64_t end = stall.last_event = tm_now();
   uint64_t cpu = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - stall.cpu_start;
-  if (collection.phase != PHASE_NONE && tm_recorder.control->gc_data) {
+  if (current_gc.phase != PHASE_NONE && tm_recorder.control->gc_data) {
     tm_lock();
-    TM_WRITE(TM_RECORD_GC_STALL, stall.start - collection.start, end - stall.start,
+    TM_WRITE(TM_RECORD_GC_STALL, stall.start - current_gc.start, end - stall.start,
              stall.phase_time[PHASE_MARK], stall.phase_time[PHASE_SWEEP], cpu);
     tm_unlock();
-    if (collection.phase == PHASE_DONE)
-      write_collection_end(rss);
+    if (current_gc.phase == PHASE_DONE)
+      write_gc_end(rss);
   }
-  if (collection.phase == PHASE_DONE)
-    collection.phase = PHASE_NONE;
+  if (current_gc.phase == PHASE_DONE)
+    current_gc.phase = PHASE_NONE;
 }
 
-static void write_collection_start(void)
+static void write_gc_start(void)
 {
   TmRubyThread *thread = stall.whole.thread;
   bool on = tm_recorder.control->initially_on;
@@ -148,8 +148,8 @@ static void write_collection_start(void)
   }
   uint64_t allocated = tm_gc_allocations();
   bool immediate = tm_is_true(rb_gc_latest_gc_info(ruby.immediate_sweep));
-  const uint64_t figures[] = {collection.number,
-                              collection.start,
+  const uint64_t figures[] = {current_gc.number,
+                              current_gc.start,
                               stall.cpu_start,
                               thread ? thread->number : 0,
                               trigger,
@@ -166,36 +166,36 @@ static void write_collection_start(void)
   tm_unlock();
 }
 
-static void begin_collection(void)
+static void begin_gc(void)
 {
-  /* One stall can finish a collection and start the next. */
-  if (collection.phase != PHASE_NONE) {
+  /* One stall can finish a GC and start the next. */
+  if (current_gc.phase != PHASE_NONE) {
     write_stall();
     start_clocks();
   }
-  collection.number = rb_gc_count();
-  collection.start = stall.start;
-  collection.compactions_before = stat(STAT_COMPACTIONS);
+  current_gc.number = rb_gc_count();
+  current_gc.start = stall.start;
+  current_gc.compactions_before = stat(STAT_COMPACTIONS);
   /* Reading the stack is the recorder's work: it is part of the stall, but of no phase. */
   if (tm_recorder.control->gc_data)
-    write_collection_start();
+    write_gc_start();
   TM_TELL_SOURCES(begin_gc);
-  collection.phase = PHASE_NONE;
+  current_gc.phase = PHASE_NONE;
   end_phase(PHASE_MARK);
 }
 
 static void begin_stall(const TmEvent *event)
 {
-  /* Another Ractor may have ended that collection and begun the next. */
-  if (collection.number != rb_gc_count())
-    collection.phase = PHASE_NONE;
+  /* Another Ractor may have ended that GC and begun the next. */
+  if (current_gc.number != rb_gc_count())
+    current_gc.phase = PHASE_NONE;
   tm_gc_set_running(true);
   TmRubyThread *thread = tm_thread_of(event);
   /* While the code that ticks saw is still alive. */
   if (thread)
     TM_TELL_SOURCES(catch_up, thread, 0);
   start_clocks();
-  /* Ruby resets this counter before it announces a collection's start. */
+  /* Ruby resets this counter before it announces a GC's start. */
   stall.whole = (TmLiveStall){thread, stall.start, .malloc_increase = stat(STAT_MALLOC_INCREASE)};
   TM_TELL_SOURCES(begin_stall, &stall.whole);
   stall.last_event = tm_now();
@@ -218,17 +218,17 @@ static void handle(const TmEvent *event)
 
   switch (event->kind) {
   case RUBY_EVENT_GC_START:
-    begin_collection();
+    begin_gc();
     break;
   case RUBY_EVENT_GC_END_MARK:
     /* From here objects are freed, and compaction moves them before this stall ends. */
     tm_vm.epoch++;
     tm_allocation_path_keep_fast();
-    if (collection.phase == PHASE_MARK)
+    if (current_gc.phase == PHASE_MARK)
       end_phase(PHASE_SWEEP);
     break;
   case RUBY_EVENT_GC_END_SWEEP:
-    if (collection.phase == PHASE_SWEEP)
+    if (current_gc.phase == PHASE_SWEEP)
       end_phase(PHASE_DONE);
     break;
   case RUBY_EVENT_GC_EXIT:
@@ -286,14 +286,14 @@ static void stop(void)
 
 void tm_gc_events_abandon_stall(void)
 {
-  collection.phase = PHASE_NONE;
+  current_gc.phase = PHASE_NONE;
   tm_gc_set_running(false);
 }
 
-/* A collection that the parent began is the parent's, even if the child finishes its sweep. */
+/* A GC that the parent began is the parent's, even if the child finishes its sweep. */
 static void after_fork(void)
 {
-  collection.phase = PHASE_NONE;
+  current_gc.phase = PHASE_NONE;
   trigger_root = 0;
   allocated_at_last_gc = 0;
 }
@@ -303,7 +303,7 @@ static void renumber(const TmRubyThread *current)
   trigger_root = 0;
 }
 
-/* A new Ractor allocates before it has a stack frame. If that starts a collection, these Rubies
+/* A new Ractor allocates before it has a stack frame. If that starts a GC, these Rubies
  * read the missing frame to announce it (Ruby bug 18464). */
 static void meet_ractor(void)
 {

@@ -1,9 +1,9 @@
-/* The collections in the selected range, with a column for each field. */
+/* The GCs in the selected range, with a column for each field. */
 #pragma once
 
 #include "ui/widgets/workspace.h"
 
-/* Emits "row-activated" () once the activated row is the workspace's chosen collection. */
+/* Emits "row-activated" () once the activated row is the workspace's chosen GC. */
 #define TM_TYPE_COLLECTION_TABLE (tm_collection_table_get_type())
 G_DECLARE_FINAL_TYPE(TmCollectionTable, tm_collection_table, TM, COLLECTION_TABLE, AdwBin)
 

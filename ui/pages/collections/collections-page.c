@@ -5,6 +5,7 @@
 #include "ui/widgets/gc/collection-details.h"
 #include "ui/widgets/gc/range-figures.h"
 #include "ui/widgets/gc/scope-controls.h"
+#include "ui/widgets/gc/tool-bar.h"
 
 #define TM_TYPE_COLLECTIONS_PAGE (tm_collections_page_get_type())
 G_DECLARE_FINAL_TYPE(TmCollectionsPage, tm_collections_page, TM, COLLECTIONS_PAGE, AdwBin)
@@ -72,6 +73,7 @@ static void tm_collections_page_class_init(TmCollectionsPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(TM_TYPE_COLLECTION_TABLE);
+  g_type_ensure(TM_TYPE_TOOL_BAR);
   g_type_ensure(TM_TYPE_SCOPE_CONTROLS);
   g_type_ensure(TM_TYPE_RANGE_FIGURES);
   g_type_ensure(TM_TYPE_COLLECTION_DETAILS);

@@ -99,7 +99,11 @@ static int choose_width(TmTableColumns *columns, int column)
   const TmGcListing *listing = columns->listing;
   const TmSession *session = listing->session;
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(columns->header), NULL);
+  g_autoptr(PangoAttrList) as_heading = pango_attr_list_new();
+  pango_attr_list_insert(as_heading, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+  pango_layout_set_attributes(layout, as_heading);
   int width = text_width(layout, tm_column_title(session, column)) + SORT_ARROW_WIDTH;
+  pango_layout_set_attributes(layout, NULL);
   int spare = text_width(layout, tm_column_is_numeric(column) ? "00" : "0");
   for (guint64 i = 0; i <= ROWS_TO_MEASURE && session->gcs.length > 0; i++) {
     g_autofree char *text =

@@ -1,11 +1,11 @@
-/* The columns of the collections table: their headings, text and the choice of order. */
+/* The columns of the GCs table: their headings, text and the choice of order. */
 #pragma once
 
 #include <gtk/gtk.h>
 
 #include "analysis/gc-columns.h"
 
-/* The collections that the table shows, in its order. */
+/* The GCs that the table shows, in its order. */
 typedef struct {
   TmSession *session;
   GArray *rows;    /* guint32 */

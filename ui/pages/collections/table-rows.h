@@ -1,4 +1,4 @@
-/* The rows of the collections table. Each draws all its cells itself, beneath their headings: with
+/* The rows of the GCs table. Each draws all its cells itself, beneath their headings: with
  * a widget for each cell, as in a column view, a jump through the table would rebind thousands. */
 #pragma once
 

@@ -1,11 +1,13 @@
 #include "ui/pages/collectors/collectors-page.h"
 
+#include "ui/pages/collectors/set-menu.h"
 #include "ui/widgets/rules/rule-table.h"
 
 struct _TmCollectorsPage {
   AdwBin parent_instance;
   TmSettingsStore *store; /* outlives every window */
   GtkCheckButton *normally_on, *normally_off;
+  TmSetMenu *sets;
   TmRuleTable *table;
 };
 
@@ -55,6 +57,7 @@ GtkWidget *tm_collectors_page_new(TmWorkspace *workspace)
 {
   TmCollectorsPage *self = g_object_new(TM_TYPE_COLLECTORS_PAGE, NULL);
   self->store = tm_workspace_get_store(workspace);
+  tm_set_menu_bind(self->sets, workspace);
   tm_rule_table_bind(self->table, workspace, TM_SETUP_COLLECTORS);
   refresh(self);
   g_signal_connect_object(self->store, "changed", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
@@ -65,10 +68,12 @@ static void tm_collectors_page_class_init(TmCollectorsPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(TM_TYPE_RULE_TABLE);
+  g_type_ensure(TM_TYPE_SET_MENU);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/collectors-page.ui");
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, normally_on);
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, normally_off);
+  gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, sets);
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, table);
   gtk_widget_class_bind_template_callback(widget_class, on_initial_state_chosen);
   gtk_widget_class_bind_template_callback(widget_class, on_initial_state_key);

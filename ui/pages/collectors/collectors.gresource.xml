@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/tidemark/Tidemark">
     <file>collectors-page.ui</file>
+    <file>set-menu.ui</file>
     <file alias="icons/scalable/actions/tm-collectors-symbolic.svg">tm-collectors-symbolic.svg</file>
   </gresource>
 </gresources>

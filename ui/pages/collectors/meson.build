@@ -1,5 +1,6 @@
 ui_sources += files(
   'collectors-page.c',
+  'set-menu.c',
 )
 ui_resources += gnome.compile_resources('collectors-resources', 'collectors.gresource.xml',
   c_name: 'tm_collectors',

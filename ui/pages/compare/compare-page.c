@@ -1,6 +1,7 @@
 #include "ui/pages/compare/compare-page.h"
 
 #include "chart/analysis/overlay-chart.h"
+#include "launch/history/history.h"
 #include "ui/pages/compare/run-list.h"
 #include "ui/widgets/query.h"
 #include "ui/widgets/sheets/chart-card.h"
@@ -29,6 +30,8 @@ struct _TmComparePage {
   TmWorkspace *workspace;
   TmQuery *query;
   Answer *answer;
+  gboolean by_hand; /* the user made the lists, so another run leaves them alone */
+  gboolean stale;   /* another session has opened since the lists were filled */
 };
 
 G_DEFINE_FINAL_TYPE(TmComparePage, tm_compare_page, GTK_TYPE_BOX)
@@ -68,6 +71,7 @@ static gpointer compare(const TmQuestion *question, TmProgress *progress, GError
   if (!new)
     return NULL;
   Answer answer = {tm_comparison_new(base, new, &question->scope), tm_sheet_new(), tm_sheet_new()};
+  tm_comparison_name_sides(answer.comparison);
   tm_comparison_describe_metrics(answer.comparison, answer.metrics);
   tm_comparison_describe_histograms(answer.comparison, answer.details);
   tm_comparison_describe_methods(answer.comparison, answer.details);
@@ -113,7 +117,11 @@ static gboolean gather_sides(gpointer page, TmQuestion *question)
   g_ptr_array_insert(question->details, TM_SIDE_BASE, base);
   g_ptr_array_insert(question->details, TM_SIDE_NEW, new);
   gboolean has_both = base->len > 0 && new->len > 0;
-  gtk_widget_set_visible(self->hint, !has_both);
+  gboolean loading =
+      tm_run_list_is_loading(self->base_runs) || tm_run_list_is_loading(self->new_runs);
+  gtk_widget_set_visible(self->hint, !has_both && !loading);
+  if (base->len + new->len == 0 && !loading)
+    self->by_hand = FALSE;
   return has_both;
 }
 
@@ -131,6 +139,36 @@ static const TmQuerySteps COMPARISON = {
 static void start_afresh(TmComparePage *self)
 {
   tm_query_refresh(self->query, TM_REFRESH_FROM_EMPTY);
+}
+
+static void on_edited(TmComparePage *self)
+{
+  self->by_hand = TRUE;
+}
+
+static void show_files(TmComparePage *self, const char *base_path, const char *new_path)
+{
+  self->by_hand = self->stale = FALSE;
+  tm_run_list_show_file(self->base_runs, base_path);
+  tm_run_list_show_file(self->new_runs, new_path);
+}
+
+/* Unless asked for something else, the page compares the open run with the one before it. */
+static void follow_open_run(TmComparePage *self)
+{
+  if (self->by_hand || !self->stale || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+    return;
+  const char *path = tm_workspace_get_path(self->workspace);
+  g_autoptr(TmKeptRun) previous = tm_history_find_previous(path);
+  if (previous)
+    show_files(self, previous->path, path);
+}
+
+static void on_session_changed(TmComparePage *self)
+{
+  const TmSession *session = tm_workspace_get_session(self->workspace);
+  self->stale = session && !session->growing;
+  follow_open_run(self);
 }
 
 static void swap_sides(TmComparePage *self)
@@ -154,12 +192,11 @@ GtkWidget *tm_compare_page_new(TmWorkspace *workspace)
   TmComparePage *self = g_object_new(TM_TYPE_COMPARE_PAGE, NULL);
   self->workspace = g_object_ref(workspace);
   tm_scope_bar_follow(self->scope_bar, workspace, FALSE);
-  tm_run_list_set_up(
-      self->base_runs, workspace,
-      (TmRunListWords){_("Base"), _("Add Files to Base"), _("Add Open Session to Base")});
-  tm_run_list_set_up(
-      self->new_runs, workspace,
-      (TmRunListWords){_("New"), _("Add Files to New"), _("Add Open Session to New")});
+  tm_run_list_set_up(self->base_runs, workspace, _("Base"), _("Add to Base"));
+  tm_run_list_set_up(self->new_runs, workspace, _("New"), _("Add to New"));
+  g_signal_connect_object(workspace, "compare", G_CALLBACK(show_files), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
+                          G_CONNECT_SWAPPED);
   self->query = tm_query_attach(GTK_WIDGET(self), workspace, self->job, &COMPARISON);
   return GTK_WIDGET(self);
 }
@@ -194,6 +231,8 @@ static void tm_compare_page_class_init(TmComparePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmComparePage, details);
   gtk_widget_class_bind_template_child(widget_class, TmComparePage, overlay);
   gtk_widget_class_bind_template_callback(widget_class, copy_markdown);
+  gtk_widget_class_bind_template_callback(widget_class, follow_open_run);
+  gtk_widget_class_bind_template_callback(widget_class, on_edited);
   gtk_widget_class_bind_template_callback(widget_class, start_afresh);
   gtk_widget_class_bind_template_callback(widget_class, swap_sides);
 }

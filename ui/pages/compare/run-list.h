@@ -10,16 +10,18 @@ typedef struct {
   TmSession *session;
 } TmListedRun;
 
-/* Signal: "changed" () */
+/* Signals: "changed" (), and before that "edited" () if the user made the change here. */
 #define TM_TYPE_RUN_LIST (tm_run_list_get_type())
 G_DECLARE_FINAL_TYPE(TmRunList, tm_run_list, TM, RUN_LIST, GtkBox)
 
-/* Its words are translated, and live for ever. */
-typedef struct {
-  const char *title, *add_files, *add_session;
-} TmRunListWords;
+/* `add_name` is the Add button's accessible name. */
+void tm_run_list_set_up(TmRunList *self, TmWorkspace *workspace, const char *title,
+                        const char *add_name);
 
-void tm_run_list_set_up(TmRunList *self, TmWorkspace *workspace, TmRunListWords words);
+/* Empties the list, and opens that file into it. */
+void tm_run_list_show_file(TmRunList *self, const char *path);
+
+gboolean tm_run_list_is_loading(TmRunList *self);
 
 /* A new array of references to TmListedRun, which any thread may read and release. */
 GPtrArray *tm_run_list_copy(TmRunList *self);

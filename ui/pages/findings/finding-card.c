@@ -46,7 +46,7 @@ static void add_button(TmFindingCard *self, const char *label, const char *actio
 
 static void link_evidence(TmFindingCard *self, TmEvidence evidence)
 {
-  const char *labels[] = {_("Show Statistics"), _("Show Slow Calls"), _("Show Triggers")};
+  const char *labels[] = {_("Show Statistics"), _("Show Slow Requests"), _("Show Triggers")};
   add_button(self, labels[evidence], "findings.view",
              g_variant_new_string(TM_EVIDENCE_IDS[evidence]));
 }

@@ -11,9 +11,9 @@
 struct _TmTuneView {
   GtkBox parent_instance;
   GtkWidget *form, *start;
-  GtkEditable *command, *folder;
+  GtkEditable *command, *folder, *environment;
   GtkSpinButton *runs;
-  GtkLabel *plan, *status;
+  GtkLabel *plan, *inherited, *status;
   TmJob *job;
   TmSheetView *result;
 
@@ -114,21 +114,46 @@ static GStrv choose_environment(TmTuneView *self, GStrv command)
   return environment;
 }
 
+/* NAME=value words, as the field takes them. */
+static char *suggest_environment(TmTuneView *self, GStrv command)
+{
+  g_auto(GStrv) environment = command ? choose_environment(self, command) : NULL;
+  return environment ? tm_command_to_text((const char **)environment) : g_strdup("");
+}
+
+static void explain_inheritance(TmTuneView *self)
+{
+  g_auto(GStrv) environment =
+      tm_environment_from_text(gtk_editable_get_text(self->environment), NULL);
+  g_autoptr(GPtrArray) variables = tm_tune_own_variables((const char **)environment);
+  g_autofree char *list = g_strjoinv(" ", (char **)variables->pdata);
+  g_autofree char *text = g_strdup_printf(
+      _("The baseline runs with this, and also inherits from Tidemark’s own environment: %s"),
+      list);
+  gtk_label_set_text(
+      self->inherited,
+      variables->len > 0
+          ? text
+          : _("The baseline runs with this, and inherits no other RUBY_GC_* variable."));
+}
+
 static void explain_plan(TmTuneView *self)
 {
   if (!self->workspace)
     return;
   guint most = tm_tune_max_runs((guint)gtk_spin_button_get_value_as_int(self->runs));
+  g_autofree char *count = tm_format_value(most, TM_UNIT_COUNT);
   g_autoptr(GString) text = g_string_new(NULL);
   tm_say(text,
-         ngettext("The command will run up to %'u time, and must end by itself.",
-                  "The command will run up to %'u times, and must end by itself.", most),
-         most);
+         ngettext("The command will run up to %s time, and must end by itself.",
+                  "The command will run up to %s times, and must end by itself.", most),
+         count);
   tm_say(text, "%s",
          first_collect(choose_settings(self))
              ? _("Latency is that of the Collect method in which it spends most time.")
              : _("To measure latency too, first add a Collect collector."));
   gtk_label_set_text(self->plan, text->str);
+  explain_inheritance(self);
   gtk_widget_set_sensitive(self->start, *gtk_editable_get_text(self->command) != '\0');
 }
 
@@ -141,7 +166,9 @@ static void fill_form(TmTuneView *self)
   const char *folder = has_own ? session->working_folder : program->working_folder;
   if (self->stale && !tm_job_is_running(self->job)) {
     g_autofree char *line = command ? tm_command_to_text((const char **)command) : g_strdup("");
+    g_autofree char *environment = suggest_environment(self, command);
     gtk_editable_set_text(self->command, line);
+    gtk_editable_set_text(self->environment, environment);
     gtk_editable_set_text(self->folder, folder ? folder : "");
     tm_sheet_view_take(self->result, NULL);
     show_status(self, "");
@@ -171,11 +198,11 @@ static void on_tuned(gpointer owner, gpointer sheet, const GError *error)
     tm_workspace_toast(self->workspace, "%s", _("Tuning has ended; see Tune on the Findings page"));
 }
 
-static Order *new_order(TmTuneView *self, GStrv command)
+static Order *new_order(TmTuneView *self, GStrv command, GStrv environment)
 {
   Order *order = g_atomic_rc_box_new0(Order);
   order->command = command;
-  order->environment = choose_environment(self, command);
+  order->environment = environment;
   order->folder = tm_folder_from_text(gtk_editable_get_text(self->folder));
   order->settings = tm_settings_copy(choose_settings(self));
   order->settings->mode = TM_MODE_GC;
@@ -193,8 +220,10 @@ static Order *new_order(TmTuneView *self, GStrv command)
 static void start(TmTuneView *self)
 {
   g_autoptr(GError) error = NULL;
-  GStrv command = tm_command_from_text(gtk_editable_get_text(self->command), &error);
-  if (!command) {
+  g_auto(GStrv) command = tm_command_from_text(gtk_editable_get_text(self->command), &error);
+  GStrv environment =
+      command ? tm_environment_from_text(gtk_editable_get_text(self->environment), &error) : NULL;
+  if (!environment) {
     show_status(self, error->message);
     return;
   }
@@ -202,7 +231,8 @@ static void start(TmTuneView *self)
   gtk_widget_set_sensitive(self->form, FALSE);
   tm_sheet_view_take(self->result, NULL);
   const TmJobSteps steps = {tune, on_tuned, release_order, (GDestroyNotify)tm_sheet_free};
-  tm_job_run(self->job, _("Tuning…"), &steps, new_order(self, command), self);
+  tm_job_run(self->job, _("Tuning…"), &steps,
+             new_order(self, g_steal_pointer(&command), environment), self);
 }
 
 static void on_session_changed(TmTuneView *self, gboolean reloaded)
@@ -235,6 +265,8 @@ static void tm_tune_view_class_init(TmTuneViewClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, start);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, command);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, folder);
+  gtk_widget_class_bind_template_child(widget_class, TmTuneView, environment);
+  gtk_widget_class_bind_template_child(widget_class, TmTuneView, inherited);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, runs);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, plan);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, status);

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "analysis/profile/profile.h"
+#include "ui/pages/methods/search-bar.h"
 #include "ui/widgets/workspace.h"
 
-/* Signal: "method-selected" (guint method). */
+/* Signals: "method-selected" (guint method), "matches-changed" (). */
 #define TM_TYPE_FLAME_VIEW (tm_flame_view_get_type())
 G_DECLARE_FINAL_TYPE(TmFlameView, tm_flame_view, TM, FLAME_VIEW, GtkWidget)
 
@@ -12,5 +13,10 @@ void tm_flame_view_set_up(TmFlameView *self, TmWorkspace *workspace);
 
 /* A `profile` of NULL empties it, but keeps the zoom. `search` is from tm_search_prepare(). */
 void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *search);
+
+TmMatches tm_flame_view_get_matches(TmFlameView *self);
+/* Selects and shows the next match, or with a `step` of -1 the previous. */
+void tm_flame_view_step(TmFlameView *self, int step);
+
 /* Empties it and forgets the zoom. */
 void tm_flame_view_reset(TmFlameView *self);

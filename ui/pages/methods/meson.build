@@ -1,12 +1,17 @@
 ui_sources += files(
+  'divider.c',
   'flame-view.c',
+  'list-scrolling.c',
   'method-cell.c',
   'method-columns.c',
   'method-details.c',
   'method-menu.c',
   'method-rows.c',
   'method-table.c',
+  'methods-keys.c',
   'methods-page.c',
+  'search-bar.c',
+  'shape-bar.c',
   'source-window.c',
   'thread-chooser.c',
 )

@@ -1,6 +1,7 @@
 #include "ui/pages/methods/method-cell.h"
 
 #include "analysis/profile/wording.h"
+#include "chart/theme.h"
 #include "core/method-name.h"
 #include "ui/widgets/lazy-refresh.h"
 #include "ui/widgets/text-style.h"
@@ -12,6 +13,8 @@ enum {
   INDENT = 12,
   EXPANDER_WIDTH = 18,
   ROOM_FOR_NAME = 200,
+  ROOM_FOR_ASIDE = 110,
+  ROOM_FOR_FOLD_MARK = 32,
   WRAP_MARK_WIDTH = 44,
   PADDING = 3,
 };
@@ -30,6 +33,7 @@ struct _TmMethodCell {
   char *text;  /* NULL while there is no line */
   char *aside; /* dimmed: the source, or the share */
   double share;
+  gboolean holds_folded;
 };
 
 G_DEFINE_FINAL_TYPE(TmMethodCell, tm_method_cell, GTK_TYPE_WIDGET)
@@ -59,6 +63,7 @@ static void read_line(TmMethodCell *self)
   self->text = tm_method_cell_text(profile, &self->line, column->kind, column->measure);
   double whole = column->measure == TM_BY_ALLOCATIONS ? profile->total_allocations : profile->total;
   if (column->measure == TM_BY_NAME) {
+    self->holds_folded = profile->view->holds_folded[self->line.method];
     self->aside =
         tm_method_location(tm_session_method(profile->view->session, self->line.method), FALSE);
   } else if (column->measure != TM_BY_CALLS && whole > 0) {
@@ -132,6 +137,14 @@ guint tm_method_cell_get_position(TmMethodCell *self)
   return self->position;
 }
 
+guint32 tm_method_row_get_position(GtkWidget *row)
+{
+  GtkWidget *cell = row;
+  while (cell && !TM_IS_METHOD_CELL(cell))
+    cell = gtk_widget_get_first_child(cell);
+  return cell ? tm_method_cell_get_position(TM_METHOD_CELL(cell)) : TM_NONE;
+}
+
 static GdkRGBA text_color(GtkWidget *widget, float alpha)
 {
   GdkRGBA color = tm_text_color(widget);
@@ -143,6 +156,7 @@ static GdkRGBA text_color(GtkWidget *widget, float alpha)
 typedef struct {
   float alpha;
   gboolean right_aligned, bold;
+  gboolean keeps_end; /* where it does not fit; otherwise it loses its middle */
 } Style;
 
 /* Draws between `left` and `right`, and returns the width used. */
@@ -151,7 +165,8 @@ static int draw_text(GtkWidget *widget, GtkSnapshot *snapshot, const char *text,
 {
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
-  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
+  pango_layout_set_ellipsize(layout,
+                             style.keeps_end ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_width(layout, MAX(right - left, 1) * PANGO_SCALE);
   if (style.bold) {
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
@@ -198,15 +213,23 @@ static void draw_name(TmMethodCell *self, GtkSnapshot *snapshot)
   }
   if (self->line.can_open)
     draw_expander(self, snapshot);
-  x += draw_text(widget, snapshot, self->text, x, width,
-                 (Style){1, .bold = self->line.is_found && is_tree_name(self)});
-  if (self->aside && width - x > 90)
+  gboolean is_detail = self->column.kind == TM_LIST_CALLERS || self->column.kind == TM_LIST_CALLEES;
+  x += draw_text(
+      widget, snapshot, self->text, x, width - (self->holds_folded ? ROOM_FOR_FOLD_MARK : 0),
+      (Style){1, .bold = self->line.is_found && is_tree_name(self), .keeps_end = is_detail});
+  if (self->holds_folded)
+    x += 2 * PADDING + draw_text(widget, snapshot,
+                                 width - x > ROOM_FOR_ASIDE ? _("+ libraries") : "(+)",
+                                 x + 2 * PADDING, width, (Style){0.7F});
+  if (self->aside && width - x > ROOM_FOR_ASIDE)
     draw_text(widget, snapshot, self->aside, x + INDENT, width, (Style){0.55F, TRUE});
 }
 
 static void draw_figure(TmMethodCell *self, GtkSnapshot *snapshot)
 {
-  static const GdkRGBA bar = {0.21F, 0.52F, 0.89F, 0.35F};
+  TmColor tone = tm_theme_get(adw_style_manager_get_dark(adw_style_manager_get_default()), FALSE)
+                     ->roles[TM_COLOR_NEUTRAL];
+  GdkRGBA bar = {tone.red, tone.green, tone.blue, 0.35F};
   GtkWidget *widget = GTK_WIDGET(self);
   int width = gtk_widget_get_width(widget);
   int height = gtk_widget_get_height(widget);

@@ -12,6 +12,8 @@ GtkListItemFactory *tm_method_cell_factory_new(TmMethodRows *rows, TmListKind ki
                                                TmMeasure measure);
 
 guint tm_method_cell_get_position(TmMethodCell *self);
+/* Of a row that holds such cells; TM_NONE for any other widget, and for NULL. */
+guint32 tm_method_row_get_position(GtkWidget *row);
 gboolean tm_method_cell_has_expander_at(TmMethodCell *self, double x);
 
 /* A cell's name or figure, without its share or source. */

@@ -9,7 +9,7 @@
 
 struct _TmMethodDetails {
   GtkWidget parent_instance;
-  GtkLabel *name, *location, *errors;
+  GtkLabel *name, *folded, *location, *errors;
   GtkMenuButton *menu_button;
   TmMethodTable *callers, *callees;
   TmMethodMenu *menu;
@@ -48,6 +48,9 @@ void tm_method_details_show(TmMethodDetails *self, TmProfile *profile, guint32 r
   g_autofree char *location = tm_method_location(method, TRUE);
   g_autofree char *printable = tm_printable_text(location ? location : "");
   gtk_label_set_text(self->name, name);
+  gtk_widget_set_visible(GTK_WIDGET(self->folded),
+                         profile->view->holds_folded[tm_profile_row(profile, row)->method]);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
   gtk_label_set_text(self->location, printable);
   g_autofree char *errors = tm_describe_row_errors(profile, row);
   gtk_label_set_text(self->errors, errors ? errors : "");
@@ -59,6 +62,11 @@ void tm_method_details_show(TmMethodDetails *self, TmProfile *profile, guint32 r
 void tm_method_details_view_source(TmMethodDetails *self)
 {
   gtk_widget_activate_action(GTK_WIDGET(self), "method.source", NULL);
+}
+
+void tm_method_details_focus(TmMethodDetails *self)
+{
+  gtk_widget_activate_action(GTK_WIDGET(self), "method.focus", NULL);
 }
 
 static void tm_method_details_dispose(GObject *object)
@@ -78,6 +86,7 @@ static void tm_method_details_class_init(TmMethodDetailsClass *class)
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/method-details.ui");
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, name);
+  gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, folded);
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, location);
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, errors);
   gtk_widget_class_bind_template_child(widget_class, TmMethodDetails, menu_button);

@@ -13,3 +13,4 @@ void tm_method_details_set_up(TmMethodDetails *self, TmWorkspace *workspace);
 /* `profile` may be NULL. */
 void tm_method_details_show(TmMethodDetails *self, TmProfile *profile, guint32 row);
 void tm_method_details_view_source(TmMethodDetails *self);
+void tm_method_details_focus(TmMethodDetails *self);

@@ -1,6 +1,7 @@
 #include "ui/pages/methods/method-menu.h"
 
 #include "core/method-name.h"
+#include "core/template-name.h"
 #include "ui/pages/methods/source-window.h"
 
 #include <glib/gi18n.h>
@@ -23,9 +24,17 @@ static TmSettings *copy_settings(const TmMethodMenu *menu)
   return tm_settings_copy(tm_settings_store_get(tm_workspace_get_store(menu->workspace)));
 }
 
+static void on_focus(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TmMethodMenu *menu = data;
+  g_autofree char *name = tm_printable_text(get_method(menu)->name);
+  gtk_widget_activate_action(menu->widget, "methods.focus", "(ts)", tm_method_key(get_method(menu)),
+                             name);
+}
+
 static void add_collector(TmMethodMenu *menu, TmStatus status)
 {
-  g_autofree char *name = tm_method_name_to_pattern(get_method(menu)->name);
+  g_autofree char *name = tm_method_to_collector(get_method(menu));
   g_autoptr(TmSettings) settings = copy_settings(menu);
   tm_settings_put_collector(settings, name, status);
   tm_settings_store_set(tm_workspace_get_store(menu->workspace), settings);
@@ -48,9 +57,10 @@ static void on_dont_collect(GSimpleAction *action, GVariant *parameter, gpointer
 static void on_hide(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TmMethodMenu *menu = data;
-  g_autofree char *name = tm_method_name_to_pattern(get_method(menu)->name);
+  TmFilterKind kind;
+  g_autofree char *name = tm_method_to_filter(get_method(menu), &kind);
   g_autoptr(TmSettings) settings = copy_settings(menu);
-  tm_settings_put_filter(settings, name, TM_FILTER_METHOD);
+  tm_settings_put_filter(settings, name, kind);
   tm_settings_store_set(tm_workspace_get_store(menu->workspace), settings);
   tm_workspace_toast(menu->workspace, _("Added %s to the Filters page"), name);
 }
@@ -81,7 +91,7 @@ TmMethodMenu *tm_method_menu_attach(GtkWidget *widget, TmWorkspace *workspace)
 {
   static const GActionEntry entries[] = {
       {"collect", on_collect}, {"dont-collect", on_dont_collect}, {"hide", on_hide},
-      {"source", on_source},   {"copy-name", on_copy_name},
+      {"source", on_source},   {"copy-name", on_copy_name},       {"focus", on_focus},
   };
   TmMethodMenu *menu = g_new(TmMethodMenu, 1);
   *menu = (TmMethodMenu){widget, g_object_ref(workspace), g_simple_action_group_new()};
@@ -104,10 +114,14 @@ void tm_method_menu_set_method(TmMethodMenu *menu, TmSession *session, guint32 m
   g_autoptr(TmSession) previous = menu->session;
   menu->session = session ? tm_session_ref(session) : NULL;
   menu->method = method;
-  g_autofree char *pattern = session ? tm_method_name_to_pattern(get_method(menu)->name) : NULL;
+  g_autofree char *pattern = session ? tm_method_to_collector(get_method(menu)) : NULL;
+  gboolean has_stacks = session && session->profile != TM_PROFILE_PAIRS;
+  TmFilterKind kind;
+  g_autofree char *filter = has_stacks ? tm_method_to_filter(get_method(menu), &kind) : NULL;
+  enable(menu, "focus", has_stacks && method != TM_METHOD_TOP);
   enable(menu, "collect", pattern != NULL);
   enable(menu, "dont-collect", pattern != NULL);
-  enable(menu, "hide", pattern && session->profile != TM_PROFILE_PAIRS);
+  enable(menu, "hide", filter != NULL);
   enable(menu, "source", session && get_method(menu)->file);
   enable(menu, "copy-name", session != NULL);
 }
@@ -121,6 +135,8 @@ void tm_method_menu_expire(TmMethodMenu *menu)
 
 GMenu *tm_method_menu_new_model(void)
 {
+  g_autoptr(GMenu) viewing = g_menu_new();
+  g_menu_append(viewing, _("_Focus on This Method"), "method.focus");
   g_autoptr(GMenu) setup = g_menu_new();
   g_menu_append(setup, _("Add as _Collect"), "method.collect");
   g_menu_append(setup, _("Add as _Don't Collect"), "method.dont-collect");
@@ -130,6 +146,7 @@ GMenu *tm_method_menu_new_model(void)
   g_menu_append(reading, _("Copy _Name"), "method.copy-name");
 
   GMenu *model = g_menu_new();
+  g_menu_append_section(model, NULL, G_MENU_MODEL(viewing));
   g_menu_append_section(model, NULL, G_MENU_MODEL(setup));
   g_menu_append_section(model, NULL, G_MENU_MODEL(reading));
   return model;

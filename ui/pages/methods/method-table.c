@@ -1,6 +1,7 @@
 #include "ui/pages/methods/method-table.h"
 
 #include "core/method-name.h"
+#include "ui/pages/methods/list-scrolling.h"
 #include "ui/pages/methods/method-cell.h"
 #include "ui/pages/methods/method-columns.h"
 #include "ui/pages/methods/method-menu.h"
@@ -15,15 +16,19 @@ struct _TmMethodTable {
   TmJob *job;
   TmMethodRows *rows;
   TmMethodMenu *menu;
-  TmListQuery query;    /* owns its profile, search and folds */
-  guint64 selected_key; /* 0 for none */
-  gboolean restoring;   /* the selection is not the user's doing */
+  TmListQuery query;         /* owns its profile, search and folds */
+  guint64 selected_key;      /* 0 for none */
+  gboolean restoring;        /* the selection is not the user's doing */
+  guint32 selected_position; /* where it was; it tells apart methods that share a key */
   gboolean should_reveal;
+  gboolean should_seek; /* the listing under way is for a new search */
 };
 
 G_DEFINE_FINAL_TYPE(TmMethodTable, tm_method_table, GTK_TYPE_WIDGET)
 
-static guint selected_signal, activated_signal;
+static guint selected_signal, activated_signal, matches_signal, sorted_signal;
+
+static void go_to_match(TmMethodTable *self, guint match);
 
 static void clear_query(TmListQuery *query)
 {
@@ -60,6 +65,9 @@ static void show_listing(gpointer owner, gpointer listing, const GError *error)
   gtk_label_set_text(self->placeholder, error ? _("Cancelled") : say_why_empty(&self->query));
   gtk_widget_set_visible(GTK_WIDGET(self->placeholder),
                          error || (listing && tm_listing_length(listing) == 0));
+  if (listing && self->should_seek && tm_listing_count_found(listing) > 0)
+    go_to_match(self, 0);
+  self->should_seek = FALSE;
 }
 
 static void list_again(TmMethodTable *self)
@@ -74,20 +82,6 @@ static void list_again(TmMethodTable *self)
   query->folds = g_array_copy((GArray *)query->folds);
   tm_method_columns_read_order(self->view, query);
   tm_job_run(self->job, _("Listing methods…"), &steps, query, self);
-}
-
-static GtkWidget *get_list(TmMethodTable *self)
-{
-  GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view));
-  while (!GTK_IS_LIST_VIEW(child))
-    child = gtk_widget_get_next_sibling(child);
-  return child;
-}
-
-static void scroll_to(TmMethodTable *self, guint position)
-{
-  if (position < g_list_model_get_n_items(G_LIST_MODEL(self->rows)))
-    gtk_widget_activate_action(get_list(self), "list.scroll-to-item", "u", position);
 }
 
 static void empty(TmMethodTable *self)
@@ -115,7 +109,8 @@ void tm_method_table_show(TmMethodTable *self, TmProfile *profile, guint32 row, 
   if (profile == self->query.profile && same_question)
     return;
   if (!same_question)
-    scroll_to(self, 0);
+    tm_column_view_scroll_to(self->view, 0);
+  self->should_seek |= !same_question;
   TmListQuery old = self->query;
   self->query.profile = tm_profile_ref(profile);
   self->query.row = row;
@@ -126,10 +121,20 @@ void tm_method_table_show(TmMethodTable *self, TmProfile *profile, guint32 row, 
   list_again(self);
 }
 
+static guint32 find_selected(TmMethodTable *self)
+{
+  TmListing *listing = tm_method_rows_get_listing(self->rows);
+  TmLine line;
+  if (tm_method_rows_get_line(self->rows, self->selected_position, &line) &&
+      line.key == self->selected_key)
+    return self->selected_position;
+  return listing ? tm_listing_find(listing, self->selected_key) : TM_NONE;
+}
+
 static void restore_selection(TmMethodTable *self)
 {
   TmListing *listing = tm_method_rows_get_listing(self->rows);
-  guint32 position = listing ? tm_listing_find(listing, self->selected_key) : TM_NONE;
+  guint32 position = self->selected_position = find_selected(self);
   GtkSelectionModel *selection = GTK_SELECTION_MODEL(self->rows);
   self->restoring = TRUE;
   if (position < g_list_model_get_n_items(G_LIST_MODEL(self->rows)))
@@ -141,8 +146,9 @@ static void restore_selection(TmMethodTable *self)
   if (listing && self->should_reveal &&
       tm_position_model_is_settled(TM_POSITION_MODEL(self->rows))) {
     self->should_reveal = FALSE;
-    scroll_to(self, position);
+    tm_column_view_reveal(self->view, position);
   }
+  g_signal_emit(self, matches_signal, 0);
 }
 
 void tm_method_table_select(TmMethodTable *self, const TmMethod *method)
@@ -174,7 +180,56 @@ static void on_selection_changed(TmMethodTable *self)
       !tm_method_rows_get_line(self->rows, tm_method_rows_get_current(self->rows), &line))
     return;
   self->selected_key = line.key;
+  self->selected_position = tm_method_rows_get_current(self->rows);
   emit_method(self, selected_signal, &line);
+  g_signal_emit(self, matches_signal, 0);
+}
+
+TmMatches tm_method_table_get_matches(TmMethodTable *self)
+{
+  TmListing *listing = tm_method_rows_get_listing(self->rows);
+  if (!listing)
+    return (TmMatches){0};
+  guint32 position = self->selected_position;
+  return (TmMatches){
+      tm_listing_count_found(listing), tm_listing_count_found_before(listing, position),
+      position < tm_listing_length(listing) && tm_listing_line(listing, position).is_found};
+}
+
+static void go_to_match(TmMethodTable *self, guint match)
+{
+  TmListing *listing = tm_method_rows_get_listing(self->rows);
+  self->selected_position = tm_listing_nth_found(listing, match);
+  TmLine line = tm_listing_line(listing, self->selected_position);
+  self->selected_key = line.key;
+  self->should_reveal = TRUE;
+  restore_selection(self);
+  emit_method(self, selected_signal, &line);
+}
+
+void tm_method_table_step(TmMethodTable *self, int step)
+{
+  TmMatches matches = tm_method_table_get_matches(self);
+  if (!self->should_seek && matches.count > 0)
+    go_to_match(self, tm_matches_step(matches, step));
+}
+
+void tm_method_table_scroll_to_top(TmMethodTable *self)
+{
+  tm_column_view_scroll_to(self->view, 0);
+}
+
+TmMeasure tm_method_table_get_order(TmMethodTable *self)
+{
+  TmListQuery query = {0};
+  tm_method_columns_read_order(self->view, &query);
+  return query.order;
+}
+
+static void on_sorted(TmMethodTable *self)
+{
+  list_again(self);
+  g_signal_emit(self, sorted_signal, 0);
 }
 
 static void set_open(TmMethodTable *self, guint position, const TmLine *line, gboolean open)
@@ -238,33 +293,25 @@ static void on_pressed(GtkGestureClick *gesture, int presses, double x, double y
   gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
-static guint32 position_of_row(GtkWidget *row)
-{
-  GtkWidget *cell = row;
-  while (cell && !TM_IS_METHOD_CELL(cell))
-    cell = gtk_widget_get_first_child(cell);
-  return cell ? tm_method_cell_get_position(TM_METHOD_CELL(cell)) : TM_NONE;
-}
-
 static void move_to(TmMethodTable *self, guint32 position)
 {
   if (position == TM_NONE)
     return;
   gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->rows), position, TRUE);
-  scroll_to(self, position);
-  for (GtkWidget *row = gtk_widget_get_first_child(get_list(self)); row;
+  tm_column_view_scroll_to(self->view, position);
+  for (GtkWidget *row = gtk_widget_get_first_child(tm_column_view_get_list(self->view)); row;
        row = gtk_widget_get_next_sibling(row))
-    if (position_of_row(row) == position)
+    if (tm_method_row_get_position(row) == position)
       gtk_widget_grab_focus(row);
 }
 
 static gboolean on_key(TmMethodTable *self, guint key, guint code, GdkModifierType modifiers)
 {
-  GtkWidget *row = gtk_widget_get_focus_child(get_list(self));
-  guint32 position = position_of_row(row);
+  GtkWidget *row = gtk_widget_get_focus_child(tm_column_view_get_list(self->view));
+  guint32 position = tm_method_row_get_position(row);
   TmLine line;
   graphene_rect_t bounds;
-  if (!tm_method_rows_get_line(self->rows, position, &line) ||
+  if (modifiers & GDK_ALT_MASK || !tm_method_rows_get_line(self->rows, position, &line) ||
       !gtk_widget_compute_bounds(row, GTK_WIDGET(self), &bounds))
     return FALSE;
 
@@ -300,11 +347,11 @@ void tm_method_table_set_up(TmMethodTable *self, TmWorkspace *workspace, TmListK
   self->menu = tm_method_menu_attach(GTK_WIDGET(self), workspace);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                  -1);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(get_list(self)), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 title, -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(tm_column_view_get_list(self->view)),
+                                 GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
   tm_method_columns_add(self->view, self->rows, kind);
   gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->rows));
-  g_signal_connect_object(gtk_column_view_get_sorter(self->view), "changed", G_CALLBACK(list_again),
+  g_signal_connect_object(gtk_column_view_get_sorter(self->view), "changed", G_CALLBACK(on_sorted),
                           self, G_CONNECT_SWAPPED);
 }
 
@@ -332,6 +379,10 @@ static void tm_method_table_class_init(TmMethodTableClass *class)
                                  NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   activated_signal = g_signal_new("method-activated", TM_TYPE_METHOD_TABLE, G_SIGNAL_RUN_LAST, 0,
                                   NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  matches_signal = g_signal_new("matches-changed", TM_TYPE_METHOD_TABLE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                NULL, NULL, G_TYPE_NONE, 0);
+  sorted_signal = g_signal_new("sorted", TM_TYPE_METHOD_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 0);
   gtk_widget_class_install_action(widget_class, "table.sort", "i", on_sort);
   gtk_widget_class_install_action(widget_class, "table.copy", NULL, on_copy);
 

@@ -2,10 +2,13 @@
 
 #include "analysis/profile/wording.h"
 #include "core/method-name.h"
+#include "ui/pages/methods/divider.h"
 #include "ui/pages/methods/flame-view.h"
 #include "ui/pages/methods/method-details.h"
 #include "ui/pages/methods/method-menu.h"
 #include "ui/pages/methods/method-table.h"
+#include "ui/pages/methods/methods-keys.h"
+#include "ui/pages/methods/shape-bar.h"
 #include "ui/pages/methods/thread-chooser.h"
 #include "ui/widgets/query.h"
 
@@ -16,7 +19,9 @@ G_DECLARE_FINAL_TYPE(TmMethodsPage, tm_methods_page, TM, METHODS_PAGE, GtkWidget
 
 struct _TmMethodsPage {
   GtkWidget parent_instance;
-  GtkWidget *toolbar, *switcher, *search, *summary_bar, *whole_session, *retry, *results;
+  GtkWidget *toolbar, *switcher, *choices, *summary_bar, *retry, *results;
+  TmSearchBar *search;
+  TmShapeBar *shape;
   GtkLabel *summary;
   TmJob *job;
   AdwStatusPage *status;
@@ -28,14 +33,17 @@ struct _TmMethodsPage {
   TmWorkspace *workspace;
   TmQuery *query;
   TmProfile *profile;
-  guint64 selected; /* a tm_method_key(); 0 until the user chooses */
+  guint64 selected;     /* a tm_method_key(); 0 until the user chooses */
+  gboolean is_reshaped; /* since the profile on show */
 };
 
 G_DEFINE_FINAL_TYPE(TmMethodsPage, tm_methods_page, GTK_TYPE_WIDGET)
 
 static gpointer make_profile(const TmQuestion *question, TmProgress *progress, GError **error)
 {
-  return tm_profile_new(question->session, &question->scope, question->filters, progress, error);
+  g_autoptr(TmStackView) view = tm_stack_view_new_shaped(
+      question->session, &question->scope, question->filters, question->details, progress, error);
+  return view ? tm_profile_new_from_view(view, NULL, progress, error) : NULL;
 }
 
 static void show_in_view(GtkWidget *view, TmProfile *profile, const char *search)
@@ -51,8 +59,58 @@ static void fill_view(TmMethodsPage *self)
 {
   if (!self->profile)
     return;
-  g_autofree char *search = tm_search_prepare(gtk_editable_get_text(GTK_EDITABLE(self->search)));
+  g_autofree char *search = tm_search_bar_get_search(self->search);
   show_in_view(gtk_stack_get_visible_child(self->views), self->profile, search);
+}
+
+/* Like publish(), this is also signalled while the views are built and destroyed. */
+static void count_matches(TmMethodsPage *self)
+{
+  if (!self->workspace)
+    return;
+  GtkWidget *view = gtk_stack_get_visible_child(self->views);
+  tm_search_bar_show_matches(
+      self->search, TM_IS_FLAME_VIEW(view) ? tm_flame_view_get_matches(self->flame)
+                                           : tm_method_table_get_matches(TM_METHOD_TABLE(view)));
+}
+
+static void step(TmMethodsPage *self, int direction)
+{
+  GtkWidget *view = gtk_stack_get_visible_child(self->views);
+  fill_view(self); /* the entry tells of typing only after a pause */
+  if (TM_IS_FLAME_VIEW(view))
+    tm_flame_view_step(self->flame, direction);
+  else
+    tm_method_table_step(TM_METHOD_TABLE(view), direction);
+}
+
+/* Tells the workspace what is on show, for an export. */
+static void publish(TmMethodsPage *self)
+{
+  if (!self->workspace)
+    return;
+  GtkWidget *view = gtk_stack_get_visible_child(self->views);
+  TmMeasure order =
+      TM_IS_FLAME_VIEW(view) ? TM_BY_TOTAL : tm_method_table_get_order(TM_METHOD_TABLE(view));
+  gboolean is_inverted = view == GTK_WIDGET(self->inverted);
+  TmMethodView shown = {
+      .kind = TM_IS_FLAME_VIEW(view)           ? TM_VIEW_FLAME
+              : is_inverted                    ? TM_VIEW_INVERTED
+              : view == GTK_WIDGET(self->flat) ? TM_VIEW_FLAT
+                                               : TM_VIEW_CALL_TREE,
+      .order = order == TM_BY_SELF || is_inverted ? TM_REPORT_BY_SELF : TM_REPORT_BY_TOTAL,
+      .shape = *tm_shape_bar_get_shape(self->shape),
+  };
+  if (order == TM_BY_ALLOCATIONS && self->profile && self->profile->view->has_allocations)
+    shown.order = TM_REPORT_BY_ALLOCATIONS;
+  tm_workspace_set_method_view(self->workspace, &shown);
+}
+
+static void switch_view(TmMethodsPage *self)
+{
+  fill_view(self);
+  count_matches(self);
+  publish(self);
 }
 
 static void empty_views(TmMethodsPage *self, const GtkWidget *except)
@@ -88,7 +146,6 @@ static void show_summary(TmMethodsPage *self, const TmProfile *profile)
 {
   g_autofree char *summary = tm_profile_describe(profile);
   gtk_label_set_text(self->summary, summary);
-  gtk_widget_set_visible(self->whole_session, tm_scope_has_range(&profile->view->scope));
   gtk_widget_set_visible(self->summary_bar, TRUE);
 }
 
@@ -111,8 +168,8 @@ static void select_method(TmMethodsPage *self, guint method)
 static guint32 choose_row(TmMethodsPage *self)
 {
   const TmProfile *profile = self->profile;
-  guint32 busiest = 0;
-  for (guint32 row = 0; row < profile->rows->len; row++) {
+  guint32 first = profile->tree ? profile->tree->first_depth : 0, busiest = first;
+  for (guint32 row = first; row < profile->rows->len; row++) {
     if (self->selected && tm_method_key(tm_profile_method(profile, row)) == self->selected)
       return row;
     if (tm_profile_row(profile, row)->figures.self > tm_profile_row(profile, busiest)->figures.self)
@@ -125,6 +182,13 @@ static void show_profile(TmMethodsPage *self, TmProfile *profile)
 {
   if (self->profile && self->profile->view->session != profile->view->session)
     empty_views(self, gtk_stack_get_visible_child(self->views));
+  if (self->is_reshaped) {
+    tm_flame_view_reset(self->flame);
+    tm_method_table_scroll_to_top(self->flat);
+    tm_method_table_scroll_to_top(self->top_down);
+    tm_method_table_scroll_to_top(self->inverted);
+  }
+  self->is_reshaped = FALSE;
   g_clear_pointer(&self->profile, tm_profile_unref);
   gtk_widget_set_visible(self->switcher, profile->tree != NULL);
   if (!profile->tree)
@@ -134,12 +198,14 @@ static void show_profile(TmMethodsPage *self, TmProfile *profile)
   gtk_widget_set_visible(self->results, TRUE);
   fill_view(self);
   show_method(self, choose_row(self));
+  publish(self);
 }
 
 static void on_profile_made(gpointer page, gpointer result, const GError *error)
 {
   TmMethodsPage *self = page;
   g_autoptr(TmProfile) profile = result;
+  tm_shape_bar_show_shares(self->shape, profile ? profile->view : NULL);
   if (!profile) {
     forget_profile(self);
     if (error)
@@ -148,6 +214,8 @@ static void on_profile_made(gpointer page, gpointer result, const GError *error)
   }
   if (profile->view->threads->len > 0)
     show_profile(self, profile);
+  else if (profile->view->focus_totals[0] > 0)
+    show_status(self, _("Nothing in Focus"), tm_describe_emptiness(profile->view), FALSE);
   else
     show_status(self, _("Nothing Collected"),
                 _("No method ran here while collection was ON. Try another range or thread, or "
@@ -164,6 +232,8 @@ static gboolean check_session(gpointer page, TmQuestion *question)
   gtk_widget_set_visible(self->toolbar, usable);
   if (!usable)
     show_status(self, _("No Method Data"), error->message, FALSE);
+  else
+    question->details = g_memdup2(tm_shape_bar_get_shape(self->shape), sizeof(TmStackShape));
   return usable;
 }
 
@@ -174,6 +244,7 @@ static const TmQuerySteps PROFILE = {
     .prepare = check_session,
     .work = make_profile,
     .show = on_profile_made,
+    .free_details = g_free,
     .free_result = (GDestroyNotify)tm_profile_unref,
 };
 
@@ -182,25 +253,24 @@ static void refresh(TmMethodsPage *self)
   tm_query_refresh(self->query, TM_REFRESH_AT_ONCE);
 }
 
+static void reshape(TmMethodsPage *self)
+{
+  self->is_reshaped = TRUE;
+  publish(self);
+  refresh(self);
+}
+
 static void on_session_changed(TmMethodsPage *self, gboolean reloaded)
 {
   if (reloaded)
     return;
+  tm_shape_bar_reset(self->shape, tm_workspace_get_session(self->workspace));
+  publish(self);
   self->selected = 0;
   tm_method_table_reset(self->flat);
   tm_method_table_reset(self->top_down);
   tm_method_table_reset(self->inverted);
   tm_flame_view_reset(self->flame);
-}
-
-static void clear_range(TmMethodsPage *self)
-{
-  tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
-}
-
-static void clear_search(TmMethodsPage *self)
-{
-  gtk_editable_set_text(GTK_EDITABLE(self->search), "");
 }
 
 static void view_source(TmMethodsPage *self, guint method)
@@ -209,9 +279,46 @@ static void view_source(TmMethodsPage *self, guint method)
   tm_method_details_view_source(self->details);
 }
 
-static gboolean focus_search(GtkWidget *self, GVariant *arguments, gpointer data)
+static void on_search(GtkWidget *page, const char *action, GVariant *parameter)
 {
-  return gtk_widget_grab_focus(TM_METHODS_PAGE(self)->search);
+  gtk_widget_grab_focus(GTK_WIDGET(TM_METHODS_PAGE(page)->search));
+}
+
+static void on_step(GtkWidget *page, const char *action, GVariant *direction)
+{
+  step(TM_METHODS_PAGE(page), g_variant_get_int32(direction));
+}
+
+static void on_focus(GtkWidget *page, const char *action, GVariant *method)
+{
+  TmMethodsPage *self = TM_METHODS_PAGE(page);
+  const char *name = NULL;
+  g_variant_get(method, "(t&s)", &self->selected, &name);
+  /* The search has done its job, and would hide what the method calls. */
+  if (tm_shape_bar_focus(self->shape, self->selected, name))
+    tm_search_bar_clear(self->search);
+  else
+    tm_workspace_toast(self->workspace, "%s", _("The focus cannot go deeper. Undo one first."));
+}
+
+static void on_focus_selected(GtkWidget *page, const char *action, GVariant *parameter)
+{
+  tm_method_details_focus(TM_METHODS_PAGE(page)->details);
+}
+
+static void on_undo_focus(GtkWidget *page, const char *action, GVariant *parameter)
+{
+  tm_shape_bar_undo_focus(TM_METHODS_PAGE(page)->shape);
+}
+
+static void on_fold(GtkWidget *page, const char *action, GVariant *parameter)
+{
+  tm_shape_bar_toggle_folding(TM_METHODS_PAGE(page)->shape);
+}
+
+static void on_resize_details(GtkWidget *page, const char *action, GVariant *direction)
+{
+  tm_divider_step(GTK_PANED(TM_METHODS_PAGE(page)->results), g_variant_get_int32(direction));
 }
 
 GtkWidget *tm_methods_page_new(TmWorkspace *workspace)
@@ -223,8 +330,9 @@ GtkWidget *tm_methods_page_new(TmWorkspace *workspace)
   tm_method_table_set_up(self->inverted, workspace, TM_LIST_INVERTED, _("Inverted call tree"));
   tm_flame_view_set_up(self->flame, workspace);
   tm_method_details_set_up(self->details, workspace);
-  gtk_box_append(GTK_BOX(self->toolbar), tm_thread_chooser_new(workspace));
+  gtk_box_append(GTK_BOX(self->choices), tm_thread_chooser_new(workspace));
   forget_profile(self);
+  on_session_changed(self, FALSE);
 
   g_signal_connect_object(workspace, "session-changed", G_CALLBACK(on_session_changed), self,
                           G_CONNECT_SWAPPED);
@@ -236,8 +344,8 @@ static void tm_methods_page_dispose(GObject *object)
 {
   TmMethodsPage *self = TM_METHODS_PAGE(object);
   g_clear_pointer(&self->profile, tm_profile_unref);
-  tm_unparent_children(GTK_WIDGET(self));
   g_clear_object(&self->workspace);
+  tm_unparent_children(GTK_WIDGET(self));
   G_OBJECT_CLASS(tm_methods_page_parent_class)->dispose(object);
 }
 
@@ -246,6 +354,8 @@ static void tm_methods_page_class_init(TmMethodsPageClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->dispose = tm_methods_page_dispose;
   g_type_ensure(TM_TYPE_FLAME_VIEW);
+  g_type_ensure(TM_TYPE_SHAPE_BAR);
+  g_type_ensure(TM_TYPE_SEARCH_BAR);
   g_type_ensure(TM_TYPE_JOB);
   g_type_ensure(TM_TYPE_METHOD_DETAILS);
   g_type_ensure(TM_TYPE_METHOD_TABLE);
@@ -255,9 +365,10 @@ static void tm_methods_page_class_init(TmMethodsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, toolbar);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, switcher);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, search);
+  gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, choices);
+  gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, shape);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, summary_bar);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, summary);
-  gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, whole_session);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, job);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, status);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, retry);
@@ -272,17 +383,23 @@ static void tm_methods_page_class_init(TmMethodsPageClass *class)
   gtk_widget_class_bind_template_callback(widget_class, fill_view);
   gtk_widget_class_bind_template_callback(widget_class, select_method);
   gtk_widget_class_bind_template_callback(widget_class, view_source);
-  gtk_widget_class_bind_template_callback(widget_class, clear_range);
-  gtk_widget_class_bind_template_callback(widget_class, clear_search);
+  gtk_widget_class_bind_template_callback(widget_class, switch_view);
+  gtk_widget_class_bind_template_callback(widget_class, count_matches);
+  gtk_widget_class_bind_template_callback(widget_class, step);
+  gtk_widget_class_bind_template_callback(widget_class, publish);
+  gtk_widget_class_bind_template_callback(widget_class, reshape);
+  gtk_widget_class_install_action(widget_class, "methods.search", NULL, on_search);
+  gtk_widget_class_install_action(widget_class, "methods.step", "i", on_step);
+  gtk_widget_class_install_action(widget_class, "methods.focus", "(ts)", on_focus);
+  gtk_widget_class_install_action(widget_class, "methods.focus-selected", NULL, on_focus_selected);
+  gtk_widget_class_install_action(widget_class, "methods.undo-focus", NULL, on_undo_focus);
+  gtk_widget_class_install_action(widget_class, "methods.fold", NULL, on_fold);
+  gtk_widget_class_install_action(widget_class, "methods.resize-details", "i", on_resize_details);
 }
 
 static void tm_methods_page_init(TmMethodsPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  GtkShortcutController *shortcuts = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
-  gtk_shortcut_controller_set_scope(shortcuts, GTK_SHORTCUT_SCOPE_MANAGED);
-  gtk_shortcut_controller_add_shortcut(
-      shortcuts, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_f, GDK_CONTROL_MASK),
-                                  gtk_callback_action_new(focus_search, NULL, NULL)));
-  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(shortcuts));
+  tm_divider_keep_placed(GTK_PANED(self->results));
+  tm_methods_keys_install(GTK_WIDGET(self));
 }

@@ -56,7 +56,7 @@ static void flush(gpointer data)
   GtkTextIter end;
   g_autofree char *text = g_utf8_make_valid(self->pending->str, self->pending->len);
   gtk_text_buffer_get_end_iter(buffer, &end);
-  gtk_text_buffer_insert(buffer, &end, text, -1);
+  gtk_text_buffer_insert_with_tags_by_name(buffer, &end, text, -1, "verbatim", NULL);
   trim(self, buffer);
   if (at_end || self->overflowed || page == 0)
     gtk_text_view_scroll_to_mark(self->view, self->end, 0, FALSE, 0, 0);
@@ -134,6 +134,7 @@ static void tm_program_output_init(TmProgramOutput *self)
   GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->view);
   GtkTextIter end;
   gtk_text_buffer_set_enable_undo(buffer, FALSE);
+  gtk_text_buffer_create_tag(buffer, "verbatim", "insert-hyphens", FALSE, NULL);
   gtk_text_buffer_get_end_iter(buffer, &end);
   self->end = gtk_text_buffer_create_mark(buffer, NULL, &end, FALSE);
   self->pending = g_string_new(NULL);

@@ -61,13 +61,14 @@ static void on_indexed(TmLegend *self)
 {
   const TmTimeline *timeline = tm_timeline_chart_get_timeline(self->chart);
   TmSeriesMap map = timeline ? timeline->map : (TmSeriesMap){0};
-  if (map.available == self->map.available && map.phases_are_cpu == self->map.phases_are_cpu)
+  if (map.available == self->map.available && map.phases_are_cpu == self->map.phases_are_cpu &&
+      map.in_lanes == self->map.in_lanes)
     return;
   self->map = map;
   remove_buttons(GTK_WIDGET(self));
-  for (int series = 0; series < TM_N_SERIES; series++)
-    if (map.available & TM_SERIES_BIT(series))
-      add_button(self, series, tm_timeline_shows(timeline, series));
+  for (int i = 0; i < TM_N_SERIES; i++)
+    if (map.available & TM_SERIES_BIT(TM_SERIES_ORDER[i]))
+      add_button(self, TM_SERIES_ORDER[i], tm_timeline_shows(timeline, TM_SERIES_ORDER[i]));
 }
 
 void tm_legend_set_chart(TmLegend *self, TmTimelineChart *chart)

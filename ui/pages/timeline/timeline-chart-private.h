@@ -22,6 +22,7 @@ struct _TmTimelineChart {
 
   TmTimeline *timeline;
   TmScope scope; /* as last signalled */
+  TmLayout layout;
   TmSeriesSet flipped;
   gboolean wants_numbers;
   gboolean publishing; /* the change of range being signalled is our own */

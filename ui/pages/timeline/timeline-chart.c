@@ -106,6 +106,7 @@ static void on_scrolled(TmTimelineChart *self)
 }
 
 typedef struct {
+  TmLayout layout;
   TmSeriesSet flipped;
   TmTimeline *older; /* or NULL */
 } Details;
@@ -119,7 +120,8 @@ static void free_details(gpointer details)
 static gboolean prepare(gpointer widget, TmQuestion *question)
 {
   const TmTimelineChart *self = widget;
-  Details details = {self->flipped, self->timeline ? tm_timeline_ref(self->timeline) : NULL};
+  Details details = {self->layout, self->flipped,
+                     self->timeline ? tm_timeline_ref(self->timeline) : NULL};
   question->details = g_memdup2(&details, sizeof details);
   return TRUE;
 }
@@ -127,7 +129,8 @@ static gboolean prepare(gpointer widget, TmQuestion *question)
 static gpointer build(const TmQuestion *question, TmProgress *progress, GError **error)
 {
   const Details *details = question->details;
-  return tm_timeline_new(question->session, &question->scope, details->flipped, details->older);
+  return tm_timeline_new(question->session, &question->scope, details->layout, details->flipped,
+                         details->older);
 }
 
 static void take_timeline(gpointer widget, gpointer timeline, const GError *error)
@@ -154,12 +157,22 @@ static const TmQuerySteps STEPS = {
     .free_result = (GDestroyNotify)tm_timeline_unref,
 };
 
+static void publish_looks(TmTimelineChart *self)
+{
+  TmTimelineImage looks = {.logarithmic = self->view.logarithmic,
+                           .by_number = self->wants_numbers,
+                           .layout = self->layout,
+                           .flipped = self->flipped};
+  tm_workspace_set_timeline_looks(self->workspace, &looks);
+}
+
 static void on_session_changed(TmTimelineChart *self, gboolean reloaded)
 {
   self->scope = *tm_workspace_get_scope(self->workspace);
   if (reloaded)
     return;
   self->flipped = 0;
+  publish_looks(self);
   self->view.scroll = 0;
   memset(self->view.first_rows, 0, sizeof self->view.first_rows);
   self->drag = TM_DRAG_NONE;
@@ -215,12 +228,23 @@ GActionGroup *tm_timeline_chart_get_actions(TmTimelineChart *self)
 void tm_timeline_chart_toggle_series(TmTimelineChart *self, TmSeries series)
 {
   self->flipped ^= TM_SERIES_BIT(series);
+  publish_looks(self);
+  tm_query_refresh(self->query, TM_REFRESH_AFTERWARDS);
+}
+
+/* The layouts differ in whether these two start hidden. */
+void tm_timeline_chart_set_layout(TmTimelineChart *self, TmLayout layout)
+{
+  self->layout = layout;
+  self->flipped &= ~(TM_SERIES_BIT(TM_SERIES_PAUSE) | TM_SERIES_BIT(TM_SERIES_COMPACT));
+  publish_looks(self);
   tm_query_refresh(self->query, TM_REFRESH_AFTERWARDS);
 }
 
 void tm_timeline_chart_set_by_number(TmTimelineChart *self, gboolean by_number)
 {
   self->wants_numbers = by_number;
+  publish_looks(self);
   self->anchor = NAN;
   g_clear_pointer(&self->frame, tm_timeline_frame_free);
   follow_visible(self);
@@ -229,6 +253,7 @@ void tm_timeline_chart_set_by_number(TmTimelineChart *self, gboolean by_number)
 void tm_timeline_chart_set_logarithmic(TmTimelineChart *self, gboolean logarithmic)
 {
   self->view.logarithmic = logarithmic;
+  publish_looks(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -270,6 +295,7 @@ static void paint(TmTimelineChart *self, TmPainter *painter, TmRect area)
   TmInterval selection;
   if (tm_timeline_chart_get_selection(self, &selection))
     tm_paint_selection(frame, painter, selection);
+  tm_paint_cursor(frame, painter, hit.focus.kind != TM_FOCUS_NONE ? hit.focus : self->view.focus);
   if (hit.card)
     tm_paint_card(painter, hit.card, &self->timeline->map, area, self->pointer_x, self->pointer_y);
 }
@@ -315,6 +341,7 @@ static void tm_timeline_chart_class_init(TmTimelineChartClass *class)
 
 static void tm_timeline_chart_init(TmTimelineChart *self)
 {
+  self->layout = TM_LAYOUT_LANES;
   self->view = (TmTimelineView){.range = {0, 1}, .scrolls = TRUE, .rows_share = ROWS_SHARE};
   self->adjustment = g_object_ref_sink(gtk_adjustment_new(0, 0, 1, 0, 0, 1));
   g_signal_connect_object(self->adjustment, "value-changed", G_CALLBACK(on_scrolled), self,

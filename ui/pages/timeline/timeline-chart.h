@@ -14,6 +14,7 @@ void tm_timeline_chart_set_workspace(TmTimelineChart *self, TmWorkspace *workspa
 TmTimeline *tm_timeline_chart_get_timeline(TmTimelineChart *self);
 
 void tm_timeline_chart_toggle_series(TmTimelineChart *self, TmSeries series);
+void tm_timeline_chart_set_layout(TmTimelineChart *self, TmLayout layout);
 void tm_timeline_chart_set_by_number(TmTimelineChart *self, gboolean by_number);
 void tm_timeline_chart_set_logarithmic(TmTimelineChart *self, gboolean logarithmic);
 

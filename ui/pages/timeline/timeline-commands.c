@@ -141,7 +141,7 @@ static void jump(TmTimelineChart *self, int direction)
   choose_position(self, direction > 0 ? G_MAXUINT32 : 0);
 }
 
-/* Selects from the collection that was chosen first to the one chosen now. */
+/* Selects from the GC that was chosen first to the one chosen now. */
 static void extend(TmTimelineChart *self, int direction)
 {
   if (chosen_position(self) == TM_NONE)

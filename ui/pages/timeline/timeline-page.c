@@ -5,6 +5,7 @@
 #include "ui/widgets/gc/collection-details.h"
 #include "ui/widgets/gc/range-figures.h"
 #include "ui/widgets/gc/scope-controls.h"
+#include "ui/widgets/gc/tool-bar.h"
 
 #define TM_TYPE_TIMELINE_PAGE (tm_timeline_page_get_type())
 G_DECLARE_FINAL_TYPE(TmTimelinePage, tm_timeline_page, TM, TIMELINE_PAGE, AdwBin)
@@ -13,9 +14,10 @@ struct _TmTimelinePage {
   AdwBin parent_instance;
   GtkStack *states;
   TmTimelineChart *chart;
-  GtkWidget *x_choice;
+  GtkWidget *layout_choice, *x_choice;
   TmLegend *legend;
   GtkScrollbar *scrollbar, *track_scrollbar;
+  GtkWidget *notes_row, *record;
   GtkLabel *notes;
   TmScopeControls *scope_controls;
   TmRangeFigures *figures;
@@ -30,7 +32,11 @@ static void on_indexed(TmTimelinePage *self)
   g_auto(GStrv) notes = timeline ? tm_timeline_notes(timeline) : NULL;
   g_autofree char *text = notes ? g_strjoinv(" ", notes) : g_strdup("");
   gtk_label_set_text(self->notes, text);
-  gtk_widget_set_visible(GTK_WIDGET(self->notes), *text != '\0');
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), text);
+  gtk_widget_set_visible(self->notes_row, *text != '\0');
+  gtk_widget_set_visible(self->record, timeline && tm_timeline_lacks_wall(timeline));
+  if (timeline)
+    gtk_widget_set_visible(self->layout_choice, timeline->map.has_phases);
 }
 
 static void on_session_changed(TmTimelinePage *self, gboolean reloaded, TmWorkspace *workspace)
@@ -39,6 +45,12 @@ static void on_session_changed(TmTimelinePage *self, gboolean reloaded, TmWorksp
   gtk_stack_set_visible_child_name(self->states,
                                    session && !session->has_gc_data ? "no-data" : "chart");
   gtk_widget_set_visible(self->x_choice, !session || session->clock != TM_CLOCK_ORDER);
+}
+
+static void on_stacked_toggled(TmTimelinePage *self, GtkToggleButton *button)
+{
+  tm_timeline_chart_set_layout(self->chart, gtk_toggle_button_get_active(button) ? TM_LAYOUT_STACKED
+                                                                                 : TM_LAYOUT_LANES);
 }
 
 static void on_numbers_toggled(TmTimelinePage *self, GtkToggleButton *button)
@@ -76,6 +88,13 @@ static void on_details_closed(TmTimelinePage *self)
   gtk_widget_grab_focus(GTK_WIDGET(self->chart));
 }
 
+static void take_focus(GtkWidget *page, const char *action, GVariant *parameter)
+{
+  TmTimelinePage *self = TM_TIMELINE_PAGE(page);
+  if (gtk_widget_get_mapped(GTK_WIDGET(self->chart)))
+    gtk_widget_grab_focus(GTK_WIDGET(self->chart));
+}
+
 GtkWidget *tm_timeline_page_new(TmWorkspace *workspace)
 {
   TmTimelinePage *self = g_object_new(TM_TYPE_TIMELINE_PAGE, NULL);
@@ -91,8 +110,10 @@ GtkWidget *tm_timeline_page_new(TmWorkspace *workspace)
 static void tm_timeline_page_class_init(TmTimelinePageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  gtk_widget_class_install_action(widget_class, "page.take-focus", NULL, take_focus);
   g_type_ensure(TM_TYPE_TIMELINE_CHART);
   g_type_ensure(TM_TYPE_LEGEND);
+  g_type_ensure(TM_TYPE_TOOL_BAR);
   g_type_ensure(TM_TYPE_SCOPE_CONTROLS);
   g_type_ensure(TM_TYPE_RANGE_FIGURES);
   g_type_ensure(TM_TYPE_COLLECTION_DETAILS);
@@ -101,6 +122,9 @@ static void tm_timeline_page_class_init(TmTimelinePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, states);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, chart);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, x_choice);
+  gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, layout_choice);
+  gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, notes_row);
+  gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, record);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, legend);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, scrollbar);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, track_scrollbar);
@@ -109,6 +133,7 @@ static void tm_timeline_page_class_init(TmTimelinePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, figures);
   gtk_widget_class_bind_template_child(widget_class, TmTimelinePage, details);
   gtk_widget_class_bind_template_callback(widget_class, on_indexed);
+  gtk_widget_class_bind_template_callback(widget_class, on_stacked_toggled);
   gtk_widget_class_bind_template_callback(widget_class, on_numbers_toggled);
   gtk_widget_class_bind_template_callback(widget_class, on_log_toggled);
   gtk_widget_class_bind_template_callback(widget_class, on_zoom_to_chosen);

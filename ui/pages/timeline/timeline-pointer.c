@@ -136,6 +136,7 @@ static gboolean on_scroll(TmTimelineChart *self, double dx, double dy,
   const TmTimelineFrame *frame = self->frame;
   if (!frame)
     return FALSE;
+  gtk_widget_grab_focus(GTK_WIDGET(self));
   if (gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_SURFACE) {
     dx /= PIXELS_PER_NOTCH;
     dy /= PIXELS_PER_NOTCH;
@@ -161,6 +162,7 @@ static gboolean on_scroll(TmTimelineChart *self, double dx, double dy,
 
 static void on_pinch_begin(TmTimelineChart *self)
 {
+  gtk_widget_grab_focus(GTK_WIDGET(self));
   self->drag = TM_DRAG_NONE;
   self->drag_range = self->view.range;
 }

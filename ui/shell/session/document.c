@@ -1,6 +1,7 @@
 #include "ui/shell/session/document.h"
 
 #include "import/load.h"
+#include "launch/history/history.h"
 #include "launch/recovery.h"
 #include "ui/shell/session/follower.h"
 #include "ui/shell/session/recent-files.h"
@@ -18,6 +19,7 @@ struct _TmDocument {
   TmFollower *follower;
   char *opening_path; /* NULL for bytes and streams */
   char *opening_name;
+  gboolean opening_run; /* one that has only just been recorded or recovered */
   TmContinue *after_saving;
 };
 
@@ -37,7 +39,10 @@ static const char *get_path(TmDocument *self)
 
 static char *name_of(const char *path)
 {
-  return is_unsaved(path) ? g_strdup(_("Unsaved Session")) : g_filename_display_basename(path);
+  g_autoptr(TmKeptRun) run = tm_history_find(path);
+  if (run)
+    return tm_kept_run_name(run);
+  return is_unsaved(path) ? g_strdup(_("New Run")) : g_filename_display_basename(path);
 }
 
 static void set_source(TmDocument *self, const char *path, const char *name)
@@ -50,8 +55,8 @@ static void set_source(TmDocument *self, const char *path, const char *name)
 static void show_session(TmDocument *self, TmSession *session, const char *path, const char *name)
 {
   TmSession *old = tm_workspace_get_session(self->workspace);
-  gboolean reloaded =
-      old && path && g_strcmp0(path, get_path(self)) == 0 && (old->growing || is_unsaved(path));
+  gboolean reloaded = old && path && g_strcmp0(path, get_path(self)) == 0 &&
+                      (old->growing || is_unsaved(path) || self->opening_run);
   set_source(self, path, name);
   tm_workspace_set_session(self->workspace, session, reloaded);
   g_signal_emit(self, changed_signal, 0);
@@ -70,16 +75,21 @@ static void on_loaded(gpointer data, gpointer result, const GError *error)
   g_autoptr(TmSession) session = result;
   g_autofree char *path = g_steal_pointer(&self->opening_path);
   g_autofree char *name = g_steal_pointer(&self->opening_name);
+  gboolean is_new_run = self->opening_run;
   if (error) {
+    self->opening_run = FALSE;
     g_autofree char *heading = g_strdup_printf(_("Cannot Open “%s”"), name);
     tm_show_error(GTK_WIDGET(self->job), heading, error);
     return;
   }
   tm_follower_set_path(self->follower, session->growing ? path : NULL);
   show_session(self, session, path, name);
-  if (path && !is_unsaved(path))
+  self->opening_run = FALSE;
+  if (is_new_run)
+    tm_workspace_notify_history(self->workspace);
+  else if (path && !is_unsaved(path) && !tm_document_is_kept(self))
     tm_recent_files_add(path);
-  g_signal_emit(self, opened_signal, 0);
+  g_signal_emit(self, opened_signal, 0, is_new_run);
 }
 
 static void begin_loading(TmDocument *self, const TmJobSteps *steps, gpointer input,
@@ -89,6 +99,7 @@ static void begin_loading(TmDocument *self, const TmJobSteps *steps, gpointer in
   g_free(self->opening_name);
   self->opening_path = g_strdup(path);
   self->opening_name = g_strdup(name);
+  self->opening_run = FALSE;
   g_autofree char *title = g_strdup_printf(_("Opening “%s”"), name);
   tm_job_run(self->job, title, steps, input, self);
 }
@@ -119,10 +130,37 @@ void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name)
   begin_loading(self, &steps, g_bytes_ref(bytes), NULL, name);
 }
 
+/* A run whose figures cannot be written is still listed, by its name and size. */
+static gpointer load_new_run(gpointer path, TmProgress *progress, GError **error)
+{
+  TmSession *session = tm_load_file(path, progress, error);
+  g_autoptr(TmKeptRun) run = session ? tm_history_find(path) : NULL;
+  if (run)
+    tm_kept_run_set_figures(run->folder, session, NULL);
+  return session;
+}
+
+void tm_document_open_new_run(TmDocument *self, const char *unsaved_path)
+{
+  static const TmJobSteps steps = {load_new_run, on_loaded, g_free,
+                                   (GDestroyNotify)tm_session_unref};
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TmKeptRun) run = tm_history_keep(unsaved_path, &error);
+  const char *path = run ? run->path : unsaved_path;
+  g_autofree char *name = name_of(path);
+  if (g_strcmp0(unsaved_path, get_path(self)) == 0)
+    tm_workspace_set_source(self->workspace, path, name);
+  begin_loading(self, &steps, g_strdup(path), path, name);
+  self->opening_run = TRUE;
+  if (!run)
+    tm_show_error(GTK_WIDGET(self->job), _("Cannot Keep the Run in the History"), error);
+}
+
 static void follow(TmDocument *self, const char *path)
 {
   tm_job_abandon(self->job);
   g_clear_pointer(&self->opening_path, g_free);
+  self->opening_run = FALSE;
   tm_follower_set_path(self->follower, path);
 }
 
@@ -142,7 +180,7 @@ static void on_run_ended(TmDocument *self, TmRunner *runner)
     tm_unsaved_discard(path);
   } else {
     follow(self, NULL);
-    tm_document_open(self, path);
+    tm_document_open_new_run(self, path);
   }
 }
 
@@ -151,10 +189,26 @@ gboolean tm_document_is_unsaved(TmDocument *self)
   return is_unsaved(get_path(self)) || is_unsaved(self->opening_path);
 }
 
+gboolean tm_document_is_kept(TmDocument *self)
+{
+  g_autoptr(TmKeptRun) run = tm_history_find(get_path(self));
+  return run != NULL;
+}
+
+static void on_history_changed(TmDocument *self)
+{
+  g_autoptr(TmKeptRun) run = tm_history_find(get_path(self));
+  g_autofree char *name = run ? tm_kept_run_name(run) : NULL;
+  if (run)
+    tm_workspace_set_source(self->workspace, run->path, name);
+  g_signal_emit(self, changed_signal, 0);
+}
+
 gboolean tm_document_can_save(TmDocument *self)
 {
   TmSession *session = tm_workspace_get_session(self->workspace);
   return session && session->recorded && get_path(self) &&
+         g_file_test(get_path(self), G_FILE_TEST_EXISTS) &&
          !(session->growing && tm_follower_is_growing(self->follower));
 }
 
@@ -205,7 +259,10 @@ static void on_target_chosen(gpointer job, const char *const *paths)
 static char *suggest_name(TmDocument *self)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  if (!is_unsaved(get_path(self)))
+  g_autoptr(TmKeptRun) run = tm_history_find(get_path(self));
+  if (run && run->given_name)
+    return g_strdelimit(g_strconcat(run->given_name, ".tidemark", NULL), "/", '-');
+  if (!run && !is_unsaved(get_path(self)))
     return name_of(get_path(self));
   return tm_session_file_default_name(session->started_at);
 }
@@ -238,7 +295,7 @@ void tm_document_release(TmDocument *self, TmContinue *then)
   /* A recording that has not been shown yet stays on disk, and is offered at the next start. */
   if (is_unsaved(get_path(self)))
     tm_ask(GTK_WIDGET(self->job), _("Save the Session?"),
-           _("The recording in this window has not been saved, and will be lost."), replies,
+           _("This run could not be kept in the history, and will be lost."), replies,
            on_release_answered);
   else
     continue_after_saving(self);
@@ -258,6 +315,8 @@ TmDocument *tm_document_new(TmWorkspace *workspace, TmJob *job)
   g_object_set_data(G_OBJECT(job), DOCUMENT_KEY, self);
   self->follower = tm_follower_new();
   g_signal_connect_object(self->follower, "grown", G_CALLBACK(on_grown), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(workspace, "history-changed", G_CALLBACK(on_history_changed), self,
+                          G_CONNECT_SWAPPED);
   TmRunner *runner = tm_workspace_get_runner(workspace);
   g_signal_connect_object(runner, "started", G_CALLBACK(on_run_started), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(runner, "ended", G_CALLBACK(on_run_ended), self, G_CONNECT_SWAPPED);
@@ -280,7 +339,7 @@ static void tm_document_class_init(TmDocumentClass *class)
 {
   G_OBJECT_CLASS(class)->finalize = tm_document_finalize;
   opened_signal = g_signal_new("opened", TM_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 0);
+                               G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   changed_signal = g_signal_new("changed", TM_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 0);
 }

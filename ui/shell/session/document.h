@@ -6,8 +6,8 @@
 #include "ui/widgets/workspace.h"
 
 /* Signals:
- *   "opened" ()   a session that the user asked for is now in the workspace
- *   "changed" ()  the name, or whether it is saved, may have */
+ *   "opened" (gboolean is_new_run)  a session that the user asked for is now in the workspace
+ *   "changed" ()                    the name, or whether it is saved, may have */
 #define TM_TYPE_DOCUMENT (tm_document_get_type())
 G_DECLARE_FINAL_TYPE(TmDocument, tm_document, TM, DOCUMENT, GObject)
 
@@ -19,8 +19,13 @@ TmDocument *tm_document_new(TmWorkspace *workspace, TmJob *job);
 void tm_document_open(TmDocument *self, const char *path);
 void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name);
 
-/* Also while an unsaved recording is still loading. */
+/* Moves a finished recording into the history first. */
+void tm_document_open_new_run(TmDocument *self, const char *unsaved_path);
+
+/* A run that is still being recorded, or that the history could not take; also while it loads. */
 gboolean tm_document_is_unsaved(TmDocument *self);
+/* Whether the session is a run in the history. */
+gboolean tm_document_is_kept(TmDocument *self);
 gboolean tm_document_can_save(TmDocument *self);
 
 typedef void TmContinue(gpointer window);

@@ -93,7 +93,7 @@ static void add_causes(TmCollectionDetails *self, const TmSession *session, cons
     add_text(self, words == cause ? cause : text, NULL);
   }
   if (!gc->collected)
-    add_text(self, _("It started while collection was OFF."), "dim-label");
+    add_text(self, _("It began while collection was OFF."), "dim-label");
   if (gc->unfinished)
     add_text(self, _("The data ends before its sweep did, so its times may be too low."),
              "dim-label");
@@ -132,13 +132,13 @@ static void add_stack(TmCollectionDetails *self, const TmSession *session, guint
     return;
   add_text(self, _("Started In"), "heading");
   GtkLabel *frames = add_text(self, text->str, NULL);
-  g_object_set(frames, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "selectable", TRUE,
-               NULL);
+  g_object_set(frames, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_START, "selectable", TRUE, NULL);
   gtk_label_set_attributes(frames, looks);
   if (depth > MAX_FRAMES) {
     guint rest = depth - MAX_FRAMES;
+    g_autofree char *count = tm_format_value(rest, TM_UNIT_COUNT);
     g_autofree char *more =
-        g_strdup_printf(ngettext("and %'u outer frame", "and %'u outer frames", rest), rest);
+        g_strdup_printf(ngettext("and %s outer frame", "and %s outer frames", rest), count);
     add_text(self, more, "dim-label");
   }
 }
@@ -162,8 +162,9 @@ static void add_stalls(TmCollectionDetails *self, const TmSession *session, cons
   const TmStall *first = &g_array_index(session->stalls, TmStall, gc->first_stall);
   g_autoptr(GArray) stalls = g_array_new(FALSE, FALSE, sizeof(TmStall));
   g_array_sort(g_array_append_vals(stalls, first, gc->n_stalls), compare_longest_first);
+  g_autofree char *n_stalls = tm_format_value(gc->n_stalls, TM_UNIT_COUNT);
   g_autofree char *heading =
-      g_strdup_printf(ngettext("%'u Stall", "%'u Stalls", gc->n_stalls), gc->n_stalls);
+      g_strdup_printf(ngettext("%s Stall", "%s Stalls", gc->n_stalls), n_stalls);
   GtkGrid *grid = add_grid(self, heading);
   put(grid, 0, 0, _("Work"), TRUE);
   put(grid, 1, 0, _("After"), TRUE);
@@ -184,9 +185,10 @@ static void add_stalls(TmCollectionDetails *self, const TmSession *session, cons
   }
   if (stalls->len > MAX_STALLS) {
     guint count = stalls->len - MAX_STALLS;
+    g_autofree char *shown = tm_format_value(count, TM_UNIT_COUNT);
     g_autofree char *total = tm_format_value(rest, TM_UNIT_DURATION);
     g_autofree char *text = g_strdup_printf(
-        ngettext("and %'u shorter, of %s", "and %'u shorter, %s in all", count), count, total);
+        ngettext("and %s shorter, of %s", "and %s shorter, %s in all", count), shown, total);
     add_text(self, text, "dim-label");
   }
 }
@@ -203,14 +205,16 @@ static gboolean fill(gpointer widget, TmQuestion *question)
 
   const TmGc *gc = &session->gcs.rows[row];
   self->shows_unfinished = gc->unfinished;
-  g_autofree char *name = tm_collection_name(session, row);
-  g_autofree char *title = g_strjoin(" · ", name, tm_collection_kind(gc), NULL);
+  g_autofree char *name = tm_gc_name(session, row);
+  g_autofree char *title = g_strjoin(" · ", name, tm_gc_kind(gc), NULL);
   gtk_label_set_text(self->title, title);
   if (session->processes->len > 1) {
     g_autofree char *process = tm_process_name(session, gc->process);
     add_text(self, process, "dim-label");
   }
   add_causes(self, session, gc);
+  if (tm_explain_short_wall(session, row))
+    add_text(self, tm_explain_short_wall(session, row), NULL);
   add_fields(self, session, row, TRUE);
   add_stack(self, session, gc->trigger);
   if (gc->n_stalls > 0)
@@ -226,7 +230,7 @@ static void follow_focus(TmCollectionDetails *self)
   tm_query_refresh(self->query, TM_REFRESH_AT_ONCE);
 }
 
-/* A finished collection stays as it is while its session grows, and so does the reader's place. */
+/* A finished GC stays as it is while its session grows, and so does the reader's place. */
 static void on_session_changed(TmCollectionDetails *self, gboolean reloaded)
 {
   if (!reloaded || self->shows_unfinished ||

@@ -1,9 +1,9 @@
-/* All that is known of the chosen collection. Hidden while none is chosen. */
+/* All that is known of the chosen GC. Hidden while none is chosen. */
 #pragma once
 
 #include "ui/widgets/workspace.h"
 
-/* Signals: "zoom" () asks for a closer look at the collection, and "closed" () follows Close. */
+/* Signals: "zoom" () asks for a closer look at the GC, and "closed" () follows Close. */
 #define TM_TYPE_COLLECTION_DETAILS (tm_collection_details_get_type())
 G_DECLARE_FINAL_TYPE(TmCollectionDetails, tm_collection_details, TM, COLLECTION_DETAILS, GtkBox)
 

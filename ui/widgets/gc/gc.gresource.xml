@@ -3,6 +3,7 @@
   <gresource prefix="/org/tidemark/Tidemark">
     <file>collection-details.ui</file>
     <file>range-figures.ui</file>
+    <file>range-strip.ui</file>
     <file>scope-controls.ui</file>
     <file alias="css/gc.css">gc.css</file>
   </gresource>

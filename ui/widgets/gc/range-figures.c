@@ -12,9 +12,7 @@ static const char *const HEADINGS[] = {N_("Total"), N_("p50"), N_("p95"), N_("p9
 struct _TmRangeFigures {
   GtkBox parent_instance;
   GtkLabel *count, *range;
-  GtkWidget *clear;
   GtkGrid *grid;
-  TmWorkspace *workspace;
   gboolean every_time;
   TmGcFigures *figures; /* as shown, or NULL */
 };
@@ -27,8 +25,7 @@ static GtkLabel *cell(TmRangeFigures *self, int column, int row)
   if (!label) {
     label = g_object_new(GTK_TYPE_LABEL, "xalign", 1.0, NULL);
     gtk_widget_add_css_class(label, column == 0 || row == 0 ? "dim-label" : "numeric");
-    if (row == 0 || self->every_time)
-      gtk_widget_add_css_class(label, "caption");
+    gtk_widget_add_css_class(label, "caption");
     if (column > 0)
       gtk_widget_add_css_class(label, "figure");
     gtk_grid_attach(self->grid, label, column, row, 1, 1);
@@ -61,7 +58,6 @@ static void show(gpointer widget, gpointer result, const GError *error)
   g_autofree char *range = figures ? tm_gc_figures_describe_range(figures) : g_strdup("");
   gtk_label_set_text(self->count, count);
   gtk_label_set_text(self->range, range);
-  gtk_widget_set_visible(self->clear, figures && tm_scope_has_range(&figures->scope));
 
   int row = 1;
   for (guint i = 0; figures && i < figures->n_times; i++)
@@ -107,15 +103,9 @@ static const TmQuerySteps STEPS = {
     .free_result = (GDestroyNotify)tm_gc_figures_unref,
 };
 
-static void on_clear(TmRangeFigures *self)
-{
-  tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
-}
-
 void tm_range_figures_set_workspace(TmRangeFigures *self, TmWorkspace *workspace,
                                     gboolean every_time)
 {
-  self->workspace = g_object_ref(workspace);
   self->every_time = every_time;
   tm_query_attach(GTK_WIDGET(self), workspace, NULL, &STEPS);
 }
@@ -124,7 +114,6 @@ static void tm_range_figures_dispose(GObject *object)
 {
   TmRangeFigures *self = TM_RANGE_FIGURES(object);
   g_clear_pointer(&self->figures, tm_gc_figures_unref);
-  g_clear_object(&self->workspace);
   G_OBJECT_CLASS(tm_range_figures_parent_class)->dispose(object);
 }
 
@@ -136,9 +125,7 @@ static void tm_range_figures_class_init(TmRangeFiguresClass *class)
                                               "/org/tidemark/Tidemark/range-figures.ui");
   gtk_widget_class_bind_template_child(widget_class, TmRangeFigures, count);
   gtk_widget_class_bind_template_child(widget_class, TmRangeFigures, range);
-  gtk_widget_class_bind_template_child(widget_class, TmRangeFigures, clear);
   gtk_widget_class_bind_template_child(widget_class, TmRangeFigures, grid);
-  gtk_widget_class_bind_template_callback(widget_class, on_clear);
 }
 
 static void tm_range_figures_init(TmRangeFigures *self)

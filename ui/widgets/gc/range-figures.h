@@ -6,6 +6,7 @@
 #define TM_TYPE_RANGE_FIGURES (tm_range_figures_get_type())
 G_DECLARE_FINAL_TYPE(TmRangeFigures, tm_range_figures, TM, RANGE_FIGURES, GtkBox)
 
-/* With `every_time`, there is a line for each kind of time; otherwise only for the cost. */
+/* With `every_time`, there is a line for each kind of time; otherwise for the cost, wall, mark and
+ * sweep. */
 void tm_range_figures_set_workspace(TmRangeFigures *self, TmWorkspace *workspace,
                                     gboolean every_time);

@@ -56,7 +56,7 @@ static void on_session_changed(TmScopeControls *self, gboolean reloaded)
   follow_scope(self);
 }
 
-/* A chosen collection that the new scope hides would be a puzzle beside the rest. */
+/* A chosen GC that the new scope hides would be a puzzle beside the rest. */
 static void set_scope(TmScopeControls *self, const TmScope *scope)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);

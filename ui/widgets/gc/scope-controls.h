@@ -1,5 +1,5 @@
-/* Chooses the process, and whether collections that started while OFF count. Each control shows
- * only where the session offers that choice. */
+/* Chooses the process, and whether GCs that began while collection was OFF count. Each control
+ * shows only where the session offers that choice. */
 #pragma once
 
 #include "ui/widgets/workspace.h"

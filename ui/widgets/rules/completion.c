@@ -8,10 +8,12 @@ typedef struct {
   gpointer data;
   GtkWidget *popover; /* NULL while nothing is offered */
   GtkListBox *list;
+  gboolean is_wanted; /* since the last change of the text */
 } Completion;
 
 static void close_list(Completion *self)
 {
+  self->is_wanted = FALSE;
   if (self->popover)
     gtk_widget_unparent(g_steal_pointer(&self->popover));
 }
@@ -28,7 +30,7 @@ static void open_list(Completion *self)
 {
   self->list = g_object_new(GTK_TYPE_LIST_BOX, "can-focus", FALSE, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->list), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Names in the open session"), -1);
+                                 _("Suggested names"), -1);
   g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(accept), self);
   self->popover =
       g_object_new(GTK_TYPE_POPOVER, "child", self->list, "autohide", FALSE, "has-arrow", FALSE,
@@ -42,10 +44,11 @@ static void update(Completion *self)
   gboolean typing =
       gtk_widget_get_state_flags(GTK_WIDGET(self->entry)) & GTK_STATE_FLAG_FOCUS_WITHIN;
   g_auto(GStrv) names = typing ? self->suggest(self->data) : NULL;
-  if (!names || !names[0]) {
+  if (!names || !names[0])
     close_list(self);
+  self->is_wanted = names != NULL;
+  if (!names || !names[0])
     return;
-  }
   if (!self->popover)
     open_list(self);
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
@@ -58,8 +61,17 @@ static void update(Completion *self)
   gtk_popover_present(GTK_POPOVER(self->popover));
 }
 
-static gboolean on_key(Completion *self, guint key)
+void tm_completion_update(GtkEntry *entry)
 {
+  Completion *self = g_object_get_data(G_OBJECT(entry), "tm-completion");
+  if (self->is_wanted && !(self->popover && gtk_list_box_get_selected_row(self->list)))
+    update(self);
+}
+
+static gboolean on_key(Completion *self, guint key, guint code, GdkModifierType modifiers)
+{
+  if (modifiers & GDK_ALT_MASK) /* the row may move */
+    close_list(self);
   if (!self->popover)
     return FALSE;
   GtkListBoxRow *row = gtk_list_box_get_selected_row(self->list);

@@ -7,3 +7,7 @@
 typedef GStrv TmSuggest(gpointer data);
 
 void tm_completion_attach(GtkEntry *entry, TmSuggest *suggest, gpointer data);
+
+/* Asks for the names again, unless the user has not typed, or has closed the list or moved in it.
+ */
+void tm_completion_update(GtkEntry *entry);

@@ -1,6 +1,10 @@
 ui_sources += files(
   'completion.c',
   'name-field.c',
+  'rule-actions.c',
+  'rule-drag.c',
+  'rule-editor.c',
+  'rule-list.c',
   'rule-row.c',
   'rule-table.c',
 )

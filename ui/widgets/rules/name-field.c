@@ -28,6 +28,11 @@ char *tm_name_field_dup_name(TmNameField *self)
   return g_strstrip(g_strdup(get_text(self)));
 }
 
+gboolean tm_name_field_is_editing(TmNameField *self)
+{
+  return self->editing;
+}
+
 static void set_original(TmNameField *self, const char *name)
 {
   g_autofree char *old = self->original;

@@ -11,5 +11,7 @@ G_DECLARE_FINAL_TYPE(TmNameField, tm_name_field, TM, NAME_FIELD, GtkEntry)
 /* The name to store: the text without outer spaces, or the earlier name while there is none. */
 char *tm_name_field_dup_name(TmNameField *self);
 
+gboolean tm_name_field_is_editing(TmNameField *self);
+
 /* Leaves the text alone if it already stands for `name`. TRUE if it replaced an edit under way. */
 gboolean tm_name_field_show(TmNameField *self, const char *name);

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'cell-row.c',
   'chart-card.c',
   'column.c',
   'scope-bar.c',

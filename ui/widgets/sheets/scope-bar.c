@@ -23,12 +23,6 @@ static void update(TmScopeBar *self)
   const TmScope *scope = tm_workspace_get_scope(self->workspace);
   g_autoptr(TmWords) words = tm_words_new();
   g_autoptr(GString) text = g_string_new(NULL);
-  if (session && tm_scope_has_range(scope)) {
-    TmUnit unit = session->clock == TM_CLOCK_ORDER ? TM_UNIT_COUNT : TM_UNIT_INSTANT;
-    tm_say(text, _("Only the selected range, from %s to %s."),
-           tm_words_value(words, isfinite(scope->from) ? scope->from : session->start, unit),
-           tm_words_value(words, isfinite(scope->to) ? scope->to : session->end, unit));
-  }
   if (session && self->by_process && scope->process < session->processes->len)
     tm_say(text, _("Only process %s."),
            tm_words_take(words, tm_name_process(session, scope->process)));
@@ -43,8 +37,8 @@ static void update(TmScopeBar *self)
 
 static void widen(TmScopeBar *self)
 {
-  TmScope scope = TM_SCOPE_WHOLE;
-  scope.all_collections = tm_workspace_get_scope(self->workspace)->all_collections;
+  TmScope scope = *tm_workspace_get_scope(self->workspace);
+  scope.process = scope.thread = TM_NONE;
   tm_workspace_set_scope(self->workspace, &scope);
 }
 

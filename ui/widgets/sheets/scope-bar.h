@@ -1,4 +1,4 @@
-/* Says which range and process a page covers, and lets the user widen them. */
+/* Says which process and GCs a page covers, and lets the user widen that. */
 #pragma once
 
 #include "ui/widgets/workspace.h"
@@ -9,5 +9,5 @@ G_DECLARE_FINAL_TYPE(TmScopeBar, tm_scope_bar, TM, SCOPE_BAR, GtkBox)
 /* `by_process` is whether the page follows the choice of a process. */
 void tm_scope_bar_follow(TmScopeBar *self, TmWorkspace *workspace, gboolean by_process);
 
-/* Offers to include uncollected collections, unless there are none. */
+/* Offers to include uncollected GCs, unless there are none. */
 void tm_scope_bar_set_has_uncollected(TmScopeBar *self, gboolean has_uncollected);

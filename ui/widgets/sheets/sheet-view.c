@@ -1,9 +1,14 @@
 #include "ui/widgets/sheets/sheet-view.h"
 
 #include "chart/analysis/histogram-chart.h"
+#include "ui/widgets/sheets/cell-row.h"
 #include "ui/widgets/sheets/chart-card.h"
 
 #include <glib/gi18n.h>
+
+enum {
+  NAME_WIDTH = 12 /* the fewest characters to which a name is shortened */
+};
 
 struct _TmSheetView {
   GtkBox parent_instance;
@@ -71,19 +76,37 @@ void tm_copy_sheet(GtkWidget *widget, const TmSheet *sheet, void (*print)(const 
 /* Words give way to figures, which are never cut. */
 static GtkWidget *new_cell(const char *text, char kind, gboolean is_title)
 {
+  int length = (int)g_utf8_strlen(text, -1);
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", kind == 'r' ? 1.0 : 0.0,
                                   "hexpand", TRUE, NULL);
   if (kind == 'r') {
     g_object_set(label, "wrap", TRUE, "justify", GTK_JUSTIFY_RIGHT, NULL);
     gtk_widget_add_css_class(label, "numeric");
+    if (is_title)
+      g_object_set(label, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", MIN(length, 8),
+                   "max-width-chars", 24, NULL);
+  } else if (kind == 'w') {
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 34,
+                 "width-chars", 16, NULL);
   } else {
     gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_MIDDLE);
-    gtk_label_set_width_chars(GTK_LABEL(label), (int)MIN(g_utf8_strlen(text, -1), 14));
-    gtk_widget_set_tooltip_text(label, g_utf8_strlen(text, -1) > 14 ? text : NULL);
+    gtk_label_set_width_chars(GTK_LABEL(label), MIN(length, NAME_WIDTH));
+    gtk_widget_set_tooltip_text(label, length > NAME_WIDTH ? text : NULL);
   }
   if (is_title)
     gtk_widget_add_css_class(label, "caption-heading");
   return label;
+}
+
+/* By shape as well as by colour. Less is better in every figure. */
+static void mark_cell(GtkLabel *cell, TmTone tone)
+{
+  if (tone == TM_TONE_PLAIN)
+    return;
+  g_autofree char *text =
+      g_strconcat(tone == TM_TONE_BETTER ? "▼ " : "▲ ", gtk_label_get_text(cell), NULL);
+  g_object_set(cell, "label", text, "ellipsize", PANGO_ELLIPSIZE_NONE, NULL);
+  gtk_widget_add_css_class(GTK_WIDGET(cell), tone == TM_TONE_BETTER ? "better" : "worse");
 }
 
 /* `columns` holds a GtkSizeGroup for each. */
@@ -92,10 +115,11 @@ static GtkWidget *new_row(const TmBlock *table, guint index, const GPtrArray *co
   char **titles = (char **)table->cells->pdata;
   char **cells = titles + (gsize)index * columns->len;
   gboolean is_title = table->has_titles && index == 0;
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
+  GtkWidget *box = GTK_WIDGET(tm_cell_row_new());
   g_autoptr(GString) spoken = g_string_new(NULL);
   for (guint i = 0; i < columns->len; i++) {
     GtkWidget *cell = new_cell(cells[i], table->columns[i], is_title);
+    mark_cell(GTK_LABEL(cell), tm_table_get_tone(table, index * columns->len + i));
     if (i > 0 && table->columns[i] == 'l')
       gtk_widget_set_margin_start(cell, 10);
     gtk_size_group_add_widget(columns->pdata[i], cell);

@@ -80,16 +80,18 @@ static GArray *find_runs(const TmBandPainter *bands, const TmStateBand *band)
   return runs;
 }
 
+/* Shades that lie towards the colour of text, since paler ones stand for switches within a pixel.
+ */
 static TmColor collector_color(const TmTheme *theme, const TmSettings *settings, guint16 collector)
 {
-  static const TmHue HUES[] = {TM_HUE_PURPLE, TM_HUE_GREEN, TM_HUE_YELLOW,
-                               TM_HUE_BLUE,   TM_HUE_RED,   TM_HUE_ORANGE};
+  static const double DEPTHS[] = {0.3, 0.75, 0.15, 0.55};
   guint place = 0;
   for (guint i = 0; i < collector; i++) {
     const TmCollector *earlier = tm_settings_collector(settings, i);
     place += earlier->enabled && earlier->status == TM_STATUS_COLLECT;
   }
-  return theme->hues[HUES[place % G_N_ELEMENTS(HUES)]];
+  return tm_color_mix(theme->roles[TM_COLOR_COLLECTING], theme->text,
+                      DEPTHS[place % G_N_ELEMENTS(DEPTHS)]);
 }
 
 static TmColor state_color(const TmTheme *theme, const TmSettings *settings, TmBandState state)
@@ -100,7 +102,8 @@ static TmColor state_color(const TmTheme *theme, const TmSettings *settings, TmB
     return tm_series_color(theme, TM_SERIES_STATE);
   if (state.kind == TM_BAND_OFF)
     return theme->axis;
-  return tm_theme_tint(theme, theme->hues[TM_HUE_GREY], state.kind == TM_BAND_PAUSED ? 0.7 : 0.35);
+  return tm_color_mix(theme->roles[TM_COLOR_UNRECORDED], theme->text,
+                      state.kind == TM_BAND_PAUSED ? 0.4 : 0.1);
 }
 
 /* Thickness tells the state as well as colour does: ON fills the band, and OFF is a line. */
@@ -188,12 +191,4 @@ void tm_hit_band(TmHit *hit, const TmTimelineFrame *frame, const TmStateBand *ba
       tm_timeline_time_at(frame->timeline, frame->view.by_number, tm_axis_to_value(&frame->x, x));
   TmBandState state = tm_state_band_state(band, tm_state_band_find(band, time, 0));
   tm_card_add_text(hit->card, tm_band_state_describe(state, frame->timeline->session));
-}
-
-gpointer tm_prepare_bands(const TmTimeline *timeline, const TmSession *older,
-                          gconstpointer older_bands)
-{
-  return tm_timeline_shows(timeline, TM_SERIES_STATE)
-             ? tm_state_bands_new(timeline->session, older, older_bands)
-             : NULL;
 }

@@ -28,7 +28,3 @@ void tm_paint_band_key(const TmBandPainter *bands, TmRect room);
 
 /* Adds a line on the state at a pixel. */
 void tm_hit_band(TmHit *hit, const TmTimelineFrame *frame, const TmStateBand *band, double x);
-
-/* A TmTrackKind's `prepare`: TmStateBands, or NULL unless that series is shown. */
-gpointer tm_prepare_bands(const TmTimeline *timeline, const TmSession *older,
-                          gconstpointer older_bands);

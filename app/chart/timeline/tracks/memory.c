@@ -1,4 +1,4 @@
-/* Heap and RSS. Each is known only at a collection, so it is drawn as a step until the next. */
+/* Heap and RSS. Each is known only at a GC, so it is drawn as a step until the next. */
 #include "analysis/gc-wording.h"
 #include "chart/batch.h"
 #include "chart/timeline/tracks/gc-hit.h"
@@ -12,6 +12,7 @@ typedef struct {
   double left, right;
   double low, high; /* low > high where there is none */
   double last;      /* NAN leaves a gap */
+  guint32 row;      /* of the GC that `last` is from */
 } Step;
 
 /* A process's last figure holds until the process ends. */
@@ -27,6 +28,19 @@ static double end_of_line(const TmTimelineFrame *frame, const TmLane *lane)
   return MIN(round(tm_axis_to_pixel(&frame->x, x)), frame->x.max_px);
 }
 
+/* The pixel at which a hidden GC outdates that row's figures; infinite if its successor is shown.
+ */
+static double next_hidden_gc(const TmTimelineFrame *frame, guint32 row)
+{
+  const TmGcTable *gcs = &frame->timeline->session->gcs;
+  guint32 next = row + 1;
+  while (next < gcs->length && gcs->rows[next].process != gcs->rows[row].process)
+    next++;
+  if (next == gcs->length || gcs->rows[next].collected)
+    return INFINITY;
+  return round(tm_axis_to_pixel(&frame->x, tm_row_x(frame->bars.xs, next)));
+}
+
 static GArray *find_steps(const TmTimelineFrame *frame, const TmLane *lane, const GArray *columns,
                           TmSeries series)
 {
@@ -39,22 +53,26 @@ static GArray *find_steps(const TmTimelineFrame *frame, const TmLane *lane, cons
   guint32 next = tm_gc_index_find(index, frame->bars.xs, 0, frame->x.min);
   if (next > 0 && (next < index->length || end_of_line(frame, lane) > frame->x.min_px)) {
     double before = values[tm_gc_index_row(index, next - 1)];
-    Step step = {frame->x.min_px, 0, before, before, before};
+    Step step = {frame->x.min_px, 0, before, before, before, tm_gc_index_row(index, next - 1)};
     g_array_append_val(steps, step);
   }
   for (guint i = 0; i < columns->len; i++) {
     const TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
     next = column->end;
-    Step step = {
-        MAX(column->x, frame->x.min_px), 0, column->extremes.low[series - TM_FIRST_TRACKED],
-        column->extremes.high[series - TM_FIRST_TRACKED], values[tm_gc_index_row(index, next - 1)]};
+    Step step = {MAX(column->x, frame->x.min_px),           0,
+                 column->extremes.low[series - TM_N_TIMES], column->extremes.high[series],
+                 values[tm_gc_index_row(index, next - 1)],  tm_gc_index_row(index, next - 1)};
     g_array_append_val(steps, step);
   }
 
   double right = next < index->length ? frame->x.max_px : end_of_line(frame, lane);
   for (guint i = steps->len; i-- > 0;) {
     Step *step = &g_array_index(steps, Step, i);
+    if (frame->timeline->n_hidden > 0 && right > step->left + 1)
+      right = MIN(right, next_hidden_gc(frame, step->row));
     step->right = MAX(right, step->left + 1);
+    if (right < step->left) /* out of date before the view begins */
+      *step = (Step){step->left, step->left, INFINITY, -INFINITY, NAN};
     right = step->left;
   }
   return steps;
@@ -105,16 +123,16 @@ static void paint_line(TmPainter *painter, const TmAxis *axis, const GArray *ste
     if (!isnan(step->last) && step->right - step->left > 1)
       tm_batch_add(&batch, step->left + 1, to_y(axis, step->last), step->right - step->left - 1,
                    thickness);
-    previous = step->last;
+    gboolean is_joined = i + 1 < steps->len && step[1].left <= step->right;
+    previous = is_joined ? step->last : NAN;
   }
   tm_batch_end(&batch);
 }
 
 /* One line through several heaps would mean nothing, so a track shows a single process. */
-static const TmLane *choose_lane(const TmTimelineFrame *frame)
+static const TmLane *choose_lane(const TmTimeline *timeline, const TmTimelineView *view)
 {
-  const TmTimeline *timeline = frame->timeline;
-  guint32 chosen = tm_focus_id(frame->view.focus, TM_FOCUS_GC);
+  guint32 chosen = tm_focus_id(view->focus, TM_FOCUS_GC);
   const TmGcTable *gcs = &timeline->session->gcs;
   const TmLane *busiest = tm_timeline_lane(timeline, 0);
   for (guint i = 0; i < timeline->lanes->len; i++) {
@@ -127,16 +145,29 @@ static const TmLane *choose_lane(const TmTimelineFrame *frame)
   return busiest;
 }
 
+/* RSS goes on rising between GCs and after the last, so the line can stay well below its peak. */
+static char *describe_peak(const TmTimeline *timeline, const TmLane *lane)
+{
+  const TmSession *session = timeline->session;
+  double peak = lane->process < session->processes->len
+                    ? tm_session_process(session, lane->process)->peak_rss
+                    : NAN;
+  g_autofree char *size = tm_format_value(peak, TM_UNIT_BYTES);
+  return isnan(peak) ? NULL : g_strdup_printf(_("Peak of the whole run: %s"), size);
+}
+
 /* `ceiling` is a second series, drawn as a thin line; TM_N_SERIES for none. */
 static void paint_track(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
                         const char *title, TmUnit unit, TmSeries filled, TmSeries ceiling)
 {
   const TmTheme *theme = painter->theme;
-  const TmLane *lane = choose_lane(frame);
+  const TmLane *lane = choose_lane(frame->timeline, &frame->view);
   gboolean split = tm_timeline_is_split(frame->timeline);
   g_autofree char *name = tm_process_name(frame->timeline->session, lane->process);
   g_autofree char *whose = split ? g_strdup_printf(_("Of %s alone"), name) : NULL;
-  tm_paint_track_title(track, frame, painter, title, whose);
+  g_autofree char *peak = filled == TM_SERIES_RSS ? describe_peak(frame->timeline, lane) : NULL;
+  g_autofree char *both = whose && peak ? g_strjoin(" · ", whose, peak, NULL) : NULL;
+  tm_paint_track_title(track, frame, painter, title, both ? both : whose ? whose : peak);
 
   TmRect plot = track->plot;
   g_autoptr(GArray) columns =
@@ -159,22 +190,22 @@ static void paint_track(const TmTrack *track, const TmTimelineFrame *frame, TmPa
     paint_line(painter, &axis, line, tm_series_color(theme, ceiling), 1);
 }
 
-static gboolean offers_heap(const TmTimeline *timeline)
+static gboolean offers_heap(const TmTrackKind *kind, const TmTimeline *timeline)
 {
   return tm_timeline_shows(timeline, TM_SERIES_HEAP_USED) ||
          tm_timeline_shows(timeline, TM_SERIES_HEAP_TOTAL);
 }
 
-static gboolean offers_rss(const TmTimeline *timeline)
+static gboolean offers_rss(const TmTrackKind *kind, const TmTimeline *timeline)
 {
   return tm_timeline_shows(timeline, TM_SERIES_RSS);
 }
 
 static TmTrackSize measure(const TmTimelineFrame *frame, TmPainter *painter)
 {
-  gboolean both = offers_heap(frame->timeline) && offers_rss(frame->timeline);
-  return (TmTrackSize){LEAST_LINES * painter->line_height, both ? 0.22 : 0.29,
-                       tm_y_axis_width(painter)};
+  gboolean both = offers_heap(NULL, frame->timeline) && offers_rss(NULL, frame->timeline);
+  double share = frame->timeline->map.in_lanes ? (both ? 0.14 : 0.2) : (both ? 0.22 : 0.29);
+  return (TmTrackSize){LEAST_LINES * painter->line_height, share, tm_y_axis_width(painter)};
 }
 
 static void paint_heap(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter)
@@ -187,8 +218,8 @@ static void paint_heap(const TmTrack *track, const TmTimelineFrame *frame, TmPai
 
 static void paint_rss(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter)
 {
-  paint_track(track, frame, painter, _("Process memory (RSS)"), TM_UNIT_BYTES, TM_SERIES_RSS,
-              TM_N_SERIES);
+  paint_track(track, frame, painter, _("Process memory (RSS) at each GC"), TM_UNIT_BYTES,
+              TM_SERIES_RSS, TM_N_SERIES);
 }
 
 static void find_hit(const TmTrack *track, const TmTimelineFrame *frame, double x, double y,
@@ -197,10 +228,44 @@ static void find_hit(const TmTrack *track, const TmTimelineFrame *frame, double 
   if (x < track->plot.x)
     return;
   if (tm_timeline_is_split(frame->timeline))
-    tm_hit_gc_in_lane(hit, &frame->bars, choose_lane(frame), x);
+    tm_hit_gc_in_lane(hit, &frame->bars, choose_lane(frame->timeline, &frame->view), x);
   else
-    tm_hit_gc_bar(hit, &frame->bars, x);
+    tm_hit_gc_bar(hit, &frame->bars, TM_N_SERIES, x);
 }
 
-const TmTrackKind TM_HEAP_TRACK = {offers_heap, measure, paint_heap, find_hit};
-const TmTrackKind TM_RSS_TRACK = {offers_rss, measure, paint_rss, find_hit};
+static char *describe(const TmTrack *track, const TmTimeline *timeline, const TmTimelineView *view)
+{
+  TmSeries series = track->kind->series;
+  if (!tm_timeline_shows(timeline, series))
+    series = TM_SERIES_HEAP_TOTAL;
+  const TmLane *lane = choose_lane(timeline, view);
+  TmExtremes extremes = tm_gc_index_extremes_between(
+      lane->index, tm_timeline_xs(timeline, view->by_number), view->range, NULL);
+  if (!(extremes.high[series] >= 0))
+    return NULL;
+  TmUnit unit = series == TM_SERIES_RSS ? TM_UNIT_BYTES : timeline->map.heap_unit;
+  g_autofree char *low = tm_format_value(extremes.low[series - TM_N_TIMES], unit);
+  g_autofree char *high = tm_format_value(extremes.high[series], unit);
+  const char *label = tm_series_label(&timeline->map, series);
+  g_autofree char *process = tm_process_name(timeline->session, lane->process);
+  g_autofree char *name =
+      tm_timeline_is_split(timeline) ? g_strdup_printf("%s (%s)", label, process) : g_strdup(label);
+  return g_strdup_printf(unit == TM_UNIT_COUNT ? _("%s: between %s and %s slots.")
+                                               : _("%s: between %s and %s."),
+                         name, low, high);
+}
+
+const TmTrackKind TM_HEAP_TRACK = {offers_heap,
+                                   measure,
+                                   paint_heap,
+                                   find_hit,
+                                   .describe = describe,
+                                   .is_shaded = TRUE,
+                                   .series = TM_SERIES_HEAP_USED};
+const TmTrackKind TM_RSS_TRACK = {offers_rss,
+                                  measure,
+                                  paint_rss,
+                                  find_hit,
+                                  .describe = describe,
+                                  .is_shaded = TRUE,
+                                  .series = TM_SERIES_RSS};

@@ -1,4 +1,5 @@
 /* A lane for each process, with its GCs and when collection was ON. */
+#include "analysis/gc-gaps.h"
 #include "analysis/gc-wording.h"
 #include "chart/batch.h"
 #include "chart/timeline/tracks/band-painter.h"
@@ -29,7 +30,8 @@ static double lane_height(const TmTrack *track)
 static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter,
                             const TmGcIndex *index, TmRect room)
 {
-  TmAxis y = tm_gc_bars_scale(&frame->bars, painter, room, frame->view.logarithmic);
+  TmAxis y =
+      tm_gc_bars_scale(&frame->bars, painter, room, frame->bars.durations, frame->view.logarithmic);
   y.min_px = 0;
   y.max_px = room.height;
   TmAxis coarse = frame->x;
@@ -56,6 +58,18 @@ static void paint_lane_bars(const TmTimelineFrame *frame, TmPainter *painter,
   }
 }
 
+static gboolean has_bands(const TmTimelineFrame *frame)
+{
+  return tm_timeline_shows(frame->timeline, TM_SERIES_STATE);
+}
+
+static GArray *find_shades(const TmTrack *track, const TmTimelineFrame *frame, const TmLane *lane)
+{
+  g_autoptr(GArray) gaps = tm_gc_gaps_unite(track->data, lane->process);
+  return tm_shades_find(frame->timeline, &frame->x, frame->view.by_number, 2 * LANE_COLUMN_WIDTH,
+                        lane->process, gaps);
+}
+
 static void paint_lane(const TmTrack *track, TmBandPainter *bands, const TmLane *lane, TmRect room)
 {
   const TmTimelineFrame *frame = bands->frame;
@@ -66,9 +80,11 @@ static void paint_lane(const TmTrack *track, TmBandPainter *bands, const TmLane 
   tm_paint_text(painter, room.x - 8, room.y + room.height / 2, name,
                 (TmTextStyle){TM_ALIGN_RIGHT, lane->index->length ? NULL : &theme->dim_text,
                               .max_width = room.x - frame->area.x - 16});
-  double band = track->data ? TM_THIN_BAND_HEIGHT + 1 : 0;
-  if (track->data)
-    tm_paint_band(bands, tm_state_bands_get(track->data, lane->process),
+  g_autoptr(GArray) shades = find_shades(track, frame, lane);
+  tm_paint_shades(painter, shades, (TmRect){room.x, room.y + 1, room.width, room.height - 1});
+  double band = has_bands(frame) ? TM_THIN_BAND_HEIGHT + 1 : 0;
+  if (has_bands(frame))
+    tm_paint_band(bands, tm_state_bands_get(frame->timeline->bands, lane->process),
                   (TmRect){room.x, room.y + room.height - band, room.width, TM_THIN_BAND_HEIGHT});
   paint_lane_bars(frame, painter, lane->index,
                   (TmRect){room.x, room.y + 2, room.width, room.height - band - 3});
@@ -96,7 +112,10 @@ static void paint(const TmTrack *track, const TmTimelineFrame *frame, TmPainter 
 
   g_autofree char *remark = NULL;
   if (track->size.n_rows_shown < track->size.n_rows) {
-    remark = g_strdup_printf(_("%'u to %'u of %'u"), track->first_row + 1, end, track->size.n_rows);
+    g_autofree char *from = tm_format_value(track->first_row + 1, TM_UNIT_COUNT);
+    g_autofree char *to = tm_format_value(end, TM_UNIT_COUNT);
+    g_autofree char *all = tm_format_value(track->size.n_rows, TM_UNIT_COUNT);
+    remark = g_strdup_printf(_("%s to %s of %s"), from, to, all);
     paint_scroll_position(track, painter);
   }
   tm_paint_band_key(&bands, tm_paint_track_title(track, frame, painter, _("Processes"), remark));
@@ -112,24 +131,51 @@ static void find_hit(const TmTrack *track, const TmTimelineFrame *frame, double 
   if (x >= track->plot.x)
     tm_hit_gc_in_lane(hit, &frame->bars, lane, x);
   if (hit->card->len == 0) {
-    guint32 count = lane->index->length;
     tm_card_add_text(hit->card, tm_process_name(frame->timeline->session, lane->process));
-    tm_card_add_text(hit->card,
-                     g_strdup_printf(ngettext("%'u collection", "%'u collections", count), count));
+    tm_card_add_text(hit->card, tm_gc_count_describe(lane->index->length));
   }
   if (x < track->plot.x) {
     hit->process = lane->process;
     tm_card_add_text(hit->card, g_strdup(_("Click to show this process alone")));
-  } else if (track->data) {
-    tm_hit_band(hit, frame, tm_state_bands_get(track->data, lane->process), x);
+    return;
   }
+  if (has_bands(frame))
+    tm_hit_band(hit, frame, tm_state_bands_get(frame->timeline->bands, lane->process), x);
+  g_autoptr(GArray) shades = find_shades(track, frame, lane);
+  tm_card_add_shade(hit->card, shades, x);
+}
+
+static char *describe(const TmTrack *track, const TmTimeline *timeline, const TmTimelineView *view)
+{
+  guint n_active = 0;
+  for (guint i = 0; i < timeline->lanes->len; i++) {
+    const TmGcIndex *index = tm_timeline_lane(timeline, i)->index;
+    const double *xs = tm_timeline_xs(timeline, view->by_number);
+    guint32 first = tm_gc_index_find(index, xs, 0, view->range.start);
+    n_active +=
+        first < index->length && tm_row_x(xs, tm_gc_index_row(index, first)) <= view->range.end;
+  }
+  g_autofree char *all = tm_format_value(timeline->lanes->len, TM_UNIT_COUNT);
+  g_autofree char *active = tm_format_value(n_active, TM_UNIT_COUNT);
+  return g_strdup_printf(_("Processes with a GC in view: %s of %s."), active, all);
+}
+
+static gboolean is_offered(const TmTrackKind *kind, const TmTimeline *timeline)
+{
+  return tm_timeline_is_split(timeline);
+}
+
+static gpointer find_gaps(const TmTimeline *timeline, const TmSession *older, gconstpointer unused)
+{
+  return tm_gc_gaps_find(timeline->session);
 }
 
 const TmTrackKind TM_PROCESSES_TRACK = {
-    .is_offered = tm_timeline_is_split,
+    .is_offered = is_offered,
     .measure = measure,
     .paint = paint,
     .hit = find_hit,
-    .prepare = tm_prepare_bands,
-    .free_data = (GDestroyNotify)tm_state_bands_free,
+    .describe = describe,
+    .prepare = find_gaps,
+    .free_data = (GDestroyNotify)g_array_unref,
 };

@@ -1,0 +1,5 @@
+launch_sources += files(
+  'budget.c',
+  'history.c',
+  'kept-run.c',
+)
