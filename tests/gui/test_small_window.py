@@ -57,6 +57,17 @@ def test_every_translated_page_fits(window, tidemark, language):
         expect_to_fit(window.show_page(page), page)
 
 
+def test_what_an_empty_page_says_is_whole_beneath_a_banner(window):
+    """German is the longest language."""
+    window.start(FIXTURES / "gc/constructed-master-json.json", size=SMALL, env=speaking("de"))
+    for page, words in [("methods", "^Diese Sitzung enthält keine"), ("compare", "^Zeichnen Sie"),
+                        ("runs", "^Jeder aufgezeichnete")]:
+        text = scroller = window.show_page(page).find(re.compile(words), "label")
+        while scroller.role != "scroll pane":
+            scroller = scroller.parent
+        window.wait(lambda: text.extents[3] > 0 and within(text, scroller), f"the text on {page}")
+
+
 def test_the_columns_of_a_narrow_table_line_up(window):
     window.start(EXAMPLE, size=SMALL, env=speaking("de")).show_page("findings")
     window.find("Statistik", "page tab").click()
