@@ -100,6 +100,38 @@ def test_the_range_applies_to_every_run(tidemark):
     assert row["base"]["median"] == row["new"]["median"] == 10
 
 
+def test_counts_within_a_range_prove_no_more_than_times(tidemark):
+    """The same GCs at half the speed, as on a busy machine."""
+    records = json.loads(MASTER.read_text())
+    for record in records:
+        record["GC_INVOKE_WALL_TIME"] *= 2
+    slow = tidemark.folder / "slow.json"
+    slow.write_text(json.dumps(records))
+    result = compare(tidemark, [MASTER], [slow], "--to", 3)
+    assert result["by_id"]["gc_count"]["change"] < -0.3
+    assert result["by_id"]["gc_count"]["outcome"] == "unconfirmed"
+    assert result["verdict"]["answer"] == "unknown" and "how fast" in result["verdict"]["text"]
+    result = compare(tidemark, [MASTER] * 3, [slow] * 3, "--to", 3)
+    assert result["by_id"]["gc_count"]["outcome"] == "better"
+
+
+def test_a_range_that_holds_every_run_keeps_counts_exact(tidemark, record):
+    result = compare(tidemark, [record(3000)], [record(100)], "--from", 0, "--to", 1000)
+    assert result["by_id"]["gc_count"]["outcome"] == "better"
+
+
+@pytest.mark.parametrize("base_status, new_status, is_fair",
+                         [(0, 1, False), (1, 0, False), (1, 1, True), (130, 143, True)])
+def test_failing_early_is_no_improvement(tidemark, any_ruby, base_status, new_status, is_fair):
+    def record(count, status):
+        command = [any_ruby, "-e", f"{count}.times {{ [] }}; exit {status}"]
+        return tidemark.record(command, "--mode", "gc", status=status).session
+
+    verdict = compare(tidemark, [record(500_000, base_status)], [record(1, new_status)])["verdict"]
+    assert ("cannot be compared fairly" not in verdict["title"]) == is_fair
+    assert ("A run that failed" not in verdict["text"]) == is_fair
+
+
 @pytest.mark.parametrize("metric", ["allocations", "pause_p99", "latency_p99"])
 def test_a_missing_metric_is_an_error(tidemark, record, metric):
     recorded = record(50, "--collect", "handle")

@@ -4,6 +4,7 @@
 #include "settings/settings-edit.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 
 const TmRun *tm_comparison_run(const TmComparison *comparison, guint index)
 {
@@ -76,6 +77,13 @@ static void check_collection(TmComparison *comparison)
          count);
 }
 
+/* A server ends by being interrupted or terminated, which is no failure. */
+static gboolean has_failed(const TmRun *run)
+{
+  return run->exit_status > 0 && run->exit_status != 128 + SIGINT &&
+         run->exit_status != 128 + SIGTERM;
+}
+
 static void check_runs(TmComparison *comparison)
 {
   const TmRun *first = tm_comparison_run(comparison, 0);
@@ -83,10 +91,20 @@ static void check_runs(TmComparison *comparison)
   for (guint i = 0; (run = tm_comparison_run(comparison, i)); i++) {
     if (run->flaw)
       warn(comparison, _("The figures of “%s” are too low: %s."), run->name, run->flaw);
-    if (run->exit_status != first->exit_status && MIN(run->exit_status, first->exit_status) >= 0)
-      warn(comparison, _("“%s” ended with status %d, but “%s” with status %d."), first->name,
-           first->exit_status, run->name, run->exit_status);
+    comparison->is_cut_by_range |= run->is_cut_by_range;
+    if (first->exit_status < 0)
+      first = run;
+    if (run->exit_status == first->exit_status || run->exit_status < 0)
+      continue;
+    warn(comparison, _("“%s” ended with status %d, but “%s” with status %d."), first->name,
+         first->exit_status, run->name, run->exit_status);
+    comparison->ended_differently |= has_failed(first) || has_failed(run);
   }
+}
+
+gboolean tm_comparison_is_exact(const TmComparison *comparison, TmMetric metric)
+{
+  return tm_metric_unit(metric) == TM_UNIT_COUNT && !comparison->is_cut_by_range;
 }
 
 static gboolean clocks_differ(const TmComparison *comparison)
@@ -106,7 +124,7 @@ static void compare_metric(TmComparison *comparison, TmMetric metric, const char
       metric, collector,
       tm_change_of(tm_spread_of_metric(comparison->runs[TM_SIDE_BASE], metric, collector),
                    tm_spread_of_metric(comparison->runs[TM_SIDE_NEW], metric, collector),
-                   is_count)};
+                   tm_comparison_is_exact(comparison, metric))};
   if (row.change.outcome != TM_OUTCOME_UNAVAILABLE && comparison->mismatch &&
       !(is_count && counts_compare)) {
     row.change.outcome = TM_OUTCOME_INCOMPARABLE;

@@ -28,6 +28,8 @@ typedef struct {
   char *mismatch;              /* why times are not compared, or NULL */
   GPtrArray *warnings;
   gboolean collected_differently; /* differing collectors, or a pause, left some GCs out */
+  gboolean ended_differently;     /* one failed, and another did not end the same way */
+  gboolean is_cut_by_range;       /* so that counts depend on each run's speed */
   gboolean is_fair;               /* if not, no figure is called better or worse in words */
   const char *names[TM_N_SIDES];  /* "Base" and "New", unless named after their runs */
   const char *answer;             /* "better", "worse", "mixed", "same" or "unknown" */
@@ -48,6 +50,9 @@ const TmRun *tm_comparison_run(const TmComparison *comparison, guint index);
 
 /* Whether every run says what a sample of that figure weighs, or is not sampled. */
 gboolean tm_comparison_knows_error(const TmComparison *comparison, TmMethodFigure figure);
+
+/* Whether identical runs give the same figure, so that one run a side is enough. */
+gboolean tm_comparison_is_exact(const TmComparison *comparison, TmMetric metric);
 
 char *tm_metric_change_label(const TmMetricChange *row);
 

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 /* Smaller changes are in the table, but make no headline. */
-#define MIN_COUNT_CHANGE 0.01
+#define MIN_EXACT_CHANGE 0.01
 #define MIN_OTHER_CHANGE 0.1
 
 /* Against counts, a confirmed change tells sooner. */
@@ -69,11 +69,12 @@ static gboolean leans(const TmMetricChange *row, const Tally *tally)
          (change->outcome >= TM_OUTCOME_BETTER ? MIN_CONTRARY_CHANGE : MIN_OTHER_CHANGE);
 }
 
-static void count_row(const TmMetricChange *row, Tally *tally)
+static void count_row(const TmComparison *comparison, const TmMetricChange *row, Tally *tally)
 {
   TmOutcome outcome = row->change.outcome;
   gboolean is_count = tm_metric_unit(row->metric) == TM_UNIT_COUNT;
-  gboolean sizable = fabs(row->change.relative) >= (is_count ? MIN_COUNT_CHANGE : MIN_OTHER_CHANGE);
+  gboolean is_exact = tm_comparison_is_exact(comparison, row->metric);
+  gboolean sizable = fabs(row->change.relative) >= (is_exact ? MIN_EXACT_CHANGE : MIN_OTHER_CHANGE);
   gboolean fell = sizable && outcome == TM_OUTCOME_BETTER;
   tally->compared |= outcome >= TM_OUTCOME_SAME;
   tally->unconfirmed |= sizable && outcome == TM_OUTCOME_UNCONFIRMED;
@@ -149,15 +150,17 @@ void tm_comparison_conclude(TmComparison *comparison)
   Tally tally = {{better, lower}, {worse, higher}, .totals_agree = totals_agree(comparison)};
   for (guint i = 0; i < comparison->metrics->len; i++)
     if (is_main(g_array_index(comparison->metrics, TmMetricChange, i).metric))
-      count_row(&g_array_index(comparison->metrics, TmMetricChange, i), &tally);
+      count_row(comparison, &g_array_index(comparison->metrics, TmMetricChange, i), &tally);
   comparison->is_fair = tally.compared && !comparison->mismatch &&
-                        !comparison->collected_differently && !has_flawed_run(comparison);
+                        !comparison->collected_differently && !comparison->ended_differently &&
+                        !has_flawed_run(comparison);
   choose_answer(comparison, &tally);
   if (comparison->collected_differently)
     tm_say(comparison->text, "%s",
            _("They collected different parts of the program. Include the uncollected GCs to "
-             "compare the "
-             "whole runs."));
+             "compare the whole runs."));
+  if (comparison->ended_differently)
+    tm_say(comparison->text, "%s", _("A run that failed may have done only part of the work."));
   if (!comparison->is_fair)
     return;
 
@@ -171,7 +174,11 @@ void tm_comparison_conclude(TmComparison *comparison)
     tm_say(comparison->text, _("Lower in these runs: %s."), lower->str);
   if (tally.gc_time_fell && tally.latency_stayed)
     tm_say(comparison->text, "%s", _("GC time fell, but p99 latency did not."));
-  if (tally.unconfirmed)
+  if (tally.unconfirmed && comparison->is_cut_by_range)
+    tm_say(comparison->text, "%s",
+           _("What falls within a range depends on how fast each run went, so it takes three runs "
+             "on each side to confirm a change there."));
+  else if (tally.unconfirmed)
     tm_say(comparison->text, "%s",
            _("Times and memory vary between identical runs, so it takes three runs on each side to "
              "confirm a change in them."));

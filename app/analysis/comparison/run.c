@@ -245,6 +245,7 @@ TmRun *tm_run_new(TmSession *session, const char *name, const TmScope *scope,
   g_autoptr(GArray) rows = tm_scope_select(&range, session);
   g_autoptr(TmRun) run = describe_run(session, name);
   run->left_out = tm_count_left_out(session, &range, rows);
+  run->is_cut_by_range = range.from > session->start || range.to < session->end;
   measure_gc(run, session, rows);
   if (tm_scope_has_range(&range))
     measure_range(run, session, range);

@@ -61,6 +61,7 @@ typedef struct {
   const char *flaw; /* why its figures are too low, or NULL */
   guint left_out;   /* uncollected GCs that the figures omit */
   gboolean was_paused;
+  gboolean is_cut_by_range;
   int exit_status;
   TmClock clock;
   TmGcField cost;
