@@ -74,3 +74,11 @@ void tm_output_file_free(TmOutputFile *output)
   g_free(output->path);
   g_free(output);
 }
+
+gboolean tm_output_would_replace(const char *path, const char *input)
+{
+  struct stat first;
+  struct stat second;
+  return stat(path, &first) == 0 && stat(input, &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}

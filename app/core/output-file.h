@@ -17,3 +17,6 @@ gboolean tm_output_file_commit(TmOutputFile *output, GError **error);
 /* Without a commit, the old file stays as it was. */
 void tm_output_file_free(TmOutputFile *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmOutputFile, tm_output_file_free)
+
+/* Whether both paths lead to one regular file. */
+gboolean tm_output_would_replace(const char *path, const char *input);

@@ -7,7 +7,6 @@
 #include "export/writers.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
 const TmExportFormat TM_REPORT_FORMATS[] = {
     {"flat", N_("Flat Report"), N_("One line of text for each method"), ".flat.txt",
@@ -183,20 +182,12 @@ static void note_misleading_name(GPtrArray *notes, const TmExportFormat *format,
                                          held, TM_IMAGE_FORMAT_IDS[named]));
 }
 
-static gboolean is_same_file(const char *a, const char *b)
-{
-  struct stat first;
-  struct stat second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request, const char *path,
                            TmProgress *progress, GError **error)
 {
   if (!tm_export_check(format, request->session, error))
     return NULL;
-  if (path && request->source_path && is_same_file(path, request->source_path)) {
+  if (path && request->source_path && tm_output_would_replace(path, request->source_path)) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
                         _("The output would replace the session’s own file. Choose another name."));
     return NULL;

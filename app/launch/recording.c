@@ -1,6 +1,7 @@
 #include "launch/recording.h"
 
 #include "core/error.h"
+#include "core/output-file.h"
 #include "launch/door.h"
 #include "launch/program.h"
 #include "launch/session-writer.h"
@@ -219,10 +220,27 @@ static void abandon(TmRecording *self)
   g_clear_pointer(&self->folder, tm_folder_free);
 }
 
+/* A program may be told where its session goes, so a name that is plainly a session's passes. */
+static gboolean check_output(const TmLaunch *launch, GError **error)
+{
+  if (!launch->output || g_str_has_suffix(launch->output, ".tidemark"))
+    return TRUE;
+  for (const char *const *word = launch->command; *word; word++) {
+    if (tm_output_would_replace(launch->output, *word)) {
+      g_autofree char *name = g_filename_display_name(*word);
+      g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+                  _("The session would replace “%s”, which the command uses. Choose another name."),
+                  name);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
 {
   g_autofree char *executable = tm_program_find(launch, error);
-  if (!executable)
+  if (!executable || !check_output(launch, error))
     return NULL;
   g_autoptr(TmRecording) self = g_object_new(TM_TYPE_RECORDING, NULL);
   self->path = g_strdup(launch->output);

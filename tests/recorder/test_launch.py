@@ -67,6 +67,13 @@ def test_bad_usage_names_the_cause(tidemark, arguments, message):
     assert message in tidemark.run("record", *arguments, status=2).stderr
 
 
+@pytest.mark.parametrize("command", ["record", "tune"])
+def test_the_session_never_replaces_the_script(tidemark, any_ruby, command):
+    script = tidemark.write("p 1")
+    result = tidemark.run(command, "-o", script, "--", any_ruby, script.name, status=2)
+    assert f"would replace “{script.name}”" in result.stderr and script.read_text() == "p 1"
+
+
 def test_no_ruby_leaves_the_old_session_alone(tidemark):
     old = tidemark.folder / "old.tidemark"
     old.write_text("precious")
