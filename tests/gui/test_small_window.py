@@ -108,6 +108,18 @@ def test_a_banner_is_whole_and_a_toast_covers_nothing(window, tidemark):
     window.wait(lambda: toast.extents[1] >= page.extents[1] + page.extents[3], "a row of its own")
 
 
+def test_a_newer_toast_ends_an_older_one(window, tidemark):
+    tidemark.run("filters", "add", "Shop")
+    window.start().show_page("filters").action("win.reset")
+    window.find("Undo", "push button")
+    window.action("win.reset")
+    window.find("These settings are already the defaults", "label")
+    window.wait_until_gone("These settings are already the defaults", "label")
+    assert not window.find_all("Undo", "push button")
+    window.action("win.undo")
+    window.find("1 row")
+
+
 def test_a_session_with_no_gc_to_show_opens_on_methods(window, tidemark, any_ruby):
     program = tidemark.write("def work = sleep(0.05); GC.start; work")
     recording = tidemark.record([any_ruby, program], "--initial", "off", "--collect", "work")

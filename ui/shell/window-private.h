@@ -17,6 +17,7 @@ struct _TmWindow {
   gboolean notes_dismissed;
   gboolean busy_elsewhere; /* the user has changed the page or a setting since the run began */
   AdwToast *run_toast;     /* about the latest run, while it shows */
+  AdwToast *brief_toast;   /* the latest that goes by itself, until it has gone */
   gboolean closing;        /* as soon as the program has ended and its session has loaded */
 
   GtkWidget *header;

@@ -37,8 +37,23 @@ static void on_show_page(TmWindow *self, const char *id)
   show_page(self, tm_page_find(id));
 }
 
+static void forget_brief_toast(TmWindow *self, AdwToast *toast)
+{
+  if (self->brief_toast == toast)
+    g_clear_object(&self->brief_toast);
+}
+
+/* The overlay brings a covered toast back later, which suits only one that waits to be read. */
 static void show_toast(TmWindow *self, AdwToast *toast)
 {
+  if (adw_toast_get_timeout(toast) > 0) {
+    g_autoptr(AdwToast) outdated = g_steal_pointer(&self->brief_toast);
+    if (outdated)
+      adw_toast_dismiss(outdated);
+    self->brief_toast = g_object_ref(toast);
+    g_signal_connect_object(toast, "dismissed", G_CALLBACK(forget_brief_toast), self,
+                            G_CONNECT_SWAPPED);
+  }
   adw_toast_overlay_add_toast(self->toasts, g_object_ref(toast));
 }
 
@@ -206,6 +221,7 @@ static void tm_window_finalize(GObject *object)
   g_object_unref(self->workspace);
   g_clear_object(&self->state);
   g_clear_object(&self->run_toast);
+  g_clear_object(&self->brief_toast);
   G_OBJECT_CLASS(tm_window_parent_class)->finalize(object);
 }
 
