@@ -152,6 +152,15 @@ static guint32 add_location(TmSession *session, TmLocation location)
   return session->locations->len - 1;
 }
 
+guint32 tm_session_add_method(TmSession *session, const char *name, const char *file, guint32 line)
+{
+  guint32 index = session->methods->len;
+  TmMethod method = {g_utf8_make_valid(name, -1), file ? g_utf8_make_valid(file, -1) : NULL, line,
+                     add_location(session, (TmLocation){index, 0})};
+  g_array_append_val(session->methods, method);
+  return index;
+}
+
 guint32 tm_session_intern_method(TmSession *session, const char *name, const char *file,
                                  guint32 line)
 {
@@ -160,10 +169,7 @@ guint32 tm_session_intern_method(TmSession *session, const char *name, const cha
   if (g_hash_table_lookup_extended(session->method_index, key, NULL, &found))
     return GPOINTER_TO_UINT(found);
 
-  guint32 index = session->methods->len;
-  TmMethod method = {g_utf8_make_valid(name, -1), file ? g_utf8_make_valid(file, -1) : NULL, line,
-                     add_location(session, (TmLocation){index, 0})};
-  g_array_append_val(session->methods, method);
+  guint32 index = tm_session_add_method(session, name, file, line);
   g_hash_table_insert(session->method_index, g_steal_pointer(&key), GUINT_TO_POINTER(index));
   return index;
 }

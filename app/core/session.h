@@ -194,6 +194,7 @@ gboolean tm_session_is_shared(TmSession *session);
 /* For readers. Each returns an index, and mends text that is not UTF-8. */
 guint32 tm_session_add_process(TmSession *session);
 guint32 tm_session_add_thread(TmSession *session, guint32 process, const char *name);
+guint32 tm_session_add_method(TmSession *session, const char *name, const char *file, guint32 line);
 guint32 tm_session_intern_method(TmSession *session, const char *name, const char *file,
                                  guint32 line);
 guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 line);

@@ -55,6 +55,7 @@ def gc_seeds():
 def profile_seeds():
     api = (FIXTURES / "jruby/api.json").read_bytes()
     yield api
+    yield api.replace(b"Object#log", b"Object#compute")
     yield b'Notice\n{"thread_profiles":[' + api.replace(b"main", b'a "b"').replace(
         b"#log", rb"#\e\#{\xC3\u{1F600}") + b"]}"
     for document in [*map(vernier.profile, vernier.LAYOUTS), STACKPROF, STACKPROF | RAW,

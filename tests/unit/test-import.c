@@ -112,6 +112,19 @@ static void test_jruby_units(void)
   g_assert_cmpfloat(first(session, TM_GC_HEAP_TOTAL_BYTES), ==, 111232 * 1024);
 }
 
+static void test_a_redefined_jruby_method_has_its_own_location(void)
+{
+  g_autoptr(TmSession) session =
+      load("{\"total_time\":1,\"thread_name\":\"main\",\"methods\":["
+           "{\"id\":\"7\",\"name\":\"A#m\"},{\"id\":\"8\",\"name\":\"A#m\"}]}");
+  g_assert_cmpuint(session->methods->len, ==, TM_METHOD_GC + 3);
+  for (guint32 i = TM_METHOD_GC + 1; i < session->methods->len; i++) {
+    const TmMethod *method = tm_session_method(session, i);
+    g_assert_cmpstr(method->name, ==, "A#m");
+    g_assert_cmpuint(tm_session_location(session, method->location)->method, ==, i);
+  }
+}
+
 static void test_cancelling(void)
 {
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
@@ -131,6 +144,7 @@ int main(int argc, char **argv)
   g_test_add_func("/import/old-spellings", test_old_spellings);
   g_test_add_func("/import/detail", test_detail_with_every_build_option);
   g_test_add_func("/import/jruby-units", test_jruby_units);
+  g_test_add_func("/import/jruby-redefined", test_a_redefined_jruby_method_has_its_own_location);
   g_test_add_func("/import/cancelling", test_cancelling);
   return g_test_run();
 }

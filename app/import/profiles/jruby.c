@@ -43,14 +43,11 @@ static guint32 add_method(Reader *reader, const TmValue *method)
   if (index != TM_NONE)
     return index;
 
-  GArray *methods = reader->session->methods;
-  guint32 count = methods->len;
-  index = tm_intern_frame(reader->session, tm_value_text(tm_value_get(method, "name")), NULL, 0);
-  if (index < count && index > TM_METHOD_GC) {
-    TmMethod twin = {g_strdup(tm_session_method(reader->session, index)->name)};
-    g_array_append_val(methods, twin);
-    index = count;
-  }
+  TmSession *session = reader->session;
+  guint32 count = session->methods->len;
+  index = tm_intern_frame(session, tm_value_text(tm_value_get(method, "name")), NULL, 0);
+  if (index < count && index > TM_METHOD_GC)
+    index = tm_session_add_method(session, tm_session_method(session, index)->name, NULL, 0);
   tm_id_table_add(reader->methods, id, index);
   return index;
 }
