@@ -1,4 +1,4 @@
-"""Recorded GC figures on alloc.rb, beside the same process's own counters."""
+"""Recorded GC figures on two programs, beside the same process's own counters."""
 
 import json
 import tempfile
@@ -12,12 +12,20 @@ from support.tidemark import Tidemark
 # GC.start leaves no GC half done at either end.
 PROGRAM = """
 require "json"
-load ARGV[0]
-snapshot = -> { GC.start; GC.stat.merge(total_time: GC.total_time) }
+{prepare}
+snapshot = lambda do
+  GC.start
+  GC.stat.merge(total_time: GC.total_time)
+end
 before = snapshot.call
-WORKLOAD.run(20)
+{work}
 puts JSON.generate([before, snapshot.call])
 """
+PROGRAMS = {
+    "alloc.rb": PROGRAM.format(prepare="load ARGV[0]", work="WORKLOAD.run(20)"),
+    "short GCs": PROGRAM.format(prepare="kept = []",
+                                work="600_000.times { |i| s = i.to_s; kept << s if i % 10 == 0 }"),
+}
 FIGURES = [  # ours, in seconds; Ruby's, with its unit in seconds; the limit in percent
     ("CPU", "GC_TIME", "total_time", 1e-9, 2),
     ("mark", "GC_MARK_WALL_TIME", "marking_time", 1e-3, 5),
@@ -25,8 +33,8 @@ FIGURES = [  # ours, in seconds; Ruby's, with its unit in seconds; the limit in 
 ]
 
 
-def check(tidemark: Tidemark, ruby: str, label: str) -> None:
-    command = [ruby, tidemark.write(PROGRAM), WORKLOADS / "alloc.rb"]
+def check(tidemark: Tidemark, ruby: str, program: str, label: str) -> None:
+    command = [ruby, tidemark.write(program), WORKLOADS / "alloc.rb"]
     result = tidemark.record(command, "--mode", "gc")
     before, after = json.loads(result.stdout)
     rows = [
@@ -45,8 +53,9 @@ def check(tidemark: Tidemark, ruby: str, label: str) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tidemark = Tidemark(Path(folder))
-        for ruby in rubies():
-            check(tidemark, ruby, ruby.label)
+        for name, program in PROGRAMS.items():
+            for ruby in rubies():
+                check(tidemark, ruby, program, f"{name}, {ruby.label}")
 
 
 if __name__ == "__main__":
