@@ -16,7 +16,8 @@ def choose_format(window, title):
 
 def export(window, title, name):
     path = window.tidemark.folder / name
-    window.action("win.export")
+    window.wait_until_gone("Format")
+    window.key("ctrl+e")
     choose_format(window, title)
     window.children[-1].press("Export…")
     window.choose_file(path)
@@ -89,7 +90,7 @@ def test_a_report_equals_the_command_lines(window, tidemark):
 
 def test_the_format_of_the_page_is_preselected(window):
     def expect(title):
-        window.action("win.export")
+        window.key("ctrl+e")
         window.wait(lambda: window.find("Format").find(title, "list item").has_state("selected"),
                     title)
         row, dialog = window.find("Format").find(title, "list item"), window.children[-1]

@@ -44,7 +44,7 @@ def test_a_slow_call_zooms_the_timeline_and_a_range_narrows_the_page(window, tid
     assert float(view[2]) == pytest.approx(start + length, abs=length / 4)
 
     timeline.drag((0.4, 0.3), (0.6, 0.3))
-    window.show_page("findings")
+    window.key("alt+7")
     window.find("No request in Server#handle finished here.")
     window.press("Clear Range")
     window.find(BLAMED)
