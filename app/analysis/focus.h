@@ -5,7 +5,8 @@
 
 typedef enum {
   TM_FOCUS_NONE,
-  TM_FOCUS_GC, /* the id is a row of TmSession.gcs */
+  TM_FOCUS_GC,      /* the id is a row of TmSession.gcs */
+  TM_FOCUS_REQUEST, /* the id is a row of the session's TM_SLICE_REQUEST */
 } TmFocusKind;
 
 /* The zero value is no focus. */

@@ -22,6 +22,7 @@ core_sources = files(
   'string-table.c',
   'template-name.c',
   'text.c',
+  'thread-states.c',
   'units.c',
 )
 subdir('reader')

@@ -4,14 +4,40 @@
 #include "core/distribution.h"
 #include "core/session.h"
 
+/* Some of a session's requests. The zero value chooses none, and narrows nothing. */
+typedef struct {
+  gboolean has_label;
+  guint32 label;  /* in TmSession.strings */
+  double slowest; /* only this share of each label's, from the slowest; 0 for all */
+  guint32 id;     /* only this one; 0 for any */
+} TmRequestChoice;
+
 typedef struct {
   double from, to;          /* on the session's clock, both included; infinite for no bound */
-  gboolean all_collections; /* also those that started while collection was OFF */
+  gboolean all_collections; /* also GCs and requests while collection was OFF */
   guint32 process;          /* TM_NONE for all */
   guint32 thread;           /* TM_NONE for all; applies to methods only */
+  TmRequestChoice requests; /* applies to methods only */
 } TmScope;
 
 #define TM_SCOPE_WHOLE ((TmScope){-INFINITY, INFINITY, FALSE, TM_NONE, TM_NONE})
+
+static inline gboolean tm_request_choice_is_made(const TmRequestChoice *choice)
+{
+  return choice->has_label || choice->slowest > 0 || choice->id != 0;
+}
+
+static inline gboolean tm_request_choice_equal(const TmRequestChoice *a, const TmRequestChoice *b)
+{
+  return a->has_label == b->has_label && a->label == b->label && a->slowest == b->slowest &&
+         a->id == b->id;
+}
+
+/* How many of `count` requests are the slowest `share` of them: at least one, if there are any. */
+static inline guint tm_count_slowest(guint count, double share)
+{
+  return (guint)MIN(ceil(count * share - 1e-9), count);
+}
 
 static inline gboolean tm_scope_has_range(const TmScope *scope)
 {

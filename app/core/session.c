@@ -47,7 +47,7 @@ static GArray *new_array(guint element_size, GDestroyNotify clear)
 static guint hash_location(gconstpointer data)
 {
   const TmLocation *location = data;
-  return location->method * 0x9E3779B1U + location->line;
+  return location->method * 0x9E3779B1U + location->line * TM_N_THREAD_STATES + location->state;
 }
 
 static gboolean equal_locations(gconstpointer a, gconstpointer b)
@@ -72,6 +72,7 @@ TmSession *tm_session_new(void)
   session->locations = new_array(sizeof(TmLocation), NULL);
   session->samples = new_array(sizeof(TmSample), NULL);
   session->allocation_samples = new_array(sizeof(TmSample), NULL);
+  session->request_parents = g_array_new(FALSE, TRUE, sizeof(guint32));
   session->method_index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   session->location_index = g_hash_table_new_full(hash_location, equal_locations, g_free, NULL);
   for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
@@ -98,7 +99,8 @@ static void free_session(TmSession *session)
   g_ptr_array_unref(session->warnings);
   GArray *arrays[] = {session->collector_results, session->locations, session->pauses,
                       session->processes,         session->threads,   session->stalls,
-                      session->methods,           session->samples,   session->allocation_samples};
+                      session->methods,           session->samples,   session->allocation_samples,
+                      session->request_parents};
   for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
@@ -174,11 +176,10 @@ guint32 tm_session_intern_method(TmSession *session, const char *name, const cha
   return index;
 }
 
-guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 line)
+static guint32 intern_location(TmSession *session, TmLocation location)
 {
-  if (line == 0)
-    return tm_session_method(session, method)->location;
-  TmLocation location = {method, line};
+  if (location.line == 0 && location.state == TM_THREAD_UNKNOWN)
+    return tm_session_method(session, location.method)->location;
   gpointer found = NULL;
   if (g_hash_table_lookup_extended(session->location_index, &location, NULL, &found))
     return GPOINTER_TO_UINT(found);
@@ -187,6 +188,18 @@ guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 l
   g_hash_table_insert(session->location_index, g_memdup2(&location, sizeof location),
                       GUINT_TO_POINTER(index));
   return index;
+}
+
+guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 line)
+{
+  return intern_location(session, (TmLocation){method, line});
+}
+
+guint32 tm_session_intern_state(TmSession *session, guint32 location, TmThreadState state)
+{
+  TmLocation in_state = *tm_session_location(session, location);
+  in_state.state = state;
+  return intern_location(session, in_state);
 }
 
 void tm_session_warn(TmSession *session, const char *format, ...)

@@ -89,6 +89,9 @@ typedef struct {
 typedef struct {
   guint32 method;
   guint32 line; /* that was running; 0 where unknown */
+  /* Of the own time of a node here, so one method can have sibling nodes. A node's callees may be
+   * in any state. Stacks do not tell descheduled from running. */
+  TmThreadState state;
 } TmLocation;
 
 /* The methods that every session starts with. */
@@ -96,6 +99,11 @@ enum {
   TM_METHOD_TOP, /* "(top)" */
   TM_METHOD_GC,  /* "(garbage collection)" */
 };
+
+/* Frames beneath the code that waited, which a session has only if it needs them. The first is in
+ * TM_THREAD_GVL. The second, a wait for another thread's GC, is in TM_THREAD_GC. */
+#define TM_GVL_FRAME "(waiting for the GVL)"
+#define TM_GC_WAIT_FRAME "(waiting for GC)"
 
 /* One stop of the whole process. Marking comes first, then sweeping. */
 typedef struct {
@@ -106,7 +114,8 @@ typedef struct {
 typedef struct {
   double start;
   float weight;
-  guint32 node; /* in TmSession.stacks; its root tells the thread */
+  guint32 node;    /* in TmSession.stacks; its root tells the thread */
+  guint32 request; /* the id of the innermost one that it was taken in; 0 for none */
 } TmSample;
 
 typedef struct {
@@ -150,12 +159,13 @@ typedef struct {
   GArray *threads;   /* TmThread */
   TmStringTable strings;
   GArray *slices[TM_N_SLICE_KINDS]; /* read with tm_slice_at() */
+  GArray *request_parents; /* guint32 by a request's id: the id of the one around it, or 0 */
 
   gboolean has_gc_data;    /* TRUE with no rows means that no GC ran */
   gboolean phases_are_cpu; /* TM_GC_MARK and TM_GC_SWEEP are CPU time, not wall time */
   TmGcTable gcs;           /* by TM_GC_START */
   GArray *stalls;          /* TmStall; a GC's are adjacent and in order */
-  TmStackTable triggers;   /* the stacks that started GCs, under one TM_METHOD_TOP */
+  TmStackTable triggers;   /* the stacks that started GCs or queries, under one TM_METHOD_TOP */
 
   TmProfileKind profile;
   TmWeightUnit weight_unit;
@@ -198,6 +208,7 @@ guint32 tm_session_add_method(TmSession *session, const char *name, const char *
 guint32 tm_session_intern_method(TmSession *session, const char *name, const char *file,
                                  guint32 line);
 guint32 tm_session_intern_location(TmSession *session, guint32 method, guint32 line);
+guint32 tm_session_intern_state(TmSession *session, guint32 location, TmThreadState state);
 
 /* A sentence that is already there is not added again. */
 void tm_session_warn(TmSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -235,6 +246,18 @@ static inline TmMethod *tm_session_method(const TmSession *session, guint32 inde
 static inline const TmLocation *tm_session_location(const TmSession *session, guint32 index)
 {
   return &g_array_index(session->locations, TmLocation, index);
+}
+
+static inline TmThreadState tm_node_state(const TmSession *session, const TmNode *node)
+{
+  return tm_session_location(session, node->location)->state;
+}
+
+/* 0 for an outermost request. A parent's id is always the lower. */
+static inline guint32 tm_request_parent(const TmSession *session, guint32 id)
+{
+  const GArray *parents = session->request_parents;
+  return id < parents->len ? g_array_index(parents, guint32, id) : 0;
 }
 
 /* In TmSession.methods. */

@@ -2,13 +2,17 @@
 
 #include "core/counters.h"
 
-static const guint N_FIGURES[TM_N_SLICE_KINDS] = {
-    [TM_SLICE_FINALIZERS] = TM_N_FINALIZERS_FIGURES,
+static const guint ROW_SIZES[TM_N_SLICE_KINDS] = {
+    [TM_SLICE_CALL] = sizeof(TmSlice),
+    [TM_SLICE_FINALIZERS] = sizeof(TmSlice) + TM_N_FINALIZERS_FIGURES * sizeof(double),
+    [TM_SLICE_STATES] = sizeof(TmStateSlice),
+    [TM_SLICE_REQUEST] = sizeof(TmRequestSlice),
+    [TM_SLICE_QUERY] = sizeof(TmQuerySlice),
 };
 
 GArray *tm_slices_new(TmSliceKind kind)
 {
-  return g_array_new(FALSE, TRUE, sizeof(TmSlice) + N_FIGURES[kind] * sizeof(double));
+  return g_array_new(FALSE, TRUE, ROW_SIZES[kind]);
 }
 
 TmSlice *tm_slices_add(GArray *slices, const TmSlice *slice)

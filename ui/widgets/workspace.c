@@ -109,7 +109,8 @@ void tm_workspace_set_scope(TmWorkspace *self, const TmScope *scope)
 {
   const TmScope *old = &self->scope;
   if (old->from == scope->from && old->to == scope->to && old->process == scope->process &&
-      old->thread == scope->thread && old->all_collections == scope->all_collections)
+      old->thread == scope->thread && old->all_collections == scope->all_collections &&
+      tm_request_choice_equal(&old->requests, &scope->requests))
     return;
   self->scope = *scope;
   g_signal_emit(self, signals[SCOPE_CHANGED], 0);

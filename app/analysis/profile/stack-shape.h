@@ -12,6 +12,15 @@ typedef struct {
   const char *name; /* stands for every method of that name; borrowed */
 } TmMethodFocus;
 
+/* Running, GVL and blocked divide all time between them. */
+typedef enum {
+  TM_SHOW_ALL_STATES,
+  TM_SHOW_RUNNING, /* with the thread's own GCs */
+  TM_SHOW_GVL,     /* with waits for another thread's GC */
+  TM_SHOW_BLOCKED,
+  TM_SHOW_WAITING, /* the last two together, which is all that Ruby 3.1 tells */
+} TmStateChoice;
+
 /* The zero value leaves the stacks as they are. */
 typedef struct {
   /* Each keeps, of what the one before left, the stacks through a method, from its outermost call.
@@ -19,6 +28,7 @@ typedef struct {
   TmMethodFocus focuses[TM_MAX_FOCUSES];
   guint n_focuses;
   gboolean fold_libraries; /* each run of library frames becomes its first */
+  TmStateChoice state;
 } TmStackShape;
 
 typedef enum {
@@ -48,5 +58,5 @@ gboolean tm_stack_shape_check(const TmStackShape *shape, const TmSession *sessio
 
 static inline gboolean tm_stack_shape_is_plain(const TmStackShape *shape)
 {
-  return shape->n_focuses == 0 && !shape->fold_libraries;
+  return shape->n_focuses == 0 && !shape->fold_libraries && shape->state == TM_SHOW_ALL_STATES;
 }
