@@ -12,6 +12,9 @@
     N_("Do not record GCs"))                                                                       \
   X(allocations, "allocations", false, N_("Allocations"), N_("Objects allocated by each method."), \
     "allocations", N_("Also record objects allocated per method"))                                 \
+  X(requests, "requests", true, N_("Requests"),                                                    \
+    N_("Web requests, jobs and their queries, by name."), "no-requests",                           \
+    N_("Do not look for web requests, jobs and queries"))                                          \
   X(starts_paused, "paused", false, N_("Start paused"), N_("Collect nothing until Resume."), NULL, \
     NULL)
 
