@@ -2,6 +2,8 @@
  * distinct under the common kinds of colour blindness. */
 #pragma once
 
+#include "format/states.h"
+
 #include <glib.h>
 
 typedef struct {
@@ -22,10 +24,19 @@ typedef enum {
   TM_COLOR_UNRECORDED,
   TM_COLOR_OWN_CODE, /* this and the next two are frames of a flame graph */
   TM_COLOR_LIBRARY,
-  TM_COLOR_GC_FRAME,
-  TM_COLOR_MATCH, /* of a search */
-  TM_COLOR_BASE,  /* this and the next are the runs that are compared */
+  TM_COLOR_GC_FRAME, /* also a thread's time stalled by GC */
+  TM_COLOR_MATCH,    /* of a search */
+  TM_COLOR_BASE,     /* this and the next are the runs that are compared */
   TM_COLOR_NEW,
+  TM_COLOR_RUNNING, /* this and the next four are states of a thread */
+  TM_COLOR_DESCHEDULED,
+  TM_COLOR_GVL, /* also the frame of a wait for it */
+  TM_COLOR_BLOCKED,
+  TM_COLOR_WAITING,
+  TM_COLOR_REQUEST,
+  TM_COLOR_QUERY,
+  TM_COLOR_LESS, /* this and the next are changes of time in a differential flame graph */
+  TM_COLOR_MORE,
   TM_COLOR_NEUTRAL, /* histograms, and bars that stand for nothing above */
   TM_N_COLORS
 } TmColorRole;
@@ -44,6 +55,9 @@ typedef struct {
 } TmTheme;
 
 const TmTheme *tm_theme_get(gboolean dark, gboolean high_contrast);
+
+/* An unknown state has the role of time that was not recorded. */
+TmColorRole tm_thread_state_role(TmThreadState state);
 
 /* The opaque colour that lies `share` (0 to 1) of the way between two. */
 TmColor tm_color_mix(TmColor from, TmColor to, double share);

@@ -20,12 +20,15 @@ static const Matrix VISIONS[] = {
 static const Matrix XYZ = {
     {0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}};
 
-static const struct {
-  TmColorRole first, last;
-} CHARTS[] = {{TM_COLOR_WALL, TM_COLOR_CPU},
-              {TM_COLOR_HEAP, TM_COLOR_UNRECORDED},
-              {TM_COLOR_OWN_CODE, TM_COLOR_MATCH},
-              {TM_COLOR_BASE, TM_COLOR_NEW}};
+#define ROLE(name) (1u << TM_COLOR_##name)
+#define ROLES(first, last) (2 * ROLE(last) - ROLE(first))
+
+static const guint32 CHARTS[] = {ROLES(WALL, CPU),
+                                 ROLES(HEAP, UNRECORDED),
+                                 ROLES(OWN_CODE, MATCH) | ROLE(GVL),
+                                 ROLES(BASE, NEW),
+                                 ROLES(RUNNING, QUERY) | ROLE(GC_FRAME),
+                                 ROLES(LESS, MORE) | ROLE(MATCH)};
 
 typedef struct {
   double v[3];
@@ -61,11 +64,12 @@ static double difference(TmColor a, TmColor b, guint vision)
   return hypot(116 * d[1], hypot(500 * (d[0] - d[1]), 200 * (d[1] - d[2])));
 }
 
-static void assert_distinct(const TmTheme *theme, int first, int last, guint vision)
+static void assert_distinct(const TmTheme *theme, guint32 roles, guint vision)
 {
-  for (int a = first; a <= last; a++)
-    for (int b = first; b < a; b++)
-      if (difference(theme->roles[a], theme->roles[b], vision) < LEAST_DIFFERENCE)
+  for (int a = 0; a < TM_N_COLORS; a++)
+    for (int b = 0; b < a; b++)
+      if ((roles >> a & roles >> b & 1) &&
+          difference(theme->roles[a], theme->roles[b], vision) < LEAST_DIFFERENCE)
         g_test_fail_printf("Roles %d and %d look alike in vision %u", a, b, vision);
 }
 
@@ -76,10 +80,10 @@ static void test_theme(gconstpointer data)
     g_assert_cmpfloat(theme->roles[role].alpha, ==, 1);
     g_assert_cmpfloat(difference(theme->roles[role], theme->background, 0), >, LEAST_DIFFERENCE);
   }
-  assert_distinct(theme, 0, TM_N_COLORS - 1, 0);
+  assert_distinct(theme, G_MAXUINT32, 0);
   for (guint chart = 0; chart < G_N_ELEMENTS(CHARTS); chart++)
     for (guint vision = 1; vision < G_N_ELEMENTS(VISIONS); vision++)
-      assert_distinct(theme, CHARTS[chart].first, CHARTS[chart].last, vision);
+      assert_distinct(theme, CHARTS[chart], vision);
 }
 
 int main(int argc, char **argv)
