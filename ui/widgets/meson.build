@@ -1,10 +1,12 @@
 ui_sources += files(
   'chart-style.c',
   'check-box.c',
+  'children.c',
   'copy-rows.c',
   'file-chooser.c',
   'job.c',
   'lazy-refresh.c',
+  'matches.c',
   'message-dialog.c',
   'position-model.c',
   'query.c',
@@ -17,6 +19,7 @@ ui_resources += gnome.compile_resources('widgets-resources', 'widgets.gresource.
   c_name: 'tm_widgets',
 )
 
+subdir('flame')
 subdir('gc')
 subdir('rules')
 subdir('sheets')

@@ -177,6 +177,9 @@ static TmColor fill_of(const Drawing *drawing, guint32 node)
   guint8 look = node == TM_NONE ? FADED : look_of(drawing->flame, node);
   if (look & FADED)
     return tm_theme_tint(theme, theme->roles[TM_COLOR_NEUTRAL], 0.15);
+  const TmFlameColors *colors = &drawing->flame->colors;
+  if (colors->scheme)
+    return colors->scheme->fill(colors->data, node, theme);
   TmColorRole role = (look & ROLE_BITS) - 1;
   double shade = 0.06 * ((look & SHADE_BITS) >> SHADE_SHIFT);
   return tm_theme_tint(theme, theme->roles[role], (role == TM_COLOR_NEUTRAL ? 0.5 : 1) - shade);
@@ -255,16 +258,17 @@ void tm_flame_draw(TmFlame *flame, TmPainter *painter, TmFlameViewport viewport)
 
 double tm_flame_draw_legend(const TmFlame *flame, TmPainter *painter, double x, double y)
 {
-  static const struct {
-    TmColorRole role;
-    const char *label;
-  } keys[] = {{TM_COLOR_OWN_CODE, N_("Your code")},
-              {TM_COLOR_LIBRARY, N_("Libraries and C")},
-              {TM_COLOR_GC_FRAME, N_("GC")}};
+  static const TmFlameKey usual[] = {{TM_COLOR_OWN_CODE, 1, N_("Your code")},
+                                     {TM_COLOR_LIBRARY, 1, N_("Libraries and C")},
+                                     {TM_COLOR_GC_FRAME, 1, N_("GC")},
+                                     {0}};
+  const TmFlameScheme *scheme = flame->colors.scheme;
+  const TmFlameKey *keys = scheme ? scheme->legend : usual;
   double left = x;
-  for (gsize i = 0; flame->libraries && i < G_N_ELEMENTS(keys); i++) {
+  for (gsize i = 0; (scheme || flame->libraries) && keys[i].label; i++) {
     tm_path_rounded_rect(painter->cr, (TmRect){round(x), round(y - SWATCH / 2), SWATCH, SWATCH}, 2);
-    tm_paint_fill(painter, painter->theme->roles[keys[i].role]);
+    tm_paint_fill(painter, tm_theme_tint(painter->theme, painter->theme->roles[keys[i].role],
+                                         keys[i].strength));
     x += SWATCH + TEXT_INSET;
     x += tm_paint_text(painter, x, y, _(keys[i].label), (TmTextStyle){0}) + 3 * TEXT_INSET;
   }
@@ -273,6 +277,8 @@ double tm_flame_draw_legend(const TmFlame *flame, TmPainter *painter, double x, 
 
 const char *tm_flame_describe_legend(const TmFlame *flame)
 {
+  if (flame->colors.scheme)
+    return _(flame->colors.scheme->legend_text);
   return flame->libraries ? _("Your code is yellow, libraries and C are blue, and GC is red.") : "";
 }
 
@@ -384,6 +390,10 @@ char *tm_flame_describe(const TmFlame *flame, guint32 node)
   GString *text = g_string_new(name);
   if (location)
     g_string_append_printf(text, "\n%s", location);
+  if (flame->colors.scheme) {
+    flame->colors.scheme->describe(flame->colors.data, node, text);
+    return g_string_free(text, FALSE);
+  }
   if (flame->profile->view->holds_folded[node_of(flame, node)->method])
     g_string_append_printf(text, "\n%s", _("With the library frames beneath it"));
   describe_weight(text, flame, TRUE, figures->total);

@@ -6,7 +6,27 @@
 #include "chart/painter.h"
 
 typedef struct {
+  TmColorRole role;
+  double strength;   /* as for tm_theme_tint() */
+  const char *label; /* untranslated; NULL ends a legend */
+} TmFlameKey;
+
+/* Gives frames another meaning than whose code they are. A node is one of the profile's tree. */
+typedef struct {
+  TmColor (*fill)(gconstpointer data, guint32 node, const TmTheme *theme);
+  void (*describe)(gconstpointer data, guint32 node, GString *text); /* adds lines of figures */
+  const TmFlameKey *legend;
+  const char *legend_text; /* untranslated */
+} TmFlameScheme;
+
+typedef struct {
+  const TmFlameScheme *scheme; /* NULL for the usual colours */
+  gconstpointer data;
+} TmFlameColors;
+
+typedef struct {
   TmProfile *profile;
+  TmFlameColors colors;
   guint32 zoom;     /* the node that fills the width, as do those above it */
   guint32 selected; /* a node, or TM_NONE */
   char *search;     /* private, as is the rest */

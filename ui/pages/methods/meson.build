@@ -1,6 +1,6 @@
 ui_sources += files(
   'divider.c',
-  'flame-view.c',
+  'flame-menu.c',
   'list-scrolling.c',
   'method-cell.c',
   'method-columns.c',

@@ -165,9 +165,3 @@ void tm_popup_menu(GtkWidget *parent, GMenuModel *model, double x, double y)
   gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
   gtk_popover_popup(GTK_POPOVER(popover));
 }
-
-void tm_unparent_children(GtkWidget *widget)
-{
-  for (GtkWidget *child; (child = gtk_widget_get_first_child(widget));)
-    gtk_widget_unparent(child);
-}

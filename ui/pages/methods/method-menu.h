@@ -1,6 +1,7 @@
 /* What can be done with one method: the "method.*" actions and their menu. */
 #pragma once
 
+#include "ui/widgets/children.h"
 #include "ui/widgets/workspace.h"
 
 typedef struct TmMethodMenu TmMethodMenu;
@@ -17,6 +18,3 @@ GMenu *tm_method_menu_new_model(void);
 
 /* Shows `model` at a place in `parent`, which needs a layout manager. */
 void tm_popup_menu(GtkWidget *parent, GMenuModel *model, double x, double y);
-
-/* Unparents all children, as a widget's dispose must. */
-void tm_unparent_children(GtkWidget *widget);

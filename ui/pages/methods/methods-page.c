@@ -3,7 +3,7 @@
 #include "analysis/profile/wording.h"
 #include "core/method-name.h"
 #include "ui/pages/methods/divider.h"
-#include "ui/pages/methods/flame-view.h"
+#include "ui/pages/methods/flame-menu.h"
 #include "ui/pages/methods/method-details.h"
 #include "ui/pages/methods/method-menu.h"
 #include "ui/pages/methods/method-table.h"
@@ -328,7 +328,7 @@ GtkWidget *tm_methods_page_new(TmWorkspace *workspace)
   tm_method_table_set_up(self->flat, workspace, TM_LIST_FLAT, _("Flat table"));
   tm_method_table_set_up(self->top_down, workspace, TM_LIST_TOP_DOWN, _("Top-down call tree"));
   tm_method_table_set_up(self->inverted, workspace, TM_LIST_INVERTED, _("Inverted call tree"));
-  tm_flame_view_set_up(self->flame, workspace);
+  tm_flame_menu_attach(self->flame, workspace);
   tm_method_details_set_up(self->details, workspace);
   gtk_box_append(GTK_BOX(self->choices), tm_thread_chooser_new(workspace));
   forget_profile(self);

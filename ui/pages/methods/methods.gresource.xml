@@ -1,7 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/tidemark/Tidemark">
-    <file>flame-view.ui</file>
     <file>method-details.ui</file>
     <file>method-table.ui</file>
     <file>methods-page.ui</file>

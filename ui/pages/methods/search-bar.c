@@ -16,12 +16,6 @@ G_DEFINE_FINAL_TYPE(TmSearchBar, tm_search_bar, GTK_TYPE_WIDGET)
 
 static guint changed_signal, step_signal;
 
-guint tm_matches_step(TmMatches matches, int step)
-{
-  guint onward = step > 0 ? (guint)matches.is_on_one : matches.count - 1;
-  return (matches.before + onward) % matches.count;
-}
-
 char *tm_search_bar_get_search(TmSearchBar *self)
 {
   return tm_search_prepare(gtk_editable_get_text(GTK_EDITABLE(self->entry)));

@@ -1,8 +1,7 @@
-#include "ui/pages/methods/flame-view.h"
+#include "ui/widgets/flame/flame-view.h"
 
-#include "chart/flame/flame.h"
-#include "ui/pages/methods/method-menu.h"
 #include "ui/widgets/chart-style.h"
+#include "ui/widgets/children.h"
 #include "ui/widgets/job.h"
 
 #include <glib/gi18n.h>
@@ -17,7 +16,6 @@ struct _TmFlameView {
   GtkWidget *area, *legend, *reset;
   TmJob *job;
   GtkAdjustment *scroll;
-  TmMethodMenu *menu;
   TmFlame *flame;
   char *search;
   GArray *matches;      /* guint32 nodes; NULL without a search, and while it runs */
@@ -27,7 +25,7 @@ struct _TmFlameView {
 
 G_DEFINE_FINAL_TYPE(TmFlameView, tm_flame_view, GTK_TYPE_WIDGET)
 
-static guint selected_signal, matches_signal;
+static guint selected_signal, matches_signal, emptied_signal, menu_signal;
 
 static TmFlameViewport get_viewport(TmFlameView *self)
 {
@@ -76,6 +74,8 @@ static void update(TmFlameView *self)
             : g_strdup("");
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  description, -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->legend), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                 flame ? tm_flame_describe_legend(flame) : "", -1);
   gtk_widget_set_sensitive(self->reset, flame && flame->zoom != tm_flame_root(flame));
   fit_scrolling(self);
   gtk_widget_queue_draw(self->area);
@@ -97,7 +97,7 @@ static void drop_flame(TmFlameView *self)
   self->zoomed_stack = tm_flame_stack_of(flame, flame->zoom);
   if (flame->selected != TM_NONE)
     self->selected_stack = tm_flame_stack_of(flame, flame->selected);
-  tm_method_menu_expire(self->menu);
+  g_signal_emit(self, emptied_signal, 0);
 }
 
 static void make_flame(TmFlameView *self, TmProfile *profile)
@@ -107,8 +107,6 @@ static void make_flame(TmFlameView *self, TmProfile *profile)
     flame->zoom = tm_flame_find_stack(flame, self->zoomed_stack);
   if (self->selected_stack)
     flame->selected = tm_flame_find_stack(flame, self->selected_stack);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self->legend), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                 tm_flame_describe_legend(flame), -1);
 }
 
 static const TmTreeNode *get_selected(TmFlameView *self)
@@ -231,6 +229,14 @@ void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *searc
   update(self);
 }
 
+void tm_flame_view_show_colored(TmFlameView *self, TmProfile *profile, TmFlameColors colors)
+{
+  drop_flame(self);
+  make_flame(self, profile);
+  self->flame->colors = colors;
+  update(self);
+}
+
 void tm_flame_view_reset(TmFlameView *self)
 {
   tm_flame_view_show(self, NULL, NULL);
@@ -247,10 +253,8 @@ static void reset_zoom(TmFlameView *self)
 
 static void show_menu(TmFlameView *self, double x, double y)
 {
-  g_autoptr(GMenu) model = tm_method_menu_new_model();
-  tm_method_menu_set_method(self->menu, self->flame->profile->view->session,
-                            get_selected(self)->method);
-  tm_popup_menu(GTK_WIDGET(self), G_MENU_MODEL(model), x, y);
+  g_signal_emit(self, menu_signal, 0, self->flame->profile->view->session,
+                get_selected(self)->method, x, y);
 }
 
 static guint32 node_at(TmFlameView *self, double x, double y)
@@ -327,11 +331,6 @@ static gboolean on_tooltip(TmFlameView *self, int x, int y, gboolean by_keyboard
   return TRUE;
 }
 
-void tm_flame_view_set_up(TmFlameView *self, TmWorkspace *workspace)
-{
-  self->menu = tm_method_menu_attach(GTK_WIDGET(self), workspace);
-}
-
 static void tm_flame_view_dispose(GObject *object)
 {
   tm_unparent_children(GTK_WIDGET(object));
@@ -350,6 +349,11 @@ static void tm_flame_view_class_init(TmFlameViewClass *class)
                                  NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   matches_signal = g_signal_new("matches-changed", TM_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
                                 NULL, NULL, G_TYPE_NONE, 0);
+  emptied_signal = g_signal_new("emptied", TM_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
+  menu_signal =
+      g_signal_new("menu-wanted", TM_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                   G_TYPE_NONE, 4, G_TYPE_POINTER, G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
   g_type_ensure(TM_TYPE_JOB);
   gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tidemark/Tidemark/flame-view.ui");

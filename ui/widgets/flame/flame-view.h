@@ -1,18 +1,21 @@
 /* The flame graph, with its pointer and keyboard handling. */
 #pragma once
 
-#include "analysis/profile/profile.h"
-#include "ui/pages/methods/search-bar.h"
-#include "ui/widgets/workspace.h"
+#include "chart/flame/flame.h"
+#include "ui/widgets/matches.h"
 
-/* Signals: "method-selected" (guint method), "matches-changed" (). */
+#include <gtk/gtk.h>
+
+/* Signals: "method-selected" (guint method), "matches-changed" (), "emptied" (), and
+ * "menu-wanted" (TmSession *, guint method, double x, double y). */
 #define TM_TYPE_FLAME_VIEW (tm_flame_view_get_type())
 G_DECLARE_FINAL_TYPE(TmFlameView, tm_flame_view, TM, FLAME_VIEW, GtkWidget)
 
-void tm_flame_view_set_up(TmFlameView *self, TmWorkspace *workspace);
-
 /* A `profile` of NULL empties it, but keeps the zoom. `search` is from tm_search_prepare(). */
 void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *search);
+
+/* Shows it in other colours. Their data is borrowed until the view shows something else. */
+void tm_flame_view_show_colored(TmFlameView *self, TmProfile *profile, TmFlameColors colors);
 
 TmMatches tm_flame_view_get_matches(TmFlameView *self);
 /* Selects and shows the next match, or with a `step` of -1 the previous. */
