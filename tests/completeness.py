@@ -5,13 +5,13 @@ YJIT where that Ruby should have it.
 """
 
 import argparse
-import json
 import platform
 import re
 import sys
 from pathlib import Path
 from typing import Iterator
 
+from support.meson_log import Result, results
 from support.places import SUPPORTED, rubies
 
 # conda-forge builds Ruby 3.2 without YJIT, and that of Ruby 3.1 is for x86-64 only.
@@ -21,16 +21,16 @@ NOT_RUN = re.compile(r"^(?:(?:not )?ok\b.*|1\.\.0 *)# *(?:SKIP|TODO).*", re.MULT
 NO_TEST_APPLIES = "1..0\n"  # see support/applicability.py
 
 
-def skipped_tests(log: Path) -> Iterator[str]:
-    for test in map(json.loads, log.read_text().splitlines()):
+def skipped_tests(tests: list[Result]) -> Iterator[str]:
+    for test in tests:
         lines = NOT_RUN.findall(test["stdout"])
         if test["result"] == "SKIP" and not lines and test["stdout"] != NO_TEST_APPLIES:
             lines = ["the whole program"]
         yield from (f"skipped in {test['name']}: {line}" for line in lines)
 
 
-def missing_rubies(log: Path) -> Iterator[str]:
-    output = "".join(json.loads(line)["stdout"] for line in log.read_text().splitlines())
+def missing_rubies(tests: list[Result]) -> Iterator[str]:
+    output = "".join(test["stdout"] for test in tests)
     for major, minor in SUPPORTED:
         if not re.search(rf"^(not )?ok .*[\[-]ruby{major}\.{minor}[\]-]", output, re.MULTILINE):
             yield f"no test ran on Ruby {major}.{minor}"
@@ -41,11 +41,11 @@ def missing_rubies(log: Path) -> Iterator[str]:
 
 def gaps(builds: list[Path]) -> Iterator[str]:
     for build in builds:
-        log = build / "meson-logs/testlog.json"
-        if not log.exists():
+        tests = results(build)
+        if not tests:
             yield f"{build}: no test ran"
             continue
-        found = [*skipped_tests(log), *(missing_rubies(log) if build == builds[0] else [])]
+        found = [*skipped_tests(tests), *(missing_rubies(tests) if build == builds[0] else [])]
         yield from (f"{build}: {gap}" for gap in found)
 
 

@@ -1,17 +1,16 @@
 """Sums the last `meson test` runs of the given build folders."""
 
 import argparse
-import json
 from pathlib import Path
 from xml.etree import ElementTree
+
+from support.meson_log import results
 
 LINES_PER_FAILURE = 40
 
 
 def repeat_failures(build: str) -> None:
-    log = Path(build) / "meson-logs/testlog.json"
-    for line in log.read_text().splitlines() if log.exists() else []:
-        test = json.loads(line)
+    for test in results(Path(build)):
         if test["result"] not in ("OK", "SKIP"):
             print(f"\n{build}: {test['name']}: {test['result']}")
             failed = [text for text in test["stdout"].splitlines() if text.startswith("not ok")]
@@ -21,11 +20,10 @@ def repeat_failures(build: str) -> None:
 def tally(builds: list[str], failed: int) -> str:
     passed = skipped = 0
     for build in builds:
-        log = Path(build) / "meson-logs/testlog.junit.xml"
-        if not log.exists():
+        logs = list(Path(build).glob("meson-logs/testlog*.junit.xml"))
+        if not logs:
             failed += 1
-            continue
-        for case in ElementTree.parse(log).iter("testcase"):
+        for case in (case for log in logs for case in ElementTree.parse(log).iter("testcase")):
             if case.find("failure") is not None or case.find("error") is not None:
                 failed += 1
             elif case.find("skipped") is not None:

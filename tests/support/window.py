@@ -1,6 +1,7 @@
 """Drives the real window as a user would: by accessible name, with the pointer and the keyboard."""
 
 import contextlib
+import functools
 import itertools
 import os
 import re
@@ -14,6 +15,7 @@ TIMEOUT = int(os.environ.get("TIDEMARK_TEST_TIMEOUT", 40))
 APP_PATH = "/org/tidemark/Tidemark"
 SWITCH_ROLE = 130  # newer than the libraries that these tests may run with
 BUS_DAEMON = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")
+CHILDLESS_ROLES = {"label", "separator", "scroll bar"}
 
 
 def wait_until(condition, what="the condition", timeout=None):
@@ -36,6 +38,13 @@ def xdotool(*arguments, check=True):
     return subprocess.run(command, capture_output=True, text=True, check=check).stdout
 
 
+@functools.lru_cache
+def pack(signature, *arguments):
+    from gi.repository import GLib
+
+    return GLib.Variant(f"({signature})", arguments)
+
+
 class Widget:
     """An accessible object, read afresh over the accessibility bus each time."""
 
@@ -51,9 +60,17 @@ class Widget:
         return self.window.send(self.path, "org.freedesktop.DBus.Properties", "Get", "ss",
                                 f"org.a11y.atspi.{interface}", name)
 
+    # A search reads the next two of every widget, and `unpack` would be a third of its cost.
     @property
     def name(self):
-        return self.get("Accessible", "Name")
+        reply = self.window.ask(self.path, "org.freedesktop.DBus.Properties", "Get",
+                                pack("ss", "org.a11y.atspi.Accessible", "Name"))
+        return reply.get_variant().get_string()
+
+    @property
+    def children(self):
+        reply = self.window.ask(self.path, "org.a11y.atspi.Accessible", "GetChildren", None)
+        return [Widget(self.window, path) for path in re.findall("'(/[^']*)'", reply.print_(False))]
 
     @property
     def description(self):
@@ -66,10 +83,6 @@ class Widget:
         if self.path not in known:
             known[self.path] = self.window.role_names[self.call("Accessible", "GetRole")]
         return known[self.path]
-
-    @property
-    def children(self):
-        return [Widget(self.window, path) for _, path in self.call("Accessible", "GetChildren")]
 
     @property
     def parent(self):
@@ -97,7 +110,7 @@ class Widget:
     def walk(self):
         """This and everything shown in it, in reading order."""
         yield self
-        for child in self.children:
+        for child in [] if self.window.roles.get(self.path) in CHILDLESS_ROLES else self.children:
             yield from child.walk()
 
     def _matches(self, name, role):
@@ -258,6 +271,12 @@ class Window(Widget):
 
     def send(self, path, interface, method, signature="", *arguments):
         return self._call(self._bus, self._name, path, interface, method, signature, *arguments)
+
+    def ask(self, path, interface, method, parameters):
+        """As `send`, with both ways packed."""
+        reply = self._bus.call_sync(self._name, path, interface, method, parameters, None, 0,
+                                    TIMEOUT * 1000)
+        return reply.get_child_value(0)
 
     def _own_name(self, bus, names):
         query = (bus, *BUS_DAEMON, "GetConnectionUnixProcessID", "s")
