@@ -32,6 +32,7 @@ analysis_sources = files(
 )
 subdir('comparison')
 subdir('findings')
+subdir('latency')
 subdir('memory')
 
 analysis_lib = static_library('tidemark-analysis', analysis_sources, dependencies: analysis_deps)

@@ -11,7 +11,7 @@ static const TmCollectorResult *result_of(const TmSession *session, guint collec
   return &g_array_index(session->collector_results, TmCollectorResult, collector);
 }
 
-static gboolean reaches_dropped_calls(const TmCollectorResult *result, const TmScope *scope)
+gboolean tm_reaches_dropped_calls(const TmCollectorResult *result, const TmScope *scope)
 {
   return result->dropped_calls > 0 && scope->to >= result->first_drop;
 }
@@ -106,7 +106,7 @@ static TmRequests measure_collector(const TmSession *session, const TmScope *sco
   const TmCollectorResult *result = result_of(session, collector);
   TmRequests requests = {.collector = collector,
                          .name = tm_settings_collector(session->settings, collector)->name,
-                         .dropped = reaches_dropped_calls(result, scope),
+                         .dropped = tm_reaches_dropped_calls(result, scope),
                          .slowest = g_array_new(FALSE, FALSE, sizeof(TmRequest))};
   g_autoptr(GArray) selected = select_requests(session, scope, collector, &requests.calls);
   if (!tm_scope_has_range(scope) && scope->process == TM_NONE)
@@ -142,7 +142,7 @@ GArray *tm_requests_latencies(const TmSession *session, const TmScope *scope, gu
 {
   double n_calls;
   g_autoptr(GArray) selected = select_requests(session, scope, collector, &n_calls);
-  if (reaches_dropped_calls(result_of(session, collector), scope))
+  if (tm_reaches_dropped_calls(result_of(session, collector), scope))
     g_array_set_size(selected, 0);
   return list_latencies(session, selected);
 }

@@ -30,5 +30,7 @@ GArray *tm_requests_measure(const TmSession *session, const TmScope *scope);
 /* The latencies (double) behind TmRequests.latency. */
 GArray *tm_requests_latencies(const TmSession *session, const TmScope *scope, guint collector);
 
+gboolean tm_reaches_dropped_calls(const TmCollectorResult *result, const TmScope *scope);
+
 /* Says why `requests->dropped` leaves no latencies. */
 char *tm_requests_explain_drop(const TmSession *session, const TmRequests *requests);

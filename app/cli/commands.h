@@ -12,6 +12,7 @@ TmCommand tm_command_findings;
 TmCommand tm_command_record;
 TmCommand tm_command_recover;
 TmCommand tm_command_report;
+TmCommand tm_command_requests;
 TmCommand tm_command_stats;
 TmCommand tm_command_summary;
 TmCommand tm_command_tune;

@@ -1,0 +1,52 @@
+/* What sets a group's slowest requests apart from its median ones: lines, queries and other
+ * threads. Without a tail, it is where the slowest ones' time goes. Every time and count here is
+ * for one request, on average. */
+#pragma once
+
+#include "analysis/latency/groups.h"
+
+/* The time under one line of the program's own code, in one state. */
+typedef struct {
+  guint32 location; /* that line, in TmSession.locations; the innermost frame if none is its own */
+  guint32 callee;   /* the library method that the line mostly calls, or TM_NONE */
+  guint32 leaf;     /* the innermost method that has most of the time beneath that, or TM_NONE */
+  TmThreadState state;
+  double slowest, median;
+  double excess, error; /* as tm_request_group_excess(), and its sampling error */
+} TmPlace;
+
+typedef struct {
+  guint32 label;    /* its text, in TmSession.strings */
+  guint32 location; /* the program's own line that made most of its time, or TM_NONE */
+  double slowest_count, median_count;
+  double slowest, median, excess;
+} TmQueryCost;
+
+/* Code that ran on other threads while the requests waited. */
+typedef struct {
+  guint32 location; /* as TmPlace's */
+  guint32 thread;   /* the one that ran it most */
+  guint32 request;  /* the label of the requests that it mostly ran in, or TM_NONE */
+  double share;     /* of the waiting */
+} TmRival;
+
+typedef struct {
+  TmRequestGroups *groups;     /* a reference */
+  const TmRequestGroup *group; /* one of those */
+  gboolean has_samples;
+  GArray *places;  /* TmPlace, by excess: those where that is above its error */
+  GArray *queries; /* TmQueryCost, by excess: those where that is above 0 */
+  /* TmRival, by share of the slowest requests' waiting for the GVL. Where waiting does not split,
+   * of all their waiting, and then a rival need not have delayed them. */
+  GArray *rivals;
+  char *title, *text; /* the verdict: the cause in one sentence, and its evidence */
+} TmContrast;
+
+/* Fails only when cancelled. Takes one pass over the session's samples and queries. */
+TmContrast *tm_contrast_new(TmRequestGroups *groups, const TmRequestGroup *group,
+                            TmProgress *progress, GError **error);
+void tm_contrast_free(TmContrast *contrast);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmContrast, tm_contrast_free)
+
+/* A TmContrast for each group, in their order, in that same one pass. */
+GPtrArray *tm_contrasts_new(TmRequestGroups *groups, TmProgress *progress, GError **error);

@@ -1,0 +1,22 @@
+/* Words and JSON for groups of requests, and for one request. */
+#pragma once
+
+#include "analysis/latency/contrast.h"
+#include "analysis/sheet.h"
+
+/* "The 1,200 requests took 606 s, and ran for 56 s of that: …"; NULL without requests. */
+char *tm_request_groups_sum_up(const TmRequestGroups *groups);
+
+/* A row for each group. */
+void tm_request_groups_describe(const TmRequestGroups *groups, TmSheet *sheet);
+
+/* Members of the open object: the figures of one group. */
+void tm_request_group_write_json(const TmRequestGroup *group, TmJson *json);
+
+/* The tables by state, line, query and other thread, without the verdict. */
+void tm_contrast_describe(const TmContrast *contrast, TmSheet *sheet);
+void tm_contrast_write_json(const TmContrast *contrast, TmJson *json);
+
+/* The figures of the request in that row of TM_SLICE_REQUEST, then its queries and GC stalls in
+ * order, whose rows link to their times. Quick enough for the main thread. */
+void tm_request_describe(const TmSession *session, guint32 row, TmSheet *sheet);

@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'cause.c',
+  'describe.c',
+  'groups.c',
+  'mean.c',
+)
