@@ -8,6 +8,7 @@ static void free_block(gpointer data)
   g_free(block->text);
   g_clear_pointer(&block->cells, g_ptr_array_unref);
   g_clear_pointer(&block->links, g_array_unref);
+  g_clear_pointer(&block->locations, g_array_unref);
   g_clear_pointer(&block->tones, g_array_unref);
   g_free(block->chart);
   g_free(block);
@@ -109,6 +110,13 @@ void tm_table_link_row(TmBlock *table, double start, double end)
   if (!table->links)
     table->links = g_array_new(FALSE, FALSE, sizeof(TmInterval));
   g_array_append_vals(table->links, &(TmInterval){start, end}, 1);
+}
+
+void tm_table_link_location(TmBlock *table, guint32 location)
+{
+  if (!table->locations)
+    table->locations = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_array_append_val(table->locations, location);
 }
 
 /* Anything above zero gets a mark: the rare long pause is what the reader is looking for. */

@@ -31,7 +31,8 @@ typedef struct {
   gboolean has_titles; /* in the first row */
   GPtrArray *cells;    /* row by row */
   GArray *links;       /* TmInterval that each row below the titles is about; or NULL */
-  GArray *tones;       /* TmTone of each cell, as far as the last marked one; or NULL */
+  GArray *locations; /* likewise its line (guint32), in TmSession.locations, or TM_NONE; or NULL */
+  GArray *tones;     /* TmTone of each cell, as far as the last marked one; or NULL */
   TmHistogramChart *chart;
 } TmBlock;
 
@@ -58,8 +59,9 @@ void tm_table_add_value(TmBlock *table, double value, TmUnit unit);
 void tm_table_mark_cell(TmBlock *table, TmTone tone);
 TmTone tm_table_get_tone(const TmBlock *table, guint cell);
 
-/* Call once for every row, or never. */
+/* Call each once for every row, or never. */
 void tm_table_link_row(TmBlock *table, double start, double end);
+void tm_table_link_location(TmBlock *table, guint32 location);
 
 /* Copies `chart`. */
 void tm_sheet_add_histogram(TmSheet *sheet, const TmHistogramChart *chart);

@@ -51,7 +51,7 @@ void tm_request_groups_describe(const TmRequestGroups *groups, TmSheet *sheet)
       tm_table_add_value(table, times[t], TM_UNIT_DURATION);
     tm_table_add_value(table, round(group->all.allocations), TM_UNIT_COUNT);
     if (has_queries)
-      tm_table_take_text(table, tm_format_number(group->all.queries, 1));
+      tm_table_take_text(table, tm_format_mean_count(group->all.queries));
     tm_table_add_text(table, tm_thread_state_title(group->cause));
   }
 }

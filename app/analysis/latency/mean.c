@@ -133,17 +133,15 @@ void tm_json_shares(TmJson *json, const char *key, const TmRequestMean *mean)
 
 static char *word_share(TmThreadState state, double share)
 {
-  static const char *const PHRASES[TM_N_THREAD_STATES] = {
-      [TM_THREAD_UNKNOWN] = N_("%s unknown"),
-      [TM_THREAD_RUNNING] = N_("%s running"),
-      [TM_THREAD_GC] = N_("%s stalled by GC"),
-      [TM_THREAD_DESCHEDULED] = N_("%s descheduled"),
-      [TM_THREAD_GVL] = N_("%s waiting for the GVL"),
-      [TM_THREAD_BLOCKED] = N_("%s blocked"),
-      [TM_THREAD_WAITING] = N_("%s waiting"),
-  };
   g_autofree char *figure = tm_format_value(share, TM_UNIT_SHARE);
-  return g_strdup_printf(_(PHRASES[state]), figure);
+  return g_strdup_printf(state == TM_THREAD_RUNNING       ? _("%s running")
+                         : state == TM_THREAD_GC          ? _("%s stalled by GC")
+                         : state == TM_THREAD_DESCHEDULED ? _("%s descheduled")
+                         : state == TM_THREAD_GVL         ? _("%s waiting for the GVL")
+                         : state == TM_THREAD_BLOCKED     ? _("%s blocked")
+                         : state == TM_THREAD_WAITING     ? _("%s waiting")
+                                                          : _("%s unknown"),
+                         figure);
 }
 
 char *tm_word_shares(const double seconds[TM_N_THREAD_STATES])
@@ -163,4 +161,10 @@ char *tm_word_shares(const double seconds[TM_N_THREAD_STATES])
     g_string_append_printf(list, "%s%s", list->len ? C_("between items", ", ") : "", phrase);
     left[most] = 0;
   }
+}
+
+char *tm_format_mean_count(double count)
+{
+  return count < 10 && count != round(count) ? tm_format_number(count, 1)
+                                             : tm_format_value(round(count), TM_UNIT_COUNT);
 }

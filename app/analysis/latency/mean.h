@@ -40,6 +40,9 @@ void tm_json_shares(TmJson *json, const char *key, const TmRequestMean *mean);
 /* "72% blocked, 20% running, 8% stalled by GC", without the states that hardly show. */
 char *tm_word_shares(const double seconds[TM_N_THREAD_STATES]);
 
+/* A mean of small counts, with a decimal where that matters. */
+char *tm_format_mean_count(double count);
+
 /* Whether the process's Ruby tells waiting for the GVL from being blocked. */
 gboolean tm_process_splits_waiting(const TmProcess *process);
 
