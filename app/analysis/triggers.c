@@ -102,6 +102,7 @@ TmTriggers *tm_triggers_new(TmSession *session, const TmStatistics *statistics,
   if (session->has_allocations && tm_session_check_profile(session, NULL)) {
     TmScope all_threads = statistics->scope;
     all_threads.thread = TM_NONE;
+    all_threads.requests = (TmRequestChoice){0};
     view = tm_stack_view_new(session, &all_threads, NULL, progress, error);
     if (!view)
       return NULL;

@@ -1,5 +1,6 @@
 #include "analysis/profile/frame-filter.h"
 
+#include "analysis/profile/state-choice.h"
 #include "core/library-path.h"
 #include "core/method-name.h"
 
@@ -160,8 +161,9 @@ gboolean tm_frame_filter_hides(TmFrameFilter *filter, guint32 method)
     return FALSE;
   if (filter->answers[method] == TM_UNKNOWN) {
     const TmMethod *details = tm_session_method(filter->session, method);
-    gboolean hidden = hides_name(filter, details->compiled ? details->compiled : details->name) ||
-                      hides_file(filter, details->file);
+    gboolean hidden = !tm_method_is_wait(details) &&
+                      (hides_name(filter, details->compiled ? details->compiled : details->name) ||
+                       hides_file(filter, details->file));
     filter->answers[method] = hidden ? TM_YES : TM_NO;
   }
   return filter->answers[method] == TM_YES;

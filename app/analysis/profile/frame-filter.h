@@ -10,7 +10,8 @@ TmFrameFilter *tm_frame_filter_new(const TmSession *session, const TmSettings *s
 void tm_frame_filter_free(TmFrameFilter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFrameFilter, tm_frame_filter_free)
 
-/* "(top)" and "(garbage collection)" are never hidden. `filter` may be NULL. */
+/* "(top)", "(garbage collection)" and the frames of waits are never hidden. `filter` may be NULL.
+ */
 gboolean tm_frame_filter_hides(TmFrameFilter *filter, guint32 method);
 
 /* Whether any method has a file. Without, libraries cannot be told from the user's code. */

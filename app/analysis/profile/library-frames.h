@@ -10,6 +10,6 @@ TmLibraryFrames *tm_library_frames_new(const TmSession *session);
 void tm_library_frames_free(TmLibraryFrames *frames);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmLibraryFrames, tm_library_frames_free)
 
-/* "(top)" and "(garbage collection)" are no library's, nor is anything in a session without files.
- */
+/* "(top)", "(garbage collection)" and the frames of waits are no library's, nor is anything in a
+ * session without files. */
 gboolean tm_library_frames_has(TmLibraryFrames *frames, guint32 method);

@@ -8,9 +8,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-/* What one of the session's nodes holds in the scope. */
+/* What is known of one of the session's nodes while the view is made. */
 typedef struct {
-  double self, allocations;
   guint32 thread; /* TM_NONE outside the scope */
   guint32 next;   /* the thread's next node that is needed */
   guint8 passed;  /* of the focuses, by its stack */
@@ -34,122 +33,80 @@ gboolean tm_scope_covers_thread(const TmScope *scope, const TmSession *session, 
          (scope->process == TM_NONE || scope->process == process);
 }
 
-static gboolean covers_time(const TmScope *scope, double time)
+static gboolean shows_time_of(const TmStackView *view, guint32 node)
 {
-  return time >= scope->from && time <= scope->to;
+  const TmSession *session = view->session;
+  return view->shape.state == TM_SHOW_ALL_STATES ||
+         tm_state_choice_includes(
+             view->shape.state,
+             tm_node_state_choice(session, tm_stack_table_node(&session->stacks, node)));
 }
 
-/* A sample that counts several stands for that many, evenly spaced up to `end`. */
-static gboolean cut_count(const TmScope *scope, TmSample *sample, double end)
+static gboolean shows_running(const TmStackView *view)
 {
-  double step = (end - sample->start) / sample->weight;
-  if (sample->weight <= 1 || !(step > 0))
-    return sample->weight > 0 && covers_time(scope, sample->start);
-  double first = MAX(ceil((scope->from - sample->start) / step), 0);
-  double after_last = MIN(floor((scope->to - sample->start) / step) + 1, sample->weight);
-  sample->start += first * step;
-  sample->weight = (float)MAX(after_last - first, 0);
-  return sample->weight > 0;
-}
-
-/* One sample can stand for a long wait, so only its part inside the range counts. */
-static gboolean cut_sample(const TmStackView *view, guint index, TmSample *sample)
-{
-  const TmScope *scope = &view->scope;
-  double end = sample->start + sample->weight;
-  if (view->session->weight_unit != TM_WEIGHT_SECONDS)
-    return cut_count(scope, sample, view->sample_ends ? view->sample_ends[index] : NAN);
-  if (sample->start < scope->from || end > scope->to) {
-    sample->start = MAX(sample->start, scope->from);
-    sample->weight = (float)(MIN(end, scope->to) - sample->start);
-  }
-  return sample->weight > 0;
-}
-
-/* For each sample, when its thread's next begins; NAN for the last. */
-static double *find_sample_ends(const TmSession *session)
-{
-  guint32 n_nodes = session->stacks.nodes->len;
-  g_autofree guint32 *roots = g_new(guint32, n_nodes);
-  g_autofree double *next = g_new(double, n_nodes);
-  for (guint32 i = 0; i < n_nodes; i++) {
-    guint32 parent = tm_stack_table_node(&session->stacks, i)->parent;
-    roots[i] = parent == TM_NONE ? i : roots[parent];
-    next[i] = NAN;
-  }
-  double *ends = g_new(double, session->samples->len);
-  for (guint i = session->samples->len; i-- > 0;) {
-    const TmSample *sample = &g_array_index(session->samples, TmSample, i);
-    ends[i] = next[roots[sample->node]];
-    next[roots[sample->node]] = sample->start;
-  }
-  return ends;
+  return tm_state_choice_includes(view->shape.state, TM_SHOW_RUNNING);
 }
 
 gboolean tm_stack_view_sample(const TmStackView *view, guint index, TmSample *sample)
 {
-  *sample = g_array_index(view->session->samples, TmSample, index);
+  if (!tm_sample_cut_take(&view->cut, index, sample) || !shows_time_of(view, sample->node))
+    return FALSE;
   sample->node = view->node_of[sample->node];
-  return sample->node != TM_NONE && cut_sample(view, index, sample);
-}
-
-static gboolean weigh_range(const TmStackView *view, Share *shares, TmProgress *progress,
-                            GError **error)
-{
-  const GArray *samples = view->session->samples;
-  for (guint i = 0; i < samples->len; i++) {
-    TmSample sample = g_array_index(samples, TmSample, i);
-    if (sample.start > view->scope.to)
-      break;
-    if (cut_sample(view, i, &sample))
-      shares[sample.node].self += sample.weight;
-    if (!tm_progress_step(progress, i, samples->len, 0, 0.1, error))
-      return FALSE;
-  }
-  samples = view->session->allocation_samples;
-  for (guint i = 0; i < samples->len; i++) {
-    const TmSample *sample = &g_array_index(samples, TmSample, i);
-    if (covers_time(&view->scope, sample->start))
-      shares[sample->node].allocations += sample->weight;
-  }
-  return TRUE;
-}
-
-static void weigh_whole(const TmStackTable *stacks, Share *shares)
-{
-  for (guint32 i = 0; i < stacks->nodes->len; i++) {
-    shares[i].self = tm_stack_table_node(stacks, i)->self;
-    shares[i].allocations = tm_stack_table_node(stacks, i)->allocations;
-  }
+  return sample->node != TM_NONE;
 }
 
 static void assign_threads(const TmStackView *view, Share *shares)
 {
+  g_autofree guint32 *threads = tm_session_node_threads(view->session);
+  for (guint32 i = 0; i < view->session->stacks.nodes->len; i++) {
+    gboolean covered =
+        threads[i] != TM_NONE && tm_scope_covers_thread(&view->scope, view->session, threads[i]);
+    shares[i].thread = covered ? threads[i] : TM_NONE;
+  }
+}
+
+/* For each node, whether time is shown at or beneath it, or a sibling of the same method. A view of
+ * waits counts only those calls, so as not to list every method that never waited. */
+static bool *find_waiting_calls(const TmStackView *view)
+{
   const TmSession *session = view->session;
   guint32 n_nodes = session->stacks.nodes->len;
-  for (guint32 i = 0; i < n_nodes; i++)
-    shares[i].thread = TM_NONE;
-  for (guint32 i = 0; i < session->threads->len; i++)
-    if (tm_scope_covers_thread(&view->scope, view->session, i))
-      shares[tm_session_thread(session, i)->root].thread = i;
+  TmStackTable methods;
+  tm_stack_table_init(&methods);
+  g_autofree guint32 *merged = g_new(guint32, n_nodes + 1);
   for (guint32 i = 0; i < n_nodes; i++) {
-    guint32 parent = tm_stack_table_node(&session->stacks, i)->parent;
-    if (parent != TM_NONE)
-      shares[i].thread = shares[parent].thread;
+    const TmNode *node = tm_stack_table_node(&session->stacks, i);
+    merged[i] = node->parent == TM_NONE ? tm_stack_table_add_root(&methods)
+                                        : tm_stack_table_child(&methods, merged[node->parent],
+                                                               tm_node_method(session, node));
+    tm_stack_table_node(&methods, merged[i])->self += view->weights[i].self;
   }
+  for (guint32 i = methods.nodes->len; i-- > 0;) {
+    const TmNode *node = tm_stack_table_node(&methods, i);
+    if (node->parent != TM_NONE)
+      tm_stack_table_node(&methods, node->parent)->self += node->self;
+  }
+  bool *waited = g_new(bool, n_nodes + 1);
+  for (guint32 i = 0; i < n_nodes; i++)
+    waited[i] = tm_stack_table_node(&methods, merged[i])->self > 0;
+  tm_stack_table_clear(&methods);
+  return waited;
 }
 
 /* Chains each thread's needed nodes, parents first, starting at its root. */
 static void chain_needed(const TmStackView *view, Share *shares)
 {
   const TmSession *session = view->session;
+  g_autofree bool *waited =
+      view->has_calls && !shows_running(view) ? find_waiting_calls(view) : NULL;
   g_autofree guint32 *heads = g_new(guint32, session->threads->len + 1);
   memset(heads, 0xff, session->threads->len * sizeof *heads);
   for (guint32 i = session->stacks.nodes->len; i-- > 0;) {
     const TmNode *node = tm_stack_table_node(&session->stacks, i);
     Share *share = &shares[i];
-    gboolean is_called = view->has_calls && node->calls && share->passed == view->shape.n_focuses;
-    share->needed |= share->self > 0 || share->allocations > 0 || is_called;
+    gboolean is_called = view->has_calls && node->calls && share->passed == view->shape.n_focuses &&
+                         (!waited || waited[i]);
+    share->needed |= view->weights[i].self > 0 || view->weights[i].allocations > 0 || is_called;
     share->needed &= share->thread != TM_NONE;
     if (!share->needed)
       continue;
@@ -180,25 +137,40 @@ static guint8 *find_focus_bits(const TmStackView *view)
   return bits;
 }
 
-/* Counts the focuses that each stack has passed, and empties those that have not passed all. */
-static void apply_focuses(TmStackView *view, const Rules *rules, Share *shares)
+static void add_to_state_totals(TmStackView *view, const TmNode *node, double self)
+{
+  TmStateChoice narrowest = tm_node_state_choice(view->session, node);
+  for (TmStateChoice choice = 0; choice <= TM_SHOW_WAITING; choice++)
+    view->state_totals[choice] += tm_state_choice_includes(choice, narrowest) ? self : 0;
+  view->gvl_wait += tm_node_state(view->session, node) == TM_THREAD_GVL ? self : 0;
+}
+
+/* Counts the focuses that each stack has passed, and empties those that the view does not show. */
+static void apply_shape(TmStackView *view, const Rules *rules, Share *shares)
 {
   const TmSession *session = view->session;
   g_autofree bool *is_busy = g_new0(bool, session->threads->len + 1);
   for (guint32 i = 0; i < session->stacks.nodes->len; i++) {
     const TmNode *node = tm_stack_table_node(&session->stacks, i);
     Share *share = &shares[i];
+    TmNodeWeight weight = view->weights[i];
+    view->weights[i] = (TmNodeWeight){0};
     if (share->thread == TM_NONE)
       continue;
-    share->passed = node->parent == TM_NONE ? 0 : shares[node->parent].passed;
-    while (rules->focus_bits[tm_node_method(session, node)] >> share->passed & 1)
-      share->passed++;
-    for (guint stage = 0; stage <= share->passed; stage++)
-      view->focus_totals[stage] += share->self;
-    view->n_unfocused_threads += share->self > 0 && !is_busy[share->thread];
-    is_busy[share->thread] |= share->self > 0;
-    if (share->passed < view->shape.n_focuses)
-      share->self = share->allocations = 0;
+    double self = shows_time_of(view, i) ? weight.self : 0;
+    if (rules->focus_bits) {
+      share->passed = node->parent == TM_NONE ? 0 : shares[node->parent].passed;
+      while (rules->focus_bits[tm_node_method(session, node)] >> share->passed & 1)
+        share->passed++;
+      for (guint stage = 0; stage <= share->passed; stage++)
+        view->focus_totals[stage] += self;
+      view->n_unfocused_threads += self > 0 && !is_busy[share->thread];
+      is_busy[share->thread] |= self > 0;
+    }
+    if (share->passed == view->shape.n_focuses) {
+      add_to_state_totals(view, node, weight.self);
+      view->weights[i] = (TmNodeWeight){self, shows_running(view) ? weight.allocations : 0};
+    }
   }
 }
 
@@ -215,8 +187,7 @@ static gboolean is_foldable(const TmStackView *view, const Rules *rules, guint32
 }
 
 /* Returns whether the filters hide it. */
-static gboolean place_node(TmStackView *view, const Rules *rules, guint32 index, const Share *share,
-                           guint32 root)
+static gboolean place_node(TmStackView *view, const Rules *rules, guint32 index, guint32 root)
 {
   const TmSession *session = view->session;
   const TmNode *source = tm_stack_table_node(&session->stacks, index);
@@ -236,8 +207,8 @@ static gboolean place_node(TmStackView *view, const Rules *rules, guint32 index,
   view->node_of[index] = place;
 
   TmNode *node = tm_stack_table_node(&view->stacks, place);
-  node->self += share->self;
-  node->allocations += share->allocations;
+  node->self += view->weights[index].self;
+  node->allocations += view->weights[index].allocations;
   node->calls += view->has_calls && !hidden && !folded ? source->calls : 0;
   return hidden;
 }
@@ -254,8 +225,7 @@ static gboolean place_threads(TmStackView *view, const Rules *rules, const Share
       continue;
     TmViewThread entry = {.thread = thread, .root = tm_stack_table_add_root(&view->stacks)};
     for (guint32 i = root; i != TM_NONE; i = shares[i].next) {
-      if (shares[i].passed == view->shape.n_focuses &&
-          place_node(view, rules, i, &shares[i], entry.root)) {
+      if (shares[i].passed == view->shape.n_focuses && place_node(view, rules, i, entry.root)) {
         guint32 method = tm_node_method(session, tm_stack_table_node(&session->stacks, i));
         view->n_hidden += !counted[method];
         counted[method] = true;
@@ -278,9 +248,8 @@ static gboolean select_stacks(TmStackView *view, TmFrameFilter *filter, TmProgre
   view->node_of = g_new(guint32, n_nodes + 1);
   memset(view->node_of, 0xff, n_nodes * sizeof *view->node_of);
 
-  if (!tm_scope_has_range(&view->scope))
-    weigh_whole(&view->session->stacks, shares);
-  else if (!weigh_range(view, shares, progress, error))
+  view->weights = tm_node_weights_new(&view->cut, progress, error);
+  if (!view->weights)
     return FALSE;
   assign_threads(view, shares);
 
@@ -288,8 +257,7 @@ static gboolean select_stacks(TmStackView *view, TmFrameFilter *filter, TmProgre
       view->shape.fold_libraries ? tm_library_frames_new(view->session) : NULL;
   g_autofree guint8 *focus_bits = view->shape.n_focuses ? find_focus_bits(view) : NULL;
   Rules rules = {filter, libraries, focus_bits};
-  if (focus_bits)
-    apply_focuses(view, &rules, shares);
+  apply_shape(view, &rules, shares);
   chain_needed(view, shares);
   return place_threads(view, &rules, shares, progress, error);
 }
@@ -324,8 +292,6 @@ static void settle_range(TmStackView *view)
   if (session->profile == TM_PROFILE_SAMPLED &&
       (session->samples->len > 0 || session->partly_read)) {
     view->has_allocations &= session->allocation_samples->len > 0 || session->partly_read;
-    if (session->weight_unit == TM_WEIGHT_SAMPLES)
-      view->sample_ends = find_sample_ends(session);
     return;
   }
   view->scope.from = -INFINITY;
@@ -336,11 +302,15 @@ static void settle_range(TmStackView *view)
                  "The figures cover the whole session.")));
 }
 
-TmStackView *tm_stack_view_new_shaped(TmSession *session, const TmScope *scope,
-                                      const TmSettings *filters, const TmStackShape *shape,
-                                      TmProgress *progress, GError **error)
+TmStackView *tm_stack_view_new_for_requests(TmSession *session, const TmScope *scope,
+                                            TmRequestSet *requests, const TmSettings *filters,
+                                            const TmStackShape *shape, TmProgress *progress,
+                                            GError **error)
 {
   if (!tm_session_check_profile(session, error) || !tm_stack_shape_check(shape, session, error))
+    return NULL;
+  gboolean chooses = requests || tm_request_choice_is_made(&scope->requests);
+  if (chooses && !tm_session_check_request_stacks(session, error))
     return NULL;
   g_autoptr(TmStackView) view = g_atomic_rc_box_new0(TmStackView);
   view->session = tm_session_ref(session);
@@ -350,9 +320,13 @@ TmStackView *tm_stack_view_new_shaped(TmSession *session, const TmScope *scope,
   view->threads = g_array_new(FALSE, FALSE, sizeof(TmViewThread));
   view->notes = g_ptr_array_new_with_free_func(g_free);
   view->has_calls = counts_calls(session);
-  view->has_allocations = session->has_allocations;
+  view->has_allocations = session->has_allocations && shows_running(view);
   tm_stack_table_init(&view->stacks);
   settle_range(view);
+  if (chooses)
+    view->requests =
+        requests ? tm_request_set_ref(requests) : tm_request_set_choose(session, scope);
+  view->cut = tm_sample_cut_new(session, tm_scope_times(&view->scope), view->requests);
 
   g_autoptr(TmFrameFilter) filter = tm_frame_filter_new(session, filters);
   if (session->profile == TM_PROFILE_PAIRS)
@@ -372,7 +346,9 @@ static void clear_view(gpointer data)
   g_ptr_array_unref(view->notes);
   g_free(view->node_of);
   g_free(view->holds_folded);
-  g_free(view->sample_ends);
+  g_free(view->weights);
+  g_clear_pointer(&view->requests, tm_request_set_unref);
+  tm_sample_cut_clear(&view->cut);
 }
 
 TmStackView *tm_stack_view_ref(TmStackView *view)

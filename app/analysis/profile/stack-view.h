@@ -4,9 +4,8 @@
  * folded frame's, whose caller is the first of its run. */
 #pragma once
 
-#include "analysis/profile/stack-shape.h"
-#include "core/progress.h"
-#include "core/scope.h"
+#include "analysis/profile/node-weights.h"
+#include "analysis/profile/state-choice.h"
 
 typedef struct {
   guint32 thread;    /* in TmSession.threads */
@@ -20,12 +19,17 @@ typedef struct {
   TmStackTable stacks;      /* only those with figures in the scope, and their callers */
   GArray *threads;          /* TmViewThread, for those with figures in the scope */
   guint32 *node_of;         /* for each of the session's nodes, the one here, or TM_NONE */
-  double *sample_ends;      /* private */
+  TmNodeWeight *weights;    /* for each of the session's nodes, what it adds here */
+  TmRequestSet *requests;   /* NULL unless some are chosen */
+  TmSampleCut cut;          /* private */
   gboolean has_calls;       /* if not, counts are 0 and must be shown as unavailable */
   gboolean has_allocations; /* likewise */
   guint n_hidden;           /* methods in the scope that the filters hid */
   GPtrArray *notes;         /* translated sentences that a reader of the figures needs */
   bool *holds_folded; /* for each method, whether other frames were folded into one of its own */
+
+  /* What each choice of state would show, and the part of TM_SHOW_GVL that is not for a GC. */
+  double state_totals[TM_N_STATE_CHOICES], gvl_wait;
 
   /* Only with a focus. */
   double focus_totals[TM_MAX_FOCUSES + 1]; /* the scope's weight, and what each focus leaves */
@@ -35,11 +39,21 @@ typedef struct {
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the session has no method data. */
 gboolean tm_session_check_profile(const TmSession *session, GError **error);
 
-/* Fails as that and tm_stack_shape_check() do, or when cancelled. `filters` may be NULL. The result
- * never changes. */
-TmStackView *tm_stack_view_new_shaped(TmSession *session, const TmScope *scope,
-                                      const TmSettings *filters, const TmStackShape *shape,
-                                      TmProgress *progress, GError **error);
+/* Fails as that, tm_stack_shape_check() and tm_session_check_request_stacks() do, or when
+ * cancelled. `requests` takes the place of `scope->requests`, unless it is NULL. `filters` may be
+ * NULL. The result never changes. */
+TmStackView *tm_stack_view_new_for_requests(TmSession *session, const TmScope *scope,
+                                            TmRequestSet *requests, const TmSettings *filters,
+                                            const TmStackShape *shape, TmProgress *progress,
+                                            GError **error);
+
+static inline TmStackView *tm_stack_view_new_shaped(TmSession *session, const TmScope *scope,
+                                                    const TmSettings *filters,
+                                                    const TmStackShape *shape, TmProgress *progress,
+                                                    GError **error)
+{
+  return tm_stack_view_new_for_requests(session, scope, NULL, filters, shape, progress, error);
+}
 
 static inline TmStackView *tm_stack_view_new(TmSession *session, const TmScope *scope,
                                              const TmSettings *filters, TmProgress *progress,
@@ -53,7 +67,7 @@ void tm_stack_view_unref(TmStackView *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmStackView, tm_stack_view_unref)
 
 /* One of the session's samples, cut to the range and with its node in this view.
- * Returns FALSE if nothing of it is in the scope. */
+ * Returns FALSE if nothing of it is in the scope and the state. */
 gboolean tm_stack_view_sample(const TmStackView *view, guint index, TmSample *sample);
 
 gboolean tm_scope_covers_thread(const TmScope *scope, const TmSession *session, guint32 thread);
@@ -64,12 +78,4 @@ char *tm_session_thread_label(const TmSession *session, guint32 thread);
 static inline const TmViewThread *tm_stack_view_thread(const TmStackView *view, guint index)
 {
   return &g_array_index(view->threads, TmViewThread, index);
-}
-
-/* Reports step `done` of `count` in a stage that runs from `from` to `to`, now and then. */
-static inline gboolean tm_progress_step(TmProgress *progress, gsize done, gsize count, double from,
-                                        double to, GError **error)
-{
-  return done % 8192 != 0 ||
-         tm_progress_update(progress, from + (to - from) * (double)done / (double)count, error);
 }

@@ -149,6 +149,8 @@ static TmColorRole role_of(TmFlame *flame, guint32 method)
 {
   if (method == TM_METHOD_GC)
     return TM_COLOR_GC_FRAME;
+  if (tm_method_is_wait(tm_session_method(flame->profile->view->session, method)))
+    return TM_COLOR_GVL;
   if (method == TM_METHOD_TOP || !flame->libraries)
     return TM_COLOR_NEUTRAL;
   return tm_library_frames_has(flame->libraries, method) ? TM_COLOR_LIBRARY : TM_COLOR_OWN_CODE;

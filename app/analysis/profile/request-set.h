@@ -1,0 +1,44 @@
+/* Some of a session's requests, with those inside them. */
+#pragma once
+
+#include "core/scope.h"
+
+/* It never changes. */
+typedef struct {
+  guint count;   /* that were chosen, without those inside them */
+  guint32 n_ids; /* the length of `holds` */
+  bool holds[];  /* by id */
+} TmRequestSet;
+
+/* `ids` are TmRequestSlice.id, in any order. */
+TmRequestSet *tm_request_set_new(const TmSession *session, const guint32 *ids, guint n_ids);
+
+/* What `scope->requests` chooses. The slowest are taken from the finished requests that start in
+ * the scope, other than recursive calls, and of equals the earlier. A label alone takes all that
+ * reach into the scope. The scope's thread is not considered. */
+TmRequestSet *tm_request_set_choose(const TmSession *session, const TmScope *scope);
+
+TmRequestSet *tm_request_set_ref(TmRequestSet *set);
+void tm_request_set_unref(TmRequestSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRequestSet, tm_request_set_unref)
+
+/* A `set` of NULL narrows nothing, and so holds even what is in no request. */
+static inline gboolean tm_request_set_holds(const TmRequestSet *set, guint32 id)
+{
+  return !set || (id < set->n_ids && set->holds[id]);
+}
+
+/* Fails with TM_ERROR_UNAVAILABLE, and the reason, if methods cannot be narrowed to requests. */
+gboolean tm_session_check_request_stacks(const TmSession *session, GError **error);
+
+/* NULL if there is none. Takes linear time. */
+const TmRequestSlice *tm_session_find_request(const TmSession *session, guint32 id);
+
+typedef struct {
+  guint32 label; /* in TmSession.strings */
+  guint count;
+  double seconds;
+} TmLabelTotal;
+
+/* A TmLabelTotal for each label that has requests, the one that took most time first. */
+GArray *tm_session_list_labels(const TmSession *session);
