@@ -306,6 +306,8 @@ TmSettings *tm_settings_from_text(const char *text, gsize length, GError **error
 TmSettings *tm_settings_from_session_text(const char *text, gsize length, GPtrArray *warnings)
 {
   TmSettings *settings = tm_settings_new();
+  /* A session that does not mention requests is from before they were looked for. */
+  settings->requests = FALSE;
   guint skipped = 0;
   g_autoptr(GKeyFile) file = parse(text, length, &skipped, NULL);
   if (!file || skipped > 0)

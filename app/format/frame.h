@@ -37,7 +37,7 @@ typedef enum {
   TM_FRAME_FACTS = 8,     /* image, TmImageCounts, then its FACT records */
   TM_FRAME_UNDER_WAY = 9, /* image, TmImageCounts, then its OPEN records */
   TM_FRAME_DEFINITIONS =
-      10, /* image, then THREAD, METHOD and NODE records, each after its number */
+      10, /* image, then THREAD, METHOD, NODE and TEXT records, each after its number */
 
   /* Every chunk but the last ends with a ledger, which is all that a reader of another time range
    * needs of it. A reader of the whole chunk skips it. */

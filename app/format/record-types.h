@@ -8,9 +8,10 @@
  *   name   makes tm_read_name(), which adds one such record to a session (core/reader).
  *   kind   says whether later chunks restate it. An EVENT is over. A FACT holds until another with
  *          its key replaces it. So does an OPEN record, which tells of something under way. A FACT
- *          cannot mention a thread or a node.
+ *          cannot mention a thread, a node or a TEXT.
  *   roles  has a letter for each leading field: t for a thread, n for a node, w for the time that
- *          it began, s for a text, and k or - for any other number. Capitals make up its key.
+ *          it began, s for a text, x for a TEXT's number, and k or - for any other number.
+ *          Capitals make up its key.
  *   ends   is the type of FACT or OPEN record that stops holding if it has the same key. */
 #pragma once
 
@@ -36,17 +37,17 @@
   X(9, GC_STALL, gc_stall, EVENT, "", NONE)                                                     \
   /* live slots, total slots, used bytes +1, total bytes, old objects, RSS +1, compacted */     \
   X(10, GC_END, gc_end, EVENT, "", GC_BEGIN)                                                    \
-  /* thread, collector row, time, TmCallFlags */                                                \
-  X(11, CALL_OPEN, call_open, OPEN, "TKW", NONE)                                                \
-  /* thread, collector row, time, TmCallFlags, duration */                                      \
-  X(12, CALL, call, EVENT, "TKW", CALL_OPEN)                                                    \
+  /* thread, collector row, time, TmCallFlags; if it is a request, then as REQUEST_OPEN */      \
+  X(11, CALL_OPEN, call_open, OPEN, "TKW--x", NONE)                                             \
+  /* thread, collector row, time, TmCallFlags, duration; if it is a request, then as REQUEST */ \
+  X(12, CALL, call, EVENT, "TKW--x", CALL_OPEN)                                                 \
   /* row, matched, dropped calls, time of the first drop */                                     \
   X(13, COLLECTOR, collector, FACT, "K", NONE)                                                  \
   /* row, distance, name */                                                                     \
   X(14, NEAREST, nearest, FACT, "K", NONE)                                                      \
-  /* node, time, duration */                                                                    \
+  /* node, time, duration, TmThreadState, request */                                            \
   X(15, SAMPLE, sample, EVENT, "nw", NONE)                                                      \
-  /* node, time, objects */                                                                     \
+  /* node, time, objects, request */                                                            \
   X(16, ALLOCATION, allocation, EVENT, "nw", NONE)                                              \
   /* node, then what was added to its calls, self time and objects */                           \
   X(17, COUNTS, counts, EVENT, "N", RUNNING)                                                    \
@@ -69,4 +70,14 @@
    * that for which the ticker was overdue */                                                   \
   X(27, SAMPLE_PACE, sample_pace, FACT, "", NONE)                                               \
   /* no fields: methods and nodes are forgotten, and numbered from 1 again */                   \
-  X(28, RENUMBER, renumber, EVENT, "", NONE)
+  X(28, RENUMBER, renumber, EVENT, "", NONE)                                                    \
+  /* its number from 1, a label or a query, the rest of that; renumbering keeps these */        \
+  X(30, TEXT, text, EVENT, "", NONE)                                                            \
+  /* thread, TmRequestKind, time, TmCallFlags, 0, label, its number, its parent's; again to     \
+   * rename it. Only a request that another record mentions needs a number, and so this */      \
+  X(31, REQUEST_OPEN, request_open, OPEN, "t-w--xK", NONE)                                      \
+  /* as REQUEST_OPEN with the duration for the 0; then allocations +1, time in queries +1,      \
+   * queries, and the time in each TmThreadState from running on */                             \
+  X(32, REQUEST, request, EVENT, "t-w--xK", REQUEST_OPEN)                                       \
+  /* thread, time, text, trigger node, request, duration, TmCallFlags */                        \
+  X(33, QUERY, query, EVENT, "twxn", NONE)

@@ -27,28 +27,38 @@ typedef enum {
 } TmGcFlags;
 
 typedef enum {
-  TM_CALL_FLAG_OPENED = 1,      /* closes an earlier CALL_OPEN */
-  TM_CALL_FLAG_END_UNKNOWN = 2, /* it ended unseen, at or before this time */
-  TM_CALL_FLAG_UNCOUNTED = 4,   /* entered before a fork, or while paused */
-  TM_CALL_FLAG_NESTED = 8,      /* inside another call of the same collector */
+  TM_CALL_FLAG_OPENED = 1,       /* closes an earlier CALL_OPEN */
+  TM_CALL_FLAG_END_UNKNOWN = 2,  /* it ended unseen, at or before this time */
+  TM_CALL_FLAG_UNCOUNTED = 4,    /* entered before a fork, or while paused */
+  TM_CALL_FLAG_NESTED = 8,       /* inside another call of the same collector */
+  TM_CALL_FLAG_UNCOLLECTED = 16, /* a request in which collection was never ON */
+  TM_CALL_FLAG_OF_LABEL = 32,    /* the collector names a request's label, and no method */
 } TmCallFlags;
 
 typedef enum {
-  TM_NOTICE_C_CALL_HOOK = 1,      /* text: the method that needed it */
-  TM_NOTICE_TREE_FULL = 2,        /* number: frames folded into their callers so far */
-  TM_NOTICE_TARGETS_FULL = 3,     /* number: the limit */
-  TM_NOTICE_WATCH_FAILED = 4,     /* text: the method, or an error */
-  TM_NOTICE_RACTOR = 5,           /* a Ractor was started */
-  TM_NOTICE_FIBERS_FULL = 6,      /* number: suspended fibers forgotten so far */
-  TM_NOTICE_OUT_OF_MEMORY = 7,    /* recording stopped */
-  TM_NOTICE_NO_TIMER = 8,         /* the recorder's thread could not start */
-  TM_NOTICE_GC_HOOKS_OFF = 9,     /* at the first Ractor; text: Ruby's version */
-  TM_NOTICE_TRACE_GAPS = 10,      /* possible from the first Ractor on; text: Ruby's version */
-  TM_NOTICE_SHUTDOWN_GAP = 11,    /* number: the most GCs that Ruby ran without its hooks */
-  TM_NOTICE_DAEMON = 12,          /* this process came of Process.daemon */
-  TM_NOTICE_EVERY_CALL_HOOK = 15, /* no single method can be hooked; text: Ruby's version */
+  TM_NOTICE_C_CALL_HOOK = 1,       /* text: the method that needed it */
+  TM_NOTICE_TREE_FULL = 2,         /* number: frames folded into their callers so far */
+  TM_NOTICE_TARGETS_FULL = 3,      /* number: the limit */
+  TM_NOTICE_WATCH_FAILED = 4,      /* text: the method, or an error */
+  TM_NOTICE_RACTOR = 5,            /* a Ractor was started */
+  TM_NOTICE_FIBERS_FULL = 6,       /* number: suspended fibers forgotten so far */
+  TM_NOTICE_OUT_OF_MEMORY = 7,     /* recording stopped */
+  TM_NOTICE_NO_TIMER = 8,          /* the recorder's thread could not start */
+  TM_NOTICE_GC_HOOKS_OFF = 9,      /* at the first Ractor; text: Ruby's version */
+  TM_NOTICE_TRACE_GAPS = 10,       /* possible from the first Ractor on; text: Ruby's version */
+  TM_NOTICE_SHUTDOWN_GAP = 11,     /* number: the most GCs that Ruby ran without its hooks */
+  TM_NOTICE_DAEMON = 12,           /* this process came of Process.daemon */
+  TM_NOTICE_EVERY_CALL_HOOK = 15,  /* no single method can be hooked; text: Ruby's version */
+  TM_NOTICE_LABELS_FULL = 16,      /* number: the limit */
+  TM_NOTICE_QUERY_TEXTS_FULL = 17, /* number: the limit */
+  TM_NOTICE_REQUESTS_DROPPED = 18, /* number: how many so far */
+  TM_NOTICE_QUERIES_DROPPED = 19,  /* number: how many so far */
   TM_N_NOTICES
 } TmNotice;
+
+/* What stands for every label, or query, that came after a process's table of them was full. */
+#define TM_OTHER_LABELS "(other labels)"
+#define TM_OTHER_QUERIES "(other queries)"
 
 /* gc_by and major_by are indexes into this list. Entry 0, for none, is NULL. */
 enum {

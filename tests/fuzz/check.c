@@ -39,6 +39,7 @@ static void check_samples(const TmSession *session, const GArray *samples)
   for (guint i = 0; i < samples->len; i++) {
     const TmSample *sample = &g_array_index(samples, TmSample, i);
     g_assert_cmpuint(sample->node, <, session->stacks.nodes->len);
+    g_assert_cmpuint(sample->request, <=, session->slices[TM_SLICE_REQUEST]->len);
     g_assert_true(isfinite(sample->start) && isfinite(sample->weight));
   }
 }
@@ -76,6 +77,31 @@ static void check_slices(const TmSession *session, TmSliceKind kind)
     g_assert_cmpuint(slice->thread, <, session->threads->len);
     g_assert_cmpuint(slice->label, <, session->strings.texts->len);
     g_assert_true(kind != TM_SLICE_CALL || slice->collector < session->collector_results->len);
+  }
+}
+
+static void check_requests(const TmSession *session)
+{
+  const GArray *requests = session->slices[TM_SLICE_REQUEST];
+  for (guint i = 0; i < requests->len; i++) {
+    const TmRequestSlice *request = tm_request_slice_at(requests, i);
+    g_assert_true(request->id > 0 && request->id <= requests->len);
+    g_assert_cmpuint(tm_request_parent(session, request->id), <, request->id);
+    g_assert_cmpuint(request->kind, <, TM_N_REQUEST_KINDS);
+    g_assert_true(request->kind != TM_REQUEST_COLLECTOR ||
+                  request->slice.collector < session->collector_results->len);
+    double sum = 0, duration = request->slice.end - request->slice.start;
+    for (int state = 0; state < TM_N_THREAD_STATES; state++) {
+      g_assert_cmpfloat(request->times.seconds[state], >=, 0);
+      sum += request->times.seconds[state];
+    }
+    g_assert_cmpfloat_with_epsilon(sum, duration, duration * 1e-6 + 1e-9);
+  }
+  const GArray *queries = session->slices[TM_SLICE_QUERY];
+  for (guint i = 0; i < queries->len; i++) {
+    const TmQuerySlice *query = tm_query_slice_at(queries, i);
+    g_assert_true(query->request > 0 && query->request <= requests->len);
+    g_assert_true(query->caller == TM_NONE || query->caller < session->triggers.nodes->len);
   }
 }
 
@@ -124,6 +150,7 @@ static void check_session(const TmSession *session)
   check_locations(session);
   for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
     check_slices(session, kind);
+  check_requests(session);
   for (guint i = 0; i < session->processes->len; i++)
     check_counters(session, tm_session_process(session, i)->counters);
 }

@@ -12,6 +12,7 @@ typedef struct {
   guint64 key;
   guint row; /* of its slice */
   TmSlice slice;
+  guint32 request; /* its id; 0 if it is none */
 } OpenCall;
 
 static void clear_tally(gpointer tally)
@@ -46,6 +47,21 @@ static Tally *tally_of(TmImage *image, guint64 row)
   return &g_array_index(image->tallies, Tally, image->tallies->len - 1);
 }
 
+/* Returns its id, or 0 if the call is no request. Before calls had labels, it was the row's name.
+ */
+static guint32 put_request(TmImage *image, const TmSlice *call, guint64 flags, guint32 id,
+                           gboolean has_ended, TmFields fields)
+{
+  if ((flags & (TM_CALL_FLAG_NESTED | TM_CALL_FLAG_UNCOUNTED | TM_CALL_FLAG_OF_LABEL)) ||
+      tm_settings_collector(image->session->settings, call->collector)->status != TM_STATUS_COLLECT)
+    return 0;
+  TmRequestSlice request = {*call, .id = id, .kind = TM_REQUEST_COLLECTOR};
+  guint32 label = tm_image_text(image, tm_take_number(&fields));
+  if (label != TM_NONE)
+    request.slice.label = label;
+  return tm_image_put_request(image, request, has_ended, fields);
+}
+
 static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
 {
   GArray *calls = image->session->slices[TM_SLICE_CALL];
@@ -62,27 +78,23 @@ static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
   call.end = call.start + tm_take_seconds(fields);
   call.unfinished = !has_ended || (flags & (TM_CALL_FLAG_END_UNKNOWN | TM_CALL_FLAG_UNCOUNTED));
   call.nested = (flags & TM_CALL_FLAG_NESTED) != 0;
-  /* Its first stalls are in another part of the recording. */
-  if (call.start < image->joined_at) {
-    call.start = image->joined_at;
-    call.end = fmax(call.end, call.start);
-    call.unfinished = true;
-  }
-  tm_image_reach(image, call.end);
+  tm_image_admit_slice(image, &call);
 
   guint64 key = start ^ (guint64)call.thread << 48;
   gboolean may_be_open = has_ended ? (flags & TM_CALL_FLAG_OPENED) != 0 : image->is_restating;
   const OpenCall *open = may_be_open ? g_hash_table_lookup(image->open_calls, &key) : NULL;
   if (open && has_ended) {
     call.start = open->slice.start;
+    put_request(image, &call, flags, open->request, TRUE, *fields);
     *tm_slice_at(calls, open->row) = call;
     g_hash_table_remove(image->open_calls, &key);
   }
   if (open)
     return;
+  guint32 request = put_request(image, &call, flags, 0, has_ended, *fields);
   if (!has_ended)
     g_hash_table_add(image->open_calls,
-                     g_memdup2(&(OpenCall){key, calls->len, call}, sizeof(OpenCall)));
+                     g_memdup2(&(OpenCall){key, calls->len, call, request}, sizeof(OpenCall)));
   tm_slices_add(calls, &call);
   result->matched = TRUE;
   result->calls += !(flags & TM_CALL_FLAG_UNCOUNTED) && !image->is_restating;

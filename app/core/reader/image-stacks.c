@@ -114,6 +114,8 @@ void tm_read_sample(TmImage *image, TmFields fields)
   sample.start = tm_take_seconds(&fields);
   double seconds = tm_take_seconds(&fields);
   sample.weight = (float)seconds;
+  tm_take_number(&fields);
+  sample.request = tm_image_request_id(image, tm_take_number(&fields));
   tm_stack_table_node(&image->session->stacks, sample.node)->self += seconds;
   g_array_append_val(image->session->samples, sample);
   tm_image_reach(image, sample.start + seconds);
@@ -126,6 +128,7 @@ void tm_read_allocation(TmImage *image, TmFields fields)
     return;
   sample.start = tm_take_seconds(&fields);
   sample.weight = (float)tm_take_number(&fields);
+  sample.request = tm_image_request_id(image, tm_take_number(&fields));
   tm_stack_table_node(&image->session->stacks, sample.node)->allocations += sample.weight;
   g_array_append_val(image->session->allocation_samples, sample);
 }

@@ -20,6 +20,7 @@ TmImage *tm_image_new(TmSession *session)
   tm_numbering_init(&image->threads, sizeof(guint32));
   tm_image_init_stacks(image);
   tm_image_init_calls(image);
+  tm_image_init_requests(image);
   tm_image_process(image)->tuning = g_new0(char *, 1);
   tm_image_process(image)->library_dirs = g_new0(char *, 1);
   return image;
@@ -36,6 +37,9 @@ void tm_image_free(TmImage *image)
   for (int i = 0; i < TM_N_NOTICES; i++)
     g_free(image->notice_texts[i]);
   g_hash_table_unref(image->open_calls);
+  g_hash_table_unref(image->texts);
+  g_hash_table_unref(image->request_ids);
+  g_hash_table_unref(image->open_requests);
   g_free(image);
 }
 
@@ -58,7 +62,7 @@ void tm_image_read_definitions(TmImage *image, TmFields definitions)
                                    : type == TM_RECORD_METHOD ? &image->methods
                                    : type == TM_RECORD_NODE   ? &image->nodes
                                                               : NULL;
-    if (numbering && tm_numbering_lacks(numbering, image->restated_number))
+    if (numbering ? tm_numbering_lacks(numbering, image->restated_number) : type == TM_RECORD_TEXT)
       READERS[type](image, fields);
   }
   image->restated_number = 0;
@@ -97,6 +101,7 @@ void tm_image_publish(TmImage *image)
   tm_image_store_gc(image);
   tm_image_publish_stacks(image);
   tm_image_publish_calls(image);
+  tm_image_publish_requests(image);
   tm_image_publish_process(image);
 }
 

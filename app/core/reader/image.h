@@ -57,6 +57,11 @@ typedef struct {
   /* image-calls.c */
   GHashTable *open_calls;
   GArray *tallies;
+
+  /* image-requests.c */
+  GHashTable *texts;         /* number → its place in the session's strings, plus one */
+  GHashTable *request_ids;   /* number → id; kept, since samples can come after the end */
+  GHashTable *open_requests; /* by id */
 } TmImage;
 
 /* tm_read_process() and the rest. Fields go by value, so that they stay in registers. */
@@ -102,6 +107,17 @@ void tm_image_publish_calls(TmImage *image);
 void tm_image_reopen_calls(TmImage *image);
 gboolean tm_image_awaits_call(const TmImage *image, TmInterval times);
 
+void tm_image_init_requests(TmImage *image);
+void tm_image_publish_requests(TmImage *image);
+gboolean tm_image_awaits_request(const TmImage *image, TmInterval times);
+guint32 tm_image_text(const TmImage *image, guint64 number);       /* TM_NONE if unknown */
+guint32 tm_image_request_id(const TmImage *image, guint64 number); /* 0 if unknown */
+
+/* Adds a request, or replaces the open one that has its id or number. `fields` are a REQUEST's,
+ * from that number on. Returns its id. */
+guint32 tm_image_put_request(TmImage *image, TmRequestSlice request, gboolean has_ended,
+                             TmFields fields);
+
 /* Gives each collector that matched nowhere the nearest name that any image found. */
 void tm_images_choose_nearest(GPtrArray *images, TmSession *session);
 
@@ -144,4 +160,15 @@ static inline guint32 tm_image_thread(const TmImage *image, guint64 number)
 static inline void tm_image_reach(TmImage *image, double time)
 {
   image->last_time = MAX(image->last_time, time);
+}
+
+/* Cuts off what of it lies in another part of the recording, and notes how far it reaches. */
+static inline void tm_image_admit_slice(TmImage *image, TmSlice *slice)
+{
+  if (slice->start < image->joined_at) {
+    slice->start = image->joined_at;
+    slice->end = fmax(slice->end, slice->start);
+    slice->unfinished = true;
+  }
+  tm_image_reach(image, slice->end);
 }

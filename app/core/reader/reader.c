@@ -316,7 +316,7 @@ gboolean tm_reader_awaits_call(const TmReader *reader, TmFields ledger, TmInterv
       continue;
     guint64 number = tm_take_number(&frame.payload);
     const TmImage *image = g_hash_table_lookup(reader->images_by_number, GSIZE_TO_POINTER(number));
-    if (image && tm_image_awaits_call(image, times))
+    if (image && (tm_image_awaits_call(image, times) || tm_image_awaits_request(image, times)))
       return TRUE;
   }
   return FALSE;

@@ -111,6 +111,30 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
                       "were forgotten. Fibers affected: %s."),
                     count);
     break;
+  case TM_NOTICE_LABELS_FULL:
+    tm_session_warn(session,
+                    _("A process had too many different labels, so later ones share the label "
+                      "“%s”. The limit is %s."),
+                    TM_OTHER_LABELS, count);
+    break;
+  case TM_NOTICE_QUERY_TEXTS_FULL:
+    tm_session_warn(session,
+                    _("A process had too many different queries, so later ones share the text "
+                      "“%s”. The limit is %s."),
+                    TM_OTHER_QUERIES, count);
+    break;
+  case TM_NOTICE_REQUESTS_DROPPED:
+    tm_session_warn(session,
+                    _("A process had too many requests, so its last ones were not recorded. "
+                      "Requests affected: %s."),
+                    count);
+    break;
+  case TM_NOTICE_QUERIES_DROPPED:
+    tm_session_warn(session,
+                    _("There were too many queries to list them all. The rest still count in "
+                      "their requests’ totals. Queries affected: %s."),
+                    count);
+    break;
   case TM_NOTICE_OUT_OF_MEMORY:
     session->complete = FALSE;
     tm_session_warn(session, _("The session is incomplete: the recorder ran out of memory."));
@@ -127,6 +151,12 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
   }
 }
 
+static gboolean tells_of_limit(int notice)
+{
+  return notice == TM_NOTICE_TARGETS_FULL || notice == TM_NOTICE_LABELS_FULL ||
+         notice == TM_NOTICE_QUERY_TEXTS_FULL;
+}
+
 static void warn_of_notices(TmSession *session, GPtrArray *images)
 {
   for (int notice = 1; notice < TM_N_NOTICES; notice++) {
@@ -136,7 +166,7 @@ static void warn_of_notices(TmSession *session, GPtrArray *images)
       const TmImage *image = images->pdata[i];
       text = text ? text : image->notice_texts[notice];
       guint64 own = image->notice_numbers[notice];
-      number = notice == TM_NOTICE_TARGETS_FULL ? MAX(number, own) : number + own;
+      number = tells_of_limit(notice) ? MAX(number, own) : number + own;
     }
     if (text)
       warn_of_notice(session, (TmNotice)notice, number, text);

@@ -187,6 +187,8 @@ static guint64 follow_mentions(TmStream *stream, TmRecordType type, TmFields fie
       tm_definitions_mention_node(stream->definitions, number);
     else if (*role == 't' || *role == 'T')
       tm_definitions_mention_thread(stream->definitions, number);
+    else if (*role == 'x')
+      tm_definitions_mention_text(stream->definitions, number);
     else if (*role == 'w' || *role == 'W')
       time = number;
   }

@@ -14,7 +14,7 @@ typedef struct {
 
 struct TmDefinitions {
   guint32 chunk;
-  GArray *threads, *methods; /* Copy */
+  GArray *threads, *methods, *texts; /* Copy */
   GArray *nodes;
   GArray *path; /* guint32; room for the nodes that one mention needs */
   GByteArray *due;
@@ -37,6 +37,7 @@ TmDefinitions *tm_definitions_new(GByteArray *due)
   TmDefinitions *definitions = g_new0(TmDefinitions, 1);
   definitions->threads = new_copies();
   definitions->methods = new_copies();
+  definitions->texts = new_copies();
   definitions->nodes = g_array_new(FALSE, FALSE, sizeof(Node));
   definitions->path = g_array_new(FALSE, FALSE, sizeof(guint32));
   definitions->due = due;
@@ -47,6 +48,7 @@ void tm_definitions_free(TmDefinitions *definitions)
 {
   g_array_unref(definitions->threads);
   g_array_unref(definitions->methods);
+  g_array_unref(definitions->texts);
   g_array_unref(definitions->nodes);
   g_array_unref(definitions->path);
   g_free(definitions);
@@ -71,6 +73,11 @@ static void mention_copy(TmDefinitions *definitions, GArray *copies, TmRecordTyp
 void tm_definitions_mention_thread(TmDefinitions *definitions, guint64 number)
 {
   mention_copy(definitions, definitions->threads, TM_RECORD_THREAD, number);
+}
+
+void tm_definitions_mention_text(TmDefinitions *definitions, guint64 number)
+{
+  mention_copy(definitions, definitions->texts, TM_RECORD_TEXT, number);
 }
 
 static void mention_owner(TmDefinitions *definitions, const Node *node)
@@ -127,9 +134,9 @@ static void note_node(TmDefinitions *definitions, TmFields fields)
 
 void tm_definitions_note(TmDefinitions *definitions, TmRecordType type, TmFields fields)
 {
-  if (type == TM_RECORD_THREAD) {
-    keep_copy(definitions, definitions->threads, tm_take_number(&(TmFields){fields.at, fields.end}),
-              fields);
+  if (type == TM_RECORD_THREAD || type == TM_RECORD_TEXT) {
+    keep_copy(definitions, type == TM_RECORD_TEXT ? definitions->texts : definitions->threads,
+              tm_take_number(&(TmFields){fields.at, fields.end}), fields);
   } else if (type == TM_RECORD_METHOD) {
     keep_copy(definitions, definitions->methods, definitions->methods->len + 1, fields);
   } else if (type == TM_RECORD_NODE) {

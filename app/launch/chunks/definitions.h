@@ -1,5 +1,5 @@
-/* The threads, methods and nodes that one process image has numbered. The first time that a chunk
- * mentions one from an earlier chunk, its record is written again. */
+/* The threads, methods, nodes and texts that one process image has numbered. The first time that a
+ * chunk mentions one from an earlier chunk, its record is written again. */
 #pragma once
 
 #include "launch/chunks/append.h"
@@ -16,6 +16,7 @@ void tm_definitions_begin_chunk(TmDefinitions *definitions);
 void tm_definitions_note(TmDefinitions *definitions, TmRecordType type, TmFields fields);
 
 void tm_definitions_mention_thread(TmDefinitions *definitions, guint64 number);
+void tm_definitions_mention_text(TmDefinitions *definitions, guint64 number);
 void tm_definitions_mention_node(TmDefinitions *definitions, guint64 number);
 
 /* Sets the counts of threads, methods and nodes. */
