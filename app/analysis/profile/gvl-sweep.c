@@ -215,7 +215,7 @@ static gboolean walk_tables(Sweep *sweep, TmProgress *progress, GError **error)
   for (Table table = 0; table < N_TABLES; table++)
     ends[table] = tm_count_until(sweep->tables[table], scope->to);
   if (sweep->session->weight_unit != TM_WEIGHT_SECONDS ||
-      tm_session_state_detail(sweep->session) == TM_STATES_NONE)
+      tm_session_stack_states(sweep->session) == TM_STACK_STATES_NONE)
     ends[SAMPLES] = 0;
 
   gsize count = (gsize)ends[REQUESTS] + ends[STATES] + ends[SAMPLES];

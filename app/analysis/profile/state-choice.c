@@ -19,32 +19,32 @@ static gboolean ran_on_ruby_3_1(const TmSession *session)
   return FALSE;
 }
 
-TmStateDetail tm_session_state_detail(const TmSession *session)
+TmStackStates tm_session_stack_states(const TmSession *session)
 {
   guint seen = 0;
   for (guint32 i = 0; i < session->locations->len; i++)
     seen |= 1U << tm_session_location(session, i)->state;
   /* A sampler that knows no states may still tell GC apart. */
   if ((seen & ~(1U << TM_THREAD_UNKNOWN | 1U << TM_THREAD_GC)) == 0)
-    return TM_STATES_NONE;
+    return TM_STACK_STATES_NONE;
   if (seen & 1U << TM_THREAD_WAITING)
-    return TM_STATES_UNSPLIT;
+    return TM_STACK_STATES_UNSPLIT;
   if (seen & (1U << TM_THREAD_GVL | 1U << TM_THREAD_BLOCKED))
-    return TM_STATES_SPLIT;
-  return ran_on_ruby_3_1(session) ? TM_STATES_UNSPLIT : TM_STATES_SPLIT;
+    return TM_STACK_STATES_SPLIT;
+  return ran_on_ruby_3_1(session) ? TM_STACK_STATES_UNSPLIT : TM_STACK_STATES_SPLIT;
 }
 
 gboolean tm_state_choice_check(TmStateChoice choice, const TmSession *session, GError **error)
 {
   if (choice == TM_SHOW_ALL_STATES)
     return TRUE;
-  TmStateDetail detail = tm_session_state_detail(session);
-  if (detail == TM_STATES_NONE) {
+  TmStackStates detail = tm_session_stack_states(session);
+  if (detail == TM_STACK_STATES_NONE) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
                         _("This session’s method data does not tell running from waiting."));
     return FALSE;
   }
-  if (detail == TM_STATES_UNSPLIT && (choice == TM_SHOW_GVL || choice == TM_SHOW_BLOCKED)) {
+  if (detail == TM_STACK_STATES_UNSPLIT && (choice == TM_SHOW_GVL || choice == TM_SHOW_BLOCKED)) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
                         _("Ruby 3.1 does not tell waiting for the GVL from being blocked. Choose "
                           "“waiting” for both, or record on Ruby 3.2 or later."));

@@ -11,13 +11,13 @@ enum {
 extern const char *const TM_STATE_CHOICE_IDS[];
 
 typedef enum {
-  TM_STATES_NONE,
-  TM_STATES_UNSPLIT, /* some waits are not told apart, as on Ruby 3.1 */
-  TM_STATES_SPLIT,
-} TmStateDetail;
+  TM_STACK_STATES_NONE,
+  TM_STACK_STATES_UNSPLIT, /* some waits are not told apart, as on Ruby 3.1 */
+  TM_STACK_STATES_SPLIT,
+} TmStackStates;
 
 /* Of the session's stacks. Takes time in proportion to its locations. */
-TmStateDetail tm_session_state_detail(const TmSession *session);
+TmStackStates tm_session_stack_states(const TmSession *session);
 
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the stacks cannot be divided that way. */
 gboolean tm_state_choice_check(TmStateChoice choice, const TmSession *session, GError **error);
