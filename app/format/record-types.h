@@ -15,69 +15,74 @@
  *   ends   is the type of FACT or OPEN record that stops holding if it has the same key. */
 #pragma once
 
-#define TM_RECORD_TYPES(X)                                                                      \
-  /* pid, parent pid, time, GC.count, Ruby version, program */                                  \
-  X(1, PROCESS, process, FACT, "--w", NONE)                                                     \
-  /* "NAME=value" */                                                                            \
-  X(2, TUNING, tuning, FACT, "S", NONE)                                                         \
-  /* path */                                                                                    \
-  X(3, LIBRARY_DIR, library_dir, FACT, "S", NONE)                                               \
-  /* time, GC.count, peak RSS, allocations +1, is the last */                                   \
-  X(4, PROGRESS, progress, FACT, "", ENDING)                                                    \
-  /* thread, name; again to rename it */                                                        \
-  X(5, THREAD, thread, EVENT, "t", NONE)                                                        \
-  /* line, name, file */                                                                        \
-  X(6, METHOD, method, EVENT, "", NONE)                                                         \
-  /* parent, method; for a root: 0, thread (0 for GC triggers) */                               \
-  X(7, NODE, node, EVENT, "", NONE)                                                             \
-  /* GC.count, time, CPU clock, thread, trigger node, TmGcFlags, gc_by, major_by, allocations,  \
-   * malloc growth */                                                                           \
-  X(8, GC_BEGIN, gc_begin, OPEN, "-w-tn", NONE)                                                 \
-  /* time since GC_BEGIN's, duration, mark, sweep, CPU */                                       \
-  X(9, GC_STALL, gc_stall, EVENT, "", NONE)                                                     \
-  /* live slots, total slots, used bytes +1, total bytes, old objects, RSS +1, compacted */     \
-  X(10, GC_END, gc_end, EVENT, "", GC_BEGIN)                                                    \
-  /* thread, collector row, time, TmCallFlags; if it is a request, then as REQUEST_OPEN */      \
-  X(11, CALL_OPEN, call_open, OPEN, "TKW--x", NONE)                                             \
-  /* thread, collector row, time, TmCallFlags, duration; if it is a request, then as REQUEST */ \
-  X(12, CALL, call, EVENT, "TKW--x", CALL_OPEN)                                                 \
-  /* row, matched, dropped calls, time of the first drop */                                     \
-  X(13, COLLECTOR, collector, FACT, "K", NONE)                                                  \
-  /* row, distance, name */                                                                     \
-  X(14, NEAREST, nearest, FACT, "K", NONE)                                                      \
-  /* node, time, duration, TmThreadState, request */                                            \
-  X(15, SAMPLE, sample, EVENT, "nw", NONE)                                                      \
-  /* node, time, objects, request */                                                            \
-  X(16, ALLOCATION, allocation, EVENT, "nw", NONE)                                              \
-  /* node, then what was added to its calls, self time and objects */                           \
-  X(17, COUNTS, counts, EVENT, "N", RUNNING)                                                    \
-  /* node, self time not yet in COUNTS; holds until COUNTS of node 0 */                         \
-  X(18, RUNNING, running, OPEN, "N", NONE)                                                      \
-  /* TmNotice, number, text */                                                                  \
-  X(19, NOTICE, notice, FACT, "K-S", NONE)                                                      \
-  /* time, the program's own resident bytes, its CPU time */                                    \
-  X(20, RESIDENT, resident, EVENT, "w", NONE)                                                   \
-  /* time, allocations, bytes from malloc, heap bytes, files loaded, unprotected objects, GC is \
-   * disabled */                                                                                \
-  X(21, HEAP, heap, EVENT, "w", NONE)                                                           \
-  /* slot size, slots, allocations +1, old objects; for each size pool, at exit */              \
-  X(22, POOL, pool, FACT, "K", NONE)                                                            \
-  /* thread, time, duration, CPU, objects */                                                    \
-  X(23, FINALIZERS, finalizers, EVENT, "tw", NONE)                                              \
-  /* TmEnding */                                                                                \
-  X(24, ENDING, ending, FACT, "", NONE)                                                         \
-  /* so far: the mean gap between ticks, each weighed by its length; the gaps' sum; the part of \
-   * that for which the ticker was overdue */                                                   \
-  X(27, SAMPLE_PACE, sample_pace, FACT, "", NONE)                                               \
-  /* no fields: methods and nodes are forgotten, and numbered from 1 again */                   \
-  X(28, RENUMBER, renumber, EVENT, "", NONE)                                                    \
-  /* its number from 1, a label or a query, the rest of that; renumbering keeps these */        \
-  X(30, TEXT, text, EVENT, "", NONE)                                                            \
-  /* thread, TmRequestKind, time, TmCallFlags, 0, label, its number, its parent's; again to     \
-   * rename it. Only a request that another record mentions needs a number, and so this */      \
-  X(31, REQUEST_OPEN, request_open, OPEN, "t-w--xK", NONE)                                      \
-  /* as REQUEST_OPEN with the duration for the 0; then allocations +1, time in queries +1,      \
-   * queries, and the time in each TmThreadState from running on */                             \
-  X(32, REQUEST, request, EVENT, "t-w--xK", REQUEST_OPEN)                                       \
-  /* thread, time, text, trigger node, request, duration, TmCallFlags */                        \
-  X(33, QUERY, query, EVENT, "twxn", NONE)
+#define TM_RECORD_TYPES(X)                                                                       \
+  /* pid, parent pid, time, GC.count, Ruby version, program */                                   \
+  X(1, PROCESS, process, FACT, "--w", NONE)                                                      \
+  /* "NAME=value" */                                                                             \
+  X(2, TUNING, tuning, FACT, "S", NONE)                                                          \
+  /* path */                                                                                     \
+  X(3, LIBRARY_DIR, library_dir, FACT, "S", NONE)                                                \
+  /* time, GC.count, peak RSS, allocations +1, is the last */                                    \
+  X(4, PROGRESS, progress, FACT, "", ENDING)                                                     \
+  /* thread, name; again to rename it */                                                         \
+  X(5, THREAD, thread, EVENT, "t", NONE)                                                         \
+  /* line, name, file */                                                                         \
+  X(6, METHOD, method, EVENT, "", NONE)                                                          \
+  /* parent, method; for a root: 0, thread (0 for GC triggers) */                                \
+  X(7, NODE, node, EVENT, "", NONE)                                                              \
+  /* GC.count, time, CPU clock, thread, trigger node, TmGcFlags, gc_by, major_by, allocations,   \
+   * malloc growth */                                                                            \
+  X(8, GC_BEGIN, gc_begin, OPEN, "-w-tn", NONE)                                                  \
+  /* time since GC_BEGIN's, duration, mark, sweep, CPU */                                        \
+  X(9, GC_STALL, gc_stall, EVENT, "", NONE)                                                      \
+  /* live slots, total slots, used bytes +1, total bytes, old objects, RSS +1, compacted */      \
+  X(10, GC_END, gc_end, EVENT, "", GC_BEGIN)                                                     \
+  /* thread, collector row, time, TmCallFlags; if it is a request, then as REQUEST_OPEN */       \
+  X(11, CALL_OPEN, call_open, OPEN, "TKW--x", NONE)                                              \
+  /* thread, collector row, time, TmCallFlags, duration; if it is a request, then as REQUEST */  \
+  X(12, CALL, call, EVENT, "TKW--x", CALL_OPEN)                                                  \
+  /* row, matched, dropped calls, time of the first drop */                                      \
+  X(13, COLLECTOR, collector, FACT, "K", NONE)                                                   \
+  /* row, distance, name */                                                                      \
+  X(14, NEAREST, nearest, FACT, "K", NONE)                                                       \
+  /* node, time, duration, TmThreadState, request */                                             \
+  X(15, SAMPLE, sample, EVENT, "nw", NONE)                                                       \
+  /* node, time, objects, request */                                                             \
+  X(16, ALLOCATION, allocation, EVENT, "nw", NONE)                                               \
+  /* node, then what was added to its calls, self time and objects; that time's TmThreadState */ \
+  X(17, COUNTS, counts, EVENT, "N", RUNNING)                                                     \
+  /* node, self time not yet in COUNTS, its TmThreadState; holds until COUNTS of node 0 */       \
+  X(18, RUNNING, running, OPEN, "N", NONE)                                                       \
+  /* TmNotice, number, text */                                                                   \
+  X(19, NOTICE, notice, FACT, "K-S", NONE)                                                       \
+  /* time, the program's own resident bytes, its CPU time */                                     \
+  X(20, RESIDENT, resident, EVENT, "w", NONE)                                                    \
+  /* time, allocations, bytes from malloc, heap bytes, files loaded, unprotected objects, GC is  \
+   * disabled */                                                                                 \
+  X(21, HEAP, heap, EVENT, "w", NONE)                                                            \
+  /* slot size, slots, allocations +1, old objects; for each size pool, at exit */               \
+  X(22, POOL, pool, FACT, "K", NONE)                                                             \
+  /* thread, time, duration, CPU, objects */                                                     \
+  X(23, FINALIZERS, finalizers, EVENT, "tw", NONE)                                               \
+  /* TmEnding */                                                                                 \
+  X(24, ENDING, ending, FACT, "", NONE)                                                          \
+  /* so far: the mean gap between ticks, each weighed by its length; the gaps' sum; the part of  \
+   * that for which the ticker was overdue */                                                    \
+  X(27, SAMPLE_PACE, sample_pace, FACT, "", NONE)                                                \
+  /* no fields: methods and nodes are forgotten, and numbered from 1 again */                    \
+  X(28, RENUMBER, renumber, EVENT, "", NONE)                                                     \
+  /* thread, time, duration, then its parts by TmThreadState from running on. Thread 0 stands    \
+   * for each that is IDLE, and has no parts */                                                  \
+  X(29, STATES, states, EVENT, "Tw", IDLE)                                                       \
+  /* its number from 1, a label or a query, the rest of that; renumbering keeps these */         \
+  X(30, TEXT, text, EVENT, "", NONE)                                                             \
+  /* thread, TmRequestKind, time, TmCallFlags, 0, label, its number, its parent's; again to      \
+   * rename it. Only a request that another record mentions needs a number, and so this */       \
+  X(31, REQUEST_OPEN, request_open, OPEN, "t-w--xK", NONE)                                       \
+  /* as REQUEST_OPEN with the duration for the 0; then allocations +1, time in queries +1,       \
+   * queries, and the time in each TmThreadState from running on */                              \
+  X(32, REQUEST, request, EVENT, "t-w--xK", REQUEST_OPEN)                                        \
+  /* thread, time, text, trigger node, request, duration, TmCallFlags */                         \
+  X(33, QUERY, query, EVENT, "twxn", NONE)                                                       \
+  /* thread, the TmThreadState that it has waited in for a whole flush period */                 \
+  X(40, IDLE, idle, OPEN, "T", NONE)

@@ -105,10 +105,8 @@ static void on_thread_resumed(uint32_t event, const VALUE *thread, void *data)
 static void request_job_of_every_thread(void)
 {
   tm_job_request();
-  if (rb_postponed_job_preregister) {
-    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
+  if (rb_postponed_job_preregister)
     return;
-  }
   const TmContext **current = dlsym(RTLD_DEFAULT, "ruby_current_ec");
   if (!current)
     return;
@@ -145,5 +143,7 @@ void tm_shutdown_prepare(void)
   first_finalizer = new_finalizer(before_finalizers);
   turn_finalizer = new_finalizer(take_turn);
   rb_set_end_proc(after_at_exit, tm_vm.nil);
+  if (rb_postponed_job_preregister)
+    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
   add_finalizer(turn_finalizer);
 }

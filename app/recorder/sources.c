@@ -4,6 +4,7 @@
  * looks at the hooks that there are. */
 #define SOURCES(ROW) \
   ROW(ractors)       \
+  ROW(states)        \
   ROW(collectors)    \
   ROW(sampler)       \
   ROW(tracer)        \

@@ -130,7 +130,7 @@ class MadeSession:
     def states(self, thread: int, start: float, times: Times) -> None:
         """One stretch of a thread's time, as long as `times` add up to."""
         spent = _by_state(times)
-        self._add(_STATES, [thread, _ns(start), *spent])
+        self._add(_STATES, [thread, _ns(start), sum(spent), *spent[RUNNING:]])
         self._reach(_ns(start) + sum(spent))
 
     def gc(self, thread: int, stalls: Sequence[tuple[float, float]], major: bool = False,

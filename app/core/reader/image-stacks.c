@@ -8,11 +8,14 @@ typedef struct {
   guint32 in_session; /* TM_NONE until then */
   bool is_trigger;
   bool is_valid;
+  guint8 leaf_state; /* the last that a figure had, and the session's node for that */
+  guint32 leaf;
 } Node;
 
 /* Traced time that is not yet in COUNTS. */
 typedef struct {
   guint64 node;
+  TmThreadState state;
   double seconds;
   double self_before; /* it was added, for a snapshot */
 } Running;
@@ -99,22 +102,52 @@ guint32 tm_image_trigger(TmImage *image, guint64 node)
   return resolve(image, node, true);
 }
 
-/* NULL if unknown. */
-static TmNode *figures_of(TmImage *image, guint64 number)
+/* The name of the frame that time in `state` has beneath `node`, or NULL if it is the node's own. A
+ * root has no siblings to keep its states apart. */
+static const char *frame_beneath(const Node *node, TmThreadState state)
 {
-  guint32 index = resolve(image, number, false);
+  if (state == TM_THREAD_GVL)
+    return TM_GVL_FRAME;
+  if (state == TM_THREAD_GC && (!node->parent || node->method != TM_METHOD_GC))
+    return TM_GC_WAIT_FRAME;
+  return node->parent ? NULL : "(waiting)";
+}
+
+/* The session's node for its own time in `state`. */
+static guint32 resolve_in_state(TmImage *image, guint64 number, TmThreadState state)
+{
+  Node *node = node_at(image, number);
+  if (!node || !state || node->is_trigger || (!node->parent && state <= TM_THREAD_RUNNING))
+    return resolve(image, number, false);
+  if (node->leaf_state == state)
+    return node->leaf;
+
+  TmSession *session = image->session;
+  const char *frame = frame_beneath(node, state);
+  guint32 parent = resolve(image, frame ? number : node->parent, false);
+  guint32 method = frame ? tm_session_intern_method(session, frame, NULL, 0) : node->method;
+  guint32 location = tm_session_intern_location(session, method, 0);
+  node->leaf_state = (guint8)state;
+  return node->leaf = tm_stack_table_child(&session->stacks, parent,
+                                           tm_session_intern_state(session, location, state));
+}
+
+/* NULL if unknown. */
+static TmNode *figures_of(TmImage *image, guint64 number, TmThreadState state)
+{
+  guint32 index = resolve_in_state(image, number, state);
   return index == TM_NONE ? NULL : tm_stack_table_node(&image->session->stacks, index);
 }
 
 void tm_read_sample(TmImage *image, TmFields fields)
 {
-  TmSample sample = {.node = resolve(image, tm_take_number(&fields), false)};
-  if (sample.node == TM_NONE)
-    return;
-  sample.start = tm_take_seconds(&fields);
+  guint64 number = tm_take_number(&fields);
+  TmSample sample = {.start = tm_take_seconds(&fields)};
   double seconds = tm_take_seconds(&fields);
   sample.weight = (float)seconds;
-  tm_take_number(&fields);
+  sample.node = resolve_in_state(image, number, tm_take_state(&fields));
+  if (sample.node == TM_NONE)
+    return;
   sample.request = tm_image_request_id(image, tm_take_number(&fields));
   tm_stack_table_node(&image->session->stacks, sample.node)->self += seconds;
   g_array_append_val(image->session->samples, sample);
@@ -134,17 +167,17 @@ void tm_read_allocation(TmImage *image, TmFields fields)
 }
 
 /* A method that was running as the file began is next charged for the time before that too. */
-static double since_joining(TmImage *image, guint64 node, double seconds, gboolean is_charged)
+static double since_joining(TmImage *image, const Running *time, gboolean is_charged)
 {
   for (guint i = 0; i < image->earlier_running->len; i++) {
     Running earlier = g_array_index(image->earlier_running, Running, i);
-    if (earlier.node != node)
+    if (earlier.node != time->node || earlier.state != time->state)
       continue;
     if (is_charged)
       g_array_remove_index_fast(image->earlier_running, i);
-    return fmax(seconds - earlier.seconds, 0);
+    return fmax(time->seconds - earlier.seconds, 0);
   }
-  return seconds;
+  return time->seconds;
 }
 
 void tm_read_counts(TmImage *image, TmFields fields)
@@ -152,18 +185,22 @@ void tm_read_counts(TmImage *image, TmFields fields)
   guint64 number = tm_take_number(&fields);
   if (number == 0)
     g_array_set_size(image->running, 0);
-  TmNode *node = figures_of(image, number);
+  TmNode *node = figures_of(image, number, TM_THREAD_UNKNOWN);
   if (!node)
     return;
   node->calls += tm_take_number(&fields);
-  node->self += since_joining(image, number, tm_take_seconds(&fields), TRUE);
+  Running time = {number, .seconds = tm_take_seconds(&fields)};
   node->allocations += tm_take_figure(&fields);
+  time.state = tm_take_state(&fields);
+  if (time.seconds > 0)
+    figures_of(image, number, time.state)->self += since_joining(image, &time, TRUE);
 }
 
 void tm_read_running(TmImage *image, TmFields fields)
 {
   Running running = {.node = tm_take_number(&fields)};
   running.seconds = tm_take_seconds(&fields);
+  running.state = tm_take_state(&fields);
   g_array_append_val(image->is_restating ? image->earlier_running : image->running, running);
 }
 
@@ -171,11 +208,11 @@ void tm_image_publish_stacks(TmImage *image)
 {
   for (guint i = 0; i < image->running->len; i++) {
     Running *running = &g_array_index(image->running, Running, i);
-    TmNode *node = figures_of(image, running->node);
+    TmNode *node = figures_of(image, running->node, running->state);
     if (!node)
       continue;
     running->self_before = node->self;
-    node->self += since_joining(image, running->node, running->seconds, FALSE);
+    node->self += since_joining(image, running, FALSE);
   }
 }
 
@@ -183,7 +220,7 @@ void tm_image_reopen_stacks(TmImage *image)
 {
   for (guint i = image->running->len; i-- > 0;) {
     const Running *running = &g_array_index(image->running, Running, i);
-    TmNode *node = figures_of(image, running->node);
+    TmNode *node = figures_of(image, running->node, running->state);
     if (node)
       node->self = running->self_before;
   }

@@ -19,6 +19,7 @@ TmImage *tm_image_new(TmSession *session)
   image->stalls = g_array_new(FALSE, FALSE, sizeof(TmStall));
   tm_numbering_init(&image->threads, sizeof(guint32));
   tm_image_init_stacks(image);
+  tm_image_init_states(image);
   tm_image_init_calls(image);
   tm_image_init_requests(image);
   tm_image_process(image)->tuning = g_new0(char *, 1);
@@ -40,6 +41,8 @@ void tm_image_free(TmImage *image)
   g_hash_table_unref(image->texts);
   g_hash_table_unref(image->request_ids);
   g_hash_table_unref(image->open_requests);
+  g_hash_table_unref(image->idle_tracks);
+  g_hash_table_unref(image->state_tracks);
   g_free(image);
 }
 
@@ -85,6 +88,7 @@ void tm_image_join(TmImage *image, double time, const TmImageCounts *counts, TmF
 
 void tm_image_enter(TmImage *image, const TmImageCounts *counts)
 {
+  g_hash_table_remove_all(image->idle_tracks);
   tm_read_renumber(image, (TmFields){0});
   tm_numbering_restart(&image->methods, counts->methods);
   tm_numbering_restart(&image->nodes, counts->nodes);

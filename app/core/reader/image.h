@@ -54,6 +54,10 @@ typedef struct {
   TmNumbering methods, nodes;
   GArray *running, *earlier_running;
 
+  /* image-states.c */
+  GHashTable *state_tracks; /* by the session's thread */
+  GHashTable *idle_tracks;  /* a set of those */
+
   /* image-calls.c */
   GHashTable *open_calls;
   GArray *tallies;
@@ -101,6 +105,8 @@ void tm_image_publish_stacks(TmImage *image);
 void tm_image_reopen_stacks(TmImage *image);
 guint32 tm_image_trigger(TmImage *image, guint64 node);
 
+void tm_image_init_states(TmImage *image);
+
 void tm_image_init_calls(TmImage *image);
 void tm_image_find_calls(TmImage *image);
 void tm_image_publish_calls(TmImage *image);
@@ -139,6 +145,12 @@ static inline double tm_take_optional(TmFields *fields)
 {
   guint64 number = tm_take_number(fields);
   return number ? (double)(number - 1) : NAN;
+}
+
+static inline TmThreadState tm_take_state(TmFields *fields)
+{
+  guint64 number = tm_take_number(fields);
+  return number < TM_N_THREAD_STATES ? (TmThreadState)number : TM_THREAD_UNKNOWN;
 }
 
 static inline TmProcess *tm_image_process(const TmImage *image)

@@ -3,6 +3,7 @@
  * NULL. Those not marked otherwise run on a Ruby thread, without the lock. */
 #pragma once
 
+#include "format/states.h"
 #include "recorder/base/threads.h"
 
 /* One waking of the ticker. */
@@ -39,9 +40,12 @@ typedef struct {
    * `thread`, the current one. */
   void (*take_reading)(TmRubyThread *thread);
 
-  /* Threads. The first two have the lock. */
+  /* Threads. The first three have the lock. */
   void (*add_thread)(TmRubyThread *thread);
   void (*remove_thread)(TmRubyThread *thread);
+  /* From Ruby 3.2, on any native thread: it has got the GVL (RUNNING), has begun to wait for it
+   * (GVL), has given it up (BLOCKED) or has ended (UNKNOWN). */
+  void (*change_state)(TmRubyThread *thread, TmThreadState state);
   /* The current thread's state or fiber is about to change, so account for the time until now. Its
    * frames from `limit` inwards have had none of that time; 0 is no limit. */
   void (*catch_up)(TmRubyThread *thread, TmLevel limit);

@@ -76,11 +76,17 @@ void tm_preemption_forget(void)
   memset(lessons, 0, sizeof lessons);
 }
 
+bool tm_preemption_is_runnable(const TmRubyThread *thread)
+{
+  const volatile uint32_t *fields = (const uint32_t *)thread->context->thread;
+  return status_field < 0 || (fields[status_field] & STATUS_MASK) == STATUS_RUNNABLE;
+}
+
 static bool is_preempted(const TmRubyThread *thread)
 {
   const TmContext *context = thread->context;
   if (status_field < 0 || (context->interrupts & INTERRUPT_WAKE) ||
-      (((const uint32_t *)context->thread)[status_field] & STATUS_MASK) != STATUS_RUNNABLE)
+      !tm_preemption_is_runnable(thread))
     return false;
   const TmMethodEntry *method = tm_frame_method(context->frame);
   return !method || method->called_name != pass_name;

@@ -20,6 +20,10 @@ typedef struct {
 /* Call on a Ruby thread. It lets go of the GVL for a moment. */
 void tm_preemption_init(void);
 
+/* Whether it has the GVL or was made to give it up, as opposed to blocking. True where Ruby's word
+ * for that cannot be found. Safe from the ticker. */
+bool tm_preemption_is_runnable(const TmRubyThread *thread);
+
 /* A tick saw `running`, and its job ran at `check`. */
 void tm_preemption_learn(TmNodeId check, TmNodeId running);
 void tm_preemption_forget(void);

@@ -21,24 +21,25 @@ void tm_runs_flush(TmRuns *runs)
 {
   if (runs->node) {
     tm_tree_flush_nodes();
-    TM_WRITE(TM_RECORD_SAMPLE, runs->node, runs->start, runs->end - runs->start);
+    TM_WRITE(TM_RECORD_SAMPLE, runs->node, runs->start, runs->end - runs->start, runs->state);
   }
   runs->node = 0;
 }
 
-static void extend(TmRuns *runs, TmNodeId node, uint64_t start, uint64_t end)
+static void extend(TmRuns *runs, TmNodeId node, TmThreadState state, uint64_t start, uint64_t end)
 {
   if (end <= start)
     return;
-  if (node != runs->node || start != runs->end) {
+  if (node != runs->node || state != runs->state || start != runs->end) {
     tm_runs_flush(runs);
     runs->node = node;
+    runs->state = state;
     runs->start = start;
   }
   runs->end = end;
 }
 
-void tm_runs_charge(TmRuns *runs, TmNodeId node, uint64_t start, uint64_t end)
+void tm_runs_charge(TmRuns *runs, TmNodeId node, TmThreadState state, uint64_t start, uint64_t end)
 {
   start = runs->until > start ? runs->until : start;
   if (end <= start)
@@ -46,11 +47,11 @@ void tm_runs_charge(TmRuns *runs, TmNodeId node, uint64_t start, uint64_t end)
   runs->until = end;
   for (const Stall *stall = stalls; stall < stalls + n_stalls && stall->start < end; stall++) {
     if (stall->thread_number == runs->thread_number && stall->end > start) {
-      extend(runs, node, start, stall->start);
+      extend(runs, node, state, start, stall->start);
       start = stall->end;
     }
   }
-  extend(runs, node, start, end);
+  extend(runs, node, state, start, end);
 }
 
 void tm_runs_add_stall(TmRuns *runs, TmNodeId node, uint64_t start, uint64_t end)
@@ -62,7 +63,7 @@ void tm_runs_add_stall(TmRuns *runs, TmNodeId node, uint64_t start, uint64_t end
     start = stalls[n_stalls - 1].end;
     end = stalls[n_stalls - 1].end += duration;
   }
-  extend(runs, node, start, end);
+  extend(runs, node, TM_THREAD_GC, start, end);
 }
 
 void tm_runs_forget_stalls_before(uint64_t time)

@@ -2,6 +2,7 @@
  * own, at its true time, and the sampled runs go around it. All of these need the lock. */
 #pragma once
 
+#include "format/states.h"
 #include "recorder/base/call-tree.h"
 
 /* One thread's account. */
@@ -11,11 +12,12 @@ typedef struct {
 
   /* The latest run, not yet written. */
   TmNodeId node;
+  TmThreadState state;
   uint64_t start, end;
 } TmRuns;
 
 /* Gives the part of [start, end] that the thread has not accounted for to `node`; 0 for none. */
-void tm_runs_charge(TmRuns *runs, TmNodeId node, uint64_t start, uint64_t end);
+void tm_runs_charge(TmRuns *runs, TmNodeId node, TmThreadState state, uint64_t start, uint64_t end);
 void tm_runs_add_stall(TmRuns *runs, TmNodeId node, uint64_t start, uint64_t end);
 
 /* No time before this will be charged to a thread that has run. */

@@ -9,9 +9,11 @@
 #include "recorder/base/regions.h"
 #include "recorder/base/source.h"
 #include "recorder/base/stack-walk.h"
+#include "recorder/base/states.h"
 #include "recorder/base/ticker-scheduling.h"
 #include "recorder/sampling/preemption.h"
 #include "recorder/sampling/sample-runs.h"
+#include "recorder/sampling/sample-waits.h"
 #include "recorder/sampling/tick-walk.h"
 
 /* Upper bounds on the work, so that being descheduled in it is not taken for its cost. */
@@ -23,6 +25,7 @@ enum {
 /* The sampler's part of a thread. */
 typedef struct {
   TmRuns runs;
+  TmWaits waits;
   TmPlaces parked_at;
   TmRubyThread *next_active, **link; /* `link` points to the thread; NULL while it is parked */
 } Sampling;
@@ -85,6 +88,15 @@ static uint64_t later(uint64_t a, uint64_t b)
   return a > b ? a : b;
 }
 
+static void charge(TmRubyThread *thread, TmNodeId node, bool had_gvl, uint64_t start, uint64_t end)
+{
+  Sampling *part = sampling(thread);
+  if (had_gvl)
+    tm_runs_charge(&part->runs, node, TM_THREAD_RUNNING, start, end);
+  else
+    tm_waits_charge(&part->waits, thread, &part->runs, node, start, end);
+}
+
 static void charge_if_parked(TmRubyThread *thread)
 {
   if (!is_parked(thread))
@@ -93,8 +105,7 @@ static void charge_if_parked(TmRubyThread *thread)
   uint64_t start = later(tm_ticks_since(), sampling(thread)->runs.until);
   uint64_t duration = later(start, later(tm_ticks_until(), long_stall_end)) - start;
   for (uint32_t i = 0; i < places->count; i++)
-    tm_runs_charge(&sampling(thread)->runs, places->nodes[i], start,
-                   start + duration * (i + 1) / places->count);
+    charge(thread, places->nodes[i], false, start, start + duration * (i + 1) / places->count);
 }
 
 static void park(TmRubyThread *thread, const TmPlaces *places)
@@ -128,6 +139,16 @@ static void remove_thread(TmRubyThread *thread)
   if (gvl_holder == thread)
     gvl_holder = NULL;
   tm_runs_flush(&sampling(thread)->runs);
+}
+
+static void change_state(TmRubyThread *thread, TmThreadState state)
+{
+  if (!tm_recorder.control->sample)
+    return;
+  uint64_t sampled = tm_gc_is_running() ? tm_now() : later(tm_ticks_until(), long_stall_end);
+  tm_waits_note(&sampling(thread)->waits, thread, state, sampled);
+  if (state == TM_THREAD_RUNNING)
+    unpark(thread);
 }
 
 static void flush(void)
@@ -186,7 +207,7 @@ static void make_tick(void)
     return;
   }
   if (wakes_are_announced()) {
-    tm_ticks_add(gvl_holder ? gvl_holder->context : NULL);
+    tm_ticks_add(gvl_holder ? gvl_holder->context : NULL, tm_states_holder());
     return;
   }
 
@@ -196,7 +217,10 @@ static void make_tick(void)
   const TmRubyThread *thread = active;
   while (thread && thread->context != running)
     thread = sampling(thread)->next_active;
-  tm_ticks_add(thread ? running : NULL);
+  const TmRubyThread *holder = tm_states_are_announced()                     ? tm_states_holder()
+                               : thread && tm_preemption_is_runnable(thread) ? thread
+                                                                             : NULL;
+  tm_ticks_add(thread ? running : NULL, holder);
   for (thread = active; thread; thread = sampling(thread)->next_active)
     if (thread->context != running && tm_thread_is_alive(thread))
       tm_job_announce(thread->context);
@@ -257,8 +281,8 @@ static uint32_t charge_thread(TmRubyThread *thread, TmTicks pending, TmLevel lim
       walks++;
     }
     tm_lock();
-    tm_runs_charge(&sampling(thread)->runs, was_running ? ran : waited.nodes[0], tick->start,
-                   tick->end);
+    charge(thread, was_running ? ran : waited.nodes[0], tick->holder == thread, tick->start,
+           tick->end);
     tm_unlock();
   }
 
@@ -345,6 +369,9 @@ static void charge_bystanders(uint64_t end)
   if (!wakes_are_announced() && n_parked > 0)
     unpark_the_woken();
   long_stall_end = end;
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
+    if (tm_waits_is_ready(&sampling(thread)->waits))
+      charge_if_parked(thread);
   TmSamplerTick stall = {.start = tm_ticks_since(), .end = end};
   TmRubyThread *first = active;
   tm_unlock();
@@ -400,6 +427,7 @@ const TmSource tm_sampler_source = {
     .job = job,
     .add_thread = add_thread,
     .remove_thread = remove_thread,
+    .change_state = change_state,
     .catch_up = catch_up,
     .begin_stall = begin_stall,
     .end_stall = end_stall,

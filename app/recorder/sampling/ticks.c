@@ -95,8 +95,8 @@ void tm_ticks_schedule(void)
 
 static bool saw_the_same(const TmSamplerTick *a, const TmSamplerTick *b)
 {
-  return a->end == b->start && a->context == b->context && a->top == b->top &&
-         a->epoch == b->epoch && a->n_copies == b->n_copies &&
+  return a->end == b->start && a->context == b->context && a->holder == b->holder &&
+         a->top == b->top && a->epoch == b->epoch && a->n_copies == b->n_copies &&
          memcmp(a->copies, b->copies, a->n_copies * sizeof *a->copies) == 0;
 }
 
@@ -114,11 +114,12 @@ static void look(TmSamplerTick *tick, TmFrameCopy *copies)
     tick->n_copies = tm_frames_copy(tick->context, tick->top, copies, limit);
 }
 
-void tm_ticks_add(const TmContext *context)
+void tm_ticks_add(const TmContext *context, const TmRubyThread *holder)
 {
   Queue *queue = &queues[filling];
   TmFrameCopy *copies = &queue->copies[queue->n_copies];
-  TmSamplerTick tick = {pace.until, tm_now(), context, .epoch = tm_vm.epoch, .copies = copies};
+  TmSamplerTick tick = {pace.until,           tm_now(),        context, holder,
+                        .epoch = tm_vm.epoch, .copies = copies};
   bool has_room = queue->n_ticks < MAX_PENDING && queue->n_copies + FINALIZER_COPIES <= COPIES_ROOM;
   pending = true;
   if (has_room)

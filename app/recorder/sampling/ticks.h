@@ -6,12 +6,14 @@
  * job runs while finalizers do. */
 #pragma once
 
+#include "recorder/base/threads.h"
 #include "recorder/sampling/frame-copy.h"
 
 /* One tick, or several in a row that saw the same. */
 typedef struct {
-  uint64_t start, end;      /* the time that it stands for */
-  const TmContext *context; /* the running one; NULL if there was none */
+  uint64_t start, end;        /* the time that it stands for */
+  const TmContext *context;   /* the running one; NULL if there was none */
+  const TmRubyThread *holder; /* of the GVL, or NULL; only for comparing */
   TmLevel top;
   uint32_t epoch; /* the copies are void in any other */
   uint32_t n_copies;
@@ -42,7 +44,7 @@ uint64_t tm_ticks_wake_time(bool in_stall);
 
 /* Makes a tick, and requests the job. `context` is the running one, if the caller knows it to be
  * alive. */
-void tm_ticks_add(const TmContext *context);
+void tm_ticks_add(const TmContext *context, const TmRubyThread *holder);
 
 /* The time since the last tick belongs to none. */
 void tm_ticks_skip(void);

@@ -1,0 +1,28 @@
+/* Tells how much of a stretch of time a native thread spent on a processor. Any thread may ask. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  pthread_t native;
+  clockid_t clock;
+  uint64_t read_at;
+  uint64_t cpu;    /* the clock's value, as far as it has been given out */
+  uint64_t queued; /* likewise, of the time in the system's run queue */
+} TmCpuMeter;
+
+/* Aims it at the calling thread, from `now`. It reads the clock only if it has to, so a zeroed
+ * meter or one that was aimed elsewhere will do. */
+void tm_cpu_meter_start(TmCpuMeter *meter, uint64_t now);
+
+/* The CPU time in the `span` that ends at `now`. If the thread `is_running` and the last reading is
+ * fresh, that is all of it, and the next reading makes up for any error. */
+uint64_t tm_cpu_meter_take(TmCpuMeter *meter, uint64_t span, uint64_t now, bool is_running);
+
+/* Of `lost`, the part of that span without a processor: how long the thread was in the run queue.
+ * It is 0 where Linux does not tell, and for a loss too small to be worth reading a file. */
+uint64_t tm_cpu_meter_take_queued(TmCpuMeter *meter, pid_t system_id, uint64_t lost,
+                                  bool is_running);
+void tm_cpu_meter_start_queued(TmCpuMeter *meter, pid_t system_id);
