@@ -3,38 +3,164 @@
 #include "cli/analyse.h"
 #include "cli/commands.h"
 #include "cli/output-options.h"
+#include "core/error.h"
+#include "core/method-name.h"
 #include "import/load.h"
 
 #include <glib/gi18n.h>
 
+static void write_json(const TmRequestGroups *groups, const GPtrArray *contrasts)
+{
+  g_autoptr(GPtrArray) notes =
+      g_ptr_array_copy(groups->notes, (GCopyFunc)(GCallback)g_strdup, NULL);
+  if (groups->groups->len == 0)
+    g_ptr_array_insert(notes, 0, tm_request_groups_explain_none(groups));
+  g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
+  tm_json_begin_object(json, NULL);
+  tm_json_boolean(json, "complete", groups->session->complete);
+  tm_json_begin_array(json, "groups");
+  for (guint i = 0; i < contrasts->len; i++) {
+    const TmContrast *contrast = contrasts->pdata[i];
+    tm_json_begin_object(json, NULL);
+    tm_request_group_write_json(contrast->group, json);
+    tm_contrast_write_json(contrast, json);
+    tm_json_end_object(json);
+  }
+  tm_json_end_array(json);
+  tm_json_strings(json, "notes", notes);
+  tm_json_strings(json, "warnings", groups->session->warnings);
+  tm_json_end_object(json);
+}
+
+static void describe_verdict(const TmContrast *contrast, TmSheet *sheet)
+{
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", contrast->title);
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", contrast->text);
+}
+
+/* The command up to its own options: with the same file, range and label. */
+static char *begin_command(const char *command, const char *path, const TmContrast *contrast)
+{
+  const TmScope *scope = &contrast->groups->scope;
+  g_autofree char *shown_path = g_filename_display_name(path);
+  g_autofree char *file = g_shell_quote(shown_path);
+  g_autofree char *label = g_shell_quote(contrast->group->name);
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  GString *line = g_string_new(NULL);
+  g_string_printf(line, "tidemark-cli %s %s --request %s", command, file, label);
+  if (isfinite(scope->from))
+    g_string_append_printf(line, " --from %s", tm_exact_number(number, scope->from));
+  if (isfinite(scope->to))
+    g_string_append_printf(line, " --to %s", tm_exact_number(number, scope->to));
+  if (scope->all_collections)
+    g_string_append(line, " --all");
+  return g_string_free(line, FALSE);
+}
+
+static void describe_all(const TmRequestGroups *groups, const GPtrArray *contrasts,
+                         const char *path, TmSheet *sheet)
+{
+  tm_request_groups_describe(groups, sheet);
+  g_autofree char *sum = tm_request_groups_sum_up(groups);
+  if (sum)
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", sum);
+  g_autoptr(GArray) leading = tm_request_groups_choose_leading(groups);
+  for (guint i = 0; i < leading->len; i++)
+    describe_verdict(contrasts->pdata[tm_row_at(leading, i)], sheet);
+  if (leading->len == 0)
+    return;
+  g_autofree char *next = begin_command("requests", path, contrasts->pdata[tm_row_at(leading, 0)]);
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("For one label’s states, lines and queries, run:"));
+  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", next);
+}
+
+static void describe_one(const TmContrast *contrast, const char *path, TmSheet *sheet)
+{
+  const TmRequestGroup *group = contrast->group;
+  describe_verdict(contrast, sheet);
+  if (group->rows->len == 0)
+    return;
+  tm_table_add_times(tm_sheet_add_times_table(sheet, _("Request")), group->name, &group->latency);
+  tm_contrast_describe(contrast, sheet);
+  if (!contrast->has_samples)
+    return;
+  g_autofree char *next = begin_command("report", path, contrast);
+  const char *slowest = !group->has_tail           ? ""
+                        : group->rows->len >= 1000 ? " --slowest 1"
+                                                   : " --slowest 10";
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("For their whole profile, run:"));
+  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s%s --state all --merge-threads --lines", next, slowest);
+}
+
+static void print_text(const TmRequestGroups *groups, const GPtrArray *contrasts,
+                       gboolean has_label, const char *path)
+{
+  g_autoptr(TmSheet) sheet = tm_sheet_new();
+  if (groups->groups->len == 0) {
+    g_autofree char *reason = tm_request_groups_explain_none(groups);
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", reason);
+  } else if (has_label) {
+    for (guint i = 0; i < contrasts->len; i++)
+      describe_one(contrasts->pdata[i], path, sheet);
+  } else {
+    describe_all(groups, contrasts, path, sheet);
+  }
+  if (groups->notes->len + groups->session->warnings->len > 0)
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("About This Data"));
+  tm_sheet_add_notes(sheet, groups->notes);
+  tm_sheet_add_notes(sheet, groups->session->warnings);
+  tm_sheet_print_text(sheet, stdout);
+}
+
+static gboolean keep_label(GPtrArray *contrasts, const TmRequestGroups *groups, const char *label,
+                           GError **error)
+{
+  for (guint i = contrasts->len; i-- > 0;)
+    if (!g_str_equal(tm_request_group_at(groups, i)->name, label))
+      g_ptr_array_remove_index(contrasts, i);
+  if (contrasts->len > 0)
+    return TRUE;
+  g_autofree char *search = tm_search_prepare(label);
+  g_autofree char *like = NULL;
+  for (guint i = 0; search && !like && i < groups->groups->len; i++)
+    if (tm_method_is_found(&(TmMethod){(char *)tm_request_group_at(groups, i)->name}, search))
+      like = tm_printable_text(tm_request_group_at(groups, i)->name);
+  if (like)
+    g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+                _("No request here is labelled “%s”. Did you mean “%s”?"), label, like);
+  else
+    g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+                _("No request here is labelled “%s”. Leave out --request to see the labels."),
+                label);
+  return FALSE;
+}
+
 int tm_command_requests(char ***arguments, GError **error)
 {
+  g_autofree char *label = NULL;
+  g_autofree char *process = NULL;
+  const GOptionEntry entries[] = {
+      {"request", 0, 0, G_OPTION_ARG_STRING, &label,
+       _("Show what sets this label’s slowest requests apart"), _("LABEL")},
+      {"process", 0, 0, G_OPTION_ARG_STRING, &process, _("Only this process"), _("PID")},
+      {NULL},
+  };
+  GOptionGroup *group = g_option_group_new("requests", _("Request options:"), "", NULL, NULL);
+  g_option_group_add_entries(group, entries);
   TmAnalysisOptions options;
   const char *path = tm_cli_parse_for_analysis(arguments, _("Say which requests are slow, and why"),
-                                               NULL, &options, error);
+                                               group, &options, error);
+  /* Only the whole file tells which request was a process's first. */
   g_autoptr(TmSession) session = path ? tm_load_file(path, NULL, error) : NULL;
-  g_autoptr(TmRequestGroups) groups =
-      session ? tm_request_groups_new(session, &options.scope, NULL, error) : NULL;
-  if (!groups)
+  if (!session || !tm_cli_pick_process(process, session, &options.scope.process, error))
     return TM_EXIT_UNUSABLE;
-  if (options.json) {
-    g_autoptr(TmJson) json = tm_json_new(stdout, TRUE);
-    tm_json_begin_object(json, NULL);
-    tm_json_begin_array(json, "groups");
-    for (guint i = 0; i < groups->groups->len; i++) {
-      tm_json_begin_object(json, NULL);
-      tm_request_group_write_json(tm_request_group_at(groups, i), json);
-      tm_json_end_object(json);
-    }
-    tm_json_end_array(json);
-    tm_json_strings(json, "notes", groups->notes);
-    tm_json_strings(json, "warnings", session->warnings);
-    tm_json_end_object(json);
-  } else {
-    g_autoptr(TmSheet) sheet = tm_sheet_new();
-    tm_request_groups_describe(groups, sheet);
-    tm_sheet_add_notes(sheet, groups->notes);
-    tm_sheet_print_text(sheet, stdout);
-  }
+  g_autoptr(TmRequestGroups) groups = tm_request_groups_new(session, &options.scope, NULL, error);
+  g_autoptr(GPtrArray) contrasts = groups ? tm_contrasts_new(groups, NULL, error) : NULL;
+  if (!contrasts || (label && !keep_label(contrasts, groups, label, error)))
+    return TM_EXIT_UNUSABLE;
+  if (options.json)
+    write_json(groups, contrasts);
+  else
+    print_text(groups, contrasts, label != NULL, path);
   return TM_EXIT_OK;
 }

@@ -6,8 +6,6 @@
 
 #define MIN_SLOWEST 10
 #define MIN_MEDIAN 10
-/* With fewer requests there is no telling the slowest from the usual. */
-#define MIN_FOR_TAIL 5
 /* A tail's mean is this many times the median. */
 #define TAIL_FACTOR 1.5
 /* Spikes too few to move that mean are a tail too, if each is this much slower. */
@@ -66,7 +64,7 @@ static GArray *select_warm_up(const TmRequestGroups *groups, const TmRequestGrou
 {
   const TmSession *session = groups->session;
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
-  if (group->rows->len < MIN_FOR_TAIL)
+  if (group->rows->len < TM_MIN_FOR_TAIL)
     return rows;
   for (guint i = 0; i < firsts->len; i++)
     if (latency_at(session, firsts, i) >= TAIL_FACTOR * group->latency.p50)
@@ -105,7 +103,7 @@ static void choose_sets(TmRequestGroup *group)
 static gboolean has_tail(const TmSession *session, const TmRequestGroup *group)
 {
   double median = group->median.latency;
-  if (group->rows->len < MIN_FOR_TAIL)
+  if (group->rows->len < TM_MIN_FOR_TAIL)
     return FALSE;
   if (group->slowest.latency > TAIL_FACTOR * median)
     return TRUE;

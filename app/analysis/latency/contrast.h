@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/latency/groups.h"
+#include "analysis/latency/rivals.h"
 
 /* The time under one line of the program's own code, in one state. */
 typedef struct {
@@ -22,24 +23,18 @@ typedef struct {
   double slowest, median, excess;
 } TmQueryCost;
 
-/* Code that ran on other threads while the requests waited. */
-typedef struct {
-  guint32 location; /* as TmPlace's */
-  guint32 thread;   /* the one that ran it most */
-  guint32 request;  /* the label of the requests that it mostly ran in, or TM_NONE */
-  double share;     /* of the waiting */
-} TmRival;
-
 typedef struct {
   TmRequestGroups *groups;     /* a reference */
   const TmRequestGroup *group; /* one of those */
   gboolean has_samples;
-  GArray *places;  /* TmPlace, by excess: those where that is above its error */
-  GArray *queries; /* TmQueryCost, by excess: those where that is above 0 */
+  GArray *places;  /* TmPlace, the greatest few by excess, where that is above its error */
+  TmPlace usual;   /* where median requests spend most; its location is TM_NONE if unclear */
+  GArray *queries; /* TmQueryCost, the greatest few by excess, where that is above 0 */
   /* TmRival, by share of the slowest requests' waiting for the GVL. Where waiting does not split,
    * of all their waiting, and then a rival need not have delayed them. */
   GArray *rivals;
-  char *title, *text; /* the verdict: the cause in one sentence, and its evidence */
+  double rivalry[TM_N_SIDES]; /* the part of that waiting in which any ran; NAN without waiting */
+  char *title, *text;         /* the verdict: the cause in one sentence, and its evidence */
 } TmContrast;
 
 /* Fails only when cancelled. Takes one pass over the session's samples and queries. */

@@ -4,8 +4,12 @@
 #include "analysis/latency/contrast.h"
 #include "analysis/sheet.h"
 
-/* "The 1,200 requests took 606 s, and ran for 56 s of that: …"; NULL without requests. */
+/* Wall time against CPU time, for all requests; NULL without requests that have states. */
 char *tm_request_groups_sum_up(const TmRequestGroups *groups);
+
+/* The indexes (guint32) of the few groups whose verdicts matter most, in that order: those
+ * that took most time, and the one with the slowest requests. */
+GArray *tm_request_groups_choose_leading(const TmRequestGroups *groups);
 
 /* A row for each group. */
 void tm_request_groups_describe(const TmRequestGroups *groups, TmSheet *sheet);
@@ -18,5 +22,5 @@ void tm_contrast_describe(const TmContrast *contrast, TmSheet *sheet);
 void tm_contrast_write_json(const TmContrast *contrast, TmJson *json);
 
 /* The figures of the request in that row of TM_SLICE_REQUEST, then its queries and GC stalls in
- * order, whose rows link to their times. Quick enough for the main thread. */
+ * order, whose rows link to their times. */
 void tm_request_describe(const TmSession *session, guint32 row, TmSheet *sheet);

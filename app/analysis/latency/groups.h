@@ -4,6 +4,9 @@
 #include "analysis/latency/mean.h"
 #include "core/progress.h"
 
+/* With fewer requests there is no telling the slowest from the usual. */
+#define TM_MIN_FOR_TAIL 5
+
 /* As in JSON; indexed by TmRequestKind. */
 extern const char *const TM_REQUEST_KIND_IDS[TM_N_REQUEST_KINDS];
 
@@ -73,6 +76,11 @@ static inline double tm_request_group_excess(const TmRequestGroup *group, double
                                              double median)
 {
   return group->has_tail ? slowest - median : slowest;
+}
+
+static inline double tm_request_group_delay(const TmRequestGroup *group)
+{
+  return tm_request_group_excess(group, group->slowest.latency, group->median.latency);
 }
 
 /* Why there are no groups, and what to do about it. */

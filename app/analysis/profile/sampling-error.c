@@ -8,9 +8,7 @@ static double known_or_nan(double size)
   return size > 0 ? size : NAN;
 }
 
-/* Seconds from one of the recorder's samples to the next. They come more rarely than the settings
- * ask on a busy machine, and where reading the stacks is dear. */
-static double recorded_interval(const TmSession *session)
+double tm_recorded_interval(const TmSession *session)
 {
   double interval = session->settings ? session->settings->interval_us / 1e6 : NAN;
   for (guint i = 0; i < session->processes->len; i++)
@@ -23,7 +21,7 @@ double tm_sample_size(const TmStackView *view)
   const TmSession *session = view->session;
   if (view->has_calls)
     return 0;
-  return known_or_nan(session->recorded ? recorded_interval(session) : session->sample_size);
+  return known_or_nan(session->recorded ? tm_recorded_interval(session) : session->sample_size);
 }
 
 double tm_allocation_sample_size(const TmStackView *view)

@@ -7,6 +7,10 @@
 /* Standard deviations in an error. */
 #define TM_ERROR_DEVIATIONS 1.96
 
+/* Seconds from one of the recorder's samples to the next. They come more rarely than the settings
+ * ask on a busy machine, and where reading the stacks is dear. */
+double tm_recorded_interval(const TmSession *session);
+
 /* What one sample of time, or of allocations, weighs. 0 and NAN are as above. */
 double tm_sample_size(const TmStackView *view);
 double tm_allocation_sample_size(const TmStackView *view);

@@ -1,0 +1,253 @@
+#include "analysis/latency/wording.h"
+
+#include "analysis/common.h"
+
+#include <glib/gi18n.h>
+
+/* Parts of the delay, or of a state's part in it. */
+#define MOST 0.5
+#define STANDS_OUT 0.25
+#define WORTH_MENTION 0.2
+/* Of a median request's time. */
+#define USUAL_PART 0.4
+
+char *tm_name_callee(const TmSession *session, const TmPlace *place)
+{
+  const char *callee =
+      place->callee == TM_NONE ? NULL : tm_session_method(session, place->callee)->name;
+  const char *leaf = place->leaf == TM_NONE ? NULL : tm_session_method(session, place->leaf)->name;
+  if (callee && leaf && place->callee != place->leaf)
+    return g_strdup_printf("%s → %s", callee, leaf);
+  return g_strdup(callee ? callee : leaf);
+}
+
+char *tm_shorten_query(const TmSession *session, guint32 label, glong width)
+{
+  const char *text = tm_string_table_text(&session->strings, label);
+  glong length = g_utf8_strlen(text, -1);
+  if (length <= width)
+    return g_strdup(text);
+  /* A long list of columns says less than the table and the conditions after it. */
+  const char *from = strstr(text, " FROM ");
+  glong head = width / 4;
+  glong rest = from ? MAX(g_utf8_pointer_to_offset(text, from), head) : head;
+  if (length - rest < width - head)
+    rest = length - (width - head);
+  g_autofree char *start = g_utf8_substring(text, 0, head);
+  g_autofree char *end = g_utf8_substring(text, rest, rest + width - head);
+  return g_strconcat(start, rest > head ? "…" : "", end, rest + width - head < length ? "…" : "",
+                     NULL);
+}
+
+static const char *name_place(const TmSession *session, const TmPlace *place, TmWords *words)
+{
+  const char *line = tm_words_take(words, tm_name_line(session, place->location));
+  const char *callee = tm_words_take(words, tm_name_callee(session, place));
+  return callee ? tm_words_take(words, g_strdup_printf(_("%s, called from %s"), callee, line))
+                : line;
+}
+
+static double excess_in(const TmRequestGroup *group, TmThreadState state)
+{
+  return tm_request_group_excess(group, group->slowest.seconds[state],
+                                 group->median.seconds[state]);
+}
+
+/* A query's time includes waits for the GVL and for GC, which are not the query's doing. */
+static gboolean blames_queries(const TmContrast *contrast)
+{
+  const TmRequestGroup *group = contrast->group;
+  double excess =
+      tm_request_group_excess(group, group->slowest.query_time, group->median.query_time);
+  gboolean may_be_query =
+      group->cause == TM_THREAD_BLOCKED || group->cause == TM_THREAD_RUNNING ||
+      (group->cause == TM_THREAD_WAITING && !(contrast->rivalry[TM_SIDE_SLOWEST] >= MOST));
+  return may_be_query && excess >= MOST * tm_request_group_delay(group);
+}
+
+static char *title_for_tail(const TmContrast *contrast)
+{
+  TmThreadState cause = contrast->group->cause;
+  return g_strdup_printf(
+      blames_queries(contrast)         ? _("The slow requests in %s spend longer in queries")
+      : cause == TM_THREAD_RUNNING     ? _("The slow requests in %s run more code")
+      : cause == TM_THREAD_GC          ? _("The slow requests in %s are stalled by GC")
+      : cause == TM_THREAD_GVL         ? _("The slow requests in %s wait for the GVL")
+      : cause == TM_THREAD_BLOCKED     ? _("The slow requests in %s are blocked in a call")
+      : cause == TM_THREAD_WAITING     ? _("The slow requests in %s spend longer waiting")
+      : cause == TM_THREAD_DESCHEDULED ? _("The slow requests in %s lack a processor")
+                                       : _("The cause of the slow requests in %s is unknown"),
+      contrast->group->name);
+}
+
+static char *title_for_all(const TmContrast *contrast)
+{
+  TmThreadState cause = contrast->group->cause;
+  return g_strdup_printf(blames_queries(contrast)     ? _("The main cost of %s is its queries")
+                         : cause == TM_THREAD_RUNNING ? _("The main cost of %s is running code")
+                         : cause == TM_THREAD_GC      ? _("The main cost of %s is GC")
+                         : cause == TM_THREAD_GVL ? _("The main cost of %s is waiting for the GVL")
+                         : cause == TM_THREAD_BLOCKED ? _("The main cost of %s is blocking calls")
+                         : cause == TM_THREAD_WAITING ? _("The main cost of %s is waiting")
+                         : cause == TM_THREAD_DESCHEDULED
+                             ? _("The main cost of %s is the lack of a processor")
+                             : _("The main cost of %s is unknown"),
+                         contrast->group->name);
+}
+
+static void say_states(const TmRequestGroup *group, GString *text, TmWords *words)
+{
+  double excess[TM_N_THREAD_STATES];
+  for (TmThreadState state = 0; state < TM_N_THREAD_STATES; state++)
+    excess[state] = excess_in(group, state);
+  const char *shares = tm_words_take(words, tm_word_shares(excess));
+  const char *slowest = tm_words_time(words, group->slowest.latency);
+  const char *median = tm_words_time(words, group->median.latency);
+  if (group->has_tail)
+    tm_say(text,
+           ngettext("The %s slowest request took %s, against %s for a median one. The delay: %s.",
+                    "The %s slowest requests took %s on average, against %s for a median one. The "
+                    "delay: %s.",
+                    group->slowest.count),
+           tm_words_count(words, group->slowest.count), slowest, median, shares);
+  else if (group->rows->len < TM_MIN_FOR_TAIL)
+    tm_say(text, _("There are too few requests to tell spikes. The slowest took %s: %s."), slowest,
+           shares);
+  else
+    tm_say(text, _("A median request took %s, and the slowest little longer, at %s: %s."), median,
+           slowest, shares);
+}
+
+/* Returns the query's line. */
+static guint32 say_query(const TmContrast *contrast, GString *text, TmWords *words)
+{
+  const TmSession *session = contrast->groups->session;
+  const TmRequestGroup *group = contrast->group;
+  const TmQueryCost *top = (TmQueryCost *)contrast->queries->data;
+  if (contrast->queries->len == 0 || top->excess < STANDS_OUT * tm_request_group_delay(group)) {
+    if (blames_queries(contrast))
+      tm_say(text, _("Queries took %s of each, but no one query stands out."),
+             tm_words_time(words, group->slowest.query_time));
+    return TM_NONE;
+  }
+  const char *query = tm_words_take(words, tm_shorten_query(session, top->label, TM_QUERY_WIDTH));
+  const char *count = tm_words_take(words, tm_format_mean_count(top->slowest_count));
+  if (group->has_tail)
+    tm_say(text, _("The query “%s” took %s of each (count: %s), against %s (count: %s)."), query,
+           tm_words_time(words, top->slowest), count, tm_words_time(words, top->median),
+           tm_words_take(words, tm_format_mean_count(top->median_count)));
+  else
+    tm_say(text, _("The query “%s” took %s of each (count: %s)."), query,
+           tm_words_time(words, top->slowest), count);
+  if (top->location != TM_NONE)
+    tm_say(text, _("It is made in %s."),
+           tm_words_take(words, tm_name_line(session, top->location)));
+  return top->location;
+}
+
+static const TmPlace *top_place(const TmContrast *contrast)
+{
+  for (guint i = 0; i < contrast->places->len; i++)
+    if (g_array_index(contrast->places, TmPlace, i).state == contrast->group->cause)
+      return &g_array_index(contrast->places, TmPlace, i);
+  return NULL;
+}
+
+/* Returns the line that was named, here or as `named`. */
+static guint32 say_place(const TmContrast *contrast, guint32 named, GString *text, TmWords *words)
+{
+  const TmRequestGroup *group = contrast->group;
+  const TmPlace *top = top_place(contrast);
+  if (!top || top->location == named)
+    return named;
+  const char *name = name_place(contrast->groups->session, top, words);
+  const char *time = tm_words_time(words, top->excess);
+  if (top->excess >= STANDS_OUT * excess_in(group, group->cause))
+    tm_say(text, group->has_tail ? _("Each lost %s in %s.") : _("Each spent %s in %s."), time,
+           name);
+  else if (named == TM_NONE)
+    tm_say(text, _("That is spread over many lines; the greatest part, %s, is in %s."), time, name);
+  return top->location;
+}
+
+static void say_rivals(const TmContrast *contrast, GString *text, TmWords *words)
+{
+  const TmRival *top = (TmRival *)contrast->rivals->data;
+  double rivalry = contrast->rivalry[TM_SIDE_SLOWEST];
+  if (contrast->rivals->len == 0 || !(rivalry >= WORTH_MENTION))
+    return;
+  const char *name = tm_words_take(words, tm_name_rival(contrast->groups->session, top));
+  if (contrast->group->cause == TM_THREAD_GVL)
+    tm_say(text, _("For %s of that wait, the GVL was held by %s."),
+           tm_words_share(words, top->share), name);
+  else
+    tm_say(text,
+           _("Other threads ran Ruby for %s of the waiting, above all %s, so up to that much may "
+             "be a wait for the GVL."),
+           tm_words_share(words, rivalry), name);
+}
+
+/* Returns the line that it blames, if any. */
+static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *words)
+{
+  const TmRequestGroup *group = contrast->group;
+  guint32 named = TM_NONE;
+  if (group->cause == TM_THREAD_RUNNING || group->cause == TM_THREAD_BLOCKED ||
+      group->cause == TM_THREAD_WAITING)
+    named = say_place(contrast, say_query(contrast, text, words), text, words);
+  if (group->cause == TM_THREAD_GVL || group->cause == TM_THREAD_WAITING)
+    say_rivals(contrast, text, words);
+  if (group->cause == TM_THREAD_DESCHEDULED)
+    tm_say(text, "%s",
+           _("They were ready to run, but the system gave them no processor: look for other busy "
+             "processes, too many workers, or a CPU limit on the container."));
+  if (group->cause == TM_THREAD_GC && group->has_tail &&
+      group->slowest.allocations > 2 * group->median.allocations + 1000)
+    tm_say(text, _("They also made %s objects each, against %s."),
+           tm_words_count(words, round(group->slowest.allocations)),
+           tm_words_count(words, round(group->median.allocations)));
+  return named;
+}
+
+/* What slows every request alike sets none apart, and may still be the thing to mend. */
+static void say_usual(const TmContrast *contrast, guint32 named, GString *text, TmWords *words)
+{
+  const TmPlace *usual = &contrast->usual;
+  if (usual->location == TM_NONE || usual->location == named || usual->state == TM_THREAD_GVL ||
+      usual->state == TM_THREAD_GC ||
+      usual->median < USUAL_PART * contrast->group->median.latency ||
+      usual->median < WORTH_MENTION / 2 * contrast->group->slowest.latency)
+    return;
+  tm_say(text, _("Even a median request spends %s in %s."), tm_words_time(words, usual->median),
+         name_place(contrast->groups->session, usual, words));
+}
+
+static void say_warm_up(const TmContrast *contrast, GString *text, TmWords *words)
+{
+  const TmRequestMean *warm_up = &contrast->group->warm_up;
+  if (warm_up->count == 0 || warm_up->latency < contrast->group->slowest.latency)
+    return;
+  tm_say(text,
+         ngettext("%s first request took %s; that is warm-up, such as loading code, and is left "
+                  "out of the slowest.",
+                  "%s first requests took %s on average; that is warm-up, such as loading code, "
+                  "and is left out of the slowest.",
+                  warm_up->count),
+         tm_words_count(words, warm_up->count), tm_words_time(words, warm_up->latency));
+}
+
+void tm_contrast_judge(TmContrast *contrast)
+{
+  const TmRequestGroup *group = contrast->group;
+  g_autoptr(TmWords) words = tm_words_new();
+  GString *text = g_string_new(NULL);
+  if (group->dropped) {
+    tm_say(text, "%s", _("Its calls were too many to keep them all."));
+  } else {
+    say_states(group, text, words);
+    say_usual(contrast, say_cause(contrast, text, words), text, words);
+    say_warm_up(contrast, text, words);
+  }
+  contrast->title = group->has_tail ? title_for_tail(contrast) : title_for_all(contrast);
+  contrast->text = g_string_free(text, FALSE);
+}
