@@ -1,5 +1,7 @@
 #include "core/method-name.h"
 
+#include "format/record.h"
+
 #include <string.h>
 
 static const char *skip_enclosures(const char *name)
@@ -55,6 +57,15 @@ char *tm_method_name_to_pattern(const char *name)
   g_string_replace(text, "*", "\\*", 0);
   TmPattern pattern;
   return tm_pattern_parse(text->str, &pattern) == TM_PATTERN_OK ? g_strdup(text->str) : NULL;
+}
+
+char *tm_request_collector_name(const char *label, TmRequestKind kind)
+{
+  if (kind == TM_REQUEST_COLLECTOR)
+    return tm_method_name_to_pattern(label);
+  char name[TM_PATTERN_MAX];
+  return !g_str_equal(label, TM_OTHER_LABELS) && tm_label_to_pattern(label, name) ? g_strdup(name)
+                                                                                  : NULL;
 }
 
 char *tm_printable_text(const char *text)

@@ -20,6 +20,9 @@ gboolean tm_method_name_matches(const TmMethodName *parts, const TmPattern *patt
 /* What a collector or filter for just this method is called; NULL if none can name it. */
 char *tm_method_name_to_pattern(const char *name);
 
+/* What a collector for just these requests is called; NULL if none can name them. */
+char *tm_request_collector_name(const char *label, TmRequestKind kind);
+
 /* With Ruby's escapes for control characters, so that it is safe on one line of a terminal. */
 char *tm_printable_text(const char *text);
 

@@ -117,6 +117,36 @@ TmPatternFault tm_pattern_parse(const char *text, TmPattern *pattern)
   return TM_PATTERN_OK;
 }
 
+TmPatternFault tm_collector_parse(const char *text, TmPattern *pattern)
+{
+  text += strspn(text, SPACES);
+  if (strncmp(text, TM_LABEL_PREFIX, strlen(TM_LABEL_PREFIX)) != 0)
+    return tm_pattern_parse(text, pattern);
+  *pattern = (TmPattern){TM_PATTERN_LABEL};
+  if (trimmed_length(text, strlen(text)) >= TM_PATTERN_MAX)
+    return TM_PATTERN_TOO_LONG;
+  text += strlen(TM_LABEL_PREFIX);
+  text += strspn(text, SPACES);
+  memcpy(pattern->method, text, trimmed_length(text, strlen(text)));
+  return pattern->method[0] ? TM_PATTERN_OK : TM_PATTERN_NO_LABEL;
+}
+
+bool tm_label_to_pattern(const char *label, char name[TM_PATTERN_MAX])
+{
+  char *end = stpcpy(name, TM_LABEL_PREFIX);
+  for (const char *at = label; *at; at++) {
+    if (end + (*at == '*') + 1 >= name + TM_PATTERN_MAX)
+      return false;
+    if (*at == '*')
+      *end++ = '\\';
+    *end++ = *at;
+  }
+  *end = '\0';
+  TmPattern pattern;
+  return tm_collector_parse(name, &pattern) == TM_PATTERN_OK &&
+         tm_glob_matches(pattern.method, label);
+}
+
 bool tm_glob_matches(const char *glob, const char *text)
 {
   const char *retry_glob = NULL;
@@ -145,4 +175,34 @@ bool tm_glob_has_wildcard(const char *glob)
     if (at == glob || at[-1] != '\\')
       return true;
   return false;
+}
+
+static unsigned least(unsigned a, unsigned b)
+{
+  return a < b ? a : b;
+}
+
+unsigned tm_glob_distance(const char *glob, const char *text, unsigned limit)
+{
+  unsigned row[TM_PATTERN_MAX + 1] = {0};
+  size_t length = strlen(glob);
+  for (size_t i = 1; i <= length; i++)
+    row[i] = row[i - 1] + (glob[i - 1] == '*' ? 0 : 2);
+
+  for (; *text; text++) {
+    unsigned diagonal = row[0];
+    unsigned best = row[0] += 2;
+    for (size_t i = 1; i <= length; i++) {
+      char letter = glob[i - 1];
+      unsigned change = letter == *text ? 0 : (letter | 0x20) == (*text | 0x20) ? 1 : 2;
+      unsigned gap = least(row[i], row[i - 1]);
+      unsigned above = row[i];
+      row[i] = letter == '*' ? gap : least(diagonal + change, gap + 2);
+      diagonal = above;
+      best = least(best, row[i]);
+    }
+    if (best >= limit)
+      return limit;
+  }
+  return row[length];
 }

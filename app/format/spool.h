@@ -54,7 +54,8 @@ typedef struct {
   atomic_int write_errno;        /* set by a process that could not write its spool */
   atomic_int n_starting;         /* forked children that have no spool yet */
 
-  uint32_t n_collectors; /* the enabled and valid ones */
+  /* The enabled and valid ones: first those that name methods, then those that name labels. */
+  uint32_t n_collectors, n_label_collectors;
   TmControlCollector collectors[];
 } TmControl;
 _Static_assert(offsetof(TmControl, interval) == 16, "recovery reads older control files too");

@@ -51,6 +51,23 @@ static gboolean map_control(TmFolder *folder)
   return folder->control != NULL;
 }
 
+/* Returns how many there were. */
+static guint32 append_collectors(GByteArray *bytes, const TmSettings *settings, gboolean of_labels)
+{
+  guint32 count = 0;
+  for (guint row = 0; row < settings->collectors->len; row++) {
+    const TmCollector *collector = tm_settings_collector(settings, row);
+    TmControlCollector entry = {.row = row, .collect = collector->status == TM_STATUS_COLLECT};
+    if (!collector->enabled ||
+        tm_collector_parse(collector->name, &entry.pattern) != TM_PATTERN_OK ||
+        (entry.pattern.kind == TM_PATTERN_LABEL) != of_labels)
+      continue;
+    g_byte_array_append(bytes, (const guint8 *)&entry, sizeof entry);
+    count++;
+  }
+  return count;
+}
+
 static GByteArray *make_control(const TmSettings *settings)
 {
   TmControl control = {
@@ -67,14 +84,10 @@ static GByteArray *make_control(const TmSettings *settings)
   TM_SWITCH_ROWS(COPY_SWITCH)
   GByteArray *bytes = g_byte_array_new();
   g_byte_array_append(bytes, (const guint8 *)&control, offsetof(TmControl, collectors));
-  for (guint row = 0; row < settings->collectors->len; row++) {
-    const TmCollector *collector = tm_settings_collector(settings, row);
-    TmControlCollector entry = {.row = row, .collect = collector->status == TM_STATUS_COLLECT};
-    if (!collector->enabled || tm_pattern_parse(collector->name, &entry.pattern) != TM_PATTERN_OK)
-      continue;
-    g_byte_array_append(bytes, (const guint8 *)&entry, sizeof entry);
-    ((TmControl *)bytes->data)->n_collectors++;
-  }
+  guint32 n_methods = append_collectors(bytes, settings, FALSE);
+  guint32 n_labels = append_collectors(bytes, settings, TRUE);
+  ((TmControl *)bytes->data)->n_collectors = n_methods;
+  ((TmControl *)bytes->data)->n_label_collectors = n_labels;
   return g_byte_array_set_size(bytes, MAX(bytes->len, sizeof control));
 }
 

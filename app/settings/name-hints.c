@@ -84,7 +84,7 @@ GStrv tm_complete_name(const TmSession *session, const TmSourceNames *source, Tm
 static char *key_of(const char *name)
 {
   TmPattern pattern;
-  if (tm_pattern_parse(name, &pattern) != TM_PATTERN_OK)
+  if (tm_collector_parse(name, &pattern) != TM_PATTERN_OK)
     return g_strconcat("invalid ", name, NULL);
   return g_strdup_printf("%d %s %s", pattern.kind, pattern.owner, pattern.method);
 }

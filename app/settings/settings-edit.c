@@ -122,7 +122,8 @@ TmSettings *tm_settings_without_blank_rows(const TmSettings *settings)
 gboolean tm_collector_names_equal(const char *a, const char *b)
 {
   TmPattern left, right;
-  if (tm_pattern_parse(a, &left) != TM_PATTERN_OK || tm_pattern_parse(b, &right) != TM_PATTERN_OK)
+  if (tm_collector_parse(a, &left) != TM_PATTERN_OK ||
+      tm_collector_parse(b, &right) != TM_PATTERN_OK)
     return g_str_equal(a, b);
   return left.kind == right.kind && g_str_equal(left.owner, right.owner) &&
          g_str_equal(left.method, right.method);

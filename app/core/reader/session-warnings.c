@@ -189,13 +189,17 @@ void tm_warn_of_collectors(TmSession *session)
     const TmCollectorResult *result =
         &g_array_index(session->collector_results, TmCollectorResult, row);
     TmPattern pattern;
-    TmPatternFault fault = tm_pattern_parse(collector->name, &pattern);
+    TmPatternFault fault = tm_collector_parse(collector->name, &pattern);
     if (!collector->enabled || result->matched || fault == TM_PATTERN_EMPTY)
       continue;
     if (fault != TM_PATTERN_OK)
       tm_session_warn(session, _("The collector “%s” is not a valid name, and had no effect."),
                       collector->name);
-    else if (result->nearest)
+    else if (pattern.kind == TM_PATTERN_LABEL && !session->settings->requests)
+      tm_session_warn(
+          session, _("The collector “%s” could not match, because requests were not looked for."),
+          collector->name);
+    else if (result->nearest && !(pattern.kind == TM_PATTERN_LABEL && session->growing))
       tm_session_warn(session, _("The collector “%s” never matched. The nearest name is %s."),
                       collector->name, result->nearest);
     else if (!session->growing)

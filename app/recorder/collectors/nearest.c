@@ -15,47 +15,17 @@ typedef struct {
   char label[TM_TEXT_MAX];
 } Search;
 
-static unsigned least(unsigned a, unsigned b)
-{
-  return a < b ? a : b;
-}
-
-/* Edits that turn `glob` into `text`, in halves: a change of letter case is one half. A wildcard
- * stands for anything at no cost. Gives up at `limit`. */
-static unsigned distance(const char *glob, const char *text, unsigned limit)
-{
-  unsigned row[TM_PATTERN_MAX + 1] = {0};
-  size_t length = strlen(glob);
-  for (size_t i = 1; i <= length; i++)
-    row[i] = row[i - 1] + (glob[i - 1] == '*' ? 0 : 2);
-
-  for (; *text; text++) {
-    unsigned diagonal = row[0];
-    unsigned best = row[0] += 2;
-    for (size_t i = 1; i <= length; i++) {
-      char letter = glob[i - 1];
-      unsigned change = letter == *text ? 0 : (letter | 0x20) == (*text | 0x20) ? 1 : 2;
-      unsigned gap = least(row[i], row[i - 1]);
-      unsigned above = row[i];
-      row[i] = letter == '*' ? gap : least(diagonal + change, gap + 2);
-      diagonal = above;
-      best = least(best, row[i]);
-    }
-    if (best >= limit)
-      return limit;
-  }
-  return row[length];
-}
-
 static unsigned owner_distance(const Search *search, const char *name)
 {
   const char *owner = search->pattern->owner;
   if (!owner[0])
     return 0;
   /* Leaving out the namespace is one slip, however long it is. */
-  unsigned best = distance(owner, name, search->distance);
-  for (const char *at = strstr(name, "::"); at; at = strstr(at + 2, "::"))
-    best = least(best, 1 + distance(owner, at + 2, search->distance));
+  unsigned best = tm_glob_distance(owner, name, search->distance);
+  for (const char *at = strstr(name, "::"); at; at = strstr(at + 2, "::")) {
+    unsigned inner = 1 + tm_glob_distance(owner, at + 2, search->distance);
+    best = inner < best ? inner : best;
+  }
   return best;
 }
 
@@ -66,7 +36,8 @@ static void try_table(Search *search, VALUE holder, const TmVmMethodTable *table
     const char *name = tm_name_of_id(method.name);
     if (!name)
       continue;
-    unsigned total = base + distance(search->pattern->method, name, search->distance - base);
+    unsigned total =
+        base + tm_glob_distance(search->pattern->method, name, search->distance - base);
     if (total < search->distance) {
       search->distance = total;
       tm_method_label(search->label, sizeof search->label, holder, name);
