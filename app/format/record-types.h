@@ -50,9 +50,9 @@
   /* node, time, objects, request */                                                             \
   X(16, ALLOCATION, allocation, EVENT, "nw", NONE)                                               \
   /* node, then what was added to its calls, self time and objects; that time's TmThreadState */ \
-  X(17, COUNTS, counts, EVENT, "N", RUNNING)                                                     \
+  X(17, COUNTS, counts, EVENT, "N---K", RUNNING)                                                 \
   /* node, self time not yet in COUNTS, its TmThreadState; holds until COUNTS of node 0 */       \
-  X(18, RUNNING, running, OPEN, "N", NONE)                                                       \
+  X(18, RUNNING, running, OPEN, "N-K", NONE)                                                     \
   /* TmNotice, number, text */                                                                   \
   X(19, NOTICE, notice, FACT, "K-S", NONE)                                                       \
   /* time, the program's own resident bytes, its CPU time */                                     \

@@ -1,5 +1,6 @@
 #include "recorder/base/call-tree.h"
 
+#include "format/states.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/room.h"
 #include "recorder/base/spool-writer.h"
@@ -163,7 +164,7 @@ void tm_tree_flush_counts(double nanoseconds_per_tick)
       continue;
     TM_WRITE(TM_RECORD_COUNTS, id, now.calls - before->calls,
              (uint64_t)((double)(now.ticks - before->ticks) * nanoseconds_per_tick),
-             now.objects - before->objects);
+             now.objects - before->objects, TM_THREAD_RUNNING);
     *before = now;
   }
 }

@@ -20,6 +20,7 @@ typedef struct TmRubyThread {
   /* The tracer's, kept here because it needs them at every call. */
   volatile TmNodeId traced_node; /* where time is going now */
   volatile uint64_t traced_since;
+  uint64_t traced_patience; /* a gap between events that is shorter holds no wait */
 
   pid_t system_id;
   char system_name[16];

@@ -5,19 +5,18 @@
 #include "recorder/base/source.h"
 #include "recorder/base/spare-stack.h"
 #include "recorder/base/spool-writer.h"
+#include "recorder/base/states.h"
 #include "recorder/collectors/calls.h"
 #include "recorder/collectors/watch.h"
-
-#ifdef __x86_64__
-#include <cpuid.h>
-#include <x86intrin.h>
-#endif
+#include "recorder/tracing/trace-clock.h"
+#include "recorder/tracing/traced-waits.h"
 
 enum {
   CALL_EVENTS = RUBY_EVENT_CALL | RUBY_EVENT_C_CALL,
   RETURN_EVENTS = RUBY_EVENT_RETURN | RUBY_EVENT_C_RETURN,
   EVENTS_PER_IDLE_CHECK = 1024,
   MIN_IDLE_NS = 1000000,
+  UNANNOUNCED_WAIT_NS = 20000, /* the shortest that is looked for */
 };
 
 static struct {
@@ -26,30 +25,8 @@ static struct {
   uint64_t install_ns, idle_since;
   uint32_t idle_events;
 
-  bool has_cycle_counter;
-  uint64_t first_ticks, first_ns;
   _Atomic uint64_t paused_until; /* in ticks */
 } tracer;
-
-static inline uint64_t read_ticks(void)
-{
-#ifdef __x86_64__
-  if (tracer.has_cycle_counter)
-    return __rdtsc();
-#endif
-  return tm_monotonic_ns();
-}
-
-static void start_clock(void)
-{
-#ifdef __x86_64__
-  /* Only a counter that runs at one rate in every power state is a clock. */
-  unsigned eax, ebx, ecx, edx;
-  tracer.has_cycle_counter = __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & 1 << 8);
-#endif
-  tracer.first_ticks = read_ticks();
-  tracer.first_ns = tm_monotonic_ns();
-}
 
 static inline uint64_t uncharged_ticks(const TmRubyThread *thread, uint64_t now)
 {
@@ -59,11 +36,32 @@ static inline uint64_t uncharged_ticks(const TmRubyThread *thread, uint64_t now)
   return now > since && !tm_paused() ? now - since : 0;
 }
 
+/* Returns the ticks that the thread ran for. */
+__attribute__((noinline)) static uint64_t charge_waits(TmRubyThread *thread, uint64_t ticks,
+                                                       uint64_t now)
+{
+  double tick_ns = tm_trace_tick_ns();
+  tm_lock();
+  double waited = (double)tm_traced_waits_charge(thread, (uint64_t)((double)ticks * tick_ns));
+  thread->traced_since = now;
+  thread->traced_patience =
+      tm_states_are_announced() ? UINT64_MAX : (uint64_t)(UNANNOUNCED_WAIT_NS / tick_ns);
+  tm_unlock();
+  return waited / tick_ns < (double)ticks ? ticks - (uint64_t)(waited / tick_ns) : 0;
+}
+
+static void change_state(TmRubyThread *thread, TmThreadState state)
+{
+  thread->traced_patience = 0;
+}
+
 /* Gives the time since the thread's last event to the method that was running. */
 static inline void charge(TmRubyThread *thread)
 {
-  uint64_t now = read_ticks();
+  uint64_t now = tm_trace_ticks();
   uint64_t ticks = uncharged_ticks(thread, now);
+  if (now - thread->traced_since >= thread->traced_patience)
+    ticks = charge_waits(thread, ticks, now);
   thread->traced_since = now;
   tm_nodes[thread->traced_node].counts.ticks += ticks;
 }
@@ -241,30 +239,36 @@ static void ensure_hook(TmRubyThread *thread, const TmEvent *entry)
 static void tick(TmWake *wake)
 {
   if (tm_paused())
-    tracer.paused_until = read_ticks();
+    tracer.paused_until = tm_trace_ticks();
 }
 
 static void flush(void)
 {
   if (!tm_recorder.control->trace)
     return;
-  double nanoseconds_per_tick = (double)(tm_monotonic_ns() - tracer.first_ns) /
-                                (double)(read_ticks() - tracer.first_ticks + 1);
+  double nanoseconds_per_tick = tm_trace_tick_ns();
   TM_WRITE(TM_RECORD_COUNTS, 0);
   tm_tree_flush_counts(nanoseconds_per_tick);
-  for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
+  tm_traced_waits_flush();
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
     TmNodeId node = thread->traced_node;
     if (!node || !tm_thread_is_alive(thread))
       continue;
     tm_tree_flush_nodes();
-    TM_WRITE(TM_RECORD_RUNNING, node,
-             (uint64_t)((double)uncharged_ticks(thread, read_ticks()) * nanoseconds_per_tick));
+    tm_traced_waits_write_open(
+        thread, node,
+        (uint64_t)((double)uncharged_ticks(thread, tm_trace_ticks()) * nanoseconds_per_tick));
   }
+}
+
+static void prepare(VALUE native)
+{
+  tm_traced_waits_prepare();
 }
 
 static void start_tracing(void)
 {
-  start_clock();
+  tm_trace_clock_start();
   tm_watch_report_calls_to(ensure_hook);
   ensure_hook(tm_threads, NULL);
 }
@@ -279,6 +283,7 @@ static void after_fork(void)
 {
   tm_threads->traced_node = 0;
   tm_lock();
+  tm_traced_waits_forget();
   tm_threads_each_fiber(forget_nodes);
   tm_unlock();
 }
@@ -312,12 +317,14 @@ static void meet_ractor(void)
 }
 
 const TmSource tm_tracer_source = {
+    .prepare = prepare,
     .start = start_tracing,
     .fork = after_fork,
     .flush = flush,
     .renumber = renumber,
     .stop = stop,
     .tick = tick,
+    .change_state = change_state,
     .catch_up = catch_up,
     .follow = follow_state,
     .meet_ractor = meet_ractor,
