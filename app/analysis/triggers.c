@@ -32,11 +32,29 @@ static guint32 *find_owners(const TmSession *session, const TmStackTable *stacks
   return owners;
 }
 
+/* For each stack, a number that it shares with those that differ only in their lines. */
+static guint32 *group_by_methods(const TmSession *session)
+{
+  TmStackTable merged;
+  tm_stack_table_init(&merged);
+  guint32 *groups = g_new(guint32, session->triggers.nodes->len);
+  for (guint32 i = 0; i < session->triggers.nodes->len; i++) {
+    const TmNode *node = tm_stack_table_node(&session->triggers, i);
+    guint32 whole = tm_session_method(session, tm_node_method(session, node))->location;
+    groups[i] = node->parent == TM_NONE
+                    ? tm_stack_table_add_root(&merged)
+                    : tm_stack_table_child(&merged, groups[node->parent], whole);
+  }
+  tm_stack_table_clear(&merged);
+  return groups;
+}
+
 static void count_gcs(TmTriggers *triggers, TmCulprit *culprits)
 {
   const TmStatistics *statistics = triggers->statistics;
   const TmGcTable *gcs = &statistics->session->gcs;
   g_autofree guint *stack_counts = g_new0(guint, statistics->session->triggers.nodes->len);
+  g_autofree guint32 *groups = group_by_methods(statistics->session);
   for (guint i = 0; i < statistics->rows->len; i++) {
     guint32 row = tm_row_at(statistics->rows, i);
     guint32 stack = gcs->rows[row].trigger;
@@ -47,9 +65,9 @@ static void count_gcs(TmTriggers *triggers, TmCulprit *culprits)
     if (culprit->count++ == 0 || cost > tm_gc_table_get(gcs, culprit->costliest, statistics->cost))
       culprit->costliest = row;
     culprit->cost += cost;
-    if (++stack_counts[stack] > culprit->stack_count) {
+    if (++stack_counts[groups[stack]] > culprit->stack_count) {
       culprit->stack = stack;
-      culprit->stack_count = stack_counts[stack];
+      culprit->stack_count = stack_counts[groups[stack]];
     }
     triggers->n_known++;
   }

@@ -180,3 +180,8 @@ gboolean tm_method_is_template_file(const TmMethod *method)
 {
   return method->compiled && is_template_file(method->file);
 }
+
+gboolean tm_method_is_top_level(const TmMethod *method)
+{
+  return method->file && g_str_equal(method->name, "(top)");
+}

@@ -19,3 +19,7 @@ char *tm_method_to_filter(const TmMethod *method, TmFilterKind *kind);
 
 /* Whether it is a template that has a file to itself. */
 gboolean tm_method_is_template_file(const TmMethod *method);
+
+/* Whether it stands for a script's own code. Such a frame is there for its line alone: results by
+ * method count it as its caller, which as a rule is TM_METHOD_TOP. */
+gboolean tm_method_is_top_level(const TmMethod *method);

@@ -28,7 +28,7 @@
   X(5, THREAD, thread, EVENT, "t", NONE)                                                         \
   /* line, name, file */                                                                         \
   X(6, METHOD, method, EVENT, "", NONE)                                                          \
-  /* parent, method; for a root: 0, thread (0 for GC triggers) */                                \
+  /* parent, method, line; for a root: 0, thread (0 for GC triggers) */                          \
   X(7, NODE, node, EVENT, "", NONE)                                                              \
   /* GC.count, time, CPU clock, thread, trigger node, TmGcFlags, gc_by, major_by, allocations,   \
    * malloc growth */                                                                            \

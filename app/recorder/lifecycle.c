@@ -3,6 +3,7 @@
 #include "recorder/base/folder-access.h"
 #include "recorder/base/gc-state.h"
 #include "recorder/base/job-requests.h"
+#include "recorder/base/lines.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/room.h"
 #include "recorder/base/source.h"
@@ -257,7 +258,10 @@ static VALUE native_start(VALUE native)
 
 static VALUE native_check_layout(VALUE native, VALUE receiver, VALUE name)
 {
-  return tm_boolean(tm_vm_check_layout(receiver, tm_class_of(receiver), rb_sym2id(name)));
+  bool is_known = tm_vm_check_layout(receiver, tm_class_of(receiver), rb_sym2id(name));
+  if (is_known)
+    tm_lines_check_layout();
+  return tm_boolean(is_known);
 }
 
 __attribute__((visibility("default"))) void Init_tidemark_native(void);

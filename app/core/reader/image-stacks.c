@@ -10,6 +10,7 @@ typedef struct {
   bool is_valid;
   guint8 leaf_state; /* the last that a figure had, and the session's node for that */
   guint32 leaf;
+  guint32 line;
 } Node;
 
 /* Traced time that is not yet in COUNTS. */
@@ -57,6 +58,7 @@ void tm_read_node(TmImage *image, TmFields fields)
     node = (Node){.in_session = root, .is_valid = true};
   } else if (caller && method) {
     node = (Node){(guint32)parent, *method, TM_NONE, caller->is_trigger, true};
+    node.line = (guint32)tm_take_number(&fields);
   }
   tm_numbering_add(&image->nodes, image->restated_number, &node);
 }
@@ -71,7 +73,7 @@ void tm_read_renumber(TmImage *image, TmFields fields)
 
 static void join(TmImage *image, TmStackTable *table, Node *node)
 {
-  guint32 location = tm_session_intern_location(image->session, node->method, 0);
+  guint32 location = tm_session_intern_location(image->session, node->method, node->line);
   node->in_session =
       tm_stack_table_child(table, node_at(image, node->parent)->in_session, location);
 }

@@ -9,7 +9,7 @@ typedef struct {
 
 typedef struct {
   guint32 chunk;
-  guint32 parent, method;
+  guint32 parent, method, line;
 } Node;
 
 struct TmDefinitions {
@@ -104,8 +104,10 @@ void tm_definitions_mention_node(TmDefinitions *definitions, guint64 number)
     number = g_array_index(path, guint32, path->len - 1);
     const Node *node = &g_array_index(definitions->nodes, Node, number - 1);
     mention_owner(definitions, node);
-    guint8 fields[2 * TM_NUMBER_MAX_SIZE];
-    const guint8 *end = tm_put_number(tm_put_number(fields, node->parent), node->method);
+    guint8 fields[3 * TM_NUMBER_MAX_SIZE];
+    guint8 *end = tm_put_number(tm_put_number(fields, node->parent), node->method);
+    if (node->line)
+      end = tm_put_number(end, node->line);
     tm_append_number(definitions->due, number);
     tm_append_record(definitions->due, TM_RECORD_NODE, (TmFields){fields, end});
   }
@@ -127,6 +129,7 @@ static void note_node(TmDefinitions *definitions, TmFields fields)
 {
   Node node = {definitions->chunk, (guint32)tm_take_number(&fields)};
   node.method = (guint32)tm_take_number(&fields);
+  node.line = (guint32)tm_take_number(&fields);
   tm_definitions_mention_node(definitions, node.parent);
   mention_owner(definitions, &node);
   g_array_append_val(definitions->nodes, node);

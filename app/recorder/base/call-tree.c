@@ -72,7 +72,7 @@ uint64_t tm_tree_bytes(void)
          (sizeof *tm_nodes + sizeof *tree.index + (written_counts ? sizeof *written_counts : 0));
 }
 
-static TmNodeId add(TmNodeId parent, TmMethodId method)
+static TmNodeId add(TmNodeId parent, TmMethodId method, uint32_t line)
 {
   TmNodeId id = tree.n_nodes + 1;
   if (!tm_room_admits(&room, tree.n_nodes) || method == TM_METHOD_NO_ROOM) {
@@ -81,23 +81,24 @@ static TmNodeId add(TmNodeId parent, TmMethodId method)
   }
   tm_nodes[id].parent = parent;
   tm_nodes[id].method = method;
+  tm_nodes[id].line = line;
   tree.n_nodes = id;
   return id;
 }
 
 TmNodeId tm_tree_add_root(uint32_t thread_number)
 {
-  return add(0, thread_number);
+  return add(0, thread_number, 0);
 }
 
-static TmNodeId *bucket(TmNodeId parent, TmMethodId method)
+static TmNodeId *bucket(TmNodeId parent, TmMethodId method, uint32_t line)
 {
-  return &tree.index[tm_hash_words(parent, method) & (tree.index_size - 1)];
+  return &tree.index[tm_hash_words(parent, method ^ (uintptr_t)line << 18) & (tree.index_size - 1)];
 }
 
 static void add_to_index(TmNodeId id)
 {
-  TmNodeId *first = bucket(tm_nodes[id].parent, tm_nodes[id].method);
+  TmNodeId *first = bucket(tm_nodes[id].parent, tm_nodes[id].method, tm_nodes[id].line);
   tm_nodes[id].same_hash = *first;
   *first = id;
 }
@@ -116,15 +117,16 @@ static bool grow_index(void)
   return true;
 }
 
-TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method)
+TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method, uint32_t line)
 {
   if (!parent || !method || (tree.n_nodes >= tree.index_size && !grow_index()))
     return parent;
-  TmNodeId id = *bucket(parent, method);
-  while (id && (tm_nodes[id].parent != parent || tm_nodes[id].method != method))
+  TmNodeId id = *bucket(parent, method, line);
+  while (id && (tm_nodes[id].parent != parent || tm_nodes[id].method != method ||
+                tm_nodes[id].line != line))
     id = tm_nodes[id].same_hash;
   if (!id) {
-    id = add(parent, method);
+    id = add(parent, method, line);
     if (!id)
       return parent;
     add_to_index(id);
@@ -144,7 +146,10 @@ void tm_tree_flush_nodes(void)
     tm_methods_flush();
   while (tree.n_written < count) {
     const TmCallNode *node = &tm_nodes[++tree.n_written];
-    TM_WRITE(TM_RECORD_NODE, node->parent, node->method);
+    if (node->line)
+      TM_WRITE(TM_RECORD_NODE, node->parent, node->method, node->line);
+    else
+      TM_WRITE(TM_RECORD_NODE, node->parent, node->method);
   }
 }
 
@@ -197,8 +202,9 @@ TmNodeId tm_tree_carry(TmNodeId old)
   TmNodeId id = old_nodes[old].same_hash;
   for (; next; next = old_nodes[next].last_child) {
     TmCallNode *node = &old_nodes[next];
-    id = node->same_hash = node->parent ? tm_tree_find_child(id, tm_methods_carry(node->method))
-                                        : tm_tree_add_root(node->method);
+    id = node->same_hash = node->parent
+                               ? tm_tree_find_child(id, tm_methods_carry(node->method), node->line)
+                               : tm_tree_add_root(node->method);
   }
   return id;
 }

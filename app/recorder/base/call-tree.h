@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   TmNodeId parent;
   TmMethodId method; /* for a root, its thread's number */
+  uint32_t line;     /* that it was running; 0 in a trace, and where unknown */
   /* A method mostly makes its calls in the same order as the last time, which saves a search. */
   TmNodeId last_child, expected_child;
   TmNodeId successor; /* the child of `parent` that came after this one */
@@ -33,17 +34,22 @@ void tm_tree_after_fork(void);
 uint64_t tm_tree_bytes(void);
 
 TmNodeId tm_tree_add_root(uint32_t thread_number);
-TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method);
+TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method, uint32_t line);
 
-static inline TmNodeId tm_tree_child(TmNodeId parent, TmMethodId method)
+static inline TmNodeId tm_tree_child_at(TmNodeId parent, TmMethodId method, uint32_t line)
 {
   TmCallNode *caller = &tm_nodes[parent];
   TmNodeId id = caller->expected_child;
-  if (!id || tm_nodes[id].method != method)
-    return tm_tree_find_child(parent, method);
+  if (!id || tm_nodes[id].method != method || tm_nodes[id].line != line)
+    return tm_tree_find_child(parent, method, line);
   caller->last_child = id;
   caller->expected_child = tm_nodes[id].successor;
   return id;
+}
+
+static inline TmNodeId tm_tree_child(TmNodeId parent, TmMethodId method)
+{
+  return tm_tree_child_at(parent, method, 0);
 }
 
 /* These need the lock. The first writes the nodes and methods that the spool lacks, and must come

@@ -124,12 +124,22 @@ static bool is_own_file(const char *file)
          (strcmp(name, "/tidemark_recorder.rb") == 0 || strcmp(name, "/tidemark_watcher.rb") == 0);
 }
 
+static const char *file_of(VALUE code)
+{
+  const char *file = tm_name_of_string(rb_profile_frame_absolute_path(code));
+  return file ? file : tm_name_of_string(rb_profile_frame_path(code));
+}
+
+bool tm_method_shares_file(TmMethodId method, VALUE code)
+{
+  const char *file = method - 1 < n_methods ? file_of(code) : NULL;
+  return file && strncmp(methods[method]->file, file, TM_TEXT_MAX) == 0;
+}
+
 /* `code` is a method entry or an instruction sequence that has a path. */
 static TmMethodId intern_with_source(const char *label, VALUE code)
 {
-  const char *file = tm_name_of_string(rb_profile_frame_absolute_path(code));
-  if (!file)
-    file = tm_name_of_string(rb_profile_frame_path(code));
+  const char *file = file_of(code);
   if (file && is_own_file(file))
     return 0;
   VALUE line = rb_profile_frame_first_lineno(code);
@@ -182,7 +192,9 @@ void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmVmFrame *frame)
   }
   const char *text = frame->iseq ? tm_name_of_string(rb_profile_frame_label(frame->iseq)) : NULL;
   char label[LABEL_SIZE];
-  if (text && strcmp(text, "<main>") != 0 && strlen(text) < sizeof label)
+  if (text && strcmp(text, "<main>") == 0)
+    slot->top_level = intern_with_source("(top)", frame->iseq);
+  else if (text && strlen(text) < sizeof label)
     slot->method = intern_with_source(memcpy(label, text, strlen(text) + 1), frame->iseq);
 }
 

@@ -12,7 +12,8 @@ typedef struct {
   ID name;
   uint32_t epoch;
   TmMethodId method;
-  bool wanted; /* some collector names a method so */
+  TmMethodId top_level; /* for a script's own code, which is no method and only has lines */
+  bool wanted;          /* some collector names a method so */
 } TmMethodSlot;
 
 enum {
@@ -65,6 +66,9 @@ static inline const TmMethodSlot *tm_method_of_c_call(const TmEvent *event)
 }
 
 TmMethodId tm_method_of_gc(void);
+
+/* Whether the instruction sequence `code` comes from the method's file. */
+bool tm_method_shares_file(TmMethodId method, VALUE code);
 
 /* Whether some collector's method part fits `name`. */
 bool tm_method_name_is_wanted(const char *name);

@@ -11,6 +11,7 @@ typedef uintptr_t ID;
 typedef struct TmEvent TmEvent;
 
 enum {
+  RUBY_EVENT_LINE = 0x1,
   RUBY_EVENT_END = 0x4,
   RUBY_EVENT_CALL = 0x8,
   RUBY_EVENT_RETURN = 0x10,
@@ -62,10 +63,12 @@ extern const char ruby_version[];
 /* Not exported after 3.2. */
 extern void *const *ruby_current_vm_ptr __attribute__((weak));
 extern volatile uint32_t ruby_vm_event_flags __attribute__((weak));
+uint32_t rb_iseq_event_flags(VALUE code, size_t position) __attribute__((weak));
 
 VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*hook)(VALUE tracepoint, void *data),
                         void *data);
 const TmEvent *rb_tracearg_from_tracepoint(VALUE tracepoint);
+VALUE rb_tracearg_lineno(TmEvent *event);
 VALUE rb_tracearg_self(const TmEvent *event);
 VALUE rb_profile_frame_absolute_path(VALUE frame);
 VALUE rb_profile_frame_first_lineno(VALUE frame);

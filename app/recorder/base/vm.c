@@ -21,6 +21,7 @@ enum {
   MAGIC_TOP = 0x44440001,
   MAGIC_C_METHOD = 0x55550001,
   MAGIC_EVAL = 0x77770001,
+  MAGIC_CLAUSE = 0x78880001,
 };
 
 TmVm tm_vm = {.epoch = 1};
@@ -81,6 +82,16 @@ TmFrameKind tm_frame_kind(const TmVmFrame *frame)
 bool tm_frame_is_c_method(const TmVmFrame *frame)
 {
   return (frame->env[TM_ENV_FLAGS] & MAGIC_MASK) == MAGIC_C_METHOD;
+}
+
+bool tm_frame_is_plain_method(const TmVmFrame *frame)
+{
+  return (frame->env[TM_ENV_FLAGS] & MAGIC_MASK) == MAGIC_METHOD;
+}
+
+bool tm_frame_is_clause(const TmVmFrame *frame)
+{
+  return (frame->env[TM_ENV_FLAGS] & MAGIC_MASK) == MAGIC_CLAUSE;
 }
 
 static bool is_immediate(VALUE object)

@@ -119,6 +119,8 @@ const TmVmThread *tm_vm_main_thread(void);
 const TmMethodEntry *tm_frame_method(const TmVmFrame *frame);
 TmFrameKind tm_frame_kind(const TmVmFrame *frame);
 bool tm_frame_is_c_method(const TmVmFrame *frame);
+bool tm_frame_is_plain_method(const TmVmFrame *frame); /* made by `def` */
+bool tm_frame_is_clause(const TmVmFrame *frame); /* `rescue` or `ensure`, of the frame outside */
 
 static inline const VALUE *tm_env_outer(const VALUE *env)
 {

@@ -43,14 +43,14 @@ static bool names_method(VALUE flags)
 
 static TmFrameCopy copy_frame(Bounds stack, const volatile TmVmFrame *frame)
 {
-  TmFrameCopy copy = {.iseq = frame->iseq, .outer = frame->env};
+  TmFrameCopy copy = {.pc = frame->pc, .iseq = frame->iseq, .outer = frame->env};
   for (int depth = 0; depth < MAX_BLOCK_NESTING && holds_env(stack, copy.outer); depth++) {
     const volatile VALUE *env = copy.outer;
     VALUE flags = env[TM_ENV_FLAGS];
     if (depth == 0)
       copy.flags = flags;
     if (names_method(flags))
-      return (TmFrameCopy){copy.iseq, copy.flags, env[TM_ENV_METHOD], NULL};
+      return (TmFrameCopy){copy.pc, copy.iseq, copy.flags, env[TM_ENV_METHOD], NULL};
     copy.outer = tm_env_outer(copy.outer);
   }
   return copy;

@@ -7,7 +7,12 @@
 
 #include "recorder/base/vm.h"
 
+enum {
+  TM_MAX_FRAME_COPIES = 64 /* for one tick */
+};
+
 typedef struct {
+  const void *pc;
   VALUE iseq;
   VALUE flags;        /* 0 if its variables were not on the stack */
   VALUE method;       /* its own, or that of the code around a block */

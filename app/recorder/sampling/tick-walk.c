@@ -22,7 +22,11 @@ TmNodeId tm_walk_stack_at_tick(TmRubyThread *thread, const TmSamplerTick *tick, 
   uint32_t gone = count_gone(thread->context, tick);
   TmLevel outermost_kept = tick->top + gone * tm_vm.frame_size;
   bool is_cut = limit >= outermost_kept;
-  TmNodeId node = tm_walk_collected_stack(thread, is_cut ? limit : outermost_kept - 1);
+  const void *pcs[TM_MAX_FRAME_COPIES];
+  for (uint32_t i = 0; i < tick->n_copies; i++)
+    pcs[i] = tick->copies[i].pc;
+  TmNodeId node = tm_walk_earlier_stack(thread, is_cut ? limit : outermost_kept - 1,
+                                        (TmEarlierPcs){tick->top, tick->n_copies, pcs});
   /* A collector's call that is still open has its place in the node already. */
   const TmFiber *fiber = thread->fiber;
   bool in_region = fiber->n_regions && fiber->regions[fiber->n_regions - 1].level < outermost_kept;
@@ -33,7 +37,7 @@ TmNodeId tm_walk_stack_at_tick(TmRubyThread *thread, const TmSamplerTick *tick, 
   while (gone-- > 0 && tm_frame_revive(&tick->copies[gone], &revived)) {
     if (tm_walk_is_leaving_uncollected(fiber, tick->top + gone * tm_vm.frame_size, &revived.frame))
       return 0;
-    node = tm_walk_frame(node, &revived.frame);
+    node = tm_walk_frame(node, &revived.frame, pcs[gone]);
   }
   return node;
 }

@@ -11,7 +11,7 @@ enum {
   MAX_PENDING = 4096, /* past it, the last one stands for the rest */
   COPIES_ROOM = 32768,
   USUAL_COPIES = 2,
-  FINALIZER_COPIES = 64,
+  FINALIZER_COPIES = TM_MAX_FRAME_COPIES,
 
   PRECISION = 32,  /* a tick may be early by one such part of the interval, to save a wake-up */
   COST_RATIO = 20, /* sampling may take one part in this many of the run */
