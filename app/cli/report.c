@@ -39,6 +39,8 @@ int tm_command_report(char ***arguments, GError **error)
        _("Print one profile for all threads together"), NULL},
       {"details", 0, 0, G_OPTION_ARG_NONE, &request.details,
        _("Add source lines, allocations and sampling errors to the flat and graph formats"), NULL},
+      {"lines", 0, 0, G_OPTION_ARG_NONE, &request.lines,
+       _("List lines of source instead of methods"), NULL},
       {"sort", 0, 0, G_OPTION_ARG_CALLBACK, parse_order,
        _("Order the methods by this figure; by default, total"), "total|self|allocations"},
       {"limit", 0, 0, G_OPTION_ARG_CALLBACK, parse_limit,

@@ -16,6 +16,7 @@ typedef struct {
   const TmSettings *filters; /* may be NULL */
   gboolean merge_threads;    /* reports: one body for all threads */
   gboolean details;          /* text reports: source and allocations after each name */
+  gboolean lines;            /* reports: a row for each line, not each method */
   TmStackShape shape;        /* of the method data */
   TmReportOrder order;       /* reports: of the methods */
   guint limit;               /* reports: the most methods in one body; 0 for all */

@@ -93,9 +93,12 @@ static gboolean print_header(const TmExportJob *job, GError **error)
   if (!print_chart(job, error))
     return FALSE;
   if (job->view->threads->len > 0) {
-    print_text(stream, "<p>",
-               _("Each bold row is a method, with its callers above it and its callees below."),
-               "");
+    print_text(
+        stream, "<p>",
+        job->request->lines
+            ? _("Each row is a line of source.")
+            : _("Each bold row is a method, with its callers above it and its callees below."),
+        "");
     if (job->view->session->weight_unit == TM_WEIGHT_SECONDS)
       print_text(stream, " ", _("Times are in seconds."), "");
     fputs("</p>\n", stream);
@@ -128,13 +131,45 @@ static void print_line(FILE *stream, const TmBody *body, const TmGraphLine *line
   print_text(stream, "", name, "</a></td>\n</tr>\n");
 }
 
+static void open_section(const TmExportJob *job, guint number, const char *title, double weight)
+{
+  g_autofree char *total = tm_printer_total(job->view, weight);
+  fprintf(job->stream, "<section id='t%u'>\n", number);
+  print_text(job->stream, "<h1>Profile Report: ", title, "</h1>\n");
+  fprintf(job->stream, "<h3>%s</h3>\n", total);
+}
+
+static void close_section(FILE *stream, const char *left_out)
+{
+  fputs("</table>\n", stream);
+  if (left_out)
+    print_text(stream, "<p>", left_out, "</p>\n");
+  fputs("</section>\n", stream);
+}
+
+static void print_source_lines(const TmExportJob *job, const TmLinesBody *body)
+{
+  FILE *stream = job->stream;
+  open_section(job, body->number, body->title, body->profile->total);
+  fputs("<table>\n<tr><th>Total</th><th>Self</th><th>Total allocations</th>"
+        "<th>Self allocations</th><th>Line</th></tr>\n",
+        stream);
+  for (guint i = 0; i < body->profile->rows->len; i++) {
+    g_auto(TmPrintedLine) line = tm_printed_line(body->profile, i);
+    fprintf(stream, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td", line.total, line.self,
+            line.total_allocations, line.self_allocations);
+    if (*line.errors)
+      print_text(stream, " data-details='", line.errors, "'");
+    print_text(stream, ">", line.place, "</td></tr>\n");
+  }
+  g_autofree char *left_out = tm_lines_describe_left_out(body);
+  close_section(stream, left_out);
+}
+
 static gboolean print_thread(const TmExportJob *job, const TmBody *body, GError **error)
 {
   FILE *stream = job->stream;
-  g_autofree char *total = tm_printer_total(body->profile);
-  fprintf(stream, "<section id='t%u'>\n", body->number);
-  print_text(stream, "<h1>Profile Report: ", body->title, "</h1>\n");
-  fprintf(stream, "<h3>%s</h3>\n", total);
+  open_section(job, body->number, body->title, body->profile->total);
   fputs("<table>\n  <tr>\n    <th> %Total</th>\n    <th> %Self</th>\n    <th> Total</th>\n"
         "    <th> Self</th>\n    <th> Children</th>\n    <th> Calls</th>\n    <th>Name</th>\n"
         "  </tr>\n",
@@ -149,11 +184,8 @@ static gboolean print_thread(const TmExportJob *job, const TmBody *body, GError 
     if (!tm_printer_step(job, body, n, error))
       return FALSE;
   }
-  fputs("</table>\n", stream);
   g_autofree char *left_out = tm_body_describe_left_out(body);
-  if (left_out)
-    print_text(stream, "<p>", left_out, "</p>\n");
-  fputs("</section>\n", stream);
+  close_section(stream, left_out);
   return TRUE;
 }
 
@@ -164,5 +196,7 @@ static void print_footer(const TmExportJob *job)
 
 gboolean tm_write_html_report(const TmExportJob *job, GError **error)
 {
-  return tm_printer_run(&(TmPrinter){print_header, print_thread, print_footer}, job, error);
+  return tm_printer_run(
+      &(TmPrinter){print_header, print_thread, print_footer, .lines = print_source_lines}, job,
+      error);
 }

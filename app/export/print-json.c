@@ -43,17 +43,22 @@ static void print_edge(const TmExportJob *job, const TmProfile *profile, guint n
   fputc('}', stream);
 }
 
-static void print_errors(FILE *stream, const TmProfile *profile, const TmProfileRow *row)
+/* The source, allocations and errors of a method or of one of its lines. */
+static void print_details(const TmExportJob *job, guint32 thread, guint32 method, guint32 line,
+                          const TmFigures *figures)
 {
-  const TmFigures *figures = &row->figures;
-  print_number(stream, ",\"total_time_error\":", "%.9f",
-               tm_time_error(profile, row->method, figures->total));
-  print_number(stream, ",\"self_time_error\":", "%.9f",
-               tm_time_error(profile, row->method, figures->self));
-  print_number(stream, ",\"total_allocations_error\":", "%.0f",
-               tm_allocation_error(profile, figures->total_allocations));
-  print_number(stream, ",\"self_allocations_error\":", "%.0f",
-               tm_allocation_error(profile, figures->self_allocations));
+  FILE *stream = job->stream;
+  gboolean counted = job->view->has_allocations;
+  TmFigures errors = tm_figures_errors(job->view, thread, method, figures);
+  print_string(stream, ",\"file\":", tm_session_method(job->view->session, method)->file);
+  print_number(stream, ",\"line\":", "%.0f", line ? (double)line : NAN);
+  print_number(stream, ",\"total_allocations\":", "%.0f",
+               counted ? figures->total_allocations : NAN);
+  print_number(stream, ",\"self_allocations\":", "%.0f", counted ? figures->self_allocations : NAN);
+  print_number(stream, ",\"total_time_error\":", "%.9f", errors.total);
+  print_number(stream, ",\"self_time_error\":", "%.9f", errors.self);
+  print_number(stream, ",\"total_allocations_error\":", "%.0f", errors.total_allocations);
+  print_number(stream, ",\"self_allocations_error\":", "%.0f", errors.self_allocations);
 }
 
 static void print_method(const TmExportJob *job, const TmProfile *profile, guint32 index)
@@ -75,15 +80,8 @@ static void print_method(const TmExportJob *job, const TmProfile *profile, guint
     const TmEdge *edge = tm_profile_callee(profile, row, i);
     print_edge(job, profile, i, edge, edge->callee);
   }
-
-  gboolean counted = profile->view->has_allocations;
-  print_string(stream, "],\"file\":", method->file);
-  print_number(stream, ",\"line\":", "%.0f", method->line ? (double)method->line : NAN);
-  print_number(stream, ",\"total_allocations\":", "%.0f",
-               counted ? row->figures.total_allocations : NAN);
-  print_number(stream, ",\"self_allocations\":", "%.0f",
-               counted ? row->figures.self_allocations : NAN);
-  print_errors(stream, profile, row);
+  fputc(']', stream);
+  print_details(job, profile->thread, row->method, method->line, &row->figures);
   fputc('}', stream);
 }
 
@@ -93,30 +91,72 @@ static gboolean print_header(const TmExportJob *job, GError **error)
   return TRUE;
 }
 
-static gboolean print_thread(const TmExportJob *job, const TmBody *body, GError **error)
+/* One thread's object, whose rows are under `key`. */
+typedef struct {
+  const char *key, *title;
+  guint32 thread;
+  guint number, n_left_out;
+  double total;
+} Section;
+
+static void open_section(const TmExportJob *job, const Section *section)
 {
   FILE *stream = job->stream;
-  const TmProfile *profile = body->profile;
-  const TmSession *session = job->view->session;
-  const TmThread *thread =
-      profile->thread == TM_NONE ? NULL : tm_session_thread(session, profile->thread);
+  fputs(section->number ? ",\n\t\t{" : "\n\t\t{", stream);
+  print_number(stream, "\n\t\t\t\"total_time\":", "%.9f", section->total);
+  print_string(stream, ",\n\t\t\t\"thread_name\":",
+               section->thread == TM_NONE
+                   ? section->title
+                   : tm_session_thread(job->view->session, section->thread)->name);
+  fprintf(stream, ",\n\t\t\t\"%s\":[", section->key);
+}
 
-  fputs(body->number ? ",\n\t\t{" : "\n\t\t{", stream);
-  print_number(stream, "\n\t\t\t\"total_time\":", "%.9f", profile->total);
-  print_string(stream, ",\n\t\t\t\"thread_name\":", thread ? thread->name : body->title);
-  fputs(",\n\t\t\t\"methods\":[", stream);
+static void close_section(const TmExportJob *job, const Section *section)
+{
+  const TmSession *session = job->view->session;
+  gint64 pid =
+      section->thread == TM_NONE
+          ? 0
+          : tm_session_process(session, tm_session_thread(session, section->thread)->process)->pid;
+  print_number(job->stream, "\n\t\t\t],\n\t\t\t\"pid\":", "%.0f", pid ? (double)pid : NAN);
+  if (job->request->limit > 0)
+    fprintf(job->stream, ",\n\t\t\t\"%s_left_out\":%u", section->key, section->n_left_out);
+  fputs("\n\t\t}", job->stream);
+}
+
+static gboolean print_thread(const TmExportJob *job, const TmBody *body, GError **error)
+{
+  const TmProfile *profile = body->profile;
+  Section section = {"methods",    body->title,      profile->thread,
+                     body->number, body->n_left_out, profile->total};
+  open_section(job, &section);
   for (guint n = 0; n < body->rows->len; n++) {
-    fputs(n ? ",\n\t\t\t\t" : "\n\t\t\t\t", stream);
+    fputs(n ? ",\n\t\t\t\t" : "\n\t\t\t\t", job->stream);
     print_method(job, profile, tm_body_row(body, n));
     if (!tm_printer_step(job, body, n, error))
       return FALSE;
   }
-  gint64 pid = thread ? tm_session_process(session, thread->process)->pid : 0;
-  print_number(stream, "\n\t\t\t],\n\t\t\t\"pid\":", "%.0f", pid ? (double)pid : NAN);
-  if (job->request->limit > 0)
-    fprintf(stream, ",\n\t\t\t\"methods_left_out\":%u", body->n_left_out);
-  fputs("\n\t\t}", stream);
+  close_section(job, &section);
   return TRUE;
+}
+
+static void print_lines(const TmExportJob *job, const TmLinesBody *body)
+{
+  FILE *stream = job->stream;
+  const TmLineProfile *profile = body->profile;
+  Section section = {"lines",      body->title,      profile->thread,
+                     body->number, body->n_left_out, profile->total};
+  open_section(job, &section);
+  for (guint n = 0; n < profile->rows->len; n++) {
+    const TmLineRow *row = tm_line_row(profile, n);
+    fputs(n ? ",\n\t\t\t\t" : "\n\t\t\t\t", stream);
+    print_string(stream, "{\"method\":", tm_session_method(job->view->session, row->method)->name);
+    print_number(stream, ",\"total_time\":", "%.9f", row->figures.total);
+    print_number(stream, ",\"self_time\":", "%.9f", row->figures.self);
+    print_details(job, profile->thread, row->method, row->line, &row->figures);
+    fputc('}', stream);
+  }
+  close_section(job, &section);
 }
 
 static void print_footer(const TmExportJob *job)
@@ -133,5 +173,6 @@ static void print_footer(const TmExportJob *job)
 
 gboolean tm_write_json_report(const TmExportJob *job, GError **error)
 {
-  return tm_printer_run(&(TmPrinter){print_header, print_thread, print_footer}, job, error);
+  return tm_printer_run(
+      &(TmPrinter){print_header, print_thread, print_footer, .lines = print_lines}, job, error);
 }

@@ -15,11 +15,11 @@ static void print_rule(FILE *stream, int length)
   fputc('\n', stream);
 }
 
-static void print_opening(FILE *stream, const TmBody *body)
+static void print_opening(const TmExportJob *job, const char *thread, double weight)
 {
-  g_autofree char *title = tm_printable_text(body->title);
-  g_autofree char *total = tm_printer_total(body->profile);
-  fprintf(stream, "\n%s profile results:\n%s\n\n", title, total);
+  g_autofree char *title = tm_printable_text(thread);
+  g_autofree char *total = tm_printer_total(job->view, weight);
+  fprintf(job->stream, "\n%s profile results:\n%s\n\n", title, total);
 }
 
 static void print_left_out(FILE *stream, const TmBody *body)
@@ -53,7 +53,7 @@ static void print_figures(const TmExportJob *job, const TmProfile *profile, cons
 static gboolean print_flat(const TmExportJob *job, const TmBody *body, GError **error)
 {
   const TmProfile *profile = body->profile;
-  print_opening(job->stream, body);
+  print_opening(job, body->title, profile->total);
   fputs("     total        self    children       calls  method\n", job->stream);
   print_rule(job->stream, FLAT_RULE);
   for (guint i = 0; i < body->rows->len; i++) {
@@ -70,7 +70,7 @@ static gboolean print_flat(const TmExportJob *job, const TmBody *body, GError **
 static gboolean print_graph(const TmExportJob *job, const TmBody *body, GError **error)
 {
   const TmProfile *profile = body->profile;
-  print_opening(job->stream, body);
+  print_opening(job, body->title, profile->total);
   fputs(" %total   %self       total        self    children                 calls  name\n",
         job->stream);
   for (guint n = 0; n < body->rows->len; n++) {
@@ -91,9 +91,28 @@ static gboolean print_graph(const TmExportJob *job, const TmBody *body, GError *
   return TRUE;
 }
 
+static void print_lines(const TmExportJob *job, const TmLinesBody *body)
+{
+  print_opening(job, body->title, body->profile->total);
+  fputs("     total        self  total allocs   self allocs  line\n", job->stream);
+  print_rule(job->stream, FLAT_RULE);
+  for (guint i = 0; i < body->profile->rows->len; i++) {
+    g_auto(TmPrintedLine) line = tm_printed_line(body->profile, i);
+    g_autofree char *place = tm_printable_text(line.place);
+    fprintf(job->stream, "%10s  %10s  %12s  %12s  %s", line.total, line.self,
+            line.total_allocations, line.self_allocations, place);
+    if (job->request->details && *line.errors)
+      fprintf(job->stream, "  [%s]", line.errors);
+    fputc('\n', job->stream);
+  }
+  g_autofree char *left_out = tm_lines_describe_left_out(body);
+  if (left_out)
+    fprintf(job->stream, "# %s\n", left_out);
+}
+
 static void print_notes(const TmExportJob *job)
 {
-  if (job->view->has_allocations && !has_details(job))
+  if (job->view->has_allocations && !has_details(job) && !job->request->lines)
     g_ptr_array_add(job->notes,
                     g_strdup(_("This session has allocations, which “report --details” lists.")));
   for (guint i = 0; i < job->notes->len; i++) {
@@ -105,7 +124,9 @@ static void print_notes(const TmExportJob *job)
 gboolean tm_write_flat_report(const TmExportJob *job, GError **error)
 {
   return tm_printer_run(
-      &(TmPrinter){.body = print_flat, .footer = print_notes, .omits_idle_top = TRUE}, job, error);
+      &(TmPrinter){
+          .body = print_flat, .footer = print_notes, .omits_idle_top = TRUE, .lines = print_lines},
+      job, error);
 }
 
 gboolean tm_write_graph_report(const TmExportJob *job, GError **error)

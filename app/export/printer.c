@@ -49,6 +49,59 @@ char *tm_body_describe_left_out(const TmBody *body)
       count);
 }
 
+char *tm_lines_describe_left_out(const TmLinesBody *body)
+{
+  g_autofree char *count = tm_format_value(body->n_left_out, TM_UNIT_COUNT);
+  return body->n_left_out == 0
+             ? NULL
+             : g_strdup_printf(ngettext("%s more line is left out.", "%s more lines are left out.",
+                                        body->n_left_out),
+                               count);
+}
+
+static char *title_of(const TmExportJob *job, const TmViewThread *thread)
+{
+  return thread ? tm_session_thread_label(job->view->session, thread->thread)
+                : g_strdup("all threads");
+}
+
+static guint count_left_out(const TmExportJob *job, guint n_rows)
+{
+  return job->request->limit > 0 && n_rows > job->request->limit ? n_rows - job->request->limit : 0;
+}
+
+static gboolean print_lines(const TmPrinter *printer, const TmExportJob *job,
+                            const TmViewThread *thread, guint number, GError **error)
+{
+  TmProgress unwatched = tm_export_substep(job);
+  g_autoptr(TmLineProfile) profile = tm_line_profile_new(job->view, thread, &unwatched, error);
+  if (!profile)
+    return FALSE;
+  g_autofree char *title = title_of(job, thread);
+  TmLinesBody body = {profile, title, number, count_left_out(job, profile->rows->len)};
+  tm_line_profile_sort(profile, job->request->order);
+  g_array_set_size(profile->rows, profile->rows->len - body.n_left_out);
+  printer->lines(job, &body);
+  return TRUE;
+}
+
+static gboolean prepare_lines(const TmPrinter *printer, const TmExportJob *job, GError **error)
+{
+  if (!printer->lines) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
+                        _("--lines needs the flat, html or json format"));
+    return FALSE;
+  }
+  if (!tm_session_check_lines(job->view->session, error))
+    return FALSE;
+  g_ptr_array_add(job->notes,
+                  g_strdup(_("A line’s self figures include the C methods that it calls.")));
+  const char *caveat = tm_describe_line_accuracy(job->view->session);
+  if (caveat)
+    g_ptr_array_add(job->notes, g_strdup(caveat));
+  return TRUE;
+}
+
 static gboolean print_body(const TmPrinter *printer, const TmExportJob *job,
                            const TmViewThread *thread, guint number, GError **error)
 {
@@ -56,13 +109,10 @@ static gboolean print_body(const TmPrinter *printer, const TmExportJob *job,
   g_autoptr(TmProfile) profile = tm_profile_new_from_view(job->view, thread, &unwatched, error);
   if (!profile)
     return FALSE;
-  g_autofree char *title = thread ? tm_session_thread_label(job->view->session, thread->thread)
-                                  : g_strdup("all threads");
+  g_autofree char *title = title_of(job, thread);
   g_autoptr(GArray) rows = order_rows(printer, profile, job->request->order);
   g_autofree bool *is_printed = g_new0(bool, profile->rows->len);
-  TmBody body = {profile, title, number, rows, is_printed};
-  if (job->request->limit > 0 && rows->len > job->request->limit)
-    body.n_left_out = rows->len - job->request->limit;
+  TmBody body = {profile, title, number, rows, is_printed, count_left_out(job, rows->len)};
   g_array_set_size(rows, rows->len - body.n_left_out);
   for (guint i = 0; i < rows->len; i++)
     is_printed[tm_body_row(&body, i)] = true;
@@ -85,6 +135,8 @@ gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError
                                 "--allocations."));
     return FALSE;
   }
+  if (job->request->lines && !prepare_lines(printer, job, error))
+    return FALSE;
   char *note = tm_describe_sampling_error(job->view, tm_export_format_plainly);
   if (note)
     g_ptr_array_add(job->notes, note);
@@ -93,7 +145,7 @@ gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError
   for (guint i = 0; i < count_bodies(job); i++) {
     const TmViewThread *thread =
         job->request->merge_threads ? NULL : tm_stack_view_thread(job->view, i);
-    if (!print_body(printer, job, thread, i, error))
+    if (!(job->request->lines ? print_lines : print_body)(printer, job, thread, i, error))
       return FALSE;
   }
   printer->footer(job);
@@ -107,14 +159,14 @@ gboolean tm_printer_step(const TmExportJob *job, const TmBody *body, guint done,
 }
 
 /* Microseconds, but finer for a time that would read as zero, and coarser to keep to the field. */
-static void format_weight(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmProfile *profile,
-                          double weight)
+void tm_printer_format_weight(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmStackView *view,
+                              double weight)
 {
   if (isnan(weight)) {
     g_strlcpy(text, UNAVAILABLE, G_ASCII_DTOSTR_BUF_SIZE);
     return;
   }
-  if (profile->view->session->weight_unit != TM_WEIGHT_SECONDS) {
+  if (view->session->weight_unit != TM_WEIGHT_SECONDS) {
     g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", weight);
     return;
   }
@@ -125,11 +177,11 @@ static void format_weight(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmProfile *p
     text[FIELD_WIDTH] = '\0';
 }
 
-char *tm_printer_total(const TmProfile *profile)
+char *tm_printer_total(const TmStackView *view, double weight)
 {
   char total[G_ASCII_DTOSTR_BUF_SIZE] = "";
-  format_weight(total, profile, profile->total);
-  TmWeightUnit unit = profile->view->session->weight_unit;
+  tm_printer_format_weight(total, view, weight);
+  TmWeightUnit unit = view->session->weight_unit;
   return g_strdup_printf("Total %s: %s",
                          unit == TM_WEIGHT_SECONDS ? "time" : TM_WEIGHT_UNIT_IDS[unit], total);
 }
@@ -161,9 +213,9 @@ TmGraphLine tm_graph_line(const TmProfile *profile, guint32 row, guint line)
   const TmFigures *figures = edge ? &edge->figures : &own->figures;
   result.total_percent = percent(figures->total, profile->total);
   result.self_percent = percent(figures->self, profile->total);
-  format_weight(result.total, profile, figures->total);
-  format_weight(result.self, profile, figures->self);
-  format_weight(result.children, profile, tm_figures_children(figures));
+  tm_printer_format_weight(result.total, profile->view, figures->total);
+  tm_printer_format_weight(result.self, profile->view, figures->self);
+  tm_printer_format_weight(result.children, profile->view, tm_figures_children(figures));
   if (!profile->view->has_calls)
     g_strlcpy(result.calls, UNAVAILABLE, sizeof result.calls);
   else if (edge)
@@ -174,23 +226,24 @@ TmGraphLine tm_graph_line(const TmProfile *profile, guint32 row, guint line)
   return result;
 }
 
-static void format_error(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmProfile *profile, double error)
+static void format_error(char text[G_ASCII_DTOSTR_BUF_SIZE], const TmStackView *view, double error)
 {
-  gboolean timed = profile->view->session->weight_unit == TM_WEIGHT_SECONDS;
-  format_weight(text, profile, timed ? error : round(error));
+  gboolean timed = view->session->weight_unit == TM_WEIGHT_SECONDS;
+  tm_printer_format_weight(text, view, timed ? error : round(error));
 }
 
-static void add_errors(GString *details, const TmProfile *profile, const TmProfileRow *row)
+void tm_printer_add_errors(GString *details, const TmStackView *view, const TmFigures *errors)
 {
+  if (!(tm_sample_size(view) > 0))
+    return;
   char total[G_ASCII_DTOSTR_BUF_SIZE] = "", self[G_ASCII_DTOSTR_BUF_SIZE] = "";
-  format_error(total, profile, tm_time_error(profile, row->method, row->figures.total));
-  format_error(self, profile, tm_time_error(profile, row->method, row->figures.self));
+  format_error(total, view, errors->total);
+  format_error(self, view, errors->self);
   g_string_append_printf(details, "%serror: ±%s total, ±%s self", details->len ? "; " : "", total,
                          self);
-  if (tm_allocation_sample_size(profile->view) > 0)
+  if (tm_allocation_sample_size(view) > 0)
     g_string_append_printf(details, "; allocation error: ±%.0f total, ±%.0f self",
-                           tm_allocation_error(profile, row->figures.total_allocations),
-                           tm_allocation_error(profile, row->figures.self_allocations));
+                           errors->total_allocations, errors->self_allocations);
 }
 
 char *tm_printer_details(const TmProfile *profile, guint32 row)
@@ -204,7 +257,38 @@ char *tm_printer_details(const TmProfile *profile, guint32 row)
     g_string_append_printf(details, "%sallocations: %.0f total, %.0f self",
                            details->len ? "; " : "", figures->total_allocations,
                            figures->self_allocations);
-  if (tm_sample_size(profile->view) > 0)
-    add_errors(details, profile, tm_profile_row(profile, row));
+  TmFigures errors = tm_figures_errors(profile->view, profile->thread,
+                                       tm_profile_row(profile, row)->method, figures);
+  tm_printer_add_errors(details, profile->view, &errors);
   return g_string_free(details, FALSE);
+}
+
+TmPrintedLine tm_printed_line(const TmLineProfile *profile, guint index)
+{
+  const TmStackView *view = profile->view;
+  const TmLineRow *row = tm_line_row(profile, index);
+  const TmMethod *method = tm_session_method(view->session, row->method);
+  TmPrintedLine line = {.total_allocations = UNAVAILABLE, .self_allocations = UNAVAILABLE};
+  tm_printer_format_weight(line.total, view, row->figures.total);
+  tm_printer_format_weight(line.self, view, row->figures.self);
+  if (view->has_allocations) {
+    g_ascii_formatd(line.total_allocations, sizeof line.total_allocations, "%.0f",
+                    row->figures.total_allocations);
+    g_ascii_formatd(line.self_allocations, sizeof line.self_allocations, "%.0f",
+                    row->figures.self_allocations);
+  }
+  line.place = row->line      ? g_strdup_printf("%s:%u  %s", method->file, row->line, method->name)
+               : method->file ? g_strdup_printf("%s:?  %s", method->file, method->name)
+                              : g_strdup(method->name);
+  GString *errors = g_string_new(NULL);
+  TmFigures margins = tm_figures_errors(view, profile->thread, row->method, &row->figures);
+  tm_printer_add_errors(errors, view, &margins);
+  line.errors = g_string_free(errors, FALSE);
+  return line;
+}
+
+void tm_printed_line_clear(TmPrintedLine *line)
+{
+  g_free(line->place);
+  g_free(line->errors);
 }

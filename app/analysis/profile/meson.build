@@ -5,6 +5,7 @@ profile_sources = files(
   'gvl-overlap.c',
   'gvl-sweep.c',
   'library-frames.c',
+  'line-profile.c',
   'listing.c',
   'node-weights.c',
   'profile.c',

@@ -83,3 +83,15 @@ double tm_allocation_error(const TmProfile *profile, double figure)
 {
   return tm_sampling_error(figure, tm_allocation_sample_size(profile->view), INFINITY);
 }
+
+TmFigures tm_figures_errors(const TmStackView *view, guint32 thread, guint32 method,
+                            const TmFigures *figures)
+{
+  const TmProfile same_samples = {.view = (TmStackView *)view, .thread = thread};
+  return (TmFigures){
+      .total = tm_time_error(&same_samples, method, figures->total),
+      .self = tm_time_error(&same_samples, method, figures->self),
+      .total_allocations = tm_allocation_error(&same_samples, figures->total_allocations),
+      .self_allocations = tm_allocation_error(&same_samples, figures->self_allocations),
+  };
+}

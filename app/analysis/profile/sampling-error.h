@@ -27,3 +27,7 @@ double tm_sampling_error(double figure, double size, double extent);
 /* For a self or total figure of one of the session's methods. */
 double tm_time_error(const TmProfile *profile, guint32 method, double figure);
 double tm_allocation_error(const TmProfile *profile, double figure);
+
+/* Of the times and allocations of a method or one of its lines. `thread` is as a profile's. */
+TmFigures tm_figures_errors(const TmStackView *view, guint32 thread, guint32 method,
+                            const TmFigures *figures);

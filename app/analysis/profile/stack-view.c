@@ -4,6 +4,7 @@
 #include "analysis/profile/library-frames.h"
 #include "analysis/profile/view-notes.h"
 #include "core/error.h"
+#include "core/template-name.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -110,8 +111,11 @@ static void chain_needed(const TmStackView *view, Share *shares)
     share->needed &= share->thread != TM_NONE;
     if (!share->needed)
       continue;
-    if (node->parent != TM_NONE)
+    if (node->parent != TM_NONE) {
       shares[node->parent].needed = TRUE;
+      view->frames[i].next_sibling = view->frames[node->parent].first_callee;
+      view->frames[node->parent].first_callee = i;
+    }
     share->next = heads[share->thread];
     heads[share->thread] = i;
   }
@@ -199,7 +203,10 @@ static gboolean place_node(TmStackView *view, const Rules *rules, guint32 index,
   gboolean hidden =
       !is_focused(view, rules, method) && tm_frame_filter_hides(rules->filter, method);
   gboolean folded = !hidden && is_foldable(view, rules, method) && is_foldable(view, rules, caller);
-  if (folded)
+  view->frames[index].is_shown = !hidden && !folded;
+  if (tm_method_is_top_level(tm_session_method(session, method)))
+    hidden = FALSE; /* it is no method, and always counts as its caller */
+  else if (folded)
     view->holds_folded[caller] = true;
   else if (!is_root && !hidden)
     place =
@@ -245,6 +252,7 @@ static gboolean select_stacks(TmStackView *view, TmFrameFilter *filter, TmProgre
 {
   guint32 n_nodes = view->session->stacks.nodes->len;
   g_autofree Share *shares = g_new0(Share, n_nodes + 1);
+  view->frames = g_new0(TmViewFrame, n_nodes + 1);
   view->node_of = g_new(guint32, n_nodes + 1);
   memset(view->node_of, 0xff, n_nodes * sizeof *view->node_of);
 
@@ -345,6 +353,7 @@ static void clear_view(gpointer data)
   g_array_unref(view->threads);
   g_ptr_array_unref(view->notes);
   g_free(view->node_of);
+  g_free(view->frames);
   g_free(view->holds_folded);
   g_free(view->weights);
   g_clear_pointer(&view->requests, tm_request_set_unref);

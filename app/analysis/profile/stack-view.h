@@ -12,6 +12,12 @@ typedef struct {
   guint32 root, end; /* its nodes in TmStackView.stacks, from `root` to just before `end` */
 } TmViewThread;
 
+/* What a view made of one of the session's nodes, which keep their lines. */
+typedef struct {
+  guint32 first_callee, next_sibling; /* among those that lead to figures; 0 for none */
+  bool is_shown;                      /* inside the focus, and neither hidden nor folded */
+} TmViewFrame;
+
 typedef struct {
   TmSession *session;
   TmScope scope; /* without its range, where that cannot apply */
@@ -20,6 +26,7 @@ typedef struct {
   GArray *threads;          /* TmViewThread, for those with figures in the scope */
   guint32 *node_of;         /* for each of the session's nodes, the one here, or TM_NONE */
   TmNodeWeight *weights;    /* for each of the session's nodes, what it adds here */
+  TmViewFrame *frames;      /* likewise */
   TmRequestSet *requests;   /* NULL unless some are chosen */
   TmSampleCut cut;          /* private */
   gboolean has_calls;       /* if not, counts are 0 and must be shown as unavailable */
