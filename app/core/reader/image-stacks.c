@@ -128,7 +128,7 @@ static guint32 resolve_in_state(TmImage *image, guint64 number, TmThreadState st
   const char *frame = frame_beneath(node, state);
   guint32 parent = resolve(image, frame ? number : node->parent, false);
   guint32 method = frame ? tm_session_intern_method(session, frame, NULL, 0) : node->method;
-  guint32 location = tm_session_intern_location(session, method, 0);
+  guint32 location = tm_session_intern_location(session, method, frame ? 0 : node->line);
   node->leaf_state = (guint8)state;
   return node->leaf = tm_stack_table_child(&session->stacks, parent,
                                            tm_session_intern_state(session, location, state));
