@@ -17,6 +17,7 @@ if get_option('gui')
   executable('query-checks', 'gui/query-checks.c', dependencies: widgets_dep)
 endif
 executable('repeat-recording', 'bench/repeat-recording.c', dependencies: launch_dep)
+executable('list-requests', 'recorder/list-requests.c', dependencies: launch_dep)
 
 # Each file is one Meson test; each folder is a suite. Long files start first, so that short ones
 # keep every core busy to the end.

@@ -17,7 +17,7 @@ TmCallNode *tm_nodes;
 
 static struct Tree {
   _Atomic TmNodeId n_nodes;
-  TmNodeId n_written;
+  TmNodeId n_written, trigger_root;
   TmNodeId *index;
   size_t index_size;
   _Atomic uint64_t folded;
@@ -89,6 +89,13 @@ static TmNodeId add(TmNodeId parent, TmMethodId method, uint32_t line)
 TmNodeId tm_tree_add_root(uint32_t thread_number)
 {
   return add(0, thread_number, 0);
+}
+
+TmNodeId tm_tree_trigger_root(void)
+{
+  if (!tree.trigger_root)
+    tree.trigger_root = tm_tree_add_root(0);
+  return tree.trigger_root;
 }
 
 static TmNodeId *bucket(TmNodeId parent, TmMethodId method, uint32_t line)

@@ -34,6 +34,7 @@ void tm_tree_after_fork(void);
 uint64_t tm_tree_bytes(void);
 
 TmNodeId tm_tree_add_root(uint32_t thread_number);
+TmNodeId tm_tree_trigger_root(void); /* of the stacks that start GCs and queries */
 TmNodeId tm_tree_find_child(TmNodeId parent, TmMethodId method, uint32_t line);
 
 static inline TmNodeId tm_tree_child_at(TmNodeId parent, TmMethodId method, uint32_t line)

@@ -2,6 +2,7 @@
 
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
+#include "recorder/base/requests.h"
 #include "recorder/base/spool-writer.h"
 
 #include <stdlib.h>
@@ -43,8 +44,10 @@ TmFiber *tm_fiber_take(const TmContext *context)
 
 void tm_fiber_discard(TmFiber *fiber)
 {
+  tm_requests_abandon(fiber);
   while (fiber->n_regions > 0)
-    tm_region_close(fiber, TM_CALL_FLAG_END_UNKNOWN);
+    tm_region_close(NULL, fiber, tm_region_innermost(fiber), TM_CALL_FLAG_END_UNKNOWN);
+  free(fiber->requests);
   free(fiber->regions);
   free(fiber->calls);
   free(fiber);
@@ -52,7 +55,8 @@ void tm_fiber_discard(TmFiber *fiber)
 
 void tm_fiber_suspend(TmFiber *fiber)
 {
-  if (fiber->n_regions == 0 && fiber->n_calls == 0) {
+  if (fiber->n_regions == 0 && fiber->n_calls == 0 && fiber->n_requests == 0 &&
+      !fiber->query.text) {
     tm_fiber_discard(fiber);
     return;
   }

@@ -63,11 +63,21 @@ void tm_job_request(void)
     rb_postponed_job_trigger(job_handle);
 }
 
+static const TmContext **own_context(void)
+{
+  return (const TmContext **)((intptr_t)pthread_self() + context_offset);
+}
+
+const TmContext *tm_job_own_context(void)
+{
+  return context_offset ? *own_context() : NULL;
+}
+
 /* In the name of a context that nobody runs; failing that, Ruby tells a thread a little early. */
 void tm_job_queue(void)
 {
   TmContext stand_in = {.thread = tm_vm_main_thread()};
-  const TmContext **own = (const TmContext **)((intptr_t)pthread_self() + context_offset);
+  const TmContext **own = own_context();
   if (context_offset)
     *own = &stand_in;
   tm_job_request();

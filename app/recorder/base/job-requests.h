@@ -14,6 +14,9 @@ void tm_job_request(void);
 /* The first half alone. For the ticker only. */
 void tm_job_queue(void);
 
+/* The calling Ruby thread's, in whose name Ruby takes its requests; NULL if unknown. */
+const TmContext *tm_job_own_context(void);
+
 /* Tells `context` to look, and returns where its innermost frame was at that moment. From then on,
  * none of its Ruby methods can return without running the job. */
 TmLevel tm_job_announce(const TmContext *context);

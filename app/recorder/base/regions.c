@@ -1,5 +1,7 @@
 #include "recorder/base/regions.h"
 
+#include "recorder/base/allocated.h"
+#include "recorder/base/open-requests.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
@@ -14,14 +16,20 @@ enum {
 typedef struct {
   bool matched, changed;
   uint64_t stored, dropped, first_drop;
+  unsigned nearest; /* the least distance to a label so far; 0 for none */
 } Tally;
 
 static Tally *tallies;
 static atomic_uint n_open_collects;
 
+static uint32_t count_collectors(void)
+{
+  return tm_recorder.control->n_collectors + tm_recorder.control->n_label_collectors;
+}
+
 bool tm_regions_init(void)
 {
-  tallies = tm_grow(NULL, 0, (tm_recorder.control->n_collectors + 1) * sizeof *tallies);
+  tallies = tm_grow(NULL, 0, (count_collectors() + 1) * sizeof *tallies);
   return tallies != NULL;
 }
 
@@ -39,14 +47,32 @@ static void write_tally(uint32_t collector)
   tally->changed = false;
 }
 
+void tm_regions_note_match_locked(uint32_t collector)
+{
+  if (tallies[collector].matched)
+    return;
+  tallies[collector].matched = true;
+  write_tally(collector);
+}
+
 void tm_regions_note_match(uint32_t collector)
 {
   if (tallies[collector].matched)
     return;
   tm_lock();
-  tallies[collector].matched = true;
-  write_tally(collector);
+  tm_regions_note_match_locked(collector);
   tm_unlock();
+}
+
+void tm_regions_note_near_miss(uint32_t collector, const char *name, unsigned distance,
+                               unsigned limit)
+{
+  Tally *tally = &tallies[collector];
+  if (distance >= (tally->nearest ? tally->nearest : limit))
+    return;
+  tally->nearest = distance;
+  tm_spool_write(TM_RECORD_NEAREST,
+                 TM_NUMBERS(tm_recorder.control->collectors[collector].row, distance), name, NULL);
 }
 
 bool tm_regions_has_matched(uint32_t collector)
@@ -59,26 +85,88 @@ static uint32_t row_of(const TmRegion *region)
   return tm_recorder.control->collectors[region->collector].row;
 }
 
-void tm_region_close(TmFiber *fiber, uint8_t flags)
+bool tm_regions_drop_calls_of(uint32_t row)
 {
-  const TmRegion *region = &fiber->regions[--fiber->n_regions];
-  if (region->collect)
-    n_open_collects--;
+  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++)
+    if (tm_recorder.control->collectors[i].row == row)
+      return tallies[i].dropped > 0;
+  return false;
+}
 
-  uint64_t duration = tm_now() - region->start;
+uint8_t tm_regions_entry_flags(const TmFiber *fiber, uint32_t collector)
+{
+  uint8_t flags = tm_paused() ? TM_CALL_FLAG_UNCOUNTED : 0;
+  for (; fiber; fiber = fiber->owner)
+    for (uint32_t i = fiber->n_regions; i-- > 0;)
+      if (fiber->regions[i].collector == collector &&
+          !(fiber->regions[i].flags & TM_CALL_FLAG_UNCOUNTED))
+        return flags | TM_CALL_FLAG_NESTED;
+  return flags;
+}
+
+static TmOpenRequest *request_of(const TmFiber *fiber, const TmRegion *region)
+{
+  for (uint32_t i = fiber->n_requests; region->is_request && i-- > 0;)
+    if (fiber->requests[i].view.kind == TM_REQUEST_COLLECTOR &&
+        fiber->requests[i].view.level == region->level)
+      return &fiber->requests[i];
+  return NULL;
+}
+
+/* Tallies a call that has ended, and returns whether to write it. */
+static bool admit(const TmRegion *region, uint64_t duration)
+{
   Tally *tally = &tallies[region->collector];
   bool is_short = duration < SHORT_CALL_NS && !(region->flags & TM_CALL_FLAG_OPENED);
   if (is_short && (region->flags & TM_CALL_FLAG_UNCOUNTED))
-    return;
+    return false;
   if (is_short && tally->stored >= MAX_STORED_CALLS) {
     if (tally->dropped++ == 0)
       tally->first_drop = region->start;
     tally->changed = true;
-    return;
+    return false;
   }
   tally->stored++;
-  TM_WRITE(TM_RECORD_CALL, region->thread_number, row_of(region), region->start,
-           region->flags | flags, duration);
+  return true;
+}
+
+/* A label's state holds in its whole request, but for the calls that were open when it was given.
+ */
+static void place_if_label(TmFiber *fiber, uint32_t index)
+{
+  TmRegion *region = &fiber->regions[index];
+  if (!region->request_level)
+    return;
+  bool is_inside = index > 0 && region[-1].level <= region->request_level;
+  region->level = is_inside ? region[-1].level - 2 : region->request_level;
+}
+
+static void remove_region(TmFiber *fiber, const TmRegion *region)
+{
+  if (region->collect)
+    n_open_collects--;
+  fiber->n_regions--;
+  for (uint32_t i = (uint32_t)(region - fiber->regions); i < fiber->n_regions; i++) {
+    fiber->regions[i] = fiber->regions[i + 1];
+    place_if_label(fiber, i);
+  }
+}
+
+void tm_region_close(TmRubyThread *thread, TmFiber *fiber, TmRegion *region, uint8_t flags)
+{
+  uint64_t now = tm_now();
+  TmOpenRequest *request = request_of(fiber, region);
+  bool counts_as_request = request && request->counts;
+  region->flags |= flags | (request && request->number ? TM_CALL_FLAG_OPENED : 0);
+  bool is_kept = admit(region, now - region->start);
+  if (is_kept && counts_as_request)
+    tm_open_request_write_end(thread, request, now);
+  else if (is_kept)
+    TM_WRITE(TM_RECORD_CALL, region->thread_number, row_of(region), region->start, region->flags,
+             now - region->start);
+  if (request)
+    tm_open_request_remove(fiber, request);
+  remove_region(fiber, region);
 }
 
 bool tm_regions_inherited_state(const TmFiber *fiber)
@@ -93,6 +181,8 @@ void tm_regions_update_state(TmRubyThread *thread)
 {
   const TmRegion *region = tm_region_innermost(thread->fiber);
   thread->on = region ? region->collect : tm_regions_inherited_state(thread->fiber);
+  if (thread->on)
+    tm_open_requests_note_collection(thread);
   TM_TELL_SOURCES(follow, thread);
 }
 
@@ -112,18 +202,23 @@ static bool is_on_stack(const TmRegion *region, const TmContext *context)
 
 void tm_regions_close_innermost(TmRubyThread *thread, uint8_t flags)
 {
+  TmRegion *region = tm_region_innermost_call(thread->fiber);
+  bool is_seen = !(flags & TM_CALL_FLAG_END_UNKNOWN);
+  if (is_seen && region->is_request)
+    tm_allocated_update(thread);
   tm_lock();
-  tm_region_close(thread->fiber, flags);
+  tm_region_close(is_seen ? thread : NULL, thread->fiber, region, flags);
   tm_unlock();
 }
 
 bool tm_regions_close_stale(TmRubyThread *thread)
 {
-  uint32_t before = thread->fiber->n_regions;
-  while (thread->fiber->n_regions &&
-         !is_on_stack(tm_region_innermost(thread->fiber), thread->context))
+  bool found = false;
+  for (const TmRegion *region;
+       (region = tm_region_innermost_call(thread->fiber)) && !is_on_stack(region, thread->context);
+       found = true)
     tm_regions_close_innermost(thread, TM_CALL_FLAG_END_UNKNOWN);
-  return thread->fiber->n_regions != before;
+  return tm_requests_end_stale(thread) || found;
 }
 
 void tm_regions_settle(TmRubyThread *thread)
@@ -132,9 +227,8 @@ void tm_regions_settle(TmRubyThread *thread)
   tm_regions_update_state(thread);
 }
 
-void tm_region_open(TmFiber *fiber, TmRegion region)
+TmRegion *tm_region_add(TmFiber *fiber, TmRegion region)
 {
-  tm_lock();
   if (fiber->n_regions == fiber->regions_capacity) {
     uint32_t capacity = fiber->regions_capacity ? fiber->regions_capacity * 2 : 4;
     TmRegion *regions =
@@ -144,20 +238,46 @@ void tm_region_open(TmFiber *fiber, TmRegion region)
       fiber->regions_capacity = capacity;
     }
   }
-  if (fiber->n_regions < fiber->regions_capacity) {
-    fiber->regions[fiber->n_regions++] = region;
-    if (region.collect)
-      n_open_collects++;
-  }
+  if (fiber->n_regions == fiber->regions_capacity)
+    return NULL;
+  fiber->regions[fiber->n_regions] = region;
+  place_if_label(fiber, fiber->n_regions++);
+  if (region.collect)
+    n_open_collects++;
+  return tm_region_innermost(fiber);
+}
+
+void tm_region_open(TmRubyThread *thread, TmRegion region, TmText *label)
+{
+  bool is_request =
+      region.collect && !(region.flags & (TM_CALL_FLAG_NESTED | TM_CALL_FLAG_UNCOUNTED));
+  if (is_request)
+    tm_allocated_update(thread);
+  tm_lock();
+  TmRegion *added = tm_region_add(thread->fiber, region);
+  if (added && is_request)
+    added->is_request =
+        tm_open_request_add(thread, &(TmOpenRequest){
+                                        .view = {TM_REQUEST_COLLECTOR, region.level},
+                                        .label = label,
+                                        .start = region.start,
+                                        .thread_number = region.thread_number,
+                                        .row = row_of(&region),
+                                        .counts = true,
+                                    });
   tm_unlock();
 }
 
 void tm_regions_restart_innermost(TmRubyThread *thread)
 {
+  tm_allocated_update(thread);
   tm_lock();
-  TmRegion *region = tm_region_innermost(thread->fiber);
-  if (region && !(region->flags & TM_CALL_FLAG_OPENED))
-    region->start = tm_now();
+  uint64_t now = tm_now();
+  TmRegion *region = tm_region_innermost_call(thread->fiber);
+  TmOpenRequest *request = region ? request_of(thread->fiber, region) : NULL;
+  if (region && !(region->flags & TM_CALL_FLAG_OPENED) &&
+      (!request || tm_open_request_restart(thread, request, now)))
+    region->start = now;
   tm_unlock();
 }
 
@@ -166,8 +286,10 @@ static void write_open_regions(TmFiber *fiber)
 {
   for (uint32_t i = fiber->n_regions; i-- > 0;) {
     TmRegion *region = &fiber->regions[i];
-    if (region->flags & TM_CALL_FLAG_OPENED)
-      break;
+    const TmOpenRequest *request = request_of(fiber, region);
+    if ((region->flags & TM_CALL_FLAG_OPENED) || region->is_provisional ||
+        (request && request->counts))
+      continue;
     TM_WRITE(TM_RECORD_CALL_OPEN, region->thread_number, row_of(region), region->start,
              region->flags);
     region->flags |= TM_CALL_FLAG_OPENED;
@@ -176,9 +298,10 @@ static void write_open_regions(TmFiber *fiber)
 
 void tm_regions_flush(void)
 {
-  if (tm_recorder.control->n_collectors > 0)
+  tm_open_requests_flush();
+  if (count_collectors() > 0)
     tm_threads_each_fiber(write_open_regions);
-  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++)
+  for (uint32_t i = 0; i < count_collectors(); i++)
     if (tallies[i].changed)
       write_tally(i);
 }
@@ -189,13 +312,15 @@ static void adopt_regions(TmFiber *fiber)
   for (uint32_t i = 0; i < fiber->n_regions; i++) {
     fiber->regions[i].start = tm_now();
     fiber->regions[i].thread_number = 1;
-    fiber->regions[i].flags = TM_CALL_FLAG_UNCOUNTED;
+    fiber->regions[i].flags =
+        TM_CALL_FLAG_UNCOUNTED | (fiber->regions[i].flags & TM_CALL_FLAG_OF_LABEL);
   }
 }
 
 void tm_regions_after_fork(void)
 {
   tm_threads_each_fiber(adopt_regions);
-  for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++)
+  tm_open_requests_after_fork();
+  for (uint32_t i = 0; i < count_collectors(); i++)
     tallies[i] = (Tally){.matched = tallies[i].matched};
 }

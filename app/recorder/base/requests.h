@@ -42,3 +42,8 @@ void tm_queries_note_watched(void);
  * middle. A query inside another, or outside every request, is ignored. The end takes the stack. */
 void tm_query_begin(TmRubyThread *thread, const char *text, size_t length, TmLevel level);
 void tm_query_end(TmRubyThread *thread, TmLevel level);
+
+/* The rest is for the base. The first ends the running fiber's web requests and jobs whose frames
+ * are gone, and returns whether there were any. The second ends all of a fiber's, with the lock. */
+bool tm_requests_end_stale(TmRubyThread *thread);
+void tm_requests_abandon(TmFiber *fiber);

@@ -62,6 +62,7 @@ extern const int ruby_api_version[3];
 extern const char ruby_version[];
 /* Not exported after 3.2. */
 extern void *const *ruby_current_vm_ptr __attribute__((weak));
+extern const bool mjit_call_p __attribute__((weak));
 extern volatile uint32_t ruby_vm_event_flags __attribute__((weak));
 uint32_t rb_iseq_event_flags(VALUE code, size_t position) __attribute__((weak));
 
@@ -108,6 +109,7 @@ void rb_error_arity(int argc, int min, int max);
 void rb_ext_ractor_safe(bool safe);
 VALUE rb_f_exec(int argc, const VALUE *argv);
 VALUE rb_fiber_current(void);
+VALUE rb_fiber_scheduler_get(void);
 VALUE rb_funcallv(VALUE receiver, ID name, int argc, const VALUE *argv);
 VALUE rb_gv_get(const char *name);
 VALUE rb_hash_aref(VALUE hash, VALUE key);
@@ -131,6 +133,8 @@ void *rb_thread_call_without_gvl(void *(*function)(void *), void *data, void (*u
 int rb_thread_alone(void);
 VALUE rb_thread_current(void);
 VALUE rb_thread_main(void);
+void rb_postponed_job_flush(const void *vm) __attribute__((weak));
+_Noreturn void rb_jump_tag(int tag);
 int rb_postponed_job_register_one(unsigned flags, RubyJob *job, void *data) __attribute__((weak));
 
 extern VALUE rb_cRactor, rb_eSysStackError;

@@ -49,8 +49,13 @@ typedef struct {
   /* The current thread's state or fiber is about to change, so account for the time until now. Its
    * frames from `limit` inwards have had none of that time; 0 is no limit. */
   void (*catch_up)(TmRubyThread *thread, TmLevel limit);
+  /* On Ruby 3.1, with the lock: it may have run, though it is about to have a request for the job.
+   */
+  void (*wake_thread)(TmRubyThread *thread);
   void (*follow)(TmRubyThread *thread); /* its state or fiber may have changed */
-  void (*meet_ractor)(void);            /* the program is about to start its first */
+  /* After that, where a request's label may have changed its state. It may add hooks. */
+  void (*follow_label)(TmRubyThread *thread);
+  void (*meet_ractor)(void); /* the program is about to start its first */
 
   /* Inside the GC hook. One stall may begin any number of GCs. */
   void (*begin_stall)(const TmLiveStall *stall);

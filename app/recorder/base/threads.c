@@ -1,6 +1,9 @@
 #include "recorder/base/threads.h"
 
+#include "recorder/base/allocated.h"
+#include "recorder/base/fiber-tasks.h"
 #include "recorder/base/names.h"
+#include "recorder/base/open-requests.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/source.h"
@@ -70,6 +73,7 @@ static TmRubyThread *add_current(const TmContext *context)
   if (fiber) {
     spare_threads = thread->next;
     fiber->resumer = NULL;
+    tm_fiber_choose_owner(fiber, false);
     fiber->object = 0;
     *thread =
         (TmRubyThread){.context = context, .fiber = fiber, .object = object, .next = tm_threads};
@@ -85,6 +89,7 @@ static TmRubyThread *add_current(const TmContext *context)
   if (!fiber)
     return NULL;
   pthread_setspecific(exit_guard, thread);
+  tm_allocated_hand_over(thread);
   tm_regions_settle(thread);
   return thread;
 }
@@ -206,6 +211,7 @@ static void leave_fiber(TmRubyThread *thread)
 {
   TmFiber *fiber = thread->fiber;
   thread->fiber = fiber->resumer;
+  tm_open_requests_suspend(thread, fiber);
   if (fiber->context->stack)
     tm_fiber_suspend(fiber);
   else
@@ -215,7 +221,10 @@ static void leave_fiber(TmRubyThread *thread)
 static void switch_fiber(TmRubyThread *thread, const TmContext *context)
 {
   VALUE object = rb_fiber_current();
+  bool is_task = tm_switch_is_schedulers(thread->fiber);
   TM_TELL_SOURCES(catch_up, thread, 0);
+  if (tm_open_requests_exist())
+    tm_allocated_update(thread);
   tm_lock();
   uint32_t length = 0;
   TmFiber *fiber = thread->fiber;
@@ -229,10 +238,13 @@ static void switch_fiber(TmRubyThread *thread, const TmContext *context)
     if (thread->fiber->resumer && (length >= MAX_CHAIN || is_transferring(thread->fiber)))
       leave_fiber(thread);
     fiber->resumer = thread->fiber;
+    tm_fiber_choose_owner(fiber, is_task);
     fiber->object = object;
     thread->fiber = fiber;
   }
   thread->context = thread->fiber->context;
+  if (tm_open_requests_exist())
+    tm_open_requests_follow(thread);
   tm_unlock();
   tm_regions_settle(thread);
 }

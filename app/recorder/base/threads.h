@@ -17,6 +17,8 @@ typedef struct TmRubyThread {
   /* While the recorder's own Ruby code runs: the program's innermost frame. Otherwise 0. */
   TmLevel own_code;
 
+  uint64_t allocated; /* see allocated.h */
+
   /* The tracer's, kept here because it needs them at every call. */
   volatile TmNodeId traced_node; /* where time is going now */
   volatile uint64_t traced_since;

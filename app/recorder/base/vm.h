@@ -186,6 +186,22 @@ static inline TmLevel tm_context_bottom(const TmContext *context)
   return (TmLevel)(context->stack + context->stack_size);
 }
 
+/* The name of the method that the frame at `level` belongs to; 0 for none. */
+static inline ID tm_level_name(TmLevel level)
+{
+  const TmMethodEntry *method = tm_frame_method((const TmVmFrame *)level);
+  return method ? method->called_name : 0;
+}
+
+/* Whether the stack still has a frame of that name at `level`. */
+static inline bool tm_level_runs(const TmContext *context, TmLevel level, ID name)
+{
+  return context->stack && context->frame && level >= (TmLevel)context->frame &&
+         level < tm_context_bottom(context) &&
+         tm_frame_kind((const TmVmFrame *)level) != TM_FRAME_KIND_INTERNAL &&
+         tm_level_name(level) == name;
+}
+
 static inline size_t tm_hash_words(uintptr_t a, uintptr_t b)
 {
   return (size_t)(((uint64_t)a * 0x9E3779B97F4A7C15U + (uint64_t)b * 0xC2B2AE3D27D4EB4FU) >> 32);

@@ -6,21 +6,10 @@
 #include "recorder/base/source.h"
 #include "recorder/collectors/matcher.h"
 
-static uint8_t entry_flags(const TmFiber *fiber, uint32_t collector)
-{
-  uint8_t flags = tm_paused() ? TM_CALL_FLAG_UNCOUNTED : 0;
-  for (; fiber; fiber = fiber->resumer)
-    for (uint32_t i = fiber->n_regions; i-- > 0;)
-      if (fiber->regions[i].collector == collector &&
-          !(fiber->regions[i].flags & TM_CALL_FLAG_UNCOUNTED))
-        return flags | TM_CALL_FLAG_NESTED;
-  return flags;
-}
-
 /* Whether `call` is the innermost region's method going on through super. */
 static bool continues_region(const TmFiber *fiber, const TmEvent *event, const TmCallee *call)
 {
-  const TmRegion *region = tm_region_innermost(fiber);
+  const TmRegion *region = tm_region_innermost_call(fiber);
   if (!region || region->name != call->name || tm_level_is_c_call(region->level))
     return false;
   const TmVmFrame *frame = (const TmVmFrame *)region->level;
@@ -50,7 +39,7 @@ void tm_calls_enter(TmRubyThread *thread, const TmEvent *event, const void *sour
   fiber->leaving_level = 0;
 
   bool changed = tm_regions_close_stale(thread);
-  const TmRegion *outer = tm_region_innermost(fiber);
+  const TmRegion *outer = tm_region_innermost_call(fiber);
   if (outer && outer->level == level) {
     if (outer->source != source && outer->name == call.name)
       return;
@@ -62,12 +51,12 @@ void tm_calls_enter(TmRubyThread *thread, const TmEvent *event, const void *sour
 
   call.through_super = continues_region(fiber, event, &call);
   TmMatch match = tm_matcher_find(&call);
-  outer = tm_region_innermost(fiber);
+  outer = tm_region_innermost_call(fiber);
   if (!match.found ||
       (call.through_super && outer->inherited && outer->collector == match.collector))
     return;
 
-  tm_region_open(fiber,
+  tm_region_open(thread,
                  (TmRegion){
                      .level = level,
                      .name = call.name,
@@ -76,10 +65,11 @@ void tm_calls_enter(TmRubyThread *thread, const TmEvent *event, const void *sour
                      .collector = match.collector,
                      .thread_number = thread->number,
                      .c_method = tm_level_is_c_call(level) ? tm_method_of_c_call(event)->method : 0,
-                     .flags = entry_flags(fiber, match.collector),
+                     .flags = tm_regions_entry_flags(fiber, match.collector),
                      .collect = tm_recorder.control->collectors[match.collector].collect,
                      .inherited = match.inherited,
-                 });
+                 },
+                 match.label);
   tm_regions_update_state(thread);
 }
 
@@ -100,11 +90,12 @@ void tm_calls_leave(TmRubyThread *thread, const TmEvent *event)
     return;
   if (tm_regions_close_stale(thread))
     tm_regions_update_state(thread);
-  if (fiber->n_regions == 0 || !ends(tm_region_innermost(fiber), event))
+  const TmRegion *region = tm_region_innermost_call(fiber);
+  if (!region || !ends(region, event))
     return;
 
   TM_TELL_SOURCES(catch_up, thread, 0);
-  const TmRegion *region = tm_region_innermost(fiber);
+  region = tm_region_innermost_call(fiber);
   if (!region)
     return;
   fiber->leaving_level = region->collect ? 0 : region->level;

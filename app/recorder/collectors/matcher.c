@@ -1,5 +1,6 @@
 #include "recorder/collectors/matcher.h"
 
+#include "format/record.h"
 #include "recorder/base/methods.h"
 #include "recorder/base/names.h"
 #include "recorder/base/recorder.h"
@@ -142,6 +143,33 @@ TmMatch tm_matcher_find_afresh(const TmCallee *call)
   return match;
 }
 
+/* The class nearest to the receiver that the collector names, so that a wildcard keeps the heirs of
+ * one method apart. */
+static VALUE named_holder(const TmPattern *pattern, const TmCallee *call)
+{
+  VALUE object;
+  if (!pattern->owner[0])
+    return call->owner;
+  bool is_of_module = tm_singleton_object(call->receiver_class, &object) && tm_is_module(object);
+  VALUE own = is_of_module ? call->receiver_class : rb_class_real(call->receiver_class);
+  if (names_holder(pattern, own) && tm_module_name(is_of_module ? object : own))
+    return own;
+  for (VALUE link = tm_chain_next(own); link; link = tm_chain_next(link)) {
+    VALUE holder = tm_chain_module(link);
+    if (holder == call->owner || (holder != own && names_holder(pattern, holder)))
+      return holder;
+  }
+  return call->owner;
+}
+
+static TmText *label_of(const TmCallee *call, uint32_t collector)
+{
+  static char label[TM_TEXT_MAX];
+  VALUE holder = named_holder(pattern_at(collector), call);
+  tm_method_label(label, sizeof label, holder, tm_name_of_id(call->name));
+  return tm_text_of_label(label);
+}
+
 TmMatch tm_matcher_find(const TmCallee *call)
 {
   size_t slot = tm_hash_words(call->receiver_class ^ call->owner << 1, call->name) % ANSWER_SLOTS;
@@ -150,7 +178,10 @@ TmMatch tm_matcher_find(const TmCallee *call)
   if (answers[slot].epoch != epoch || known->receiver_class != call->receiver_class ||
       known->owner != call->owner || known->name != call->name ||
       known->through_super != call->through_super) {
-    answers[slot].match = tm_matcher_find_afresh(call);
+    TmMatch match = tm_matcher_find_afresh(call);
+    if (match.found && tm_recorder.control->collectors[match.collector].collect)
+      match.label = label_of(call, match.collector);
+    answers[slot].match = match;
     answers[slot].call = *call;
     answers[slot].epoch = epoch;
   }

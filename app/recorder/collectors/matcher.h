@@ -1,6 +1,7 @@
 /* Decides which collector, if any, a call belongs to. */
 #pragma once
 
+#include "recorder/base/texts.h"
 #include "recorder/base/vm.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
   bool found;
   bool inherited;
   uint32_t collector; /* in the control file */
+  TmText *label; /* of the call as a request; only tm_matcher_find() gives it, and for a Collect */
 } TmMatch;
 
 /* The last row that matches. Every row that does is noted as having matched. */

@@ -59,7 +59,6 @@ static struct {
 } current_gc;
 
 static uint64_t allocated_at_last_gc;
-static TmNodeId trigger_root;
 
 static uint64_t stat(Stat which)
 {
@@ -143,8 +142,7 @@ static void write_gc_start(void)
   if (thread) {
     tm_regions_settle(thread);
     on = thread->on;
-    trigger_root = trigger_root ? trigger_root : tm_tree_add_root(0);
-    trigger = tm_walk_whole_stack(thread, trigger_root);
+    trigger = tm_walk_whole_stack(thread, tm_tree_trigger_root());
   }
   uint64_t allocated = tm_gc_allocations();
   bool immediate = tm_is_true(rb_gc_latest_gc_info(ruby.immediate_sweep));
@@ -294,13 +292,7 @@ void tm_gc_events_abandon_stall(void)
 static void after_fork(void)
 {
   current_gc.phase = PHASE_NONE;
-  trigger_root = 0;
   allocated_at_last_gc = 0;
-}
-
-static void renumber(const TmRubyThread *current)
-{
-  trigger_root = 0;
 }
 
 /* A new Ractor allocates before it has a stack frame. If that starts a GC, these Rubies
@@ -318,7 +310,6 @@ const TmSource tm_gc_source = {
     .prepare = prepare,
     .start = start,
     .fork = after_fork,
-    .renumber = renumber,
     .stop = stop,
     .meet_ractor = meet_ractor,
 };

@@ -1,4 +1,5 @@
 /* Objects allocated per method: all of them when tracing, a random share when sampling. */
+#include "recorder/base/open-requests.h"
 #include "recorder/base/random.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
@@ -57,7 +58,7 @@ static void take_sample(void *event)
     return;
   tm_lock();
   tm_tree_flush_nodes();
-  TM_WRITE(TM_RECORD_ALLOCATION, node, tm_now(), MEAN_STRIDE);
+  TM_WRITE(TM_RECORD_ALLOCATION, node, tm_now(), MEAN_STRIDE, tm_requests_tag(thread));
   tm_unlock();
 }
 

@@ -21,7 +21,8 @@ void tm_runs_flush(TmRuns *runs)
 {
   if (runs->node) {
     tm_tree_flush_nodes();
-    TM_WRITE(TM_RECORD_SAMPLE, runs->node, runs->start, runs->end - runs->start, runs->state);
+    TM_WRITE(TM_RECORD_SAMPLE, runs->node, runs->start, runs->end - runs->start, runs->state,
+             runs->request);
   }
   runs->node = 0;
 }
@@ -30,10 +31,12 @@ static void extend(TmRuns *runs, TmNodeId node, TmThreadState state, uint64_t st
 {
   if (end <= start)
     return;
-  if (node != runs->node || state != runs->state || start != runs->end) {
+  if (node != runs->node || state != runs->state || runs->tag != runs->request ||
+      start != runs->end) {
     tm_runs_flush(runs);
     runs->node = node;
     runs->state = state;
+    runs->request = runs->tag;
     runs->start = start;
   }
   runs->end = end;

@@ -9,10 +9,12 @@
 typedef struct {
   uint32_t thread_number;
   uint64_t until; /* its time is accounted for up to here */
+  uint32_t tag;   /* the number of the request that what is charged next belongs to */
 
   /* The latest run, not yet written. */
   TmNodeId node;
   TmThreadState state;
+  uint32_t request;
   uint64_t start, end;
 } TmRuns;
 

@@ -5,6 +5,7 @@
  * charged for the whole wait when it wakes. */
 #include "recorder/base/gc-state.h"
 #include "recorder/base/job-requests.h"
+#include "recorder/base/open-requests.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/source.h"
@@ -27,6 +28,7 @@ typedef struct {
   TmRuns runs;
   TmWaits waits;
   TmPlaces parked_at;
+  uint32_t parked_in;                /* a request */
   TmRubyThread *next_active, **link; /* `link` points to the thread; NULL while it is parked */
 } Sampling;
 
@@ -104,6 +106,7 @@ static void charge_if_parked(TmRubyThread *thread)
   const TmPlaces *places = &sampling(thread)->parked_at;
   uint64_t start = later(tm_ticks_since(), sampling(thread)->runs.until);
   uint64_t duration = later(start, later(tm_ticks_until(), long_stall_end)) - start;
+  sampling(thread)->runs.tag = sampling(thread)->parked_in;
   for (uint32_t i = 0; i < places->count; i++)
     charge(thread, places->nodes[i], false, start, start + duration * (i + 1) / places->count);
 }
@@ -112,6 +115,7 @@ static void park(TmRubyThread *thread, const TmPlaces *places)
 {
   unlink_active(thread);
   sampling(thread)->parked_at = *places;
+  sampling(thread)->parked_in = places->nodes[0] ? tm_requests_tag(thread) : 0;
   n_parked++;
 }
 
@@ -281,8 +285,9 @@ static uint32_t charge_thread(TmRubyThread *thread, TmTicks pending, TmLevel lim
       walks++;
     }
     tm_lock();
-    charge(thread, was_running ? ran : waited.nodes[0], tick->holder == thread, tick->start,
-           tick->end);
+    TmNodeId seen = was_running ? ran : waited.nodes[0];
+    sampling(thread)->runs.tag = seen ? tm_requests_tag(thread) : 0;
+    charge(thread, seen, tick->holder == thread, tick->start, tick->end);
     tm_unlock();
   }
 
@@ -383,6 +388,7 @@ static void end_stall(const TmLiveStall *stall)
   if (!stall->thread || !tm_recorder.control->sample)
     return;
   tm_lock();
+  sampling(stall->thread)->runs.tag = stall_node ? tm_requests_tag(stall->thread) : 0;
   tm_runs_add_stall(&sampling(stall->thread)->runs, stall_node, stall->start, stall->end);
   tm_ticks_end_stall(stall->end);
   tm_unlock();
@@ -428,6 +434,7 @@ const TmSource tm_sampler_source = {
     .add_thread = add_thread,
     .remove_thread = remove_thread,
     .change_state = change_state,
+    .wake_thread = unpark,
     .catch_up = catch_up,
     .begin_stall = begin_stall,
     .end_stall = end_stall,

@@ -1,5 +1,6 @@
 /* Feeds the threads' accounts of their states: from Ruby's announcements about the GVL or, on 3.1,
  * from a regular look at every CPU clock. */
+#include "recorder/base/allocated.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/state-slices.h"
@@ -32,6 +33,8 @@ static void on_gvl_event(uint32_t event, const VALUE *object, void *unused)
   else if (thread)
     tm_states_close(thread);
   tm_unlock();
+  if (event == RUBY_THREAD_EVENT_RESUMED)
+    tm_allocated_hand_over(thread);
   errno = saved;
 }
 

@@ -236,6 +236,11 @@ static void ensure_hook(TmRubyThread *thread, const TmEvent *entry)
   }
 }
 
+static void follow_label(TmRubyThread *thread)
+{
+  ensure_hook(thread, NULL);
+}
+
 static void tick(TmWake *wake)
 {
   if (tm_paused())
@@ -327,5 +332,6 @@ const TmSource tm_tracer_source = {
     .change_state = change_state,
     .catch_up = catch_up,
     .follow = follow_state,
+    .follow_label = follow_label,
     .meet_ractor = meet_ractor,
 };

@@ -1,0 +1,31 @@
+#include "recorder/base/fiber-tasks.h"
+
+/* A scheduler's method resumes a task itself, or through a helper or two. */
+enum {
+  FRAMES_TO_SEARCH = 6
+};
+
+bool tm_switch_is_schedulers(const TmFiber *left)
+{
+  VALUE scheduler = rb_fiber_scheduler_get();
+  const TmContext *context = left->context;
+  if (!tm_is_true(scheduler) || !context->stack || !context->frame)
+    return false;
+  TmLevel level = (TmLevel)context->frame;
+  for (int i = 0; i < FRAMES_TO_SEARCH && level < tm_context_bottom(context); i++) {
+    if (((const TmVmFrame *)level)->self == scheduler)
+      return true;
+    level += tm_vm.frame_size;
+  }
+  return false;
+}
+
+/* A task belongs to the code that runs the scheduler, which lies beneath every task. */
+void tm_fiber_choose_owner(TmFiber *fiber, bool is_task)
+{
+  fiber->is_task = is_task;
+  fiber->owner = fiber->resumer;
+  for (const TmFiber *other = fiber->resumer; is_task && other; other = other->resumer)
+    if (other->is_task)
+      fiber->owner = other->resumer;
+}
