@@ -1,6 +1,7 @@
 cli = executable('tidemark-cli',
   'analyse.c',
   'chart.c',
+  'choice-options.c',
   'collector-sets.c',
   'collectors.c',
   'command.c',

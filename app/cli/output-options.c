@@ -1,6 +1,7 @@
 #include "cli/output-options.h"
 
 #include "analysis/profile/view-notes.h"
+#include "cli/choice-options.h"
 #include "cli/command.h"
 #include "cli/filter-options.h"
 #include "core/error.h"
@@ -14,6 +15,7 @@ typedef struct {
   char *format, *output, *process, *thread;
   GStrv focuses;
   gboolean fold_libraries;
+  TmChoiceOptions choices;
   TmFilterOptions filters;
   gboolean output_holds_notes;
 } Options;
@@ -25,6 +27,7 @@ static void clear_options(Options *options)
   g_free(options->process);
   g_free(options->thread);
   g_strfreev(options->focuses);
+  tm_choice_options_clear(&options->choices);
   tm_filter_options_clear(&options->filters);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
@@ -162,6 +165,13 @@ static gboolean choose_shape(TmStackShape *shape, const TmExportFormat *format,
                         _("--focus and --fold-libraries need stacks, and this output has none"));
     return FALSE;
   }
+  if (tm_choice_options_are_given(&options->choices) && !tm_export_uses_methods(format, session)) {
+    g_set_error_literal(
+        error, TM_ERROR, TM_ERROR_USAGE,
+        _("--state, --request and --slowest need stacks, and this output has none"));
+    return FALSE;
+  }
+  shape->state = options->choices.state;
   for (guint i = 0; i < n_focuses; i++) {
     shape->focuses[i].name = options->focuses[i];
     if (!check_focus(&shape->focuses[i], session, error))
@@ -193,7 +203,8 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
     return TM_EXIT_UNUSABLE;
   }
   if (!narrow_scope(&request.scope, session, options, error) ||
-      !choose_shape(&request.shape, format, session, options, error))
+      !choose_shape(&request.shape, format, session, options, error) ||
+      !tm_cli_choose_requests(&options->choices, session, &request.scope.requests, error))
     return TM_EXIT_UNUSABLE;
 
   request.session = session;
@@ -224,7 +235,10 @@ int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFo
   request->scope = TM_SCOPE_WHOLE;
   GOptionGroup *groups[] = {output_options(&options, choices),
                             tm_cli_scope_options(&request->scope),
-                            tm_cli_filter_options(&options.filters), extra, NULL};
+                            tm_cli_choice_options(&options.choices),
+                            tm_cli_filter_options(&options.filters),
+                            extra,
+                            NULL};
   if (!tm_cli_parse(arguments, _("FILE"), summary, NULL, groups, error))
     return TM_EXIT_UNUSABLE;
   if (g_strv_length(*arguments) != 2) {

@@ -1,5 +1,6 @@
 #include "export/export.h"
 
+#include "analysis/profile/choice-notes.h"
 #include "analysis/profile/view-notes.h"
 #include "chart/image.h"
 #include "core/error.h"
@@ -151,8 +152,10 @@ char *tm_export_format_plainly(double value, TmUnit unit)
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   if (unit == TM_UNIT_SHARE)
     return g_strconcat(g_ascii_formatd(digits, sizeof digits, "%.1f", 100 * value), "%", NULL);
+  if (unit == TM_UNIT_INSTANT)
+    return g_strconcat(g_ascii_formatd(digits, sizeof digits, "%.3f", value), " s", NULL);
   gboolean timed = unit == TM_UNIT_DURATION;
-  g_ascii_formatd(digits, sizeof digits, timed ? "%.3g" : "%.0f", value);
+  g_ascii_formatd(digits, sizeof digits, timed && value < 100 ? "%.3g" : "%.0f", value);
   return g_strconcat(digits, timed ? " s" : "", NULL);
 }
 
@@ -168,6 +171,26 @@ static GPtrArray *gather_notes(const TmSession *session, const TmStackView *view
   if (view && view->threads->len == 0)
     g_ptr_array_add(notes, g_strdup(tm_describe_emptiness(view)));
   return notes;
+}
+
+static gboolean note_choices(GPtrArray *notes, const TmStackView *view, TmProgress *progress,
+                             GError **error)
+{
+  TmProgress unwatched = {progress ? progress->cancellable : NULL};
+  char *holders = NULL;
+  if (!tm_describe_view_holders(view, tm_export_format_plainly, &holders, &unwatched, error))
+    return FALSE;
+  char *sentences[] = {
+      tm_describe_chosen_requests(view, tm_export_format_plainly),
+      view->shape.state == TM_SHOW_ALL_STATES
+          ? tm_describe_state_totals(view, tm_export_format_plainly)
+          : g_strdup(tm_describe_state_choice(view->shape.state)),
+      holders,
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(sentences); i++)
+    if (sentences[i])
+      g_ptr_array_add(notes, sentences[i]);
+  return TRUE;
 }
 
 static void note_misleading_name(GPtrArray *notes, const TmExportFormat *format, const char *path)
@@ -203,6 +226,8 @@ GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request
       return NULL;
   }
   g_autoptr(GPtrArray) notes = gather_notes(request->session, view);
+  if (view && !note_choices(notes, view, progress, error))
+    return NULL;
   if (tm_export_has_collections(format))
     note_left_out(notes, request);
   note_misleading_name(notes, format, path);

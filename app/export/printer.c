@@ -126,6 +126,12 @@ static guint count_bodies(const TmExportJob *job)
 
 gboolean tm_printer_run(const TmPrinter *printer, const TmExportJob *job, GError **error)
 {
+  if (job->request->order == TM_REPORT_BY_ALLOCATIONS &&
+      !tm_state_choice_includes(job->view->shape.state, TM_SHOW_RUNNING)) {
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
+                        _("Cannot sort by allocations: a thread makes none while it waits."));
+    return FALSE;
+  }
   if (job->request->order == TM_REPORT_BY_ALLOCATIONS && !job->view->has_allocations) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
                         job->view->session->has_allocations

@@ -1,7 +1,7 @@
 #include "ui/shell/export-dialog.h"
 
 #include "analysis/gc-wording.h"
-#include "analysis/profile/wording.h"
+#include "analysis/profile/choice-notes.h"
 #include "export/export.h"
 #include "ui/shell/sheet.h"
 #include "ui/widgets/check-box.h"
@@ -221,6 +221,10 @@ static void describe_selection(TmExportDialog *self)
         g_strdup_printf(_("Thread: %s"), tm_session_thread(self->session, scope->thread)->name);
     g_strv_builder_add(builder, line);
   }
+  g_autofree char *requests =
+      tm_describe_request_choice(self->session, &scope->requests, tm_format_value);
+  if (requests)
+    g_strv_builder_add(builder, requests);
   g_auto(GStrv) lines = g_strv_builder_end(builder);
   g_autofree char *text = g_strjoinv("\n", lines);
   gtk_label_set_text(self->selection_text,
@@ -252,8 +256,10 @@ static gboolean scroll_when_laid_out(GtkWidget *dialog, GdkFrameClock *clock, gp
 /* Returns the id of the format that is most like the page, or NULL. */
 static const char *take_after_page(TmExportDialog *self, const TmPage *page)
 {
-  if (page->needs != TM_SUBJECT_METHODS)
+  if (page->needs != TM_SUBJECT_METHODS) {
+    self->scope.requests = (TmRequestChoice){0};
     return page->export_format;
+  }
   self->method_view = *tm_workspace_get_method_view(self->workspace);
   gtk_check_button_set_active(GTK_CHECK_BUTTON(self->merged), TRUE);
   return tm_export_format_like(self->method_view.kind)->id;

@@ -1,5 +1,6 @@
 #include "ui/widgets/workspace.h"
 
+#include "analysis/profile/request-set.h"
 #include "settings/settings-merge.h"
 
 #include <glib/gi18n.h>
@@ -82,6 +83,7 @@ static void reset_view(TmWorkspace *self)
 static void carry_view_over(TmWorkspace *self, const TmSession *old, const TmSession *session)
 {
   self->focus = tm_focus_carry(old, self->focus, session);
+  self->scope.requests = tm_request_choice_carry(old, self->scope.requests, session);
   if (self->scope.process >= session->processes->len)
     self->scope.process = TM_NONE;
   if (self->scope.thread >= session->threads->len)

@@ -1,5 +1,6 @@
 profile_sources = files(
   'call-tree.c',
+  'choice-notes.c',
   'frame-filter.c',
   'gvl-holders.c',
   'gvl-overlap.c',

@@ -74,7 +74,7 @@ static void add_slowest(TmRequestSet *set, GArray *candidates, double share)
   for (guint first = 0, end = 0; first < candidates->len; first = end) {
     while (end < candidates->len && all[end].label == all[first].label)
       end++;
-    for (guint i = 0; i < tm_count_slowest(end - first, share); i++)
+    for (guint i = 0; i < MAX(tm_count_slowest(end - first, share), 1); i++)
       add_id(set, all[first + i].id);
   }
 }
@@ -129,6 +129,25 @@ const TmRequestSlice *tm_session_find_request(const TmSession *session, guint32 
     if (tm_request_slice_at(requests, row)->id == id)
       return tm_request_slice_at(requests, row);
   return NULL;
+}
+
+const char *tm_request_choice_label(const TmRequestChoice *choice, const TmSession *session)
+{
+  const TmRequestSlice *request = choice->id ? tm_session_find_request(session, choice->id) : NULL;
+  if (!request && !choice->has_label)
+    return NULL;
+  return tm_string_table_text(&session->strings, request ? request->slice.label : choice->label);
+}
+
+TmRequestChoice tm_request_choice_carry(const TmSession *from, TmRequestChoice choice,
+                                        const TmSession *to)
+{
+  if (choice.has_label)
+    choice.label =
+        tm_string_table_find(&to->strings, tm_string_table_text(&from->strings, choice.label));
+  if (choice.label == TM_NONE || (choice.id != 0 && !tm_session_find_request(to, choice.id)))
+    return (TmRequestChoice){0};
+  return choice;
 }
 
 static gint compare_totals(gconstpointer a, gconstpointer b)

@@ -34,6 +34,13 @@ gboolean tm_session_check_request_stacks(const TmSession *session, GError **erro
 /* NULL if there is none. Takes linear time. */
 const TmRequestSlice *tm_session_find_request(const TmSession *session, guint32 id);
 
+/* The chosen label, or that of the one chosen request; NULL if there is neither. */
+const char *tm_request_choice_label(const TmRequestChoice *choice, const TmSession *session);
+
+/* The same choice in `to`, another reading of the recording `from`; none if it is not in both. */
+TmRequestChoice tm_request_choice_carry(const TmSession *from, TmRequestChoice choice,
+                                        const TmSession *to);
+
 typedef struct {
   guint32 label; /* in TmSession.strings */
   guint count;

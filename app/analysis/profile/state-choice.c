@@ -45,12 +45,22 @@ gboolean tm_state_choice_check(TmStateChoice choice, const TmSession *session, G
     return FALSE;
   }
   if (detail == TM_STACK_STATES_UNSPLIT && (choice == TM_SHOW_GVL || choice == TM_SHOW_BLOCKED)) {
-    g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,
-                        _("Ruby 3.1 does not tell waiting for the GVL from being blocked. Choose "
-                          "“waiting” for both, or record on Ruby 3.2 or later."));
+    g_set_error(error, TM_ERROR, TM_ERROR_UNAVAILABLE, "%s %s", tm_describe_unsplit_waits(),
+                _("Choose “waiting” for both, or record on Ruby 3.2 or later."));
     return FALSE;
   }
   return TRUE;
+}
+
+TmStateChoice tm_state_choice_nearest(TmStateChoice wanted, TmStackStates states)
+{
+  if (states == TM_STACK_STATES_NONE)
+    return TM_SHOW_ALL_STATES;
+  if (wanted == TM_SHOW_ALL_STATES || wanted == TM_SHOW_RUNNING)
+    return wanted;
+  if (states == TM_STACK_STATES_UNSPLIT)
+    return TM_SHOW_WAITING;
+  return wanted == TM_SHOW_WAITING ? TM_SHOW_BLOCKED : wanted;
 }
 
 TmStateChoice tm_node_state_choice(const TmSession *session, const TmNode *node)
@@ -92,4 +102,9 @@ const char *tm_state_choice_title(TmStateChoice choice)
     break;
   }
   return C_("thread state", "All");
+}
+
+const char *tm_describe_unsplit_waits(void)
+{
+  return _("Ruby 3.1 does not tell waiting for the GVL from being blocked.");
 }

@@ -22,6 +22,9 @@ TmStackStates tm_session_stack_states(const TmSession *session);
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if the stacks cannot be divided that way. */
 gboolean tm_state_choice_check(TmStateChoice choice, const TmSession *session, GError **error);
 
+/* `wanted`, or what takes its place on a switch that divides the time as finely as `states` can. */
+TmStateChoice tm_state_choice_nearest(TmStateChoice wanted, TmStackStates states);
+
 /* The narrowest choice that shows a node's own time. Time of unknown state counts as running. */
 TmStateChoice tm_node_state_choice(const TmSession *session, const TmNode *node);
 
@@ -37,3 +40,6 @@ gboolean tm_method_is_wait(const TmMethod *method);
 
 /* Translated, and short enough for a button. */
 const char *tm_state_choice_title(TmStateChoice choice);
+
+/* A translated sentence on why waiting does not split. */
+const char *tm_describe_unsplit_waits(void);

@@ -1,5 +1,6 @@
 #include "analysis/profile/wording.h"
 
+#include "analysis/profile/choice-notes.h"
 #include "analysis/profile/sampling-error.h"
 
 #include <glib/gi18n.h>
@@ -93,9 +94,14 @@ char *tm_describe_range(const TmSession *session, const TmScope *scope)
 
 const char *tm_describe_emptiness(const TmStackView *view)
 {
-  return view->focus_totals[0] > 0
-             ? _("No stack in this part of the session goes through the focused method.")
-             : _("No method data was collected in this part of the session.");
+  if (view->state_totals[TM_SHOW_ALL_STATES] > 0)
+    return _("No time in this part of the session was spent in the chosen state.");
+  if (view->focus_totals[0] > 0)
+    return _("No stack in this part of the session goes through the focused method.");
+  if (view->requests)
+    return _("No sample in this part of the session fell within the chosen requests. They may be "
+             "too short, or have run while collection was OFF.");
+  return _("No method data was collected in this part of the session.");
 }
 
 char *tm_profile_describe(const TmProfile *profile)
@@ -106,6 +112,14 @@ char *tm_profile_describe(const TmProfile *profile)
   GString *text = g_string_new(tm_scope_has_range(&view->scope) ? range : NULL);
   if (view->threads->len > 0)
     add_sentence(text, total);
+  g_autofree char *requests =
+      view->scope.requests.id ? NULL : tm_describe_chosen_requests(view, tm_format_value);
+  if (requests)
+    add_sentence(text, requests);
+  if (view->shape.state != TM_SHOW_ALL_STATES)
+    add_sentence(text, tm_describe_state_choice(view->shape.state));
+  if (tm_session_stack_states(view->session) == TM_STACK_STATES_UNSPLIT)
+    add_sentence(text, tm_describe_unsplit_waits());
   if (view->threads->len > 0 && !view->has_calls)
     add_sentence(text, _("Call counts are unavailable in sampled data."));
   for (guint i = 0; i < view->notes->len; i++)

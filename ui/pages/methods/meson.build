@@ -1,4 +1,5 @@
 ui_sources += files(
+  'choice-list.c',
   'divider.c',
   'flame-menu.c',
   'list-scrolling.c',
@@ -10,10 +11,13 @@ ui_sources += files(
   'method-table.c',
   'methods-keys.c',
   'methods-page.c',
+  'request-chooser.c',
   'search-bar.c',
   'shape-bar.c',
   'source-window.c',
+  'state-bar.c',
   'thread-chooser.c',
+  'time-choices.c',
 )
 ui_resources += gnome.compile_resources('methods-resources', 'methods.gresource.xml',
   c_name: 'tm_methods',

@@ -1,6 +1,7 @@
 #include "ui/pages/methods/methods-page.h"
 
-#include "analysis/profile/wording.h"
+#include "analysis/profile/choice-notes.h"
+#include "core/error.h"
 #include "core/method-name.h"
 #include "ui/pages/methods/divider.h"
 #include "ui/pages/methods/flame-menu.h"
@@ -10,6 +11,7 @@
 #include "ui/pages/methods/methods-keys.h"
 #include "ui/pages/methods/shape-bar.h"
 #include "ui/pages/methods/thread-chooser.h"
+#include "ui/pages/methods/time-choices.h"
 #include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +24,7 @@ struct _TmMethodsPage {
   GtkWidget *toolbar, *switcher, *choices, *summary_bar, *retry, *results;
   TmSearchBar *search;
   TmShapeBar *shape;
+  TmTimeChoices *time;
   GtkLabel *summary;
   TmJob *job;
   AdwStatusPage *status;
@@ -39,11 +42,35 @@ struct _TmMethodsPage {
 
 G_DEFINE_FINAL_TYPE(TmMethodsPage, tm_methods_page, GTK_TYPE_WIDGET)
 
+typedef struct {
+  TmProfile *profile;
+  char *holders; /* of the GVL, in words; may be NULL */
+} Answer;
+
+static void free_answer(Answer *answer)
+{
+  g_clear_pointer(&answer->profile, tm_profile_unref);
+  g_free(answer->holders);
+  g_free(answer);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answer, free_answer)
+
 static gpointer make_profile(const TmQuestion *question, TmProgress *progress, GError **error)
 {
   g_autoptr(TmStackView) view = tm_stack_view_new_shaped(
       question->session, &question->scope, question->filters, question->details, progress, error);
-  return view ? tm_profile_new_from_view(view, NULL, progress, error) : NULL;
+  g_autoptr(Answer) answer = g_new0(Answer, 1);
+  TmProgress unwatched = {progress->cancellable};
+  if (view && tm_describe_view_holders(view, tm_format_value, &answer->holders, &unwatched, error))
+    answer->profile = tm_profile_new_from_view(view, NULL, progress, error);
+  return answer->profile ? g_steal_pointer(&answer) : NULL;
+}
+
+static TmStackShape get_shape(TmMethodsPage *self)
+{
+  TmStackShape shape = *tm_shape_bar_get_shape(self->shape);
+  shape.state = tm_time_choices_get_state(self->time);
+  return shape;
 }
 
 static void show_in_view(GtkWidget *view, TmProfile *profile, const char *search)
@@ -99,7 +126,7 @@ static void publish(TmMethodsPage *self)
               : view == GTK_WIDGET(self->flat) ? TM_VIEW_FLAT
                                                : TM_VIEW_CALL_TREE,
       .order = order == TM_BY_SELF || is_inverted ? TM_REPORT_BY_SELF : TM_REPORT_BY_TOTAL,
-      .shape = *tm_shape_bar_get_shape(self->shape),
+      .shape = get_shape(self),
   };
   if (order == TM_BY_ALLOCATIONS && self->profile && self->profile->view->has_allocations)
     shown.order = TM_REPORT_BY_ALLOCATIONS;
@@ -204,18 +231,26 @@ static void show_profile(TmMethodsPage *self, TmProfile *profile)
 static void on_profile_made(gpointer page, gpointer result, const GError *error)
 {
   TmMethodsPage *self = page;
-  g_autoptr(TmProfile) profile = result;
+  g_autoptr(Answer) answer = result;
+  TmProfile *profile = answer ? answer->profile : NULL;
+  tm_time_choices_show(self->time, profile ? profile->view : NULL, answer ? answer->holders : NULL);
   tm_shape_bar_show_shares(self->shape, profile ? profile->view : NULL);
   if (!profile) {
     forget_profile(self);
-    if (error)
+    if (g_error_matches(error, TM_ERROR, TM_ERROR_UNAVAILABLE))
+      show_status(self, _("No Method Data"), error->message, FALSE);
+    else if (error)
       show_status(self, _("Cancelled"), _("The methods were not added up."), TRUE);
     return;
   }
   if (profile->view->threads->len > 0)
     show_profile(self, profile);
+  else if (profile->view->state_totals[TM_SHOW_ALL_STATES] > 0)
+    show_status(self, _("Nothing in This State"), tm_describe_emptiness(profile->view), FALSE);
   else if (profile->view->focus_totals[0] > 0)
     show_status(self, _("Nothing in Focus"), tm_describe_emptiness(profile->view), FALSE);
+  else if (profile->view->requests)
+    show_status(self, _("Nothing Collected"), tm_describe_emptiness(profile->view), FALSE);
   else
     show_status(self, _("Nothing Collected"),
                 _("No method ran here while collection was ON. Try another range or thread, or "
@@ -230,11 +265,15 @@ static gboolean check_session(gpointer page, TmQuestion *question)
   g_autoptr(GError) error = NULL;
   gboolean usable = tm_session_check_profile(question->session, &error);
   gtk_widget_set_visible(self->toolbar, usable);
-  if (!usable)
+  if (!usable) {
     show_status(self, _("No Method Data"), error->message, FALSE);
-  else
-    question->details = g_memdup2(tm_shape_bar_get_shape(self->shape), sizeof(TmStackShape));
-  return usable;
+    return FALSE;
+  }
+  tm_time_choices_follow(self->time);
+  publish(self);
+  TmStackShape shape = get_shape(self);
+  question->details = g_memdup2(&shape, sizeof shape);
+  return TRUE;
 }
 
 static const TmQuerySteps PROFILE = {
@@ -245,7 +284,7 @@ static const TmQuerySteps PROFILE = {
     .work = make_profile,
     .show = on_profile_made,
     .free_details = g_free,
-    .free_result = (GDestroyNotify)tm_profile_unref,
+    .free_result = (GDestroyNotify)free_answer,
 };
 
 static void refresh(TmMethodsPage *self)
@@ -330,6 +369,7 @@ GtkWidget *tm_methods_page_new(TmWorkspace *workspace)
   tm_method_table_set_up(self->inverted, workspace, TM_LIST_INVERTED, _("Inverted call tree"));
   tm_flame_menu_attach(self->flame, workspace);
   tm_method_details_set_up(self->details, workspace);
+  tm_time_choices_set_up(self->time, workspace);
   gtk_box_append(GTK_BOX(self->choices), tm_thread_chooser_new(workspace));
   forget_profile(self);
   on_session_changed(self, FALSE);
@@ -356,6 +396,7 @@ static void tm_methods_page_class_init(TmMethodsPageClass *class)
   g_type_ensure(TM_TYPE_FLAME_VIEW);
   g_type_ensure(TM_TYPE_SHAPE_BAR);
   g_type_ensure(TM_TYPE_SEARCH_BAR);
+  g_type_ensure(TM_TYPE_TIME_CHOICES);
   g_type_ensure(TM_TYPE_JOB);
   g_type_ensure(TM_TYPE_METHOD_DETAILS);
   g_type_ensure(TM_TYPE_METHOD_TABLE);
@@ -367,6 +408,7 @@ static void tm_methods_page_class_init(TmMethodsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, search);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, choices);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, shape);
+  gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, time);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, summary_bar);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, summary);
   gtk_widget_class_bind_template_child(widget_class, TmMethodsPage, job);

@@ -3,15 +3,13 @@
 #include "analysis/gc-wording.h"
 #include "analysis/profile/stack-view.h"
 #include "core/method-name.h"
+#include "ui/pages/methods/choice-list.h"
 #include "ui/pages/methods/method-menu.h"
 #include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>
 
-enum {
-  BUTTON_CHARACTERS = 14,
-  LIST_CHARACTERS = 60,
-};
+#define LEAST_ITEMS 3 /* with only one, all is the same as that one */
 
 #define TM_TYPE_THREAD_CHOOSER (tm_thread_chooser_get_type())
 G_DECLARE_FINAL_TYPE(TmThreadChooser, tm_thread_chooser, TM, THREAD_CHOOSER, GtkWidget)
@@ -26,28 +24,14 @@ struct _TmThreadChooser {
 
 G_DEFINE_FINAL_TYPE(TmThreadChooser, tm_thread_chooser, GTK_TYPE_WIDGET)
 
-/* Leaves the items that are there already, so that an open list survives a live reload. */
-static void set_items(GtkDropDown *drop_down, GPtrArray *labels, guint selected)
-{
-  GtkStringList *list = GTK_STRING_LIST(gtk_drop_down_get_model(drop_down));
-  guint length = g_list_model_get_n_items(G_LIST_MODEL(list));
-  guint same = 0;
-  while (same < MIN(length, labels->len) &&
-         g_str_equal(gtk_string_list_get_string(list, same), labels->pdata[same]))
-    same++;
-  gtk_widget_set_visible(GTK_WIDGET(drop_down), labels->len > 2);
-  g_ptr_array_add(labels, NULL);
-  gtk_string_list_splice(list, same, length - same, (const char *const *)labels->pdata + same);
-  gtk_drop_down_set_selected(drop_down, selected);
-}
-
 static void fill_processes(TmThreadChooser *self, const TmSession *session, const TmScope *scope)
 {
   g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(labels, g_strdup(_("All Processes")));
   for (guint32 i = 0; i < session->processes->len; i++)
     g_ptr_array_add(labels, tm_process_name(session, i));
-  set_items(self->processes, labels, scope->process == TM_NONE ? 0 : scope->process + 1);
+  tm_choice_list_fill(self->processes, labels, scope->process == TM_NONE ? 0 : scope->process + 1,
+                      LEAST_ITEMS);
 }
 
 static void fill_threads(TmThreadChooser *self, const TmSession *session, const TmScope *scope)
@@ -66,7 +50,7 @@ static void fill_threads(TmThreadChooser *self, const TmSession *session, const 
     g_ptr_array_add(labels, tm_printable_text(label));
     g_array_append_val(self->thread_ids, i);
   }
-  set_items(self->threads, labels, selected);
+  tm_choice_list_fill(self->threads, labels, selected, LEAST_ITEMS);
 }
 
 static gboolean fill(gpointer chooser, TmQuestion *question)
@@ -91,39 +75,12 @@ static void on_chosen(GtkDropDown *drop_down, GParamSpec *property, TmThreadChoo
   tm_workspace_set_scope(self->workspace, &scope);
 }
 
-static void set_up_label(GtkListItemFactory *factory, GtkListItem *item, gpointer characters)
-{
-  gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                             PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
-                                             GPOINTER_TO_INT(characters), NULL));
-}
-
-static void bind_label(GtkListItemFactory *factory, GtkListItem *item)
-{
-  gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
-                     gtk_string_object_get_string(gtk_list_item_get_item(item)));
-}
-
-static GtkListItemFactory *new_factory(int characters)
-{
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-  g_signal_connect(factory, "setup", G_CALLBACK(set_up_label), GINT_TO_POINTER(characters));
-  g_signal_connect(factory, "bind", G_CALLBACK(bind_label), NULL);
-  return factory;
-}
-
 static GtkDropDown *add_drop_down(TmThreadChooser *self, const char *name)
 {
-  g_autoptr(GtkStringList) list = gtk_string_list_new(NULL);
-  g_autoptr(GtkListItemFactory) in_button = new_factory(BUTTON_CHARACTERS);
-  g_autoptr(GtkListItemFactory) in_list = new_factory(LIST_CHARACTERS);
-  GtkWidget *drop_down = g_object_new(GTK_TYPE_DROP_DOWN, "model", list, "factory", in_button,
-                                      "list-factory", in_list, "tooltip-text", name, NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(drop_down), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                 GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, name, -1);
+  GtkDropDown *drop_down = tm_choice_list_new(name);
   g_signal_connect(drop_down, "notify::selected", G_CALLBACK(on_chosen), self);
-  gtk_widget_set_parent(drop_down, GTK_WIDGET(self));
-  return GTK_DROP_DOWN(drop_down);
+  gtk_widget_set_parent(GTK_WIDGET(drop_down), GTK_WIDGET(self));
+  return drop_down;
 }
 
 GtkWidget *tm_thread_chooser_new(TmWorkspace *workspace)
