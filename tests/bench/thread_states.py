@@ -1,13 +1,11 @@
 """Each state's share against threads that time themselves, and what following the GVL costs."""
 
-import contextlib
 import os
 import random
 import subprocess
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Iterator
 
 from bench import measure
 from support import thread_states as states
@@ -34,17 +32,6 @@ def plans(seed: int) -> list[str]:
     return [",".join([choose(["0.3", "1", "4", "15"]), choose(["0.5", "3", "10", "40", "0"]),
                       choose(["sleep", "select", "condition"]), choose(["gc", "", ""])])
             for _ in range(choose([2, 3, 4, 6]))]
-
-
-@contextlib.contextmanager
-def beside_a_hog() -> Iterator[list[str]]:
-    """Yields the start of a command that shares its processor with a busy loop."""
-    pinned = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
-    with subprocess.Popen([*pinned, "sh", "-c", 'while kill -0 "$PPID"; do :; done']) as hog:
-        try:
-            yield pinned
-        finally:
-            hog.kill()
 
 
 def errors(tidemark: Tidemark, ruby: Ruby, plan: list[str], prefix: list[str],
@@ -74,7 +61,7 @@ def report_worst(title: str, runs: list[dict[str, float]]) -> None:
 def accuracy(tidemark: Tidemark, ruby: Ruby) -> None:
     runs = [errors(tidemark, ruby, plans(seed), []) for seed in range(SEEDS)]
     report_worst(ruby.label, [*runs, errors(tidemark, ruby, plans(0), [], "trace")])
-    with beside_a_hog() as pinned:
+    with states.beside_a_hog() as pinned:
         report_worst(f"{ruby.label}, beside a hog",
                      [errors(tidemark, ruby, ["30,20,sleep", "10,40,select"], pinned)])
     if ruby.version >= (3, 3):

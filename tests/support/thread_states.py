@@ -1,6 +1,9 @@
 """Threads' shares of time by state: as workloads/self_timed.rb saw them, and as Tidemark did."""
 
+import contextlib
 import json
+import os
+import subprocess
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
@@ -27,6 +30,17 @@ class Slice:
     start: float
     end: float
     times: Times
+
+
+@contextlib.contextmanager
+def beside_a_hog() -> Iterator[list[str]]:
+    """Yields the start of a command that shares its processor with a busy loop."""
+    pinned = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
+    with subprocess.Popen([*pinned, "sh", "-c", 'while kill -0 "$PPID"; do :; done']) as hog:
+        try:
+            yield pinned
+        finally:
+            hog.kill()
 
 
 def _number(data: bytes, at: int) -> tuple[int, int]:

@@ -4,6 +4,7 @@
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/state-slices.h"
+#include "recorder/states/hook-lock.h"
 
 #include <errno.h>
 
@@ -46,8 +47,10 @@ static void prepare(VALUE native)
 /* The hook stays for good: removing it waits for every thread that is in it. */
 static void start(void)
 {
-  if (tm_states_are_announced())
-    rb_internal_thread_add_event_hook(on_gvl_event,
+  if (!tm_states_are_announced())
+    return;
+  tm_hook_lock_guard_forks();
+  rb_internal_thread_add_event_hook(on_gvl_event,
                                       RUBY_THREAD_EVENT_READY | RUBY_THREAD_EVENT_RESUMED |
                                           RUBY_THREAD_EVENT_SUSPENDED | RUBY_THREAD_EVENT_EXITED,
                                       NULL);
