@@ -50,7 +50,8 @@ static void cut(Recording *recording)
   recording->starts[recording->n_cuts] = (guint)(next - recording->file->data);
 }
 
-/* Paused from 5 s to 25 s. A call lasts from 12 s to 38 s, and a GC from 19 s to 41 s. */
+/* Paused from 5 s to 25 s. A call lasts from 12 s to 38 s, and a GC from 19 s to 41 s. The
+ * thread is blocked from 5 s to 42 s, and then runs for two of three seconds. */
 static void record(Recording *recording, gconstpointer unused)
 {
   g_autoptr(GByteArray) about = NUMBERS(1, 0);
@@ -61,18 +62,28 @@ static void record(Recording *recording, gconstpointer unused)
   add_record(recording, TM_RECORD_PROCESS, NUMBERS(7, 1, 0, 0));
   add_record(recording, TM_RECORD_THREAD, NUMBERS(1));
   add_frame(recording, TM_FRAME_PAUSE, NUMBERS(5 * SECOND, 1));
+  add_record(recording, TM_RECORD_IDLE, NUMBERS(1, TM_THREAD_BLOCKED));
+  add_record(recording, TM_RECORD_STATES, NUMBERS(0, 5 * SECOND, 5 * SECOND));
   cut(recording);
+  for (guint64 second = 10; second < 20; second++)
+    add_record(recording, TM_RECORD_STATES, NUMBERS(0, second * SECOND, SECOND));
   add_record(recording, TM_RECORD_CALL_OPEN, NUMBERS(1, 0, 12 * SECOND, 0));
   add_record(recording, TM_RECORD_GC_BEGIN, NUMBERS(1, 19 * SECOND, 0, 1));
   add_record(recording, TM_RECORD_GC_STALL, NUMBERS(0, 1000));
   cut(recording);
   add_frame(recording, TM_FRAME_PAUSE, NUMBERS(25 * SECOND, 0));
+  add_record(recording, TM_RECORD_STATES, NUMBERS(0, 20 * SECOND, 10 * SECOND));
   cut(recording);
+  add_record(recording, TM_RECORD_STATES, NUMBERS(0, 30 * SECOND, 10 * SECOND));
   add_record(recording, TM_RECORD_CALL,
              NUMBERS(1, 0, 12 * SECOND, TM_CALL_FLAG_OPENED, 26 * SECOND));
   cut(recording);
   add_record(recording, TM_RECORD_GC_STALL, NUMBERS(22 * SECOND, 2000));
   add_record(recording, TM_RECORD_GC_END, NUMBERS(10));
+  add_record(recording, TM_RECORD_STATES, NUMBERS(0, 40 * SECOND, 2 * SECOND));
+  add_record(recording, TM_RECORD_STATES, NUMBERS(1, 42 * SECOND, 3 * SECOND, 2 * SECOND));
+  add_record(recording, TM_RECORD_STATES, NUMBERS(0, 45 * SECOND, SECOND));
+  add_record(recording, TM_RECORD_STATES, NUMBERS(1, 43 * SECOND, SECOND, SECOND));
   add_record(recording, TM_RECORD_PROGRESS, NUMBERS(50 * SECOND, 1, 1000, 1, 1));
   add_frame(recording, TM_FRAME_END, NUMBERS(1));
   recording->starts[N_CHUNKS] = recording->file->len;
@@ -147,6 +158,35 @@ static void test_range_has_what_is_under_way(Recording *recording, gconstpointer
   g_assert_cmpuint(tm_session_process(late, 0)->missed_gcs, ==, 0);
 }
 
+static void assert_states(const TmSession *session, guint count, double blocked_from)
+{
+  const GArray *slices = session->slices[TM_SLICE_STATES];
+  g_assert_cmpuint(slices->len, ==, count);
+  double time = blocked_from;
+  for (guint row = 0; row < count - 1; row++) {
+    const TmStateSlice *stay = tm_state_slice_at(slices, row);
+    g_assert_cmpfloat(stay->slice.start, ==, time);
+    g_assert_cmpfloat(stay->times.seconds[TM_THREAD_BLOCKED], ==, stay->slice.end - time);
+    time = stay->slice.end;
+  }
+  g_assert_cmpfloat(time, ==, 42);
+  const TmStateSlice *last = tm_state_slice_at(slices, count - 1);
+  g_assert_cmpfloat(last->slice.end, ==, 45);
+  g_assert_cmpfloat(last->times.seconds[TM_THREAD_RUNNING], ==, 2);
+  g_assert_cmpfloat(last->times.seconds[TM_THREAD_UNKNOWN], ==, 1);
+}
+
+/* An idle thread has one slice in each chunk, however many flushes that holds. */
+static void test_idle_thread(Recording *recording, gconstpointer unused)
+{
+  g_autoptr(TmSession) whole = read_chunks(recording, 0, N_CHUNKS, TM_ALL_TIME);
+  assert_states(whole, 6, 5);
+  g_autoptr(TmSession) part = read_chunks(recording, 2, N_CHUNKS, TM_ALL_TIME);
+  assert_states(part, 4, 20);
+  g_autoptr(TmSession) range = read_chunks(recording, 0, N_CHUNKS, (TmInterval){40.5, 45});
+  assert_states(range, 2, 40);
+}
+
 static void test_when_a_chunk_is_due(Recording *recording, gconstpointer unused)
 {
   g_assert_false(tm_chunks_is_due(recording->chunks, 1000 * SECOND));
@@ -164,6 +204,7 @@ int main(int argc, char **argv)
              discard);
   g_test_add("/chunks/range/under-way", Recording, NULL, record, test_range_has_what_is_under_way,
              discard);
+  g_test_add("/chunks/idle-thread", Recording, NULL, record, test_idle_thread, discard);
   g_test_add("/chunks/due", Recording, NULL, record, test_when_a_chunk_is_due, discard);
   return g_test_run();
 }

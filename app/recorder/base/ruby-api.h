@@ -182,7 +182,7 @@ void rb_objspace_each_objects_without_setup(int (*visit_page)(void *, void *, si
 VALUE rb_class_attached_object(VALUE klass) __attribute__((weak)); /* 3.2 */
 void *rb_internal_thread_add_event_hook(void (*hook)(uint32_t, const VALUE *thread, void *),
                                         uint32_t events, void *data)
-    __attribute__((weak)); /* 3.2 */
+    __attribute__((weak));                                                   /* 3.2 */
 bool rb_internal_thread_remove_event_hook(void *hook) __attribute__((weak)); /* 3.2 */
 unsigned rb_postponed_job_preregister(unsigned flags, RubyJob *job, void *data)
     __attribute__((weak));                                            /* 3.3 */

@@ -51,9 +51,9 @@ static void start(void)
     return;
   tm_hook_lock_guard_forks();
   rb_internal_thread_add_event_hook(on_gvl_event,
-                                      RUBY_THREAD_EVENT_READY | RUBY_THREAD_EVENT_RESUMED |
-                                          RUBY_THREAD_EVENT_SUSPENDED | RUBY_THREAD_EVENT_EXITED,
-                                      NULL);
+                                    RUBY_THREAD_EVENT_READY | RUBY_THREAD_EVENT_RESUMED |
+                                        RUBY_THREAD_EVENT_SUSPENDED | RUBY_THREAD_EVENT_EXITED,
+                                    NULL);
 }
 
 static void after_fork(void)
