@@ -15,12 +15,15 @@ from support.tidemark import Tidemark
 SEEDS = int(os.environ.get("TIDEMARK_STATE_SEEDS", 4))
 SECONDS = 3
 ROUNDS = 5
+DOUBTS = {"unseen": "points that the program could not place",
+          "waking": "points woken, with no processor"}
 
 # Each makes as many GVL events as a program can, and prints its CPU seconds.
 TIMED = "def cpu = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)\n" \
         "start = cpu\n%s\nprint cpu - start"
 HAND_OVERS = {
-    "writes to /dev/null": "null = File.open(File::NULL, 'w'); 500_000.times { null.syswrite('x') }",
+    "writes to /dev/null": "null = File.open(File::NULL, 'w')\n"
+                           "500_000.times { null.syswrite('x') }",
     "two threads' ping-pong": "ping, pong = Queue.new, Queue.new\n"
                               "Thread.new { loop { pong << ping.pop } }\n"
                               "30_000.times { ping << 1; pong.pop }",
@@ -46,14 +49,15 @@ def errors(tidemark: Tidemark, ruby: Ruby, plan: list[str], prefix: list[str],
                 f"stacks, {mode}": (states.stack_times(tidemark, run.session, splits), in_stacks)}
     found = {source: max(states.error(ours[name], true[name]) for name in true)
              for source, (ours, true) in compared.items()}
-    return found | {"unseen": max(states.shares(times)["unseen"] for times in truth.values())}
+    return found | {"unseen": max(states.shares(times)["unseen"] for times in truth.values()),
+                    "waking": max(states.waking_shares(run.stdout).values())}
 
 
 def report_worst(title: str, runs: list[dict[str, float]]) -> None:
     for source in dict.fromkeys(source for run in runs for source in run):
         worst = 100 * max(run.get(source, 0) for run in runs)
-        if source == "unseen":
-            measure.report(f"{title}: points that the program could not place", worst)
+        if source in DOUBTS:
+            measure.report(f"{title}: {DOUBTS[source]}", worst)
         else:
             measure.at_most(f"{title}: worst error in points, {source}", worst, 5)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.recorded import collections, methods, stacks, thread_profiles
+from support.recorded import WAIT_FRAMES, collections, methods, stacks, thread_profiles
 
 TABLE_SIZE = 600
 SMALL_TABLES = {"TIDEMARK_TEST_TABLE_SIZE": str(TABLE_SIZE)}
@@ -32,7 +32,7 @@ def calls_by_caller(tidemark, session):
     for profile in thread_profiles(tidemark, session):
         names = {row["id"]: row["name"] for row in profile["methods"]}
         for row in profile["methods"]:
-            for edge in row["parents"]:
+            for edge in row["parents"] if row["name"] not in WAIT_FRAMES else []:
                 key = (profile["thread_name"], names[edge["id"]], row["name"])
                 found[key] = edge["total_calls"]
     return found

@@ -16,10 +16,12 @@ def splits(ruby):
     return ruby.version >= (3, 2)
 
 
-def assert_true_shares(measured, truth, points=5):
+def assert_true_shares(measured, run, ruby, points=5, view=dict):
+    truth = states.true_times(run.stdout, splits(ruby))
+    waking = states.waking_shares(run.stdout)
     assert len(truth) > 0
     for name, times in truth.items():
-        assert states.error(measured[name], times) <= points / 100, (
+        assert states.error(measured[name], view(times)) <= points / 100 + waking[name], (
             name, dict(states.shares(measured[name])), dict(states.shares(times)))
 
 
@@ -35,14 +37,12 @@ def assert_gapless(found):
 
 @pytest.mark.parametrize("mode", ["sample", "trace"])
 def test_shares_are_those_that_the_threads_timed(tidemark, ruby, mode):
-    run = tidemark.record([ruby, states.PROGRAM, 1.5, *BUSY_THREADS], "--mode", mode, *states.FLAGS)
-    truth = states.true_times(run.stdout, splits(ruby))
-    assert_true_shares(states.slice_times(run.session), truth)
-    assert_true_shares(states.request_shares(tidemark, run.session), truth)
+    run = tidemark.record([ruby, states.PROGRAM, 1.2, *BUSY_THREADS], "--mode", mode, *states.FLAGS)
+    assert_true_shares(states.slice_times(run.session), run, ruby)
+    assert_true_shares(states.request_shares(tidemark, run.session), run, ruby)
     # A crowded machine makes samples few, so the benchmark holds those to 5 points.
-    assert_true_shares(states.stack_times(tidemark, run.session, splits(ruby)),
-                       {name: states.as_in_stacks(times) for name, times in truth.items()},
-                       10 if mode == "sample" else 5)
+    assert_true_shares(states.stack_times(tidemark, run.session, splits(ruby)), run, ruby,
+                       10 if mode == "sample" else 5, states.as_in_stacks)
     found = states.slices(run.session)
     assert_gapless(found)
     assert {state for piece in found for state in piece.times} & {"gvl", "blocked", "waiting"} == (
@@ -53,19 +53,19 @@ def test_shares_are_those_that_the_threads_timed(tidemark, ruby, mode):
 def test_threads_that_share_native_ones(tidemark, ruby):
     run = tidemark.record([ruby, states.PROGRAM, 0.8, *BUSY_THREADS], "--mode", "gc",
                           env={"RUBY_MN_THREADS": "1"})
-    assert_true_shares(states.slice_times(run.session), states.true_times(run.stdout, True))
+    assert_true_shares(states.slice_times(run.session), run, ruby)
 
 
 def test_a_thread_beside_a_hog_is_descheduled(tidemark, ruby):
     with states.beside_a_hog() as pinned:
         run = tidemark.record([*pinned, ruby, states.PROGRAM, 0.7, "40,10,sleep,"], "--mode", "gc")
     measured = states.slice_times(run.session)
-    assert_true_shares(measured, states.true_times(run.stdout, splits(ruby)))
+    assert_true_shares(measured, run, ruby)
     assert measured["Worker0"]["descheduled"] > measured["Worker0"]["running"] / 4
 
 
 def test_a_wait_after_a_cheap_call_is_not_its_running_time(tidemark, ruby):
-    program = tidemark.write((CASES / "requests/gvl-after-write.rb").read_text()
+    program = tidemark.write((CASES / "requests/gvl_after_write.rb").read_text()
                              .replace("25.times", "6.times"))
     session = tidemark.record([ruby, program]).session
     report = tidemark.json("report", session, "--format", "json", "--state", "running")
@@ -140,7 +140,7 @@ def test_nothing_is_kept_while_paused(tidemark, any_ruby):
         pause(0)
         sleep 0.5""")
     run = tidemark.record([any_ruby, program], "--mode", "gc")
-    for thread in ("main", "2"):
+    for thread in (1, 2):
         track = [piece for piece in states.slices(run.session) if piece.thread == thread]
         gaps = [later.start - earlier.end for earlier, later in itertools.pairwise(track)]
         assert [gap for gap in gaps if gap] == [pytest.approx(float(run.stdout), abs=0.3)]

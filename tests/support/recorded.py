@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 MODES = ["gc", "sample", "trace"]
+WAIT_FRAMES = {"(waiting for the GVL)", "(waiting for GC)", "(waiting)"}  # there by chance
 
 
 @dataclass

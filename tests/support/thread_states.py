@@ -26,7 +26,8 @@ Stretch = tuple[float, float]
 @dataclass
 class Slice:
     process: int
-    thread: str
+    thread: int
+    name: str
     start: float
     end: float
     times: Times
@@ -83,7 +84,7 @@ def slices(session: Path) -> list[Slice]:
     for process, kind, fields in records(session):
         if kind == _THREAD:
             thread, at = _number(fields, 0)
-            names[process, thread] = fields[at + 1:].decode() or str(thread)
+            names[process, thread] = fields[at + 1:].decode()
         elif kind == _IDLE:
             thread, state = _numbers(fields)
             idle[process][thread] = STATES[state - 1]
@@ -93,7 +94,7 @@ def slices(session: Path) -> list[Slice]:
             spent = {thread: dict(zip(STATES, parts))} if thread else {
                 other: {state: length} for other, state in idle[process].items()}
             found += [(process, *item, start, length) for item in spent.items() if length]
-    return [Slice(process, names[process, thread], start / 1e9, (start + length) / 1e9,
+    return [Slice(process, thread, names[process, thread], start / 1e9, (start + length) / 1e9,
                   {state: ns / 1e9 for state, ns in times.items() if ns})
             for process, thread, times, start, length in found]
 
@@ -107,7 +108,7 @@ def slice_times(session: Path) -> dict[str, Times]:
     threads: dict[str, Times] = defaultdict(lambda: defaultdict(float))
     for found in slices(session):
         for state, seconds in found.times.items():
-            threads[found.thread][state] += seconds
+            threads[found.name][state] += seconds
     return threads
 
 
@@ -171,6 +172,18 @@ def true_times(output: str, splits: bool) -> dict[str, Times]:
             times["waiting"] = behind(name, "gc") + behind(name, "held") + length(name, "blocked")
         threads[name] = times | {"unseen": length(name, "life") - sum(times.values())}
     return threads
+
+
+def waking_shares(output: str) -> dict[str, float]:
+    """The share of its life for which each thread had been woken and had no processor yet. The
+    program takes that for a wait behind others, and Ruby announces nothing until it is over."""
+    found = {}
+    for name, log in json.loads(output).items():
+        lengths: Times = defaultdict(float)
+        for kind, start, end, cpu in log:
+            lengths[kind] += end - start - cpu
+        found[name] = max(lengths["queued"] - lengths["held"], 0) / lengths["life"]
+    return found
 
 
 def as_in_stacks(times: Times) -> Times:

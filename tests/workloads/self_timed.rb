@@ -79,9 +79,16 @@ class Worker
   end
 
   def live(stop)
+    before = queued
     start = now
     handle while now < stop
-    @log << ['life', start, now, 0]
+    @log << ['life', start, now, 0] << ['queued', before, queued, 0]
+  end
+
+  # Seconds in the system's run queue. M:N threads can run on any native one.
+  def queued
+    files = ENV['RUBY_MN_THREADS'] ? Dir['/proc/self/task/*/schedstat'] : Dir['/proc/thread-self/schedstat']
+    files.sum { |file| File.read(file).split[1].to_i } / 1e9
   end
 end
 
