@@ -70,6 +70,16 @@ def test_counts_come_first_and_single_times_prove_nothing(tidemark, record):
     assert result["by_id"]["gc_time"]["outcome"] == "unconfirmed"
 
 
+def test_threads_make_a_small_change_in_counts_unconfirmed_but_the_gate_holds(tidemark, any_ruby):
+    program = tidemark.write("2.times.map { Thread.new { Integer(ARGV[0]).times { [] } } }"
+                             ".each(&:join)")
+    base, new = (tidemark.record([any_ruby, program, count], "--mode", "gc").session
+                 for count in (500_000, 520_000))
+    result = compare(tidemark, [base], [new], "--fail-on", "allocations:+1%", status=1)
+    assert result["by_id"]["allocations"]["outcome"] == "unconfirmed"
+    assert result["verdict"]["answer"] == "unknown"
+
+
 def test_a_change_within_the_spread_is_noise(tidemark):
     base = list(scaled(tidemark, 1.0, 1.2, 1.5))
     result = compare(tidemark, base, scaled(tidemark, 1.1, 1.4, 1.6), "--fail-on", "gc_time:+5%")

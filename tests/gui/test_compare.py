@@ -3,6 +3,7 @@
 import re
 
 from support.compare_page import OPEN_SESSION, add, add_file
+from support.made_traffic import Endpoint, write_run
 from support.places import FIXTURES
 
 
@@ -48,3 +49,29 @@ def test_different_clocks_and_bad_files_are_explained(window):
 
     add_file(window, "New", FIXTURES / "gc/r34-json-null-after-disable.json")
     window.wait_for_text("r34-json-null-after-disable.json: ")
+
+
+def test_labels_and_stacks_are_compared_and_narrowed(window, tidemark):
+    show, odd = "Issues#show", "GET /<b>&"
+    steady = {odd: Endpoint(), "Issues#list": Endpoint()}
+    base, new = (write_run(tidemark.folder / name, steady | own, 1, scatter=0, sampled=True)
+                 for name, own in (("a", {show: Endpoint(), "Old#gone": Endpoint()}),
+                                   ("b", {show: Endpoint(queries=31, running=0.05)})))
+    window.start(base, size=(640, 480)).show_page("compare")
+    add(window, "Base", OPEN_SESSION)
+    add_file(window, "New", new)
+    window.wait_for_text(f"{show} makes 31 queries instead of 6.")
+    assert "▲ 6\xa0→ 31 (worse)" in window.find(re.compile(f"^{show}, Requests 60")).labels()
+    assert odd in window.find(re.compile(f"^{odd}, Requests")).labels()
+    window.wait_for_text("Only time in this state counts: Running.")
+
+    graph = window.find("Flame graph", "image")
+    window.press("Largest Fall")
+    window.wait(lambda: "b: 0 ms\nChange: −100.0% (too few runs)" in graph.description)
+    window.press("Largest Rise")
+    window.wait(lambda: graph.description.startswith("View#render") and "+" in graph.description)
+
+    window.find("Label to Compare").choose(3)
+    window.wait_for_text(f"Figures are per request of {show}.")
+    window.find(re.compile("^Queries per request, a 6, b 31, "))
+    assert not window.find_all(re.compile("^Objects allocated"))

@@ -66,12 +66,57 @@ static void test_case(gconstpointer data)
     g_assert_nonnull(strstr(comparison->text->str, tm_metric_label(test->metric)));
 }
 
+/* One run a side, which differ only in a count. */
+typedef struct {
+  const char *name;
+  gboolean is_sequential;
+  TmMetric metric;
+  double base, new;
+  TmOutcome outcome;
+  const char *answer;
+} CountCase;
+
+static const CountCase COUNT_CASES[] = {
+    {"one-gc-more", FALSE, TM_METRIC_GC_COUNT, 38, 39, TM_OUTCOME_UNCONFIRMED, "same"},
+    {"some-gcs-more", FALSE, TM_METRIC_GC_COUNT, 38, 45, TM_OUTCOME_UNCONFIRMED, "unknown"},
+    {"half-the-gcs", FALSE, TM_METRIC_GC_COUNT, 38, 19, TM_OUTCOME_BETTER, "better"},
+    {"a-few-objects-fewer", FALSE, TM_METRIC_ALLOCATIONS, 2000, 1999, TM_OUTCOME_UNCONFIRMED,
+     "same"},
+    {"some-objects-more", FALSE, TM_METRIC_ALLOCATIONS, 100, 105, TM_OUTCOME_UNCONFIRMED,
+     "unknown"},
+    {"one-major-more", FALSE, TM_METRIC_MAJOR_COUNT, 1, 2, TM_OUTCOME_UNCONFIRMED, "same"},
+    {"a-heap-tips", TRUE, TM_METRIC_GC_COUNT, 32, 34, TM_OUTCOME_UNCONFIRMED, "same"},
+    {"gcs-of-one-thread", TRUE, TM_METRIC_GC_COUNT, 38, 45, TM_OUTCOME_WORSE, "worse"},
+    {"objects-of-one-thread", TRUE, TM_METRIC_ALLOCATIONS, 100, 105, TM_OUTCOME_WORSE, "worse"},
+};
+
+static void test_count(gconstpointer data)
+{
+  const CountCase *test = data;
+  const Case plain = {.n_runs = 1};
+  g_autoptr(GPtrArray) base = make_runs(&plain, 1, 1);
+  g_autoptr(GPtrArray) new = make_runs(&plain, 1, 1);
+  TmRun *before = base->pdata[0], *after = new->pdata[0];
+  g_assert_false(before->is_sequential);
+  before->is_sequential = after->is_sequential = test->is_sequential;
+  before->values[test->metric] = test->base;
+  after->values[test->metric] = test->new;
+  g_autoptr(TmComparison) comparison = tm_comparison_new(base, new, &TM_SCOPE_WHOLE);
+  g_assert_cmpint(g_array_index(comparison->metrics, TmMetricChange, test->metric).change.outcome,
+                  ==, test->outcome);
+  g_assert_cmpstr(comparison->answer, ==, test->answer);
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
     g_autofree char *path = g_strconcat("/conclusion/", CASES[i].name, NULL);
     g_test_add_data_func(path, &CASES[i], test_case);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(COUNT_CASES); i++) {
+    g_autofree char *path = g_strconcat("/conclusion/counts/", COUNT_CASES[i].name, NULL);
+    g_test_add_data_func(path, &COUNT_CASES[i], test_count);
   }
   return g_test_run();
 }

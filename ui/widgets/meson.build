@@ -2,6 +2,7 @@ ui_sources += files(
   'chart-style.c',
   'check-box.c',
   'children.c',
+  'choice-list.c',
   'copy-rows.c',
   'file-chooser.c',
   'job.c',

@@ -8,10 +8,10 @@
 
 #define NO_BREAK_SPACE "\u00a0"
 
-#define MIN_RUNS_FOR_TIMES 3
+#define MIN_RUNS_TO_CONFIRM 3
 /* Five runs a side fail to overlap by chance once in 126 times; three a side, once in 10. */
 #define RUNS_FOR_OVERLAP_ALONE 5
-/* The most comparisons in which sampling alone may take any method beyond its error. */
+/* The most comparisons in which chance alone may take any figure beyond its error. */
 #define FALSE_ALARMS 0.01
 
 static int compare_values(const void *a, const void *b)
@@ -51,7 +51,12 @@ static gboolean is_within_spread(const TmSpread *low, const TmSpread *high)
          high->median <= low->median * MAX(width_of(low), width_of(high));
 }
 
-TmChange tm_change_of(TmSpread base, TmSpread new, gboolean exact)
+gboolean tm_runs_are_enough(const TmSpread *base, const TmSpread *new)
+{
+  return MIN(base->n_runs, new->n_runs) >= MIN_RUNS_TO_CONFIRM;
+}
+
+TmChange tm_change_of(TmSpread base, TmSpread new, gboolean is_sure)
 {
   TmChange change = {base, new, new.median == base.median ? 0 : new.median / base.median - 1};
   gboolean fell = new.median < base.median;
@@ -61,11 +66,25 @@ TmChange tm_change_of(TmSpread base, TmSpread new, gboolean exact)
     change.outcome = TM_OUTCOME_SAME;
   else if (fell ? is_within_spread(&new, &base) : is_within_spread(&base, &new))
     change.outcome = TM_OUTCOME_NOISE;
-  else if (!exact && MIN(base.n_runs, new.n_runs) < MIN_RUNS_FOR_TIMES)
+  else if (!is_sure && !tm_runs_are_enough(&base, &new))
     change.outcome = TM_OUTCOME_UNCONFIRMED;
   else
     change.outcome = fell ? TM_OUTCOME_BETTER : TM_OUTCOME_WORSE;
   return change;
+}
+
+void tm_change_set_incomparable(TmChange *change)
+{
+  if (change->outcome == TM_OUTCOME_UNAVAILABLE)
+    return;
+  change->outcome = TM_OUTCOME_INCOMPARABLE;
+  change->relative = NAN;
+}
+
+/* A normal variable passes z deviations with a chance of less than exp(-z² / 2). */
+double tm_deviations_among(guint n_compared)
+{
+  return sqrt(2 * log(n_compared / FALSE_ALARMS));
 }
 
 /* As a part of one run's. Runs that agree exactly may be copies, or sampled alike. */
@@ -79,8 +98,7 @@ static double variance_of_median(const TmSpread *spread)
 void tm_change_allow_for_sampling(TmChange *change, double base_error, double new_error,
                                   guint n_compared)
 {
-  /* A normal variable passes z deviations with a chance of less than exp(-z² / 2). */
-  double deviations = sqrt(2 * log(n_compared / FALSE_ALARMS));
+  double deviations = tm_deviations_among(n_compared);
   double of_medians = sqrt(base_error * base_error * variance_of_median(&change->base) +
                            new_error * new_error * variance_of_median(&change->new));
   change->error = MAX(MAX(base_error, new_error), of_medians * deviations / TM_ERROR_DEVIATIONS);
@@ -101,12 +119,18 @@ const char *tm_outcome_label(TmOutcome outcome)
   return _(labels[outcome]);
 }
 
-char *tm_spread_format(const TmSpread *spread, TmUnit unit)
+static char *format_figure(double value, TmUnit unit, gboolean is_mean)
+{
+  return is_mean && unit == TM_UNIT_COUNT ? tm_format_mean_count(value)
+                                          : tm_format_value(value, unit);
+}
+
+static char *format_spread(const TmSpread *spread, TmUnit unit, gboolean is_mean)
 {
   g_autoptr(TmWords) words = tm_words_new();
-  const char *min = tm_words_value(words, spread->min, unit);
-  const char *max = tm_words_value(words, spread->max, unit);
-  const char *median = tm_words_value(words, spread->median, unit);
+  const char *min = tm_words_take(words, format_figure(spread->min, unit, is_mean));
+  const char *max = tm_words_take(words, format_figure(spread->max, unit, is_mean));
+  const char *median = tm_words_take(words, format_figure(spread->median, unit, is_mean));
   /* A unit that the two share is written once. */
   const char *suffix =
       g_strrstr(max, NO_BREAK_SPACE) ? g_strrstr(max, NO_BREAK_SPACE) : strrchr(max, ' ');
@@ -115,6 +139,16 @@ char *tm_spread_format(const TmSpread *spread, TmUnit unit)
     min = tm_words_take(words, g_strndup(min, strlen(min) - strlen(suffix)));
   /* Translators: a median, then the least and the greatest of several runs. */
   return same ? g_strdup(median) : g_strdup_printf(_("%s (%s–%s)"), median, min, max);
+}
+
+char *tm_spread_format(const TmSpread *spread, TmUnit unit)
+{
+  return format_spread(spread, unit, FALSE);
+}
+
+char *tm_spread_format_mean(const TmSpread *spread, TmUnit unit)
+{
+  return format_spread(spread, unit, TRUE);
 }
 
 char *tm_change_format(double relative)
@@ -126,7 +160,7 @@ char *tm_change_format(double relative)
 }
 
 /* Durations are written in milliseconds. */
-static void write_spread(const TmSpread *spread, TmUnit unit, const char *key, TmJson *json)
+void tm_spread_write_json(const TmSpread *spread, TmUnit unit, const char *key, TmJson *json)
 {
   void (*write)(TmJson *, const char *, double) =
       unit == TM_UNIT_DURATION ? tm_json_milliseconds : tm_json_number;
@@ -149,8 +183,8 @@ void tm_change_write_json(const TmChange *change, TmUnit unit, TmJson *json)
                  unit == TM_UNIT_DURATION ? "ms"
                  : unit == TM_UNIT_BYTES  ? "bytes"
                                           : "count");
-  write_spread(&change->base, unit, "base", json);
-  write_spread(&change->new, unit, "new", json);
+  tm_spread_write_json(&change->base, unit, "base", json);
+  tm_spread_write_json(&change->new, unit, "new", json);
   tm_json_share(json, "change", change->relative);
   tm_json_string(json, "outcome", outcomes[change->outcome]);
   (unit == TM_UNIT_DURATION ? tm_json_milliseconds : tm_json_number)(

@@ -6,6 +6,17 @@
 #include <glib/gi18n.h>
 #include <signal.h>
 
+/* As a part of the requests that the base runs served. */
+#define MAX_SERVED_CHANGE 0.02
+
+/* How far the counts of identical runs may lie apart. */
+typedef struct {
+  double objects, gcs; /* as parts of the lesser count */
+  double n_gcs;
+} Chance;
+
+static const Chance SEQUENTIAL = {0.01, 0.1, 2}, CONCURRENT = {0.1, 0.25, 3};
+
 const TmRun *tm_comparison_run(const TmComparison *comparison, guint index)
 {
   for (int side = 0; side < TM_N_SIDES; side++) {
@@ -92,6 +103,7 @@ static void check_runs(TmComparison *comparison)
     if (run->flaw)
       warn(comparison, _("The figures of “%s” are too low: %s."), run->name, run->flaw);
     comparison->is_cut_by_range |= run->is_cut_by_range;
+    comparison->is_sequential &= run->is_sequential;
     if (first->exit_status < 0)
       first = run;
     if (run->exit_status == first->exit_status || run->exit_status < 0)
@@ -102,9 +114,42 @@ static void check_runs(TmComparison *comparison)
   }
 }
 
-gboolean tm_comparison_is_exact(const TmComparison *comparison, TmMetric metric)
+static TmSpread spread_of_served(const GPtrArray *runs)
 {
-  return tm_metric_unit(metric) == TM_UNIT_COUNT && !comparison->is_cut_by_range;
+  g_autofree double *counts = g_new(double, runs->len);
+  for (guint i = 0; i < runs->len; i++)
+    counts[i] = ((const TmRun *)runs->pdata[i])->n_served;
+  return tm_spread_of(counts, runs->len);
+}
+
+/* A side with none may only not have looked for requests. */
+static void check_served(TmComparison *comparison)
+{
+  double base = spread_of_served(comparison->runs[TM_SIDE_BASE]).median;
+  double new = spread_of_served(comparison->runs[TM_SIDE_NEW]).median;
+  comparison->served_differently =
+      !comparison->label && MIN(base, new) > 0 && fabs(new / base - 1) > MAX_SERVED_CHANGE;
+  g_autoptr(TmWords) words = tm_words_new();
+  if (comparison->served_differently)
+    warn(comparison,
+         _("The number of requests went from %s to %s, so the totals of a run do not count towards "
+           "the verdict."),
+         tm_words_count(words, base), tm_words_count(words, new));
+}
+
+/* Whether a count of the whole run moved by more than it does between identical runs. A heap at the
+ * point of growing tips either way, and threads interleave differently each time. */
+static gboolean is_beyond_chance(const TmComparison *comparison, TmMetric metric, double base,
+                                 double new)
+{
+  if (tm_metric_unit(metric) != TM_UNIT_COUNT || comparison->is_cut_by_range ||
+      comparison->served_differently)
+    return FALSE;
+  const Chance *chance = comparison->is_sequential ? &SEQUENTIAL : &CONCURRENT;
+  double size = fabs(new - base), lesser = MIN(base, new);
+  if (metric == TM_METRIC_ALLOCATIONS)
+    return size >= lesser * chance->objects;
+  return size >= lesser * chance->gcs && size > chance->n_gcs;
 }
 
 static gboolean clocks_differ(const TmComparison *comparison)
@@ -120,16 +165,13 @@ static void compare_metric(TmComparison *comparison, TmMetric metric, const char
                            gboolean counts_compare)
 {
   gboolean is_count = tm_metric_unit(metric) == TM_UNIT_COUNT;
+  TmSpread base = tm_spread_of_metric(comparison->runs[TM_SIDE_BASE], metric, collector);
+  TmSpread new = tm_spread_of_metric(comparison->runs[TM_SIDE_NEW], metric, collector);
   TmMetricChange row = {
       metric, collector,
-      tm_change_of(tm_spread_of_metric(comparison->runs[TM_SIDE_BASE], metric, collector),
-                   tm_spread_of_metric(comparison->runs[TM_SIDE_NEW], metric, collector),
-                   tm_comparison_is_exact(comparison, metric))};
-  if (row.change.outcome != TM_OUTCOME_UNAVAILABLE && comparison->mismatch &&
-      !(is_count && counts_compare)) {
-    row.change.outcome = TM_OUTCOME_INCOMPARABLE;
-    row.change.relative = NAN;
-  }
+      tm_change_of(base, new, is_beyond_chance(comparison, metric, base.median, new.median))};
+  if (comparison->mismatch && !(is_count && counts_compare))
+    tm_change_set_incomparable(&row.change);
   g_array_append_val(comparison->metrics, row);
 }
 
@@ -153,107 +195,20 @@ static void compare_metrics(TmComparison *comparison, gboolean counts_compare)
   }
 }
 
-static TmSpread spread_of_method(const GPtrArray *runs, const char *name, TmMethodFigure figure)
-{
-  g_autofree double *values = g_new(double, runs->len);
-  for (guint i = 0; i < runs->len; i++)
-    values[i] = tm_run_method_value(runs->pdata[i], name, figure);
-  return tm_spread_of(values, runs->len);
-}
-
-/* That of the side's least certain run. Where a file does not say what a sample weighs, it is still
- * at least one in a count, and in a time is taken to be as in a recording. */
-static double error_of_method(const GPtrArray *runs, const char *name, TmMethodFigure figure)
-{
-  double error = 0;
-  for (guint i = 0; i < runs->len; i++) {
-    const TmRun *run = runs->pdata[i];
-    gboolean timed = figure == TM_METHOD_FIGURE_SELF && run->weight_unit == TM_WEIGHT_SECONDS;
-    double size =
-        isnan(run->sample_sizes[figure]) ? (timed ? 0.001 : 1) : run->sample_sizes[figure];
-    error = fmax(error, tm_run_method_error(run, name, figure, size));
-  }
-  return error;
-}
-
-gboolean tm_comparison_knows_error(const TmComparison *comparison, TmMethodFigure figure)
-{
-  const TmRun *run;
-  for (guint i = 0; (run = tm_comparison_run(comparison, i)); i++)
-    if (isnan(run->sample_sizes[figure]))
-      return FALSE;
-  return TRUE;
-}
-
-static TmChange compare_method(const TmComparison *comparison, const char *name,
-                               TmMethodFigure figure, guint n_methods)
-{
-  const GPtrArray *base = comparison->runs[TM_SIDE_BASE], *new = comparison->runs[TM_SIDE_NEW];
-  TmChange change =
-      tm_change_of(spread_of_method(base, name, figure), spread_of_method(new, name, figure),
-                   figure == TM_METHOD_FIGURE_CALLS);
-  tm_change_allow_for_sampling(&change, error_of_method(base, name, figure),
-                               error_of_method(new, name, figure), n_methods);
-  if (!tm_comparison_knows_error(comparison, figure))
-    change.error = NAN;
-  return change;
-}
-
-static gint compare_method_changes(gconstpointer a, gconstpointer b)
-{
-  const TmMethodChange *left = a;
-  const TmMethodChange *right = b;
-  const TmChange *one = &left->figures[TM_METHOD_FIGURE_SELF];
-  const TmChange *other = &right->figures[TM_METHOD_FIGURE_SELF];
-  int order = tm_compare_falling(fabs(one->new.median - one->base.median),
-                                 fabs(other->new.median - other->base.median));
-  return order ? order : strcmp(left->name, right->name);
-}
-
-static gboolean profiles_are_alike(const TmComparison *comparison)
-{
-  const TmRun *first = tm_comparison_run(comparison, 0);
-  const TmRun *run;
-  for (guint i = 0; (run = tm_comparison_run(comparison, i)); i++)
-    if (!run->methods || run->profile != first->profile || run->weight_unit != first->weight_unit)
-      return FALSE;
-  return !comparison->mismatch;
-}
-
-static void compare_methods(TmComparison *comparison)
-{
-  comparison->methods = g_array_new(FALSE, FALSE, sizeof(TmMethodChange));
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  const TmRun *run;
-  for (guint i = 0; (run = tm_comparison_run(comparison, i)); i++) {
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, run->methods);
-    for (gpointer name; g_hash_table_iter_next(&iterator, &name, NULL);) {
-      TmMethodChange row = {name};
-      if (g_hash_table_add(seen, name))
-        g_array_append_val(comparison->methods, row);
-    }
-  }
-  for (guint i = 0; i < comparison->methods->len; i++) {
-    TmMethodChange *row = &g_array_index(comparison->methods, TmMethodChange, i);
-    for (TmMethodFigure figure = 0; figure < TM_N_METHOD_FIGURES; figure++)
-      row->figures[figure] =
-          compare_method(comparison, row->name, figure, comparison->methods->len);
-  }
-  g_array_sort(comparison->methods, compare_method_changes);
-}
-
 TmComparison *tm_comparison_new(GPtrArray *base, GPtrArray *new, const TmScope *scope)
 {
   TmComparison *comparison = g_new(TmComparison, 1);
   *comparison = (TmComparison){.runs = {g_ptr_array_ref(base), g_ptr_array_ref(new)},
                                .metrics = g_array_new(FALSE, FALSE, sizeof(TmMetricChange)),
                                .warnings = g_ptr_array_new_with_free_func(g_free),
+                               .label = ((const TmRun *)base->pdata[0])->only_label,
+                               .is_sequential = TRUE,
                                .names = {_("Base"), _("New")},
                                .text = g_string_new(NULL)};
   check_set_ups(comparison);
   check_collection(comparison);
   check_runs(comparison);
+  check_served(comparison);
   gboolean range_differs = tm_scope_has_range(scope) && clocks_differ(comparison);
   if (range_differs) {
     g_free(comparison->mismatch);
@@ -261,9 +216,10 @@ TmComparison *tm_comparison_new(GPtrArray *base, GPtrArray *new, const TmScope *
         g_strdup(_("The runs have different clocks, so the range means something else in each."));
     warn(comparison, "%s", comparison->mismatch);
   }
-  compare_metrics(comparison, !range_differs);
-  if (profiles_are_alike(comparison))
-    compare_methods(comparison);
+  if (!comparison->label)
+    compare_metrics(comparison, !range_differs);
+  comparison->labels = tm_labels_compare(comparison->runs, !comparison->mismatch, !range_differs);
+  tm_comparison_compare_methods(comparison);
   tm_comparison_conclude(comparison);
   return comparison;
 }
@@ -283,6 +239,7 @@ void tm_comparison_free(TmComparison *comparison)
   for (int side = 0; side < TM_N_SIDES; side++)
     g_ptr_array_unref(comparison->runs[side]);
   g_array_unref(comparison->metrics);
+  g_array_unref(comparison->labels);
   g_clear_pointer(&comparison->methods, g_array_unref);
   g_ptr_array_unref(comparison->warnings);
   g_string_free(comparison->text, TRUE);

@@ -1,35 +1,13 @@
 #include "analysis/common.h"
-#include "analysis/comparison/comparison.h"
+#include "analysis/comparison/change-cells.h"
+#include "analysis/comparison/describe-labels.h"
 #include "analysis/comparison/set-up.h"
+#include "analysis/profile/state-choice.h"
 #include "analysis/profile/wording.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_SHOWN 15
-/* A few objects among millions are a true change, but not one to catch the eye. */
-#define MIN_MARKED_CHANGE 0.01
-
-static void add_outcome(const TmComparison *comparison, TmBlock *table, const TmChange *change)
-{
-  TmOutcome outcome = change->outcome;
-  gboolean fell = outcome == TM_OUTCOME_BETTER;
-  if (outcome >= TM_OUTCOME_BETTER && !comparison->is_fair)
-    tm_table_add_text(table, fell ? _("lower") : _("higher"));
-  else
-    tm_table_add_text(table, tm_outcome_label(outcome));
-  if (outcome >= TM_OUTCOME_BETTER && comparison->is_fair &&
-      fabs(change->relative) >= MIN_MARKED_CHANGE)
-    tm_table_mark_cell(table, fell ? TM_TONE_BETTER : TM_TONE_WORSE);
-}
-
-static void add_change(const TmComparison *comparison, TmBlock *table, const TmChange *change,
-                       TmUnit unit)
-{
-  tm_table_take_text(table, tm_spread_format(&change->base, unit));
-  tm_table_take_text(table, tm_spread_format(&change->new, unit));
-  tm_table_take_text(table, tm_change_format(change->relative));
-  add_outcome(comparison, table, change);
-}
 
 static char *title_side(const TmComparison *comparison, TmSide side)
 {
@@ -55,14 +33,20 @@ void tm_comparison_describe_metrics(const TmComparison *comparison, TmSheet *she
   tm_set_up_describe_differences(comparison->runs[TM_SIDE_BASE], comparison->runs[TM_SIDE_NEW],
                                  comparison->names, sheet);
 
+  if (!comparison->label)
+    tm_labels_describe(comparison, sheet);
+  if (!comparison->label && comparison->labels->len > 0)
+    tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Whole Runs"));
   TmBlock *table = tm_sheet_add_table(sheet, "lrrrl", titles);
   for (guint i = 0; i < comparison->metrics->len; i++) {
     const TmMetricChange *row = &g_array_index(comparison->metrics, TmMetricChange, i);
     if (isnan(row->change.base.median) && isnan(row->change.new.median))
       continue;
     tm_table_take_text(table, tm_metric_change_label(row));
-    add_change(comparison, table, &row->change, tm_metric_unit(row->metric));
+    tm_comparison_add_change(comparison, table, &row->change, tm_metric_unit(row->metric));
   }
+  if (comparison->label)
+    tm_label_describe_alone(comparison, table, sheet);
   if (tm_comparison_run(comparison, TM_N_SIDES))
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
                  _("Figures are medians, with the least and greatest run in brackets. A change "
@@ -154,7 +138,7 @@ static void add_method_table(const TmComparison *comparison, const GPtrArray *ch
   for (guint i = 0; i < MIN(changed->len, MAX_SHOWN); i++) {
     const TmMethodChange *method = changed->pdata[i];
     tm_table_add_text(table, method->name);
-    add_change(comparison, table, &method->figures[figure], unit);
+    tm_comparison_add_change(comparison, table, &method->figures[figure], unit);
     g_autofree char *error = tm_format_value(method->figures[figure].error, unit);
     if (sampled)
       tm_table_take_text(table, g_strconcat("±", error, NULL));
@@ -198,8 +182,7 @@ static void describe_figure(const TmComparison *comparison, TmMethodFigure figur
 void tm_comparison_describe_methods(const TmComparison *comparison, TmSheet *sheet)
 {
   if (!comparison->methods) {
-    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
-                 _("Methods are compared when all runs have the same kind of method profile."));
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", tm_comparison_explain_no_methods(comparison));
     return;
   }
   TmUnit unit = unit_of(comparison, TM_METHOD_FIGURE_SELF);
@@ -211,6 +194,9 @@ void tm_comparison_describe_methods(const TmComparison *comparison, TmSheet *she
                   : unit == TM_UNIT_BYTES  ? _("Methods by Change in Self Bytes")
                                            : _("Methods by Change in Self Samples"),
                   sheet);
+  g_autofree char *narrowing = tm_comparison_explain_method_figures(comparison);
+  if (*narrowing)
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", narrowing);
 }
 
 static void write_methods(const TmComparison *comparison, TmJson *json)
@@ -261,5 +247,8 @@ void tm_comparison_write_json(const TmComparison *comparison, TmJson *json)
   write_methods(comparison, json);
   tm_set_up_write_differences(comparison->runs[TM_SIDE_BASE], comparison->runs[TM_SIDE_NEW],
                               "differences", json);
+  tm_json_string(json, "request", comparison->label);
+  tm_json_string(json, "state", TM_STATE_CHOICE_IDS[tm_comparison_run(comparison, 0)->state]);
+  tm_labels_write_json(comparison, "labels", json);
   tm_json_strings(json, "warnings", comparison->warnings);
 }

@@ -4,12 +4,16 @@
 #include "analysis/comparison/comparison.h"
 
 typedef struct {
-  TmMetric metric;
-  double growth; /* 0.05 for 5% */
+  TmMetric metric;      /* without a label */
+  TmLabelFigure figure; /* with one */
+  char *label;          /* NULL for whole runs; "*" for every label that all the base runs have */
+  double growth;        /* 0.05 for 5% */
 } TmLimit;
 
-/* Reads "METRIC:+N%". */
-gboolean tm_limit_parse(const char *text, TmLimit *limit, GError **error);
+/* Reads "METRIC:+N%" or "METRIC@LABEL:+N%". `only_label` is that to which the runs are narrowed, or
+ * NULL. */
+gboolean tm_limit_parse(const char *text, const char *only_label, TmLimit *limit, GError **error);
+void tm_limit_clear(TmLimit *limit);
 
 typedef enum {
   TM_CHECK_PASSED,
@@ -18,13 +22,16 @@ typedef enum {
 } TmCheckResult;
 
 typedef struct {
-  const TmMetricChange *row; /* borrowed from the comparison */
+  const char *id; /* of the metric; this and the next three are borrowed from the comparison */
+  const char *collector, *label; /* either or both are NULL */
+  const TmChange *change;
   double growth;
   TmCheckResult result;
 } TmCheck;
 
-/* A TmCheck for each TmLimit, or one per collector for a latency. Fails with TM_ERROR_UNAVAILABLE
- * if any run cannot give a limited metric in full and in the same way as the others. */
+/* A TmCheck for each TmLimit, or one per collector or label that it covers. Fails with
+ * TM_ERROR_UNAVAILABLE if any run cannot give a limited metric in full and in the same way as the
+ * others. */
 GArray *tm_gate_check(const TmComparison *comparison, const GArray *limits, GError **error);
 
 gboolean tm_gate_passed(const GArray *checks);

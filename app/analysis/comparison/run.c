@@ -1,8 +1,8 @@
 #include "analysis/comparison/run.h"
 
 #include "analysis/common.h"
+#include "analysis/comparison/run-methods.h"
 #include "analysis/comparison/set-up.h"
-#include "analysis/profile/sampling-error.h"
 #include "analysis/verdict.h"
 #include "core/error.h"
 #include "settings/settings-edit.h"
@@ -106,7 +106,7 @@ static void measure_gc(TmRun *run, const TmSession *session, const GArray *rows)
   run->values[TM_METRIC_CPU_P99] = measure_field(session, rows, TM_GC_CPU).p99;
 }
 
-/* The processes' own counts repeat exactly; those of GCs stop at the last one. */
+/* The processes' own counts are whole; those of GCs stop at the last one. */
 static void measure_whole_run(TmRun *run, const TmSession *session)
 {
   double allocations = session->processes->len ? 0 : NAN;
@@ -175,29 +175,27 @@ static void measure_latencies(TmRun *run, const TmSession *session, const TmScop
   g_array_sort(run->latencies, compare_latencies);
 }
 
-/* Methods are matched by name, since files and lines move between versions of a program. */
-static void keep_methods(TmRun *run, const TmProfile *profile)
+static double count_served(const TmRun *run)
 {
-  run->methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  run->has_figure[TM_METHOD_FIGURE_SELF] = TRUE;
-  run->has_figure[TM_METHOD_FIGURE_CALLS] = profile->view->has_calls;
-  run->has_figure[TM_METHOD_FIGURE_ALLOCATIONS] = profile->view->has_allocations;
-  run->sample_sizes[TM_METHOD_FIGURE_SELF] = tm_sample_size(profile->view);
-  run->sample_sizes[TM_METHOD_FIGURE_ALLOCATIONS] = tm_allocation_sample_size(profile->view);
-  run->sampled_extent = tm_sampled_extent(profile);
-  run->times_gc = profile->view->session->recorded;
-  for (guint32 i = 0; i < profile->rows->len; i++) {
-    const char *name = tm_profile_method(profile, i)->name;
-    double *figures = g_hash_table_lookup(run->methods, name);
-    if (!figures) {
-      figures = g_new0(double, TM_N_METHOD_FIGURES);
-      g_hash_table_insert(run->methods, g_strdup(name), figures);
-    }
-    const TmFigures *own = &tm_profile_row(profile, i)->figures;
-    figures[TM_METHOD_FIGURE_SELF] += own->self;
-    figures[TM_METHOD_FIGURE_CALLS] += (double)own->calls;
-    figures[TM_METHOD_FIGURE_ALLOCATIONS] += own->self_allocations;
-  }
+  double count = 0;
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, run->labels);
+  for (TmRunLabel *label; g_hash_table_iter_next(&iterator, NULL, (gpointer *)&label);)
+    count += label->kind == TM_REQUEST_COLLECTOR ? 0 : label->count;
+  return count;
+}
+
+/* A program that execs another is still one thread. Imported data does not tell. */
+static gboolean has_one_thread(const TmSession *session)
+{
+  g_autofree guint *n_threads = g_new0(guint, session->processes->len + 1);
+  for (guint i = 0; i < session->threads->len; i++)
+    if (++n_threads[tm_session_thread(session, i)->process] > 1)
+      return FALSE;
+  for (guint i = 1; i < session->processes->len; i++)
+    if (tm_session_process(session, i)->pid != tm_session_process(session, 0)->pid)
+      return FALSE;
+  return session->recorded;
 }
 
 static void clear_latency(gpointer latency)
@@ -238,8 +236,9 @@ gboolean tm_run_check_session(const TmSession *session, GError **error)
   return FALSE;
 }
 
-TmRun *tm_run_new(TmSession *session, const char *name, const TmScope *scope,
-                  const TmSettings *filters, TmProgress *progress, GError **error)
+TmRun *tm_run_new_chosen(TmSession *session, const char *name, const TmScope *scope,
+                         const TmSettings *filters, const TmRunChoice *choice, TmProgress *progress,
+                         GError **error)
 {
   TmScope range = {scope->from, scope->to, scope->all_collections, TM_NONE, TM_NONE};
   g_autoptr(GArray) rows = tm_scope_select(&range, session);
@@ -257,13 +256,14 @@ TmRun *tm_run_new(TmSession *session, const char *name, const TmScope *scope,
   trace_outline(run, session, &range, rows);
   measure_latencies(run, session, &range);
 
-  if (tm_session_check_profile(session, NULL)) {
-    g_autoptr(TmProfile) profile = tm_profile_new(session, &range, filters, progress, error);
-    if (!profile)
-      return NULL;
-    if (tm_scope_has_range(&profile->view->scope) == tm_scope_has_range(&range))
-      keep_methods(run, profile);
-  }
+  run->only_label = choice->label ? g_utf8_make_valid(choice->label, -1) : NULL;
+  run->state = choice->state;
+  run->labels = tm_run_labels_measure(session, &range, choice->label, progress, error);
+  if (!run->labels ||
+      !tm_run_measure_methods(run, session, &range, filters, choice, progress, error))
+    return NULL;
+  run->n_served = count_served(run);
+  run->is_sequential = run->n_served == 0 && has_one_thread(session);
   return g_steal_pointer(&run);
 }
 
@@ -276,6 +276,10 @@ void tm_run_free(TmRun *run)
   g_clear_pointer(&run->set_up, g_array_unref);
   g_array_unref(run->latencies);
   g_array_unref(run->outline);
+  g_clear_pointer(&run->labels, g_hash_table_unref);
+  g_clear_pointer(&run->stacks, tm_run_stacks_free);
+  g_free(run->only_label);
+  g_free(run->methods_problem);
   g_clear_pointer(&run->methods, g_hash_table_unref);
   g_free(run);
 }
@@ -288,21 +292,6 @@ const TmRunLatency *tm_run_find_latency(const TmRun *run, const char *collector)
       return latency;
   }
   return NULL;
-}
-
-double tm_run_method_value(const TmRun *run, const char *name, TmMethodFigure figure)
-{
-  const double *figures = g_hash_table_lookup(run->methods, name);
-  return !run->has_figure[figure] ? NAN : figures ? figures[figure] : 0;
-}
-
-double tm_run_method_error(const TmRun *run, const char *name, TmMethodFigure figure, double size)
-{
-  gboolean is_time = figure == TM_METHOD_FIGURE_SELF;
-  if (is_time && run->times_gc && g_str_equal(name, "(garbage collection)"))
-    return 0;
-  return tm_sampling_error(tm_run_method_value(run, name, figure), size,
-                           is_time ? run->sampled_extent : INFINITY);
 }
 
 double tm_run_value(const TmRun *run, TmMetric metric, const char *collector)

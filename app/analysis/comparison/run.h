@@ -1,11 +1,13 @@
 /* What a comparison needs of one run. It is small, so that a session can be freed once measured. */
 #pragma once
 
+#include "analysis/comparison/run-labels.h"
+#include "analysis/comparison/run-stacks.h"
 #include "analysis/histogram.h"
 #include "core/progress.h"
 #include "core/scope.h"
 
-/* Counts come first: they repeat from run to run, and times do not. Less is better in all. */
+/* Counts come first: they vary least from run to run. Less is better in all. */
 typedef enum {
   TM_METRIC_GC_COUNT,
   TM_METRIC_MAJOR_COUNT,
@@ -48,10 +50,20 @@ typedef struct {
   double cost;
 } TmRunPoint;
 
+/* What to measure of a run. The zero value is all of it, without its stacks. */
+typedef struct {
+  const char *label;   /* only these requests, with methods' figures per request; may be NULL */
+  TmStateChoice state; /* of the methods' time */
+  gboolean keep_stacks;
+} TmRunChoice;
+
 typedef struct {
   char *name;
   double values[TM_METRIC_LATENCY_P50]; /* NAN where unavailable */
   GArray *latencies;                    /* TmRunLatency, by the time in their calls */
+  GHashTable *labels;                   /* label → TmRunLabel */
+  char *only_label;                     /* as chosen, or NULL */
+  double n_served;                      /* web requests and jobs */
 
   /* Translated. Times compare only between runs that have the same `method`. */
   char *method;
@@ -62,6 +74,7 @@ typedef struct {
   guint left_out;   /* uncollected GCs that the figures omit */
   gboolean was_paused;
   gboolean is_cut_by_range;
+  gboolean is_sequential; /* known to have had one thread, and to have served no requests */
   int exit_status;
   TmClock clock;
   TmGcField cost;
@@ -70,7 +83,11 @@ typedef struct {
   GArray *outline;       /* TmRunPoint: the costliest GC of each short stretch */
   double length;         /* of the timeline that the outline lies on */
 
-  GHashTable *methods; /* name → double[TM_N_METHOD_FIGURES]; NULL without a profile */
+  GHashTable *methods;   /* name → double[TM_N_METHOD_FIGURES]; NULL without a profile */
+  char *methods_problem; /* why the choice left no methods, or NULL */
+  TmRunStacks *stacks;   /* NULL unless kept */
+  TmStateChoice state;
+  double method_scale; /* what the methods' figures were multiplied by */
   gboolean has_figure[TM_N_METHOD_FIGURES];
   double sample_sizes[TM_N_METHOD_FIGURES]; /* 0 where not sampled, NAN where unknown */
   double sampled_extent;
@@ -83,19 +100,27 @@ typedef struct {
 gboolean tm_run_check_session(const TmSession *session, GError **error);
 
 /* The scope's process and thread are ignored. `filters` may be NULL. Fails only when cancelled. */
-TmRun *tm_run_new(TmSession *session, const char *name, const TmScope *scope,
-                  const TmSettings *filters, TmProgress *progress, GError **error);
+TmRun *tm_run_new_chosen(TmSession *session, const char *name, const TmScope *scope,
+                         const TmSettings *filters, const TmRunChoice *choice, TmProgress *progress,
+                         GError **error);
+
+static inline TmRun *tm_run_new(TmSession *session, const char *name, const TmScope *scope,
+                                const TmSettings *filters, TmProgress *progress, GError **error)
+{
+  return tm_run_new_chosen(session, name, scope, filters, &(TmRunChoice){0}, progress, error);
+}
+
 void tm_run_free(TmRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRun, tm_run_free)
 
 /* NULL if the run has no latencies for that collector. */
 const TmRunLatency *tm_run_find_latency(const TmRun *run, const char *collector);
 
-/* A method that a profile lacks did not run, or was not sampled. */
-double tm_run_method_value(const TmRun *run, const char *name, TmMethodFigure figure);
-
-/* That figure's sampling error, if one sample weighs `size`. */
-double tm_run_method_error(const TmRun *run, const char *name, TmMethodFigure figure, double size);
+/* NULL if the run has no requests of that label. */
+static inline const TmRunLabel *tm_run_find_label(const TmRun *run, const char *label)
+{
+  return g_hash_table_lookup(run->labels, label);
+}
 
 /* `collector` is for the latency metrics. */
 double tm_run_value(const TmRun *run, TmMetric metric, const char *collector);

@@ -1,1 +1,1 @@
-chart_sources += files('flame-image.c', 'flame.c')
+chart_sources += files('diff-flame.c', 'flame-image.c', 'flame.c')

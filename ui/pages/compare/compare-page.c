@@ -2,6 +2,9 @@
 
 #include "chart/analysis/overlay-chart.h"
 #include "launch/history/history.h"
+#include "ui/pages/compare/answer.h"
+#include "ui/pages/compare/diff-card.h"
+#include "ui/pages/compare/narrowing.h"
 #include "ui/pages/compare/run-list.h"
 #include "ui/widgets/query.h"
 #include "ui/widgets/sheets/chart-card.h"
@@ -11,13 +14,6 @@
 
 #include <glib/gi18n.h>
 
-/* Worded on the worker too, since ranking many methods takes time. */
-typedef struct {
-  TmComparison *comparison;
-  TmSheet *metrics, *details;
-  gboolean has_uncollected;
-} Answer;
-
 struct _TmComparePage {
   GtkBox parent_instance;
   TmRunList *base_runs, *new_runs;
@@ -25,61 +21,18 @@ struct _TmComparePage {
   TmJob *job;
   GtkWidget *hint, *cancelled, *copy;
   TmSheetView *metrics, *details;
+  TmNarrowing *narrowing;
+  TmDiffCard *diff;
   AdwBin *overlay;
 
   TmWorkspace *workspace;
   TmQuery *query;
-  Answer *answer;
+  TmCompareAnswer *answer;
   gboolean by_hand; /* the user made the lists, so another run leaves them alone */
   gboolean stale;   /* another session has opened since the lists were filled */
 };
 
 G_DEFINE_FINAL_TYPE(TmComparePage, tm_compare_page, GTK_TYPE_BOX)
-
-static void free_answer(gpointer data)
-{
-  Answer *answer = data;
-  tm_comparison_free(answer->comparison);
-  g_clear_pointer(&answer->metrics, tm_sheet_free);
-  g_clear_pointer(&answer->details, tm_sheet_free);
-  g_free(answer);
-}
-
-static GPtrArray *measure_side(const TmQuestion *question, TmSide side, TmProgress *progress,
-                               GError **error)
-{
-  const GPtrArray *sides = question->details;
-  const GPtrArray *listed = sides->pdata[side];
-  g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)tm_run_free);
-  for (guint i = 0; i < listed->len; i++) {
-    const TmListedRun *source = listed->pdata[i];
-    if (!tm_progress_update(progress, (side + (double)i / listed->len) / TM_N_SIDES, error))
-      return NULL;
-    TmRun *run = tm_run_new(source->session, source->name, &question->scope, question->filters,
-                            &(TmProgress){progress->cancellable}, error);
-    if (!run)
-      return NULL;
-    g_ptr_array_add(runs, run);
-  }
-  return g_steal_pointer(&runs);
-}
-
-static gpointer compare(const TmQuestion *question, TmProgress *progress, GError **error)
-{
-  g_autoptr(GPtrArray) base = measure_side(question, TM_SIDE_BASE, progress, error);
-  g_autoptr(GPtrArray) new = base ? measure_side(question, TM_SIDE_NEW, progress, error) : NULL;
-  if (!new)
-    return NULL;
-  Answer answer = {tm_comparison_new(base, new, &question->scope), tm_sheet_new(), tm_sheet_new()};
-  tm_comparison_name_sides(answer.comparison);
-  tm_comparison_describe_metrics(answer.comparison, answer.metrics);
-  tm_comparison_describe_histograms(answer.comparison, answer.details);
-  tm_comparison_describe_methods(answer.comparison, answer.details);
-  const TmRun *run;
-  for (guint i = 0; (run = tm_comparison_run(answer.comparison, i)); i++)
-    answer.has_uncollected |= run->left_out > 0;
-  return g_memdup2(&answer, sizeof answer);
-}
 
 static void draw_overlay(TmPainter *painter, TmRect area, gpointer comparison)
 {
@@ -88,7 +41,7 @@ static void draw_overlay(TmPainter *painter, TmRect area, gpointer comparison)
 
 static GtkWidget *new_overlay(TmComparison *comparison)
 {
-  if (!tm_overlay_chart_is_possible(comparison))
+  if (comparison->label || !tm_overlay_chart_is_possible(comparison))
     return NULL;
   g_autofree char *figures = tm_overlay_chart_describe(comparison);
   return tm_chart_card_new(_("Timelines of all runs"), figures, draw_overlay, comparison);
@@ -97,14 +50,17 @@ static GtkWidget *new_overlay(TmComparison *comparison)
 static void show_answer(gpointer page, gpointer result, const GError *error)
 {
   TmComparePage *self = page;
-  Answer *answer = result;
+  TmCompareAnswer *answer = result;
   gtk_widget_set_visible(self->cancelled, error != NULL);
   adw_bin_set_child(self->overlay, answer ? new_overlay(answer->comparison) : NULL);
   tm_sheet_view_take(self->metrics, answer ? g_steal_pointer(&answer->metrics) : NULL);
   tm_sheet_view_take(self->details, answer ? g_steal_pointer(&answer->details) : NULL);
+  tm_diff_card_show(self->diff, answer ? answer->diff : NULL);
+  if (answer)
+    tm_narrowing_show(self->narrowing, &answer->choices);
   tm_scope_bar_set_has_uncollected(self->scope_bar, answer && answer->has_uncollected);
   gtk_widget_set_visible(self->copy, answer != NULL);
-  g_clear_pointer(&self->answer, free_answer);
+  g_clear_pointer(&self->answer, tm_compare_answer_free);
   self->answer = answer;
 }
 
@@ -113,10 +69,13 @@ static gboolean gather_sides(gpointer page, TmQuestion *question)
   TmComparePage *self = page;
   GPtrArray *base = tm_run_list_copy(self->base_runs);
   GPtrArray *new = tm_run_list_copy(self->new_runs);
-  question->details = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-  g_ptr_array_insert(question->details, TM_SIDE_BASE, base);
-  g_ptr_array_insert(question->details, TM_SIDE_NEW, new);
+  TmCompareDetails details = {{base, new},
+                              g_strdup(tm_narrowing_get_label(self->narrowing)),
+                              tm_narrowing_get_state(self->narrowing)};
+  question->details = g_memdup2(&details, sizeof details);
   gboolean has_both = base->len > 0 && new->len > 0;
+  if (!has_both)
+    gtk_widget_set_visible(GTK_WIDGET(self->narrowing), FALSE);
   gboolean loading =
       tm_run_list_is_loading(self->base_runs) || tm_run_list_is_loading(self->new_runs);
   gtk_widget_set_visible(self->hint, !has_both && !loading);
@@ -130,15 +89,21 @@ static const TmQuerySteps COMPARISON = {
     .on_change = TM_REFRESH_FROM_EMPTY,
     .title = N_("Comparing…"),
     .prepare = gather_sides,
-    .work = compare,
+    .work = tm_compare_answer_new,
     .show = show_answer,
-    .free_details = (GDestroyNotify)g_ptr_array_unref,
-    .free_result = free_answer,
+    .free_details = tm_compare_details_free,
+    .free_result = tm_compare_answer_free,
 };
 
 static void start_afresh(TmComparePage *self)
 {
   tm_query_refresh(self->query, TM_REFRESH_FROM_EMPTY);
+}
+
+/* The old answer stays meanwhile, so that the page keeps its place. */
+static void narrow(TmComparePage *self)
+{
+  tm_query_refresh(self->query, TM_REFRESH_AT_ONCE);
 }
 
 static void on_edited(TmComparePage *self)
@@ -204,7 +169,7 @@ GtkWidget *tm_compare_page_new(TmWorkspace *workspace)
 static void tm_compare_page_finalize(GObject *object)
 {
   TmComparePage *self = TM_COMPARE_PAGE(object);
-  g_clear_pointer(&self->answer, free_answer);
+  g_clear_pointer(&self->answer, tm_compare_answer_free);
   g_object_unref(self->workspace);
   G_OBJECT_CLASS(tm_compare_page_parent_class)->finalize(object);
 }
@@ -215,6 +180,8 @@ static void tm_compare_page_class_init(TmComparePageClass *class)
   G_OBJECT_CLASS(class)->finalize = tm_compare_page_finalize;
   g_type_ensure(TM_TYPE_COLUMN);
   g_type_ensure(TM_TYPE_SHEET_VIEW);
+  g_type_ensure(TM_TYPE_DIFF_CARD);
+  g_type_ensure(TM_TYPE_NARROWING);
   g_type_ensure(TM_TYPE_JOB);
   g_type_ensure(TM_TYPE_RUN_LIST);
   g_type_ensure(TM_TYPE_SCOPE_BAR);
@@ -230,6 +197,9 @@ static void tm_compare_page_class_init(TmComparePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmComparePage, metrics);
   gtk_widget_class_bind_template_child(widget_class, TmComparePage, details);
   gtk_widget_class_bind_template_child(widget_class, TmComparePage, overlay);
+  gtk_widget_class_bind_template_child(widget_class, TmComparePage, narrowing);
+  gtk_widget_class_bind_template_child(widget_class, TmComparePage, diff);
+  gtk_widget_class_bind_template_callback(widget_class, narrow);
   gtk_widget_class_bind_template_callback(widget_class, copy_markdown);
   gtk_widget_class_bind_template_callback(widget_class, follow_open_run);
   gtk_widget_class_bind_template_callback(widget_class, on_edited);

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/tidemark/Tidemark">
     <file>compare-page.ui</file>
+    <file>diff-card.ui</file>
     <file>run-list.ui</file>
     <file alias="css/compare.css">compare.css</file>
     <file alias="icons/scalable/actions/tm-compare-symbolic.svg">tm-compare-symbolic.svg</file>

@@ -1,5 +1,8 @@
 ui_sources += files(
+  'answer.c',
   'compare-page.c',
+  'diff-card.c',
+  'narrowing.c',
   'run-list.c',
 )
 ui_resources += gnome.compile_resources('compare-resources', 'compare.gresource.xml',

@@ -1,5 +1,4 @@
 ui_sources += files(
-  'choice-list.c',
   'divider.c',
   'flame-menu.c',
   'list-scrolling.c',

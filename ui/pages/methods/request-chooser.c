@@ -2,7 +2,7 @@
 
 #include "analysis/profile/request-set.h"
 #include "core/method-name.h"
-#include "ui/pages/methods/choice-list.h"
+#include "ui/widgets/choice-list.h"
 #include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>

@@ -3,8 +3,8 @@
 #include "analysis/gc-wording.h"
 #include "analysis/profile/stack-view.h"
 #include "core/method-name.h"
-#include "ui/pages/methods/choice-list.h"
 #include "ui/pages/methods/method-menu.h"
+#include "ui/widgets/choice-list.h"
 #include "ui/widgets/query.h"
 
 #include <glib/gi18n.h>

@@ -148,12 +148,17 @@ TmMatches tm_flame_view_get_matches(TmFlameView *self)
   return matches;
 }
 
-static void go_to_match(TmFlameView *self, guint match)
+void tm_flame_view_reveal(TmFlameView *self, guint32 node)
 {
   /* A view that was hidden until now has no size yet. */
   double width = gtk_widget_get_width(gtk_widget_get_parent(GTK_WIDGET(self)));
-  tm_flame_reveal(self->flame, g_array_index(self->matches, guint32, match), width);
+  tm_flame_reveal(self->flame, node, width);
   announce_selection(self);
+}
+
+static void go_to_match(TmFlameView *self, guint match)
+{
+  tm_flame_view_reveal(self, g_array_index(self->matches, guint32, match));
 }
 
 void tm_flame_view_step(TmFlameView *self, int step)
@@ -317,7 +322,8 @@ static gboolean on_scroll(GtkEventControllerScroll *controller, double dx, doubl
   gboolean is_wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
   double step = is_wheel ? ROWS_PER_WHEEL_STEP * viewport.row_height : 1;
   gtk_adjustment_set_value(self->scroll, viewport.scroll + dy * step);
-  return TRUE;
+  /* At either end, a page around it may scroll on. */
+  return gtk_adjustment_get_value(self->scroll) != viewport.scroll;
 }
 
 static gboolean on_tooltip(TmFlameView *self, int x, int y, gboolean by_keyboard,

@@ -17,6 +17,9 @@ void tm_flame_view_show(TmFlameView *self, TmProfile *profile, const char *searc
 /* Shows it in other colours. Their data is borrowed until the view shows something else. */
 void tm_flame_view_show_colored(TmFlameView *self, TmProfile *profile, TmFlameColors colors);
 
+/* Selects a node of the profile's tree, and brings it into sight. */
+void tm_flame_view_reveal(TmFlameView *self, guint32 node);
+
 TmMatches tm_flame_view_get_matches(TmFlameView *self);
 /* Selects and shows the next match, or with a `step` of -1 the previous. */
 void tm_flame_view_step(TmFlameView *self, int step);

@@ -1,4 +1,4 @@
-#include "ui/pages/methods/choice-list.h"
+#include "ui/widgets/choice-list.h"
 
 enum {
   BUTTON_CHARACTERS = 14,
