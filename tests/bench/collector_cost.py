@@ -22,6 +22,14 @@ PROGRAMS: list[tuple[str, list[str], str]] = [
     ("eval_allocs.rb", [], "App#call"),
 ]
 
+HOT = """
+def hot = nil
+def cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID, :nanosecond)
+start = cpu
+500_000.times { hot }
+p (cpu - start) / 500_000.0
+"""
+
 # Rails says for itself which actions it ran.
 LOG_ACTIONS = """
 Rails.application.config.after_initialize do
@@ -51,6 +59,26 @@ def defining_methods(session: Path) -> None:
             measure.report(label, ratios[" ".join(arguments)])
         label = f"{ruby.label}: cost of each of 16000 classes / of 4000"
         measure.at_most(label, ratios["16000"] / ratios["4000"], 1.5)
+
+
+def hot_calls(session: Path) -> None:
+    """A Don't Collect's call is timed too, but is no request."""
+    for ruby in rubies():
+        plain = [ruby, "--disable-gems", "-e", HOT]
+        start = [CLI, "record", "--no-settings", "-o", session, "--mode", "gc"]
+        commands = {"plain": plain, **{flag: [*start, flag, "hot", "--", *plain]
+                                       for flag in ("--collect", "--dont-collect")}}
+        times = measure.interleave({
+            name: functools.partial(nanoseconds_per_call, command)
+            for name, command in commands.items()}, ROUNDS)
+        added = min(times["--collect"]) - min(times["plain"])
+        measure.at_most(f"{ruby.label}: ns that a Collect adds to a call", added, 1000)
+        measure.report(f"{ruby.label}: a hot Collect / a hot Don't Collect",
+                       measure.median_ratio(times["--collect"], times["--dont-collect"]))
+
+
+def nanoseconds_per_call(command: list[str | Path]) -> float:
+    return float(subprocess.check_output(command, stderr=subprocess.DEVNULL))
 
 
 def boot_cpu(folder: Path, prefix: list[str | Path]) -> float:
@@ -85,6 +113,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         session = folder / "bench.tidemark"
+        hot_calls(session)
         defining_methods(session)
         counting_on_redmine(folder, session)
         booting_redmine(folder, session)

@@ -3,14 +3,7 @@ count as collected show the state at each point."""
 
 import pytest
 
-from support.recorded import MODES, collections, collector_calls, collector_flags
-
-PRELUDE = """
-def probe(label)
-  GC.start(full_mark: false)
-  $stdout.syswrite("#{Process.pid} #{GC.count} #{label}\\n")
-end
-"""
+from support.recorded import MODES, PROBE, collector_calls, collector_flags, probed_states
 
 
 @pytest.fixture(params=MODES)
@@ -19,13 +12,8 @@ def check(request, tidemark, ruby):
 
     def run(source, *names, initial="off", calls=None, c_hook=False):
         flags = ["--mode", request.param, "--initial", initial, *collector_flags(*names)]
-        result = tidemark.record([ruby, *ruby.yjit_flags, tidemark.write(PRELUDE + source)], *flags)
-        collected = {
-            (row["TIDEMARK_PID"], row["TIDEMARK_NUMBER"])
-            for row in collections(tidemark, result.session)
-        }
-        probes = [line.split() for line in result.stdout.splitlines()]
-        seen = [(label, (int(pid), int(number)) in collected) for pid, number, label in probes]
+        result = tidemark.record([ruby, *ruby.yjit_flags, tidemark.write(PROBE + source)], *flags)
+        seen = probed_states(tidemark, result)
         assert seen and seen == [(label, label.startswith("on")) for label, _ in seen]
         assert ("hook on every C call" in result.stderr) == c_hook
         assert "missed" not in result.stderr

@@ -6,6 +6,14 @@ from dataclasses import dataclass
 MODES = ["gc", "sample", "trace"]
 WAIT_FRAMES = {"(waiting for the GVL)", "(waiting for GC)", "(waiting)"}  # there by chance
 
+# Runs a GC, which shows whether collection is ON.
+PROBE = """
+def probe(label)
+  GC.start(full_mark: false)
+  $stdout.syswrite("#{Process.pid} #{GC.count} #{label}\\n")
+end
+"""
+
 
 @dataclass
 class Figures:
@@ -52,3 +60,13 @@ def collections(tidemark, session, *flags):
 
 def collector_calls(tidemark, session):
     return {row["name"]: row["calls"] for row in tidemark.summary(session)["collectors"]}
+
+
+def probed_states(tidemark, result):
+    """Each probe's label, and whether collection was ON there."""
+    collected = {
+        (row["TIDEMARK_PID"], row["TIDEMARK_NUMBER"])
+        for row in collections(tidemark, result.session)
+    }
+    probes = [line.split() for line in result.stdout.splitlines()]
+    return [(label, (int(pid), int(number)) in collected) for pid, number, label in probes]

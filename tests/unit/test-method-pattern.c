@@ -57,11 +57,33 @@ static void test_wildcards(void)
   g_assert_true(tm_glob_has_wildcard("a*"));
 }
 
+static void test_labels(void)
+{
+  TmPattern pattern;
+  g_assert_cmpint(tm_collector_parse(" request: GET /a/:id (x) ", &pattern), ==, TM_PATTERN_OK);
+  g_assert_cmpint(pattern.kind, ==, TM_PATTERN_LABEL);
+  g_assert_cmpstr(pattern.method, ==, "GET /a/:id (x)");
+  g_assert_cmpint(tm_collector_parse("request: ", &pattern), ==, TM_PATTERN_NO_LABEL);
+  g_assert_cmpint(tm_pattern_parse("request:Job", &pattern), !=, TM_PATTERN_OK);
+
+  char name[TM_PATTERN_MAX];
+  g_assert_true(tm_label_to_pattern("GET /files/*", name));
+  g_assert_cmpstr(name, ==, "request:GET /files/\\*");
+  g_assert_cmpint(tm_collector_parse(name, &pattern), ==, TM_PATTERN_OK);
+  g_assert_false(tm_glob_matches(pattern.method, "GET /files/a"));
+  g_assert_false(tm_label_to_pattern("ends in a space ", name));
+
+  g_autofree char *label = g_strnfill(TM_PATTERN_MAX - strlen(TM_LABEL_PREFIX), 'x');
+  g_assert_false(tm_label_to_pattern(label, name));
+  g_assert_true(tm_label_to_pattern(label + 1, name));
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/method-pattern/valid-names", test_valid_names);
   g_test_add_func("/method-pattern/faults", test_faults);
   g_test_add_func("/method-pattern/wildcards", test_wildcards);
+  g_test_add_func("/method-pattern/labels", test_labels);
   return g_test_run();
 }

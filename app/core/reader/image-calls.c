@@ -12,6 +12,7 @@ typedef struct {
   guint64 key;
   guint row; /* of its slice */
   TmSlice slice;
+  gboolean is_counted;
   guint32 request; /* its id; 0 if it is none */
 } OpenCall;
 
@@ -80,12 +81,14 @@ static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
   call.nested = (flags & TM_CALL_FLAG_NESTED) != 0;
   tm_image_admit_slice(image, &call);
 
+  gboolean is_counted = !(flags & TM_CALL_FLAG_UNCOUNTED) && !image->is_restating;
   guint64 key = start ^ (guint64)call.thread << 48;
   gboolean may_be_open = has_ended ? (flags & TM_CALL_FLAG_OPENED) != 0 : image->is_restating;
   const OpenCall *open = may_be_open ? g_hash_table_lookup(image->open_calls, &key) : NULL;
   if (open && has_ended) {
     call.start = open->slice.start;
     put_request(image, &call, flags, open->request, TRUE, *fields);
+    result->calls -= open->is_counted && !is_counted;
     *tm_slice_at(calls, open->row) = call;
     g_hash_table_remove(image->open_calls, &key);
   }
@@ -93,11 +96,12 @@ static void read_call(TmImage *image, gboolean has_ended, TmFields *fields)
     return;
   guint32 request = put_request(image, &call, flags, 0, has_ended, *fields);
   if (!has_ended)
-    g_hash_table_add(image->open_calls,
-                     g_memdup2(&(OpenCall){key, calls->len, call, request}, sizeof(OpenCall)));
+    g_hash_table_add(
+        image->open_calls,
+        g_memdup2(&(OpenCall){key, calls->len, call, is_counted, request}, sizeof(OpenCall)));
   tm_slices_add(calls, &call);
   result->matched = TRUE;
-  result->calls += !(flags & TM_CALL_FLAG_UNCOUNTED) && !image->is_restating;
+  result->calls += is_counted;
 }
 
 void tm_read_call_open(TmImage *image, TmFields fields)

@@ -17,9 +17,8 @@ typedef struct {
   TmMethodId c_method; /* 0 for a Ruby method */
   uint8_t flags;       /* TmCallFlags */
   bool collect;
-  bool inherited;      /* matched through the receiver's class, not the method's own */
-  bool is_request;     /* the fiber has an open request for this call, which writes its records */
-  bool is_provisional; /* its label may yet be replaced, and then it does not count */
+  bool inherited;  /* matched through the receiver's class, not the method's own */
+  bool is_request; /* the fiber has an open request for this call, which writes its records */
 } TmRegion;
 
 typedef struct {

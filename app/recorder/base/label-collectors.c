@@ -31,7 +31,7 @@ static uint32_t last_match(const TmText *label)
   return NO_COLLECTOR;
 }
 
-/* Done as labels come, so that a server that is killed still has its nearest names. */
+/* Done as requests end, so that a server that is killed still has its nearest names. */
 static void compare(TmText *label)
 {
   if (label->is_compared)
@@ -60,16 +60,13 @@ void tm_label_collectors_apply(TmFiber *fiber, TmOpenRequest *request)
 {
   if (tm_recorder.control->n_label_collectors == 0)
     return;
-  if (!request->is_provisional)
-    compare(request->label);
   uint32_t collector = last_match(request->label);
   TmRegion *region = region_of(fiber, request);
-  if (region && region->collector == collector) {
-    region->is_provisional = request->is_provisional;
+  if (region && region->collector == collector)
     return;
-  }
+  /* Only a request's last label counts. */
   if (region)
-    tm_region_close(NULL, fiber, region, region->is_provisional ? TM_CALL_FLAG_UNCOUNTED : 0);
+    tm_region_close(NULL, fiber, region, TM_CALL_FLAG_UNCOUNTED);
   if (collector == NO_COLLECTOR)
     return;
 
@@ -82,7 +79,6 @@ void tm_label_collectors_apply(TmFiber *fiber, TmOpenRequest *request)
                            .thread_number = request->thread_number,
                            .flags = flags | (request->counts ? 0 : TM_CALL_FLAG_UNCOUNTED),
                            .collect = collect,
-                           .is_provisional = request->is_provisional,
                        });
   /* The moment before it had its label does not make it a collected request. */
   request->was_on &= collect;

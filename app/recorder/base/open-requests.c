@@ -142,7 +142,6 @@ void tm_open_request_rename(TmOpenRequest *request, TmText *label)
 {
   bool is_news = request->number && label != request->label;
   request->label = label;
-  request->is_provisional = false;
   if (is_news)
     write_open(request);
 }

@@ -24,7 +24,6 @@ typedef struct TmOpenRequest {
   uint32_t row;            /* of its collector in the settings, for that kind */
   uint32_t number, parent; /* 0 until a record has to mention it; for none */
   bool counts;             /* it did not begin while paused, before a fork, or past the limit */
-  bool is_provisional;     /* its label */
   bool was_on;
   uint32_t n_queries;
   uint64_t query_time;

@@ -287,8 +287,7 @@ static void write_open_regions(TmFiber *fiber)
   for (uint32_t i = fiber->n_regions; i-- > 0;) {
     TmRegion *region = &fiber->regions[i];
     const TmOpenRequest *request = request_of(fiber, region);
-    if ((region->flags & TM_CALL_FLAG_OPENED) || region->is_provisional ||
-        (request && request->counts))
+    if ((region->flags & TM_CALL_FLAG_OPENED) || (request && request->counts))
       continue;
     TM_WRITE(TM_RECORD_CALL_OPEN, region->thread_number, row_of(region), region->start,
              region->flags);

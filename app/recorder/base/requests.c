@@ -76,7 +76,6 @@ void tm_request_begin(TmRubyThread *thread, TmRequestKind kind, const char *labe
       .label = tm_text_of_label(label),
       .thread_number = thread->number,
       .counts = !tm_paused(),
-      .is_provisional = kind == TM_REQUEST_WEB,
   };
   tm_allocated_update(thread);
   tm_lock();
