@@ -45,6 +45,8 @@ static gboolean parse(char ***arguments, Request *request, GError **error)
        _("One bar for each GC, or a track each for wall, mark and sweep"), "stacked|lanes"},
       {"x-axis", 0, 0, G_OPTION_ARG_STRING, &request->x, _("What the x axis shows"), "time|number"},
       {"series", 0, 0, G_OPTION_ARG_STRING, &request->series, series_help, _("NAME,…")},
+      {"threads", 0, 0, G_OPTION_ARG_NONE, &image->threads,
+       _("Add each thread’s states and requests")},
       {"process", 0, 0, G_OPTION_ARG_STRING, &request->process, _("Draw only this process"),
        _("PID")},
       {"title", 0, 0, G_OPTION_ARG_STRING, &request->title, _("The heading"), _("TEXT")},
@@ -102,8 +104,9 @@ static gboolean choose_looks(Request *request, GError **error)
 
 static gboolean check_series(const Request *request, const TmSession *session, GError **error)
 {
-  TmSeriesSet lacking =
-      request->image.series & ~tm_series_map(session, request->image.layout).available;
+  TmSeriesSet wanted =
+      request->image.series | (request->image.threads ? TM_SERIES_BIT(TM_SERIES_THREADS) : 0);
+  TmSeriesSet lacking = wanted & ~tm_series_map(session, request->image.layout).available;
   if (!lacking || session->gcs.length == 0)
     return TRUE;
   g_set_error(error, TM_ERROR, TM_ERROR_UNAVAILABLE, _("This file has no data for the series “%s”"),

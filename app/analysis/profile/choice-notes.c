@@ -39,8 +39,10 @@ char *tm_describe_chosen_requests(const TmStackView *view, TmValueFormatter form
 {
   g_autofree char *choice =
       tm_describe_request_choice(view->session, &view->scope.requests, format);
-  if (!choice || view->scope.requests.id != 0)
-    return g_steal_pointer(&choice);
+  if (!choice)
+    return NULL;
+  if (view->scope.requests.id != 0)
+    return g_strconcat(choice, ".", NULL);
   g_autofree char *count = format(view->requests->count, TM_UNIT_COUNT);
   return g_strdup_printf(ngettext("%s: %s request.", "%s: %s requests.", view->requests->count),
                          choice, count);

@@ -28,6 +28,14 @@ static inline gboolean tm_request_set_holds(const TmRequestSet *set, guint32 id)
   return !set || (id < set->n_ids && set->holds[id]);
 }
 
+/* Whether a request is `outer`, or lies inside it. Both are ids. */
+static inline gboolean tm_request_is_within(const TmSession *session, guint32 id, guint32 outer)
+{
+  while (id > outer)
+    id = tm_request_parent(session, id);
+  return id == outer;
+}
+
 /* Fails with TM_ERROR_UNAVAILABLE, and the reason, if methods cannot be narrowed to requests. */
 gboolean tm_session_check_request_stacks(const TmSession *session, GError **error);
 

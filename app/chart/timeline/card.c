@@ -38,6 +38,14 @@ void tm_card_add_figure(GArray *card, TmSeries series, const char *label, double
   g_array_append_val(card, line);
 }
 
+void tm_card_add_colored(GArray *card, TmColorRole role, const char *label, double value,
+                         TmUnit unit)
+{
+  TmCardLine line = {TM_N_SERIES, g_strdup(label), tm_format_value(value, unit), .is_colored = TRUE,
+                     .role = role};
+  g_array_append_val(card, line);
+}
+
 static double height_of(TmPainter *painter, const TmCardLine *line, double box_width)
 {
   return line->wraps ? tm_paragraph_height(painter, box_width - 2 * CARD_PADDING, line->label) + 4
@@ -108,6 +116,9 @@ void tm_paint_card(TmPainter *painter, const GArray *card, const TmSeriesMap *ma
                                   .max_width = box.width - 2 * CARD_PADDING});
       continue;
     }
+    if (line->is_colored)
+      tm_paint_rect(painter, (TmRect){left + 2, round(middle) - 5, 10, 10},
+                    theme->roles[line->role]);
     if (line->series != TM_N_SERIES)
       tm_paint_swatch(painter, map, line->series, left + TM_SWATCH_SIZE / 2, middle);
     tm_paint_text(painter, left + SWATCH_ROOM, middle, line->label, (TmTextStyle){0});

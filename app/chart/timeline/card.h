@@ -8,6 +8,8 @@ typedef struct {
   char *label;
   char *value; /* NULL for a line of text */
   gboolean wraps;
+  gboolean is_colored; /* with a plain swatch of `role` */
+  TmColorRole role;
 } TmCardLine;
 
 /* Of TmCardLines. The first is the heading. */
@@ -19,6 +21,8 @@ void tm_card_add_text(GArray *card, char *text);
 void tm_card_add_paragraph(GArray *card, const char *text);
 void tm_card_add_figure(GArray *card, TmSeries series, const char *label, double value,
                         TmUnit unit);
+void tm_card_add_colored(GArray *card, TmColorRole role, const char *label, double value,
+                         TmUnit unit);
 
 /* Beside a point and within `area`. An empty card paints nothing. */
 void tm_paint_card(TmPainter *painter, const GArray *card, const TmSeriesMap *map, TmRect area,

@@ -2,6 +2,8 @@
 
 #include "chart/timeline/wording.h"
 
+#include <glib/gi18n.h>
+
 #define TITLE_INDENT 12
 #define TITLE_GAP 20
 #define LEAST_SHARED_HEIGHT 8
@@ -41,8 +43,16 @@ static void measure_tracks(TmTimelineFrame *frame, TmPainter *painter)
     TmTrack *track = tm_timeline_frame_track(frame, i);
     TmTrackSize size = track->size = track->kind->measure(frame, painter);
     guint *first_row = &frame->view.first_rows[track->place];
+    guint32 row = frame->view.reveals_focus && track->kind->find_row
+                      ? track->kind->find_row(frame->timeline, frame->view.focus)
+                      : TM_NONE;
+    if (row != TM_NONE) {
+      *first_row = CLAMP(*first_row, row - MIN(row, size.n_rows_shown - 1), row);
+      frame->view.scroll = INFINITY; /* such tracks come last */
+    }
     track->first_row = *first_row = MIN(*first_row, size.n_rows - size.n_rows_shown);
   }
+  frame->view.reveals_focus = FALSE;
 }
 
 static double flexible_height(const TmTimelineFrame *frame, const TmTrack *track, double height)
@@ -113,6 +123,7 @@ TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineVie
   g_array_append_vals(frame->tracks, timeline->tracks->data, timeline->tracks->len);
   frame->is_low =
       area.height < (frame->tracks->len + 1) * ROOMY_LINES_PER_TRACK * painter->line_height;
+  frame->line_height = painter->line_height;
   measure_tracks(frame, painter);
   place_tracks(frame, painter);
   frame->x = tm_axis_horizontal(frame->plots, view->range.start, view->range.end,
@@ -131,6 +142,24 @@ void tm_timeline_frame_free(TmTimelineFrame *frame)
   g_array_unref(frame->tracks);
   tm_timeline_unref(frame->timeline);
   g_free(frame);
+}
+
+double tm_timeline_frame_time(const TmTimelineFrame *frame, double pixel)
+{
+  return tm_timeline_time_at(frame->timeline, frame->view.by_number,
+                             tm_axis_to_value(&frame->x, pixel));
+}
+
+double tm_timeline_frame_pixel(const TmTimelineFrame *frame, double time)
+{
+  if (!frame->view.by_number)
+    return tm_axis_to_pixel(&frame->x, time);
+  double low = frame->x.min_px - 1, high = frame->x.max_px + 1;
+  while (high - low > 0.25) {
+    double middle = (low + high) / 2;
+    *(tm_timeline_frame_time(frame, middle) < time ? &low : &high) = middle;
+  }
+  return high;
 }
 
 static double axis_y(const TmTimelineFrame *frame)
@@ -229,4 +258,29 @@ TmRect tm_paint_track_title(const TmTrack *track, const TmTimelineFrame *frame, 
                                        (TmTextStyle){TM_ALIGN_RIGHT, &painter->theme->dim_text,
                                                      .max_width = right - left});
   return (TmRect){left, y - painter->line_height / 2, right - left, painter->line_height};
+}
+
+static void paint_scroll_position(const TmTrack *track, TmPainter *painter)
+{
+  TmRect plot = track->plot;
+  TmTrackSize size = track->size;
+  double height = MAX(plot.height * size.n_rows_shown / size.n_rows, 8);
+  double y = (plot.height - height) * track->first_row / (size.n_rows - size.n_rows_shown);
+  tm_path_rounded_rect(painter->cr, (TmRect){plot.x + plot.width + 6, plot.y + y, 4, height}, 2);
+  tm_paint_fill(painter, painter->theme->axis);
+}
+
+TmRect tm_paint_rows_title(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
+                           const char *title)
+{
+  g_autofree char *remark = NULL;
+  if (track->size.n_rows_shown < track->size.n_rows) {
+    g_autofree char *from = tm_format_value(track->first_row + 1, TM_UNIT_COUNT);
+    g_autofree char *to =
+        tm_format_value(track->first_row + track->size.n_rows_shown, TM_UNIT_COUNT);
+    g_autofree char *all = tm_format_value(track->size.n_rows, TM_UNIT_COUNT);
+    remark = g_strdup_printf(_("%s to %s of %s"), from, to, all);
+    paint_scroll_position(track, painter);
+  }
+  return tm_paint_track_title(track, frame, painter, title, remark);
 }

@@ -13,6 +13,7 @@ struct TmTimelineFrame {
   TmRect plots;    /* from the top of the first to the x axis, as far as they are in view */
   double overflow; /* pixels by which the list is taller than its room */
   gboolean is_low; /* titles are packed closer, to leave room for the plots */
+  double line_height;
   TmAxis x;
   TmGcBars bars;
   GArray *shades; /* TmShade */
@@ -29,6 +30,16 @@ static inline TmTrack *tm_timeline_frame_track(const TmTimelineFrame *frame, gui
 }
 
 void tm_timeline_frame_paint(const TmTimelineFrame *frame, TmPainter *painter);
+
+/* From a pixel to the session's time and back, whatever the axis counts. */
+double tm_timeline_frame_time(const TmTimelineFrame *frame, double pixel);
+double tm_timeline_frame_pixel(const TmTimelineFrame *frame, double time);
+
+static inline TmInterval tm_timeline_frame_times(const TmTimelineFrame *frame)
+{
+  return (TmInterval){tm_timeline_frame_time(frame, frame->x.min_px),
+                      tm_timeline_frame_time(frame, frame->x.max_px)};
+}
 
 /* How tall each plot would be if that many tracks filled the view. For a track's `measure`. */
 double tm_timeline_frame_plot_height(const TmTimelineFrame *frame, const TmPainter *painter,
@@ -49,3 +60,7 @@ void tm_timeline_frame_scroll(const TmTimelineFrame *frame, TmTimelineView *view
 /* Draws the line above a track, with a `remark` (or NULL) at its right. Returns the room left. */
 TmRect tm_paint_track_title(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
                             const char *title, const char *remark);
+
+/* Likewise for a track of rows, with which of them are in view. */
+TmRect tm_paint_rows_title(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
+                           const char *title);

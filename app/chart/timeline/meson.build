@@ -9,6 +9,8 @@ chart_sources += files(
   'series.c',
   'state-band.c',
   'state-walk.c',
+  'thread-index.c',
+  'thread-lanes.c',
   'timeline-image.c',
   'timeline.c',
   'track.c',

@@ -27,10 +27,28 @@ void tm_paint_selection(const TmTimelineFrame *frame, TmPainter *painter, TmInte
   cairo_restore(painter->cr);
 }
 
+/* Through every track, so that the GCs that it met are seen. */
+static void highlight_request(const TmTimelineFrame *frame, TmPainter *painter, guint32 row,
+                              TmColor color)
+{
+  const TmSlice *request = tm_slice_at(frame->timeline->session->slices[TM_SLICE_REQUEST], row);
+  double left = floor(tm_timeline_frame_pixel(frame, request->start));
+  double width = MAX(round(tm_timeline_frame_pixel(frame, request->end)) - left, 2);
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    TmRect plot = tm_timeline_frame_track(frame, i)->plot;
+    tm_paint_clip(painter, plot);
+    tm_paint_rect(painter, (TmRect){left, plot.y, width, plot.height},
+                  tm_color_with_alpha(color, color.alpha * (width > 8 ? 0.5 : 1)));
+    cairo_restore(painter->cr);
+  }
+}
+
 void tm_paint_highlight(const TmTimelineFrame *frame, TmPainter *painter, TmFocus focus,
                         TmColor color)
 {
   tm_timeline_frame_clip(frame, painter);
+  if (focus.kind == TM_FOCUS_REQUEST)
+    highlight_request(frame, painter, focus.id, color);
   for (guint i = 0; i < frame->tracks->len; i++) {
     const TmTrack *track = tm_timeline_frame_track(frame, i);
     if (track->kind->highlight)

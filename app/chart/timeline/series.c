@@ -1,6 +1,7 @@
 #include "chart/timeline/series.h"
 
 #include "analysis/gc-gaps.h"
+#include "chart/timeline/thread-lanes.h"
 
 #include <glib/gi18n.h>
 
@@ -8,13 +9,13 @@
 
 const char *const TM_SERIES_IDS[] = {"mark",  "sweep",      "compact",    "pause", "wall",
                                      "cpu",   "heap-used",  "heap-total", "rss",   "major",
-                                     "state", "unrecorded", NULL};
+                                     "state", "unrecorded", "threads",    NULL};
 const char *const TM_LAYOUT_IDS[] = {"stacked", "lanes", NULL};
 
 const TmSeries TM_SERIES_ORDER[] = {
-    TM_SERIES_WALL,  TM_SERIES_MARK,  TM_SERIES_SWEEP,     TM_SERIES_COMPACT,
-    TM_SERIES_PAUSE, TM_SERIES_CPU,   TM_SERIES_HEAP_USED, TM_SERIES_HEAP_TOTAL,
-    TM_SERIES_RSS,   TM_SERIES_MAJOR, TM_SERIES_STATE,     TM_SERIES_UNRECORDED};
+    TM_SERIES_WALL,  TM_SERIES_MARK,       TM_SERIES_SWEEP,      TM_SERIES_COMPACT, TM_SERIES_PAUSE,
+    TM_SERIES_CPU,   TM_SERIES_HEAP_USED,  TM_SERIES_HEAP_TOTAL, TM_SERIES_RSS,     TM_SERIES_MAJOR,
+    TM_SERIES_STATE, TM_SERIES_UNRECORDED, TM_SERIES_THREADS};
 
 static const struct {
   TmGcField field;  /* TM_GC_N_FIELDS for none */
@@ -38,6 +39,8 @@ static const struct {
     {TM_GC_N_FIELDS, TM_COLOR_UNRECORDED, N_("Not Recorded"),
      N_("Where GCs may be absent from the chart: collection was OFF, no process was being "
         "recorded, or the data has a gap")},
+    {TM_GC_N_FIELDS, TM_COLOR_RUNNING, N_("Threads"),
+     N_("When each thread ran and waited, and the requests that it served")},
 };
 
 static gboolean knows_majors(const TmGcTable *gcs)
@@ -104,6 +107,8 @@ static TmSeriesSet choose_usual(const TmSeriesMap *map, const TmSession *session
     usual &= ~TM_SERIES_BIT(TM_SERIES_PAUSE);
   if (map->in_lanes && !has_compacted(&session->gcs))
     usual &= ~TM_SERIES_BIT(TM_SERIES_COMPACT);
+  if (!tm_threads_are_telling(session))
+    usual &= ~TM_SERIES_BIT(TM_SERIES_THREADS);
   return usual;
 }
 
@@ -126,6 +131,8 @@ TmSeriesMap tm_series_map(const TmSession *session, TmLayout layout)
     map.available |= TM_SERIES_BIT(TM_SERIES_STATE);
   if (session->recorded || has_gaps(session))
     map.available |= TM_SERIES_BIT(TM_SERIES_UNRECORDED);
+  if (session->slices[TM_SLICE_STATES]->len > 0 || session->slices[TM_SLICE_REQUEST]->len > 0)
+    map.available |= TM_SERIES_BIT(TM_SERIES_THREADS);
   map.usual = choose_usual(&map, session);
   return map;
 }
@@ -234,6 +241,12 @@ void tm_paint_swatch(TmPainter *painter, const TmSeriesMap *map, TmSeries series
   } else if (series == TM_SERIES_STATE) {
     tm_paint_rect(painter, (TmRect){left, y - 3, 8, 6}, color);
     tm_paint_rect(painter, (TmRect){left + 8, y - 1, 6, 2}, painter->theme->axis);
+  } else if (series == TM_SERIES_THREADS) {
+    for (int row = 0; row < 2; row++) {
+      tm_paint_rect(painter, (TmRect){left, y - 5 + 6 * row, TM_SWATCH_SIZE, 4},
+                    painter->theme->roles[TM_COLOR_GVL]);
+      tm_paint_rect(painter, (TmRect){left + 7 * row, y - 5 + 6 * row, 7, 4}, color);
+    }
   } else if (series == TM_SERIES_UNRECORDED) {
     cairo_rectangle(painter->cr, left + 0.5, y - 5.5, TM_SWATCH_SIZE - 1, 11);
     tm_paint_set_color(painter, color);

@@ -10,6 +10,7 @@
 #define DEFAULT_WIDTH 1200
 #define DEFAULT_HEIGHT 640
 #define HEIGHT_PER_LANE 24
+#define HEIGHT_PER_THREAD 40
 #define HEIGHT_FOR_TIME_LANES 120
 #define MAX_LANES 48
 #define MARGIN 12
@@ -56,8 +57,9 @@ static double paint_legend(const TmTimeline *timeline, TmPainter *painter, TmRec
   double y = line / 2;
   for (int i = 0; i < TM_N_SERIES; i++) {
     TmSeries series = TM_SERIES_ORDER[i];
-    /* The band has a key of its own. */
-    if (!tm_timeline_shows(timeline, series) || series == TM_SERIES_STATE)
+    /* These two have keys of their own. */
+    if (!tm_timeline_shows(timeline, series) || series == TM_SERIES_STATE ||
+        series == TM_SERIES_THREADS)
       continue;
     const char *label = tm_series_label(&timeline->map, series);
     double width = TM_SWATCH_SIZE + 5 + tm_text_width(painter, label, FALSE);
@@ -122,14 +124,18 @@ gboolean tm_timeline_write_image(FILE *stream, TmImageFormat format, TmSession *
     return FALSE;
   }
   options = options ? options : &DEFAULTS;
-  TmSeriesSet flipped = options->series
-                            ? options->series ^ tm_series_map(session, options->layout).usual
-                            : options->flipped;
-  g_autoptr(TmTimeline) timeline = tm_timeline_new(session, scope, options->layout, flipped, NULL);
+  TmSeriesSet usual = tm_series_map(session, options->layout).usual;
+  TmSeriesSet threads = TM_SERIES_BIT(TM_SERIES_THREADS);
+  TmSeriesSet shown = options->series ? options->series : (usual ^ options->flipped) & ~threads;
+  shown |= options->threads ? threads : 0;
+  g_autoptr(TmTimeline) timeline =
+      tm_timeline_new(session, scope, options->layout, shown ^ usual, NULL);
   Picture picture = {timeline, scope, options};
   int height = DEFAULT_HEIGHT + HEIGHT_PER_LANE * (int)(MIN(timeline->lanes->len, MAX_LANES) - 1);
   if (timeline->map.in_lanes)
     height += HEIGHT_FOR_TIME_LANES;
+  if (timeline->threads)
+    height += HEIGHT_PER_THREAD * (int)(MIN(timeline->threads->lanes->len, MAX_LANES) + 1);
   return tm_image_write(stream, format, options->width ? options->width : DEFAULT_WIDTH,
                         options->height ? options->height : height,
                         tm_theme_get(options->dark, options->high_contrast), paint_picture,

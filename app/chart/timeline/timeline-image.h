@@ -18,6 +18,7 @@ typedef struct {
   TmLayout layout;
   TmSeriesSet series;  /* 0 for the usual ones */
   TmSeriesSet flipped; /* with those, the series to show if hidden by default, and the reverse */
+  gboolean threads;    /* adds their track, which is never among the usual ones here */
   const char *title;   /* NULL for the recorded command, or the input's format */
 } TmTimelineImage;
 

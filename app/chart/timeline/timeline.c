@@ -163,6 +163,8 @@ TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmLayout l
   index_gcs(timeline, older);
   add_lanes(timeline);
   find_unrecorded(timeline, older);
+  if (tm_timeline_shows(timeline, TM_SERIES_THREADS))
+    timeline->threads = tm_thread_lanes_new(session, scope->process, older ? older->threads : NULL);
   timeline->tracks = tm_tracks_new(timeline, older);
   return timeline;
 }
@@ -174,6 +176,7 @@ static void clear_timeline(gpointer data)
   g_array_unref(timeline->lanes);
   g_array_unref(timeline->gaps);
   g_clear_pointer(&timeline->bands, tm_state_bands_free);
+  g_clear_pointer(&timeline->threads, tm_thread_lanes_free);
   tm_gc_index_clear(&timeline->index);
   for (guint i = 0; i < timeline->n_process_indexes; i++)
     tm_gc_index_clear(process_index(timeline, i));

@@ -4,6 +4,7 @@
 #include "analysis/gc-changes.h"
 #include "chart/timeline/gc-index.h"
 #include "chart/timeline/state-band.h"
+#include "chart/timeline/thread-lanes.h"
 #include "core/scope.h"
 
 typedef struct {
@@ -23,7 +24,8 @@ typedef struct {
   const double *numbers; /* GC numbers by row; NULL where they do not rise along the index */
   TmStateBands *bands;   /* NULL unless it is a recording, and something shown needs them */
   GArray *gaps; /* TmInterval, apart and in order: where GCs of the scope's processes are missing */
-  GArray *tracks; /* TmTrack: those offered, from the top down */
+  TmThreadLanes *threads; /* NULL unless they are shown */
+  GArray *tracks;         /* TmTrack: those offered, from the top down */
 
   TmGcIndex *process_indexes; /* this and the rest are private */
   guint n_process_indexes;

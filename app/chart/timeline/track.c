@@ -3,18 +3,19 @@
 #include "chart/timeline/wording.h"
 
 /* From the top down. Each is defined in tracks/. */
-#define TRACK_KINDS(ROW) \
-  ROW(TM_TIMES_TRACK)    \
-  ROW(TM_WALL_TRACK)     \
-  ROW(TM_CPU_TRACK)      \
-  ROW(TM_MARK_TRACK)     \
-  ROW(TM_SWEEP_TRACK)    \
-  ROW(TM_COMPACT_TRACK)  \
-  ROW(TM_PAUSE_TRACK)    \
-  ROW(TM_HEAP_TRACK)     \
-  ROW(TM_RSS_TRACK)      \
-  ROW(TM_STATE_TRACK)    \
-  ROW(TM_PROCESSES_TRACK)
+#define TRACK_KINDS(ROW)  \
+  ROW(TM_TIMES_TRACK)     \
+  ROW(TM_WALL_TRACK)      \
+  ROW(TM_CPU_TRACK)       \
+  ROW(TM_MARK_TRACK)      \
+  ROW(TM_SWEEP_TRACK)     \
+  ROW(TM_COMPACT_TRACK)   \
+  ROW(TM_PAUSE_TRACK)     \
+  ROW(TM_HEAP_TRACK)      \
+  ROW(TM_RSS_TRACK)       \
+  ROW(TM_STATE_TRACK)     \
+  ROW(TM_PROCESSES_TRACK) \
+  ROW(TM_THREADS_TRACK)
 
 #define DECLARE(kind) extern const TmTrackKind kind;
 #define POINT_TO(kind) &kind,

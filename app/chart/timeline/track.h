@@ -13,6 +13,7 @@ typedef struct {
   gboolean by_number;
   gboolean logarithmic;
   TmFocus focus;                        /* in the timeline's session */
+  gboolean reveals_focus;               /* the next frame scrolls to its row */
   gboolean scrolls;                     /* if not, tracks are squeezed to fit */
   double scroll;                        /* pixels of the list that lie above the view */
   double rows_share;                    /* the most of the height that one track's rows may take */
@@ -75,6 +76,8 @@ struct TmTrackKind {
   /* Says over the tracks what a focus amounts to in this one. */
   void (*read_out)(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter,
                    TmFocus focus);
+  /* For a track of rows: the one that shows a focus, or TM_NONE. */
+  guint32 (*find_row)(const TmTimeline *timeline, TmFocus focus);
   gboolean is_shaded; /* where time was not recorded */
   TmSeries series;    /* for kinds that share their functions */
 };

@@ -1,6 +1,7 @@
 #include "chart/timeline/wording.h"
 
 #include "analysis/gc-wording.h"
+#include "analysis/profile/state-choice.h"
 #include "chart/timeline/unrecorded.h"
 
 #include <glib/gi18n.h>
@@ -63,6 +64,17 @@ static char *note_on_drops(const TmSession *session, guint collector)
       time, tm_settings_collector(session->settings, collector)->name);
 }
 
+static void add_notes_on_threads(GStrvBuilder *notes, const TmThreadLanes *threads)
+{
+  g_autofree char *n_idle = tm_format_value(threads->n_idle, TM_UNIT_COUNT);
+  if (threads->n_idle > 0)
+    add_note(notes, g_strdup_printf(ngettext("%s idle thread is left out.",
+                                             "%s idle threads are left out.", threads->n_idle),
+                                    n_idle));
+  if (threads->total.seconds[TM_THREAD_WAITING] > 0)
+    add_note(notes, g_strdup(tm_describe_unsplit_waits()));
+}
+
 GStrv tm_timeline_notes(const TmTimeline *timeline)
 {
   const TmSession *session = timeline->session;
@@ -78,6 +90,8 @@ GStrv tm_timeline_notes(const TmTimeline *timeline)
   if (tm_timeline_shows(timeline, TM_SERIES_STATE))
     for (guint i = 0; i < session->collector_results->len; i++)
       add_note(notes, note_on_drops(session, i));
+  if (timeline->threads)
+    add_notes_on_threads(notes, timeline->threads);
   return g_strv_builder_end(notes);
 }
 

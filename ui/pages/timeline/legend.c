@@ -61,8 +61,8 @@ static void on_indexed(TmLegend *self)
 {
   const TmTimeline *timeline = tm_timeline_chart_get_timeline(self->chart);
   TmSeriesMap map = timeline ? timeline->map : (TmSeriesMap){0};
-  if (map.available == self->map.available && map.phases_are_cpu == self->map.phases_are_cpu &&
-      map.in_lanes == self->map.in_lanes)
+  if (map.available == self->map.available && map.usual == self->map.usual &&
+      map.phases_are_cpu == self->map.phases_are_cpu && map.in_lanes == self->map.in_lanes)
     return;
   self->map = map;
   remove_buttons(GTK_WIDGET(self));

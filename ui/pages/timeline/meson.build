@@ -5,6 +5,7 @@ ui_sources += files(
   'timeline-commands.c',
   'timeline-page.c',
   'timeline-pointer.c',
+  'timeline-requests.c',
 )
 ui_resources += gnome.compile_resources('timeline-resources', 'timeline.gresource.xml',
   c_name: 'tm_timeline',

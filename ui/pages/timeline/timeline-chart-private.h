@@ -50,6 +50,13 @@ gboolean tm_timeline_chart_get_selection(TmTimelineChart *self, TmInterval *rang
 /* `focus` is in the timeline's session. */
 void tm_timeline_chart_choose(TmTimelineChart *self, TmFocus focus);
 
+/* The range that shows the chosen request well; FALSE if none is chosen. */
+gboolean tm_timeline_chart_locate_request(TmTimelineChart *self, TmInterval *range);
+void tm_timeline_chart_reveal_request(TmTimelineChart *self);
+void tm_timeline_chart_step_request(TmTimelineChart *self, int direction);
+void tm_timeline_chart_choose_slowest(TmTimelineChart *self, int unused);
+void tm_timeline_chart_scope_to_focus(TmTimelineChart *self);
+
 void tm_timeline_chart_init_pointer(TmTimelineChart *self);
 void tm_timeline_chart_init_commands(TmTimelineChart *self);
 void tm_timeline_chart_update_commands(TmTimelineChart *self);

@@ -91,6 +91,8 @@ static void follow_focus(TmTimelineChart *self)
 {
   find_chosen(self);
   reveal_chosen(self);
+  self->view.reveals_focus = TRUE;
+  tm_timeline_chart_reveal_request(self);
   view_changed(self);
 }
 
@@ -133,6 +135,16 @@ static gpointer build(const TmQuestion *question, TmProgress *progress, GError *
                          details->older);
 }
 
+static void publish_looks(TmTimelineChart *self)
+{
+  TmTimelineImage looks = {.logarithmic = self->view.logarithmic,
+                           .by_number = self->wants_numbers,
+                           .layout = self->layout,
+                           .flipped = self->flipped,
+                           .threads = self->timeline && self->timeline->threads};
+  tm_workspace_set_timeline_looks(self->workspace, &looks);
+}
+
 static void take_timeline(gpointer widget, gpointer timeline, const GError *error)
 {
   TmTimelineChart *self = widget;
@@ -144,6 +156,9 @@ static void take_timeline(gpointer widget, gpointer timeline, const GError *erro
     follow_visible(self);
   else
     view_changed(self);
+  tm_timeline_chart_reveal_request(self);
+  if (timeline)
+    publish_looks(self);
   g_signal_emit(self, indexed_signal, 0);
 }
 
@@ -156,15 +171,6 @@ static const TmQuerySteps STEPS = {
     .free_details = free_details,
     .free_result = (GDestroyNotify)tm_timeline_unref,
 };
-
-static void publish_looks(TmTimelineChart *self)
-{
-  TmTimelineImage looks = {.logarithmic = self->view.logarithmic,
-                           .by_number = self->wants_numbers,
-                           .layout = self->layout,
-                           .flipped = self->flipped};
-  tm_workspace_set_timeline_looks(self->workspace, &looks);
-}
 
 static void on_session_changed(TmTimelineChart *self, gboolean reloaded)
 {

@@ -42,6 +42,7 @@ void tm_timeline_chart_choose(TmTimelineChart *self, TmFocus focus)
   tm_workspace_set_focus(
       self->workspace,
       tm_focus_carry(self->timeline->session, focus, tm_workspace_get_session(self->workspace)));
+  tm_timeline_chart_scope_to_focus(self);
 }
 
 static void choose_gc(TmTimelineChart *self, guint32 row)
@@ -80,7 +81,10 @@ static void zoom_whole(TmTimelineChart *self, int unused)
 
 static void zoom_chosen(TmTimelineChart *self, int unused)
 {
-  if (chosen_position(self) != TM_NONE)
+  TmInterval request;
+  if (tm_timeline_chart_locate_request(self, &request))
+    tm_timeline_chart_show_range(self, request);
+  else if (chosen_position(self) != TM_NONE)
     tm_timeline_chart_show_range(
         self, tm_timeline_around(self->timeline, self->view.by_number, chosen_gc(self)));
 }
@@ -200,6 +204,9 @@ static const Command COMMANDS[] = {
     {"zoom-selection", "Return|KP_Enter", zoom_selection},
     {"zoom-chosen", "z", zoom_chosen},
     {"longest", "l", choose_longest},
+    {NULL, "n", tm_timeline_chart_step_request, 1},
+    {NULL, "p", tm_timeline_chart_step_request, -1},
+    {NULL, "s", tm_timeline_chart_choose_slowest},
     {NULL, "Left", step, -1},
     {NULL, "Right", step, 1},
     {NULL, "Home", jump, -1},
@@ -245,7 +252,8 @@ void tm_timeline_chart_update_commands(TmTimelineChart *self)
 {
   TmInterval selection;
   gboolean zoomed = self->timeline && tm_workspace_is_zoomed(self->workspace);
-  gboolean chosen = self->timeline && chosen_position(self) != TM_NONE;
+  gboolean chosen = self->timeline &&
+                    (chosen_position(self) != TM_NONE || self->view.focus.kind == TM_FOCUS_REQUEST);
   enable(self, "zoom-in", self->timeline != NULL);
   enable(self, "zoom-out", zoomed);
   enable(self, "zoom-whole", zoomed);

@@ -90,16 +90,6 @@ static void paint_lane(const TmTrack *track, TmBandPainter *bands, const TmLane 
                   (TmRect){room.x, room.y + 2, room.width, room.height - band - 3});
 }
 
-static void paint_scroll_position(const TmTrack *track, TmPainter *painter)
-{
-  TmRect plot = track->plot;
-  TmTrackSize size = track->size;
-  double height = MAX(plot.height * size.n_rows_shown / size.n_rows, 8);
-  double y = (plot.height - height) * track->first_row / (size.n_rows - size.n_rows_shown);
-  tm_path_rounded_rect(painter->cr, (TmRect){plot.x + plot.width + 6, plot.y + y, 4, height}, 2);
-  tm_paint_fill(painter, painter->theme->axis);
-}
-
 static void paint(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter)
 {
   guint end = track->first_row + track->size.n_rows_shown;
@@ -110,15 +100,7 @@ static void paint(const TmTrack *track, const TmTimelineFrame *frame, TmPainter 
   for (guint i = track->first_row; i < end; i++, room.y += room.height)
     paint_lane(track, &bands, tm_timeline_lane(frame->timeline, i), room);
 
-  g_autofree char *remark = NULL;
-  if (track->size.n_rows_shown < track->size.n_rows) {
-    g_autofree char *from = tm_format_value(track->first_row + 1, TM_UNIT_COUNT);
-    g_autofree char *to = tm_format_value(end, TM_UNIT_COUNT);
-    g_autofree char *all = tm_format_value(track->size.n_rows, TM_UNIT_COUNT);
-    remark = g_strdup_printf(_("%s to %s of %s"), from, to, all);
-    paint_scroll_position(track, painter);
-  }
-  tm_paint_band_key(&bands, tm_paint_track_title(track, frame, painter, _("Processes"), remark));
+  tm_paint_band_key(&bands, tm_paint_rows_title(track, frame, painter, _("Processes")));
 }
 
 static void find_hit(const TmTrack *track, const TmTimelineFrame *frame, double x, double y,
