@@ -40,20 +40,22 @@ static GArray *select_requests(const TmSession *session, const TmScope *scope, g
   return selected;
 }
 
-static TmRequest measure_call(const TmSession *session, const TmStops *stops, guint32 index)
+static TmRequest measure_call(const TmSession *session, const TmStops *stops, TmSliceKind kind,
+                              guint32 index)
 {
-  const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], index);
+  const TmSlice *call = tm_slice_at(session->slices[kind], index);
   guint32 process = tm_session_thread(session, call->thread)->process;
   return (TmRequest){call->start, call->end - call->start,
                      stops ? tm_stops_overlap(stops, process, call->start, call->end) : NAN,
                      call->thread};
 }
 
-static GArray *list_latencies(const TmSession *session, const GArray *selected)
+static GArray *list_latencies(const TmSession *session, TmSliceKind kind, const GArray *selected)
 {
   GArray *latencies = g_array_sized_new(FALSE, FALSE, sizeof(double), selected->len);
   for (guint i = 0; i < selected->len; i++) {
-    double latency = measure_call(session, NULL, g_array_index(selected, guint32, i)).duration;
+    double latency =
+        measure_call(session, NULL, kind, g_array_index(selected, guint32, i)).duration;
     g_array_append_val(latencies, latency);
   }
   return latencies;
@@ -80,7 +82,8 @@ static void keep_slowest(TmRequests *requests, guint count)
 static void measure_latencies(TmRequests *requests, const TmSession *session, const TmStops *stops,
                               const GArray *selected)
 {
-  g_autoptr(GArray) latencies = list_latencies(session, selected);
+  TmSliceKind kind = requests->collector == TM_NONE ? TM_SLICE_REQUEST : TM_SLICE_CALL;
+  g_autoptr(GArray) latencies = list_latencies(session, kind, selected);
   double *values = (double *)latencies->data;
   requests->latency = tm_distribution_of(values, selected->len);
 
@@ -89,7 +92,7 @@ static void measure_latencies(TmRequests *requests, const TmSession *session, co
   double threshold = n_slowest > MIN_SLOWEST ? requests->latency.p99 : -INFINITY;
   double stalled = 0;
   for (guint i = 0; i < selected->len; i++) {
-    TmRequest request = measure_call(session, stops, g_array_index(selected, guint32, i));
+    TmRequest request = measure_call(session, stops, kind, g_array_index(selected, guint32, i));
     values[i] = request.duration - request.stalled;
     stalled += request.stalled;
     if (request.duration >= threshold)
@@ -119,6 +122,17 @@ static TmRequests measure_collector(const TmSession *session, const TmScope *sco
   return requests;
 }
 
+TmRequests tm_requests_measure_named(const TmSession *session, const TmStops *stops,
+                                     const char *label, const GArray *rows)
+{
+  TmRequests requests = {.collector = TM_NONE,
+                         .name = label,
+                         .calls = rows->len,
+                         .slowest = g_array_new(FALSE, FALSE, sizeof(TmRequest))};
+  measure_latencies(&requests, session, stops, rows);
+  return requests;
+}
+
 static void clear_requests(gpointer requests)
 {
   g_array_unref(((TmRequests *)requests)->slowest);
@@ -144,7 +158,7 @@ GArray *tm_requests_latencies(const TmSession *session, const TmScope *scope, gu
   g_autoptr(GArray) selected = select_requests(session, scope, collector, &n_calls);
   if (tm_reaches_dropped_calls(result_of(session, collector), scope))
     g_array_set_size(selected, 0);
-  return list_latencies(session, selected);
+  return list_latencies(session, TM_SLICE_CALL, selected);
 }
 
 char *tm_requests_explain_drop(const TmSession *session, const TmRequests *requests)

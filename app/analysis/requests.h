@@ -10,7 +10,7 @@ typedef struct {
 } TmRequest;
 
 typedef struct {
-  guint collector;  /* in TmSession.settings */
+  guint collector;  /* in TmSession.settings; TM_NONE for named requests */
   const char *name; /* the collector's; borrowed */
   double calls;     /* that start in the scope; NAN where some were dropped and cannot be placed */
   gboolean dropped; /* the scope reaches calls that were not kept, so there are no latencies */
@@ -26,6 +26,11 @@ typedef struct {
 
 /* TmRequests, one for each of the session's collectors, in order. */
 GArray *tm_requests_measure(const TmSession *session, const TmScope *scope);
+
+/* The same figures for some rows (guint32) of TM_SLICE_REQUEST, to add to that array. `stops` is
+ * NULL without GC data. */
+TmRequests tm_requests_measure_named(const TmSession *session, const TmStops *stops,
+                                     const char *label, const GArray *rows);
 
 /* The latencies (double) behind TmRequests.latency. */
 GArray *tm_requests_latencies(const TmSession *session, const TmScope *scope, guint collector);

@@ -77,15 +77,20 @@ static char *title_for_tail(TmBlame blame, const char *name)
   return g_strdup_printf(_("GC is not the cause of the slow requests in %s"), name);
 }
 
+TmBlame tm_blame_for_delay(double part)
+{
+  return part >= CAUSE_OF_TAIL  ? TM_BLAME_GC
+         : part >= PART_OF_TAIL ? TM_BLAME_PARTLY_GC
+                                : TM_BLAME_NOT_GC;
+}
+
 static TmVerdict judge_tail(const TmRequests *requests, const char *name)
 {
   g_autoptr(TmWords) words = tm_words_new();
   double explained = explained_delay(requests, 0);
   /* One freak request, such as a first one that loads code, can outweigh all the others. */
   gboolean all_but_one = explained < PART_OF_TAIL && explained_delay(requests, 1) >= CAUSE_OF_TAIL;
-  TmBlame blame = explained >= CAUSE_OF_TAIL                 ? TM_BLAME_GC
-                  : explained >= PART_OF_TAIL || all_but_one ? TM_BLAME_PARTLY_GC
-                                                             : TM_BLAME_NOT_GC;
+  TmBlame blame = all_but_one ? TM_BLAME_PARTLY_GC : tm_blame_for_delay(explained);
   guint count = requests->slowest->len;
   TmVerdict verdict = tm_verdict_make(
       blame, title_for_tail(blame, name),

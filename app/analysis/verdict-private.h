@@ -11,6 +11,8 @@ void tm_verdict_doubt_acquittal(TmVerdict *verdict, const TmSession *session);
 
 /* For GC's share of the time of a run, or of all requests. */
 TmBlame tm_blame_for_share(double share);
+/* For GC's part in the slowest requests' delay. */
+TmBlame tm_blame_for_delay(double part);
 const char *tm_title_for_run(TmBlame blame);
 
 /* For a session with TmSession.n_samples in place of GC data. */

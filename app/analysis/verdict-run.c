@@ -114,7 +114,8 @@ TmVerdict tm_judge_run(const TmStatistics *statistics)
   }
   tm_verdict_doubt_acquittal(&verdict, statistics->session);
   if (verdict.blame != TM_BLAME_UNKNOWN && statistics->session->recorded &&
-      statistics->session->slices[TM_SLICE_CALL]->len == 0 && statistics->rows->len > 0)
+      statistics->session->slices[TM_SLICE_CALL]->len == 0 &&
+      statistics->session->slices[TM_SLICE_REQUEST]->len == 0 && statistics->rows->len > 0)
     tm_verdict_append(&verdict, _("To judge single requests, add the method that handles one as a "
                                   "collector, with the status Collect."));
   return verdict;

@@ -63,4 +63,8 @@ void tm_verdict_write_json(const TmVerdict *verdict, TmJson *json)
   tm_json_string(json, "answer", answers[verdict->blame]);
   tm_json_string(json, "title", verdict->title);
   tm_json_string(json, "text", verdict->text);
+  if (!verdict->label)
+    return;
+  tm_json_string(json, "label", verdict->label);
+  tm_json_string(json, "cause", TM_THREAD_STATE_IDS[verdict->cause]);
 }

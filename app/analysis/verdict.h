@@ -1,4 +1,5 @@
-/* Answers "is it GC?", for the requests in each Collect method or else for the whole run. */
+/* Answers "is it GC?", for the requests of a Collect method or a label, or else for the whole run.
+ */
 #pragma once
 
 #include "analysis/requests.h"
@@ -17,6 +18,11 @@ typedef struct {
   char *text;                 /* its evidence */
   const TmRequests *requests; /* what was judged; NULL for the whole run. Borrowed. */
   gboolean about_tail;        /* judged by the slowest requests, not by all */
+
+  /* Only for requests with thread states. */
+  const char *label; /* whose states decided; borrowed */
+  TmThreadState cause;
+  gboolean is_notable; /* the slowest lose enough for a user to want that mended */
 } TmVerdict;
 
 /* Below these, GC is not worth a user's time: a share of the time, a total, and one stall. */
@@ -31,7 +37,7 @@ TmVerdict tm_judge_requests(const TmSession *session, const TmRequests *requests
 TmVerdict tm_judge_run(const TmStatistics *statistics);
 void tm_verdict_clear(TmVerdict *verdict);
 
-/* As "answer", "title" and "text" in the open object. */
+/* As "answer", "title" and "text" in the open object, with "label" and "cause" if it has them. */
 void tm_verdict_write_json(const TmVerdict *verdict, TmJson *json);
 
 /* Whether so many were missed that low GC figures prove nothing. */

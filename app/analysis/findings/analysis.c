@@ -2,27 +2,20 @@
 
 #include "analysis/common.h"
 #include "analysis/findings/findings.h"
+#include "analysis/findings/judge.h"
 #include "analysis/findings/slow-calls.h"
 
 const char *const TM_EVIDENCE_IDS[] = {"statistics", "slow_calls", "triggers", NULL};
 
-static gint compare_verdicts(gconstpointer a, gconstpointer b)
+static gboolean measure_requests(TmAnalysis *analysis, const TmScope *scope, TmProgress *progress,
+                                 GError **error)
 {
-  return tm_compare_falling(((const TmVerdict *)a)->requests->latency.total,
-                            ((const TmVerdict *)b)->requests->latency.total);
-}
-
-static void judge(TmAnalysis *analysis)
-{
-  for (guint i = 0; i < analysis->requests->len; i++) {
-    const TmRequests *requests = &g_array_index(analysis->requests, TmRequests, i);
-    if (!tm_requests_are_judged(analysis->session, requests))
-      continue;
-    TmVerdict verdict = tm_judge_requests(analysis->session, requests);
-    g_array_append_val(analysis->call_verdicts, verdict);
-  }
-  g_array_sort(analysis->call_verdicts, compare_verdicts);
-  analysis->run_verdict = tm_judge_run(analysis->statistics);
+  analysis->requests = tm_requests_measure(analysis->session, scope);
+  analysis->thread_time = tm_thread_time_measure(analysis->session, scope);
+  analysis->groups = tm_request_groups_new(analysis->session, scope, progress, error);
+  if (analysis->groups)
+    analysis->contrasts = tm_contrasts_new(analysis->groups, progress, error);
+  return analysis->contrasts != NULL;
 }
 
 TmAnalysis *tm_analysis_new(TmSession *session, const TmScope *scope, const TmSettings *filters,
@@ -35,17 +28,18 @@ TmAnalysis *tm_analysis_new(TmSession *session, const TmScope *scope, const TmSe
   g_array_set_clear_func(analysis->call_verdicts, (GDestroyNotify)tm_verdict_clear);
 
   analysis->statistics = tm_statistics_new(session, scope);
-  if (!tm_progress_update(progress, 0.5, error))
-    return NULL;
-  analysis->requests = tm_requests_measure(session, scope);
-  if (!tm_progress_update(progress, 0.7, error))
-    return NULL;
   TmProgress unshown = {progress ? progress->cancellable : NULL};
+  if (!tm_progress_update(progress, 0.3, error) ||
+      !measure_requests(analysis, scope, &unshown, error) ||
+      !tm_progress_update(progress, 0.7, error))
+    return NULL;
   analysis->triggers = tm_triggers_new(session, analysis->statistics, filters, &unshown, error);
   if (!analysis->triggers || !tm_progress_update(progress, 0.9, error))
     return NULL;
-  judge(analysis);
-  tm_find_all(analysis);
+  tm_judge_all(analysis);
+  if (!tm_find_all(analysis, &unshown, error))
+    return NULL;
+  tm_sum_up_time(analysis);
   return g_steal_pointer(&analysis);
 }
 
@@ -56,6 +50,8 @@ void tm_analysis_free(TmAnalysis *analysis)
   tm_verdict_clear(&analysis->run_verdict);
   g_array_unref(analysis->call_verdicts);
   g_clear_pointer(&analysis->requests, g_array_unref);
+  g_clear_pointer(&analysis->contrasts, g_ptr_array_unref);
+  g_clear_pointer(&analysis->groups, tm_request_groups_unref);
   g_clear_pointer(&analysis->triggers, tm_triggers_free);
   tm_statistics_free(analysis->statistics);
   tm_session_unref(analysis->session);

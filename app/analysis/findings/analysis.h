@@ -1,6 +1,8 @@
 /* Everything that Tidemark concludes about one scope of one session. */
 #pragma once
 
+#include "analysis/latency/contrast.h"
+#include "analysis/latency/thread-time.h"
 #include "analysis/triggers.h"
 #include "analysis/verdict.h"
 
@@ -55,8 +57,11 @@ typedef struct {
   TmSession *session;
   TmStatistics *statistics;
   TmTriggers *triggers;
-  GArray *requests;      /* TmRequests */
-  GArray *call_verdicts; /* TmVerdict for each Collect collector, by the time in its calls */
+  TmRequestGroups *groups;
+  GPtrArray *contrasts; /* TmContrast for each of those */
+  TmThreadTime thread_time;
+  GArray *requests;      /* TmRequests: the collectors', and then the leading labels' */
+  GArray *call_verdicts; /* TmVerdict for each Collect collector by its time, then those labels */
   TmVerdict run_verdict;
   GArray *findings; /* TmFinding, most important first */
   TmAdvice advice;
@@ -70,7 +75,7 @@ TmAnalysis *tm_analysis_new(TmSession *session, const TmScope *scope, const TmSe
 void tm_analysis_free(TmAnalysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmAnalysis, tm_analysis_free)
 
-/* That of the Collect method with most time, or else that of the run. */
+/* That of the Collect method with most time, or the leading label's, or else the run's. */
 const TmVerdict *tm_analysis_verdict(const TmAnalysis *analysis);
 
 /* Whether every check was possible, and none found anything. */

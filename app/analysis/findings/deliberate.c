@@ -60,15 +60,13 @@ static GArray *select_between_requests(const TmAnalysis *analysis, const TmSurve
   if (calls_were_dropped(analysis))
     return rows;
   g_autofree double *busy_until = g_new0(double, session->processes->len + 1);
-  for (guint i = 0, next = 0; i < asked->len; i++) {
+  TmRequestWalk walk = {session};
+  for (guint i = 0; i < asked->len; i++) {
     guint32 row = tm_row_at(asked, i);
     double start = tm_gc_table_get(&session->gcs, row, TM_GC_START);
-    for (; next < session->slices[TM_SLICE_CALL]->len; next++) {
-      const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], next);
-      if (call->start > start)
-        break;
+    for (const TmSlice *call; (call = tm_request_walk_next(&walk, start));) {
       double *until = &busy_until[tm_session_thread(session, call->thread)->process];
-      *until = tm_call_is_request(session, call) ? fmax(*until, call->end) : *until;
+      *until = fmax(*until, call->end);
     }
     guint32 process = session->gcs.rows[row].process;
     if (tm_survey_life(survey, process)->requests >= TM_MANY_REQUESTS &&

@@ -20,7 +20,7 @@ static gboolean has_enough_evidence(const TmAnalysis *analysis)
 gboolean tm_analysis_is_healthy(const TmAnalysis *analysis)
 {
   return has_enough_evidence(analysis) && analysis->findings->len == 0 &&
-         analysis->unchecked->len == 0;
+         analysis->unchecked->len == 0 && !tm_analysis_verdict(analysis)->is_notable;
 }
 
 void tm_analysis_explain_no_findings(const TmAnalysis *analysis, const char **title,
@@ -31,6 +31,9 @@ void tm_analysis_explain_no_findings(const TmAnalysis *analysis, const char **ti
     *text = tm_analysis_verdict(analysis)->blame >= TM_BLAME_PARTLY_GC
                 ? _("GC shows in the figures, but takes too little time to be worth changing.")
                 : _("There is nothing to fix in how this run uses GC, and its memory levels off.");
+  } else if (has_enough_evidence(analysis) && analysis->unchecked->len == 0) {
+    *title = _("No other findings");
+    *text = _("Apart from the slow requests above, every check found nothing.");
   } else if (has_enough_evidence(analysis)) {
     *title = _("No findings, but not everything could be checked");
     *text = _("The checks that were possible found nothing. The others follow.");
@@ -64,7 +67,9 @@ static void describe_evidence(const TmFinding *finding, TmSheet *sheet)
   g_autofree char *from = tm_format_value(finding->weight.range.start, TM_UNIT_INSTANT);
   g_autofree char *to = tm_format_value(finding->weight.range.end, TM_UNIT_INSTANT);
   tm_sheet_add(sheet, TM_BLOCK_NOTE,
-               finding->evidence == TM_EVIDENCE_TRIGGERS
+               finding->evidence == TM_EVIDENCE_SLOW_CALLS
+                   ? _("Evidence: “tidemark-cli requests”; one such request is from %s to %s.")
+               : finding->evidence == TM_EVIDENCE_TRIGGERS
                    ? _("Evidence: the triggers in “tidemark-cli stats”, from %s to %s.")
                    : _("Evidence: the causes and memory in “tidemark-cli stats”, from %s to %s."),
                from, to);
@@ -126,9 +131,20 @@ void tm_analysis_write_findings(const TmAnalysis *analysis, TmJson *json)
 {
   const TmVerdict *verdict = tm_analysis_verdict(analysis);
   tm_json_begin_object(json, "verdict");
-  tm_json_string(json, "collector", verdict->requests ? verdict->requests->name : NULL);
+  gboolean of_collector = verdict->requests && verdict->requests->collector != TM_NONE;
+  tm_json_string(json, "collector", of_collector ? verdict->requests->name : NULL);
   tm_verdict_write_json(verdict, json);
   tm_json_end_object(json);
+  tm_json_begin_array(json, "other_verdicts");
+  for (guint i = 0; i < analysis->call_verdicts->len; i++) {
+    const TmVerdict *other = &g_array_index(analysis->call_verdicts, TmVerdict, i);
+    if (other == verdict)
+      continue;
+    tm_json_begin_object(json, NULL);
+    tm_verdict_write_json(other, json);
+    tm_json_end_object(json);
+  }
+  tm_json_end_array(json);
   tm_json_boolean(json, "nothing_to_fix", tm_analysis_is_healthy(analysis));
   tm_json_begin_array(json, "findings");
   for (guint i = 0; i < analysis->findings->len; i++)

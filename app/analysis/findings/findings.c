@@ -263,7 +263,7 @@ static void run_checks(TmAnalysis *analysis)
   note_what_is_unchecked(analysis);
 }
 
-void tm_find_all(TmAnalysis *analysis)
+gboolean tm_find_all(TmAnalysis *analysis, TmProgress *progress, GError **error)
 {
   analysis->findings = g_array_new(FALSE, FALSE, sizeof(TmFinding));
   g_array_set_clear_func(analysis->findings, clear_finding);
@@ -276,7 +276,11 @@ void tm_find_all(TmAnalysis *analysis)
   else
     note_nothing_is_checked(analysis);
   tm_find_ignored_settings(analysis);
+  if (!tm_find_gvl_contention(analysis, progress, error) ||
+      !tm_find_repeated_queries(analysis, progress, error))
+    return FALSE;
   g_array_sort(analysis->findings, compare_findings);
+  return TRUE;
 }
 
 void tm_clear_findings(TmAnalysis *analysis)

@@ -5,8 +5,9 @@
 #include "analysis/findings/analysis.h"
 #include "analysis/memory/survey.h"
 
-/* Sets `findings`, `advice` and `unchecked` and adds to `notes`, from the rest of the analysis. */
-void tm_find_all(TmAnalysis *analysis);
+/* Sets `findings`, `advice` and `unchecked` and adds to `notes`, from the rest of the analysis.
+ * Fails only when cancelled. */
+gboolean tm_find_all(TmAnalysis *analysis, TmProgress *progress, GError **error);
 void tm_clear_findings(TmAnalysis *analysis);
 
 /* For the checks. */
@@ -53,6 +54,10 @@ void tm_find_unprotected(TmAnalysis *analysis, const TmSurvey *survey, GArray *o
 void tm_find_by_cause(TmAnalysis *analysis, const TmSurvey *survey, const GArray *open);
 void tm_find_finalizers(TmAnalysis *analysis);
 void tm_find_ignored_settings(TmAnalysis *analysis);
+
+/* These fail only when cancelled. */
+gboolean tm_find_gvl_contention(TmAnalysis *analysis, TmProgress *progress, GError **error);
+gboolean tm_find_repeated_queries(TmAnalysis *analysis, TmProgress *progress, GError **error);
 
 /* Once all findings are in. */
 void tm_choose_settings(TmAnalysis *analysis, const TmSurvey *survey);

@@ -36,7 +36,8 @@ static void describe_collector(const TmAnalysis *analysis, const TmVerdict *verd
     tm_table_add_times(table, _("Without GC stalls"), &requests->without_gc);
   tm_sheet_add(sheet, TM_BLOCK_HEADING, _("Slowest Requests in %s"), requests->name);
   describe_slowest(analysis->session, requests, sheet);
-  tm_sheet_add(sheet, TM_BLOCK_NOTE, _("Each call of %s counts as one request."), requests->name);
+  if (requests->collector != TM_NONE)
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, _("Each call of %s counts as one request."), requests->name);
 }
 
 void tm_slow_calls_describe(const TmAnalysis *analysis, TmSheet *sheet)

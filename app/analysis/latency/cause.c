@@ -83,9 +83,9 @@ static GArray *copy_rows(const GArray *rows, guint first, guint count)
   return count ? g_array_append_vals(copy, &g_array_index(rows, guint32, first), count) : copy;
 }
 
-static void choose_sets(TmRequestGroup *group)
+GArray *tm_request_group_warm_rows(const TmRequestGroup *group)
 {
-  g_autoptr(GArray) warm = g_array_sized_new(FALSE, FALSE, sizeof(guint32), group->rows->len);
+  GArray *warm = g_array_sized_new(FALSE, FALSE, sizeof(guint32), group->rows->len);
   const GArray *cold = group->warm_up_rows;
   for (guint i = 0, next = 0; i < group->rows->len; i++) {
     if (next < cold->len && tm_row_at(cold, next) == tm_row_at(group->rows, i))
@@ -93,6 +93,12 @@ static void choose_sets(TmRequestGroup *group)
     else
       g_array_append_val(warm, g_array_index(group->rows, guint32, i));
   }
+  return warm;
+}
+
+static void choose_sets(TmRequestGroup *group)
+{
+  g_autoptr(GArray) warm = tm_request_group_warm_rows(group);
   guint count = warm->len;
   guint n_slowest = MIN(MAX(MIN_SLOWEST, (count + 99) / 100), (count + 4) / 5);
   guint n_median = MAX((count + 4) / 5, MIN(MIN_MEDIAN, count / 3));

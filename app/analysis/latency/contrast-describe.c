@@ -1,10 +1,13 @@
 #include "analysis/common.h"
 #include "analysis/latency/describe.h"
+#include "analysis/latency/holders.h"
+#include "analysis/latency/own-lines.h"
 #include "analysis/latency/wording.h"
 
 #include <glib/gi18n.h>
 
 #define QUERY_WIDTH 70
+#define MAX_HOLDERS 5
 
 static void add_times(TmBlock *table, double slowest, double median)
 {
@@ -97,18 +100,41 @@ static void describe_queries(const TmContrast *contrast, TmSheet *sheet)
   }
 }
 
-static void describe_rivals(const TmContrast *contrast, TmSheet *sheet)
+static const TmGvlHolder *holder_at(const TmContrast *contrast, guint index)
 {
+  return tm_gvl_holder(contrast->holders, tm_holders_telling_list(contrast->holders), index);
+}
+
+static guint count_holders(const TmContrast *contrast)
+{
+  const TmGvlHolders *holders = contrast->holders;
+  return holders ? MIN(holders->lists[tm_holders_telling_list(holders)]->len, MAX_HOLDERS) : 0;
+}
+
+static guint32 find_line(const TmSession *session, const TmGvlHolder *holder)
+{
+  if (holder->method == TM_NONE)
+    return TM_NONE;
+  for (guint32 i = 0; i < session->locations->len; i++)
+    if (tm_session_location(session, i)->method == holder->method &&
+        tm_session_location(session, i)->line == holder->line)
+      return i;
+  return tm_session_method(session, holder->method)->location;
+}
+
+static void describe_holders(const TmContrast *contrast, TmSheet *sheet)
+{
+  const TmSession *session = contrast->groups->session;
   tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s",
                contrast->group->detail == TM_DETAIL_ALL ? _("Who Held the GVL")
                                                         : _("What Other Threads Ran"));
   const char *titles[] = {_("Share of the wait"), _("Code")};
   TmBlock *table = tm_sheet_add_table(sheet, "rw", titles);
-  for (guint i = 0; i < contrast->rivals->len; i++) {
-    const TmRival *rival = &g_array_index(contrast->rivals, TmRival, i);
-    tm_table_add_value(table, rival->share, TM_UNIT_SHARE);
-    tm_table_take_text(table, tm_name_rival(contrast->groups->session, rival));
-    tm_table_link_location(table, rival->location);
+  for (guint i = 0; i < count_holders(contrast); i++) {
+    const TmGvlHolder *holder = holder_at(contrast, i);
+    tm_table_add_value(table, holder->seconds / contrast->holders->waited, TM_UNIT_SHARE);
+    tm_table_take_text(table, tm_describe_gvl_holder(session, holder));
+    tm_table_link_location(table, find_line(session, holder));
   }
 }
 
@@ -121,8 +147,8 @@ void tm_contrast_describe(const TmContrast *contrast, TmSheet *sheet)
   describe_places(contrast, sheet);
   if (contrast->queries->len > 0)
     describe_queries(contrast, sheet);
-  if (contrast->rivals->len > 0)
-    describe_rivals(contrast, sheet);
+  if (count_holders(contrast) > 0)
+    describe_holders(contrast, sheet);
 }
 
 static void write_line(const TmSession *session, guint32 location, TmJson *json)
@@ -164,16 +190,18 @@ static void write_query(const TmSession *session, const TmQueryCost *query, TmJs
   tm_json_end_object(json);
 }
 
-static void write_rival(const TmSession *session, const TmRival *rival, TmJson *json)
+static void write_holder(const TmContrast *contrast, const TmGvlHolder *holder, TmJson *json)
 {
+  const TmSession *session = contrast->groups->session;
   tm_json_begin_object(json, NULL);
-  write_line(session, rival->location, json);
+  write_line(session, find_line(session, holder), json);
   tm_json_string(json, "label",
-                 rival->label == TM_NONE ? NULL
-                                         : tm_string_table_text(&session->strings, rival->label));
+                 holder->label == TM_NONE ? NULL
+                                          : tm_string_table_text(&session->strings, holder->label));
   tm_json_string(json, "thread",
-                 rival->thread == TM_NONE ? NULL : tm_session_thread(session, rival->thread)->name);
-  tm_json_share(json, "share", rival->share);
+                 holder->thread == TM_NONE ? NULL
+                                           : tm_session_thread(session, holder->thread)->name);
+  tm_json_share(json, "share", holder->seconds / contrast->holders->waited);
   tm_json_end_object(json);
 }
 
@@ -192,8 +220,12 @@ void tm_contrast_write_json(const TmContrast *contrast, TmJson *json)
   for (guint i = 0; i < contrast->queries->len; i++)
     write_query(session, &g_array_index(contrast->queries, TmQueryCost, i), json);
   tm_json_end_array(json);
+  if (!contrast->holders) {
+    tm_json_string(json, "other_threads", NULL);
+    return;
+  }
   tm_json_begin_array(json, "other_threads");
-  for (guint i = 0; i < contrast->rivals->len; i++)
-    write_rival(session, &g_array_index(contrast->rivals, TmRival, i), json);
+  for (guint i = 0; i < count_holders(contrast); i++)
+    write_holder(contrast, holder_at(contrast, i), json);
   tm_json_end_array(json);
 }

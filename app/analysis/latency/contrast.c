@@ -1,7 +1,10 @@
 #include "analysis/latency/contrast.h"
 
 #include "analysis/common.h"
+#include "analysis/latency/holders.h"
+#include "analysis/latency/own-lines.h"
 #include "analysis/latency/request-ids.h"
+#include "analysis/latency/tally.h"
 #include "analysis/latency/wording.h"
 #include "analysis/profile/sampling-error.h"
 #include "analysis/profile/stack-view.h"
@@ -26,8 +29,7 @@ enum {
 /* One group's sums. */
 typedef struct {
   const TmRequestGroup *group;
-  TmTally *places, *queries, *rivals;
-  double waited[TM_N_SIDES];
+  TmTally *places, *queries;
 } Sums;
 
 /* What a request counts towards. */
@@ -39,10 +41,9 @@ typedef struct {
 
 typedef struct {
   const TmSession *session;
-  GArray *request_rows;
+  guint32 n_ids;
   Role *roles; /* by id */
   TmOwnLine *lines;
-  TmRivalry *rivalry;
 } Pass;
 
 static void cast(Pass *pass, Sums *sums, const GArray *rows, TmSide side)
@@ -57,7 +58,7 @@ static void cast(Pass *pass, Sums *sums, const GArray *rows, TmSide side)
 static void link_roles(Pass *pass)
 {
   pass->roles[0] = (Role){0};
-  for (guint32 id = 1; id < pass->request_rows->len; id++) {
+  for (guint32 id = 1; id < pass->n_ids; id++) {
     guint32 parent = tm_request_parent(pass->session, id);
     pass->roles[id].next = pass->roles[parent].sums ? parent : pass->roles[parent].next;
   }
@@ -66,7 +67,7 @@ static void link_roles(Pass *pass)
 /* That of the innermost request that counts, at or around `id`; or NULL. */
 static const Role *find_role(const Pass *pass, guint32 id)
 {
-  const Role *role = &pass->roles[id < pass->request_rows->len ? id : 0];
+  const Role *role = &pass->roles[id < pass->n_ids ? id : 0];
   return role->sums ? role : role->next ? &pass->roles[role->next] : NULL;
 }
 
@@ -87,10 +88,6 @@ static void add_sample(Pass *pass, const TmSample *sample, Sums *sums, TmSide si
   if (line->location != TM_NONE)
     tm_tally_add(sums->places, (TmTallyKey){{state, line->location, line->callee, line->leaf}},
                  side, sample->weight);
-  if (state == TM_THREAD_GVL || state == TM_THREAD_WAITING) {
-    sums->waited[side] += sample->weight;
-    tm_rivalry_add_wait(pass->rivalry, sample, sums->rivals, side);
-  }
 }
 
 static gboolean add_samples(Pass *pass, TmProgress *progress, GError **error)
@@ -100,8 +97,6 @@ static gboolean add_samples(Pass *pass, TmProgress *progress, GError **error)
     if (!tm_progress_step(progress, i, samples->len, 0, 0.7, error))
       return FALSE;
     const TmSample *sample = &g_array_index(samples, TmSample, i);
-    if (state_of(pass->session, sample) == TM_THREAD_RUNNING)
-      tm_rivalry_add_run(pass->rivalry, sample);
     for (const Role *role = find_role(pass, sample->request); role;
          role = find_role(pass, role->next))
       for (TmSide side = 0; side < TM_N_SIDES; side++)
@@ -231,24 +226,19 @@ static TmContrast *conclude(TmRequestGroups *groups, const Sums *sums)
       .places = g_array_new(FALSE, FALSE, sizeof(TmPlace)),
       .usual = {.location = TM_NONE},
       .queries = g_array_new(FALSE, FALSE, sizeof(TmQueryCost)),
-      .rivals = tm_rivals_list(sums->rivals, sums->waited[TM_SIDE_SLOWEST]),
   };
-  for (TmSide side = 0; side < TM_N_SIDES; side++)
-    contrast->rivalry[side] = tm_rivals_share(sums->rivals, side, sums->waited[side]);
   list_places(contrast, sums);
   list_queries(contrast, sums);
-  tm_contrast_judge(contrast);
   return contrast;
 }
 
 static gboolean add_up(const TmSession *session, Sums *sums, guint count, TmProgress *progress,
                        GError **error)
 {
-  g_autoptr(GArray) request_rows = tm_request_rows_by_id(session);
-  g_autofree Role *roles = g_new0(Role, request_rows->len);
+  guint32 n_ids = tm_count_request_ids(session);
+  g_autofree Role *roles = g_new0(Role, n_ids);
   g_autofree TmOwnLine *lines = tm_own_lines_new(session, &session->stacks);
-  g_autoptr(TmRivalry) rivalry = tm_rivalry_new(session, lines, request_rows);
-  Pass pass = {session, request_rows, roles, lines, rivalry};
+  Pass pass = {session, n_ids, roles, lines};
   for (guint i = 0; i < count; i++) {
     cast(&pass, &sums[i], sums[i].group->slowest_rows, TM_SIDE_SLOWEST);
     cast(&pass, &sums[i], sums[i].group->median_rows, TM_SIDE_MEDIAN);
@@ -262,7 +252,7 @@ static GPtrArray *contrast_groups(TmRequestGroups *groups, const TmRequestGroup 
 {
   g_autofree Sums *sums = g_new(Sums, count + 1);
   for (guint i = 0; i < count; i++)
-    sums[i] = (Sums){first + i, tm_tally_new(), tm_tally_new(), tm_tally_new()};
+    sums[i] = (Sums){first + i, tm_tally_new(), tm_tally_new()};
   GPtrArray *contrasts = count == 0 || add_up(groups->session, sums, count, progress, error)
                              ? g_ptr_array_new_with_free_func((GDestroyNotify)tm_contrast_free)
                              : NULL;
@@ -271,8 +261,11 @@ static GPtrArray *contrast_groups(TmRequestGroups *groups, const TmRequestGroup 
       g_ptr_array_add(contrasts, conclude(groups, &sums[i]));
     tm_tally_free(sums[i].places);
     tm_tally_free(sums[i].queries);
-    tm_tally_free(sums[i].rivals);
   }
+  if (contrasts && !tm_contrasts_find_holders(contrasts, progress, error))
+    g_clear_pointer(&contrasts, g_ptr_array_unref);
+  for (guint i = 0; contrasts && i < count; i++)
+    tm_contrast_judge(contrasts->pdata[i]);
   return contrasts;
 }
 
@@ -293,7 +286,7 @@ void tm_contrast_free(TmContrast *contrast)
 {
   g_array_unref(contrast->places);
   g_array_unref(contrast->queries);
-  g_array_unref(contrast->rivals);
+  g_clear_pointer(&contrast->holders, tm_gvl_holders_free);
   g_free(contrast->title);
   g_free(contrast->text);
   tm_request_groups_unref(contrast->groups);

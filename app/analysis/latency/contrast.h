@@ -4,7 +4,7 @@
 #pragma once
 
 #include "analysis/latency/groups.h"
-#include "analysis/latency/rivals.h"
+#include "analysis/profile/gvl-holders.h"
 
 /* The time under one line of the program's own code, in one state. */
 typedef struct {
@@ -30,18 +30,17 @@ typedef struct {
   GArray *places;  /* TmPlace, the greatest few by excess, where that is above its error */
   TmPlace usual;   /* where median requests spend most; its location is TM_NONE if unclear */
   GArray *queries; /* TmQueryCost, the greatest few by excess, where that is above 0 */
-  /* TmRival, by share of the slowest requests' waiting for the GVL. Where waiting does not split,
-   * of all their waiting, and then a rival need not have delayed them. */
-  GArray *rivals;
-  double rivalry[TM_N_SIDES]; /* the part of that waiting in which any ran; NAN without waiting */
-  char *title, *text;         /* the verdict: the cause in one sentence, and its evidence */
+  /* As tm_group_find_holders() for the slowest requests. NULL where that wait hardly matters, and
+   * from tm_contrasts_new() for the lesser groups of a large session. */
+  TmGvlHolders *holders;
+  char *title, *text; /* the verdict: the cause in one sentence, and its evidence */
 } TmContrast;
 
-/* Fails only when cancelled. Takes one pass over the session's samples and queries. */
+/* Fails only when cancelled. Walks all the session's samples and queries. */
 TmContrast *tm_contrast_new(TmRequestGroups *groups, const TmRequestGroup *group,
                             TmProgress *progress, GError **error);
 void tm_contrast_free(TmContrast *contrast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmContrast, tm_contrast_free)
 
-/* A TmContrast for each group, in their order, in that same one pass. */
+/* A TmContrast for each group, in their order, at little more than the cost of one. */
 GPtrArray *tm_contrasts_new(TmRequestGroups *groups, TmProgress *progress, GError **error);

@@ -7,10 +7,6 @@
 /* Wall time against CPU time, for all requests; NULL without requests that have states. */
 char *tm_request_groups_sum_up(const TmRequestGroups *groups);
 
-/* The indexes (guint32) of the few groups whose verdicts matter most, in that order: those
- * that took most time, and the one with the slowest requests. */
-GArray *tm_request_groups_choose_leading(const TmRequestGroups *groups);
-
 /* A row for each group. */
 void tm_request_groups_describe(const TmRequestGroups *groups, TmSheet *sheet);
 

@@ -64,6 +64,9 @@ static inline const TmRequestGroup *tm_request_group_at(const TmRequestGroups *g
 const TmRequestGroup *tm_request_groups_find(const TmRequestGroups *groups, TmRequestKind kind,
                                              const char *name);
 
+/* Its rows without those of warm-up. */
+GArray *tm_request_group_warm_rows(const TmRequestGroup *group);
+
 /* NAN where calls were dropped. */
 static inline double tm_request_group_count(const TmRequestGroup *group)
 {
@@ -82,6 +85,10 @@ static inline double tm_request_group_delay(const TmRequestGroup *group)
 {
   return tm_request_group_excess(group, group->slowest.latency, group->median.latency);
 }
+
+/* The indexes (guint32) of the few groups whose verdicts matter most, in that order: those
+ * that took most time, and the one with the slowest requests. */
+GArray *tm_request_groups_choose_leading(const TmRequestGroups *groups);
 
 /* Why there are no groups, and what to do about it. */
 char *tm_request_groups_explain_none(const TmRequestGroups *groups);

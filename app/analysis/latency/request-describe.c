@@ -1,6 +1,7 @@
 /* One request: its figures, and what happened in it, in order. */
 #include "analysis/common.h"
 #include "analysis/latency/describe.h"
+#include "analysis/latency/own-lines.h"
 #include "analysis/latency/request-ids.h"
 #include "analysis/latency/wording.h"
 #include "analysis/profile/stack-view.h"

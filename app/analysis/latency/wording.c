@@ -1,6 +1,8 @@
 #include "analysis/latency/wording.h"
 
 #include "analysis/common.h"
+#include "analysis/latency/holders.h"
+#include "analysis/latency/own-lines.h"
 
 #include <glib/gi18n.h>
 
@@ -61,7 +63,7 @@ static gboolean blames_queries(const TmContrast *contrast)
       tm_request_group_excess(group, group->slowest.query_time, group->median.query_time);
   gboolean may_be_query =
       group->cause == TM_THREAD_BLOCKED || group->cause == TM_THREAD_RUNNING ||
-      (group->cause == TM_THREAD_WAITING && !(contrast->rivalry[TM_SIDE_SLOWEST] >= MOST));
+      (group->cause == TM_THREAD_WAITING && !(tm_holders_seen_share(contrast->holders) >= MOST));
   return may_be_query && excess >= MOST * tm_request_group_delay(group);
 }
 
@@ -71,7 +73,7 @@ static char *title_for_tail(const TmContrast *contrast)
   return g_strdup_printf(
       blames_queries(contrast)         ? _("The slow requests in %s spend longer in queries")
       : cause == TM_THREAD_RUNNING     ? _("The slow requests in %s run more code")
-      : cause == TM_THREAD_GC          ? _("The slow requests in %s are stalled by GC")
+      : cause == TM_THREAD_GC          ? _("GC is the cause of the slow requests in %s")
       : cause == TM_THREAD_GVL         ? _("The slow requests in %s wait for the GVL")
       : cause == TM_THREAD_BLOCKED     ? _("The slow requests in %s are blocked in a call")
       : cause == TM_THREAD_WAITING     ? _("The slow requests in %s spend longer waiting")
@@ -85,7 +87,7 @@ static char *title_for_all(const TmContrast *contrast)
   TmThreadState cause = contrast->group->cause;
   return g_strdup_printf(blames_queries(contrast)     ? _("The main cost of %s is its queries")
                          : cause == TM_THREAD_RUNNING ? _("The main cost of %s is running code")
-                         : cause == TM_THREAD_GC      ? _("The main cost of %s is GC")
+                         : cause == TM_THREAD_GC      ? _("GC is a main cost of %s")
                          : cause == TM_THREAD_GVL ? _("The main cost of %s is waiting for the GVL")
                          : cause == TM_THREAD_BLOCKED ? _("The main cost of %s is blocking calls")
                          : cause == TM_THREAD_WAITING ? _("The main cost of %s is waiting")
@@ -170,21 +172,21 @@ static guint32 say_place(const TmContrast *contrast, guint32 named, GString *tex
   return top->location;
 }
 
-static void say_rivals(const TmContrast *contrast, GString *text, TmWords *words)
+static void say_holder(const TmContrast *contrast, GString *text, TmWords *words)
 {
-  const TmRival *top = (TmRival *)contrast->rivals->data;
-  double rivalry = contrast->rivalry[TM_SIDE_SLOWEST];
-  if (contrast->rivals->len == 0 || !(rivalry >= WORTH_MENTION))
+  double seen = tm_holders_seen_share(contrast->holders);
+  if (!(seen >= WORTH_MENTION))
     return;
-  const char *name = tm_words_take(words, tm_name_rival(contrast->groups->session, top));
+  const TmGvlHolder *chief = tm_holders_chief(contrast->holders);
+  const char *name = tm_words_take(words, tm_describe_gvl_holder(contrast->groups->session, chief));
   if (contrast->group->cause == TM_THREAD_GVL)
     tm_say(text, _("For %s of that wait, the GVL was held by %s."),
-           tm_words_share(words, top->share), name);
+           tm_words_share(words, chief->seconds / contrast->holders->waited), name);
   else
     tm_say(text,
            _("Other threads ran Ruby for %s of the waiting, above all %s, so up to that much may "
              "be a wait for the GVL."),
-           tm_words_share(words, rivalry), name);
+           tm_words_share(words, seen), name);
 }
 
 /* Returns the line that it blames, if any. */
@@ -196,7 +198,7 @@ static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *wor
       group->cause == TM_THREAD_WAITING)
     named = say_place(contrast, say_query(contrast, text, words), text, words);
   if (group->cause == TM_THREAD_GVL || group->cause == TM_THREAD_WAITING)
-    say_rivals(contrast, text, words);
+    say_holder(contrast, text, words);
   if (group->cause == TM_THREAD_DESCHEDULED)
     tm_say(text, "%s",
            _("They were ready to run, but the system gave them no processor: look for other busy "

@@ -11,10 +11,29 @@ static TmLife *life_at(GArray *lives, guint32 process)
   return &g_array_index(lives, TmLife, process);
 }
 
-gboolean tm_call_is_request(const TmSession *session, const TmSlice *call)
+static gboolean is_request(const TmSession *session, TmSliceKind kind, const TmSlice *slice)
 {
-  const TmCollector *collector = tm_settings_collector(session->settings, call->collector);
-  return !call->nested && collector->enabled && collector->status == TM_STATUS_COLLECT;
+  if (kind == TM_SLICE_REQUEST)
+    return ((const TmRequestSlice *)slice)->kind != TM_REQUEST_COLLECTOR;
+  const TmCollector *collector = tm_settings_collector(session->settings, slice->collector);
+  return !slice->nested && collector->enabled && collector->status == TM_STATUS_COLLECT;
+}
+
+const TmSlice *tm_request_walk_next(TmRequestWalk *walk, double until)
+{
+  const GArray *calls = walk->session->slices[TM_SLICE_CALL];
+  const GArray *named = walk->session->slices[TM_SLICE_REQUEST];
+  for (;;) {
+    const TmSlice *call = walk->call < calls->len ? tm_slice_at(calls, walk->call) : NULL;
+    const TmSlice *other = walk->named < named->len ? tm_slice_at(named, walk->named) : NULL;
+    gboolean is_call = call && (!other || call->start <= other->start);
+    const TmSlice *next = is_call ? call : other;
+    if (!next || next->start > until)
+      return NULL;
+    ++*(is_call ? &walk->call : &walk->named);
+    if (is_request(walk->session, is_call ? TM_SLICE_CALL : TM_SLICE_REQUEST, next))
+      return next;
+  }
 }
 
 gboolean tm_follows_memory(const TmProcess *process)
@@ -49,10 +68,8 @@ static void boot_until_code_is_loaded(const TmProcess *process, TmLife *life)
 static void boot_until_first_request(const TmSession *session, GArray *lives)
 {
   g_autofree double *firsts = g_new0(double, lives->len + 1);
-  for (guint i = 0; i < session->slices[TM_SLICE_CALL]->len; i++) {
-    const TmSlice *call = tm_slice_at(session->slices[TM_SLICE_CALL], i);
-    if (!tm_call_is_request(session, call))
-      continue;
+  TmRequestWalk walk = {session};
+  for (const TmSlice *call; (call = tm_request_walk_next(&walk, INFINITY));) {
     TmLife *life = life_at(lives, tm_session_thread(session, call->thread)->process);
     if (life->requests++ == 0)
       firsts[life->process] = call->start;

@@ -9,14 +9,20 @@ typedef struct {
   double booted;   /* span.start where nothing marks the end of a boot */
   GArray *rows;    /* guint32: all its GCs, collected or not */
   GArray *forks;   /* guint32: the processes that it forked */
-  guint requests;  /* calls of Collect methods */
+  guint requests;  /* as TmRequestWalk finds them */
 } TmLife;
 
 /* TmLife, one for each of the session's processes, in order. */
 GArray *tm_lives_new(const TmSession *session);
 
-/* Whether it is one request: the outermost call of an enabled Collect method. */
-gboolean tm_call_is_request(const TmSession *session, const TmSlice *call);
+/* Goes through web requests, jobs and the outermost calls of Collect methods, by their start. */
+typedef struct {
+  const TmSession *session;
+  guint call, named; /* the next rows; 0 at first */
+} TmRequestWalk;
+
+/* NULL if no more start by `until`. */
+const TmSlice *tm_request_walk_next(TmRequestWalk *walk, double until);
 
 /* Whether it has the counters of both resident memory and the heap. */
 gboolean tm_follows_memory(const TmProcess *process);

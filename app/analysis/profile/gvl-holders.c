@@ -142,19 +142,33 @@ static TmGvlHolders *find_holders(const TmSession *session, const TmGvlWaits *wa
   return holders;
 }
 
-TmGvlHolders *tm_gvl_holders_new(const TmSession *session, const TmScope *scope,
-                                 const TmRequestSet *requests, TmProgress *progress, GError **error)
+static TmGvlHolders *find_by_best_means(const TmSession *session, TmGvlWaits waits,
+                                        TmProgress *progress, GError **error)
 {
-  g_autoptr(TmRequestSet) chosen = !requests && tm_request_choice_is_made(&scope->requests)
-                                       ? tm_request_set_choose(session, scope)
-                                       : NULL;
-  TmGvlWaits waits = {scope, chosen ? chosen : requests, .from_samples = session->samples->len > 0};
+  waits.from_samples = session->samples->len > 0;
   TmGvlHolders *holders = find_holders(session, &waits, progress, error);
   if (!holders || holders->waited > 0 || !waits.from_samples)
     return holders;
   tm_gvl_holders_free(holders);
   waits.from_samples = FALSE;
   return find_holders(session, &waits, progress, error);
+}
+
+TmGvlHolders *tm_gvl_holders_new(const TmSession *session, const TmScope *scope,
+                                 const TmRequestSet *requests, TmProgress *progress, GError **error)
+{
+  g_autoptr(TmRequestSet) chosen = !requests && tm_request_choice_is_made(&scope->requests)
+                                       ? tm_request_set_choose(session, scope)
+                                       : NULL;
+  return find_by_best_means(session, (TmGvlWaits){scope, chosen ? chosen : requests}, progress,
+                            error);
+}
+
+TmGvlHolders *tm_gvl_holders_of_requests(const TmSession *session, const TmRequestSet *requests,
+                                         gboolean unsplit, TmProgress *progress, GError **error)
+{
+  return find_by_best_means(session, (TmGvlWaits){&TM_SCOPE_WHOLE, requests, .unsplit = unsplit},
+                            progress, error);
 }
 
 TmGvlHolders *tm_gvl_holders_of_view(const TmStackView *view, TmProgress *progress, GError **error)

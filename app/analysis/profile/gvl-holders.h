@@ -36,6 +36,11 @@ TmGvlHolders *tm_gvl_holders_new(const TmSession *session, const TmScope *scope,
                                  const TmRequestSet *requests, TmProgress *progress,
                                  GError **error);
 
+/* For the whole of some requests. With `unsplit`, for their time in TM_THREAD_WAITING: then what
+ * other threads ran need not have delayed them. */
+TmGvlHolders *tm_gvl_holders_of_requests(const TmSession *session, const TmRequestSet *requests,
+                                         gboolean unsplit, TmProgress *progress, GError **error);
+
 /* For the waits that a view shows, and so within its focus. */
 TmGvlHolders *tm_gvl_holders_of_view(const TmStackView *view, TmProgress *progress, GError **error);
 

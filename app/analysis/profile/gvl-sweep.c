@@ -133,10 +133,11 @@ static double share_of(const Sweep *sweep, const Thread *thread, TmThreadState s
 static double waiting_share(const Sweep *sweep, const Thread *thread)
 {
   const TmGvlWaits *waits = sweep->waits;
+  TmThreadState state = waits->unsplit ? TM_THREAD_WAITING : TM_THREAD_GVL;
   if (!waits->from_samples)
-    return !waits->requests || thread->n_chosen > 0 ? share_of(sweep, thread, TM_THREAD_GVL) : 0;
+    return !waits->requests || thread->n_chosen > 0 ? share_of(sweep, thread, state) : 0;
   const TmSample *sample = thread->sample == TM_NONE ? NULL : sample_at(sweep, thread->sample);
-  return sample && tm_node_state(sweep->session, node_of(sweep, sample)) == TM_THREAD_GVL &&
+  return sample && tm_node_state(sweep->session, node_of(sweep, sample)) == state &&
          tm_request_set_holds(waits->requests, sample->request) &&
          (!waits->shown || waits->shown[sample->node].self > 0);
 }

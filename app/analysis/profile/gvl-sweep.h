@@ -9,6 +9,7 @@ typedef struct {
   const TmRequestSet *requests; /* NULL for all */
   const TmNodeWeight *shown;    /* only samples of nodes that have weight here; may be NULL */
   gboolean from_samples;        /* else from state slices */
+  gboolean unsplit;             /* TM_THREAD_WAITING counts in place of TM_THREAD_GVL */
 } TmGvlWaits;
 
 typedef struct {

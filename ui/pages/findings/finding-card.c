@@ -70,9 +70,10 @@ GtkWidget *tm_finding_card_new(const TmFinding *finding)
 
 GtkWidget *tm_finding_card_new_for_verdict(const TmVerdict *verdict, gboolean is_main)
 {
-  Tone tone = verdict->blame == TM_BLAME_UNKNOWN  ? TONE_NEUTRAL
-              : verdict->blame == TM_BLAME_NOT_GC ? TONE_GOOD
-                                                  : TONE_BAD;
+  Tone tone = verdict->is_notable                  ? TONE_BAD
+              : verdict->blame == TM_BLAME_UNKNOWN ? TONE_NEUTRAL
+              : verdict->blame == TM_BLAME_NOT_GC  ? (verdict->label ? TONE_NEUTRAL : TONE_GOOD)
+                                                   : TONE_BAD;
   TmFindingCard *self = new_card(tone, verdict->title, verdict->text);
   if (is_main)
     gtk_widget_set_css_classes(GTK_WIDGET(self->title), (const char *[]){"title-3", NULL});
