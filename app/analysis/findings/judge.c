@@ -63,9 +63,11 @@ static void name_cause(TmVerdict *verdict, const TmContrast *contrast)
       contrast->group->detail == TM_DETAIL_GC)
     return;
   const TmRequestGroup *group = contrast->group;
-  gboolean agrees = verdict->blame == TM_BLAME_GC && group->cause == TM_THREAD_GC &&
-                    verdict->about_tail == group->has_tail;
-  verdict->blame = blame_by_states(contrast->groups->session, group);
+  /* On Ruby 3.1 a wait for another thread's GC is only waiting, and the stalls know better. */
+  gboolean agrees = verdict->blame == TM_BLAME_GC && verdict->about_tail == group->has_tail &&
+                    (group->cause == TM_THREAD_GC || group->cause == TM_THREAD_WAITING);
+  if (!agrees)
+    verdict->blame = blame_by_states(contrast->groups->session, group);
   verdict->about_tail = group->has_tail;
   verdict->cause = group->cause;
   verdict->label = group->name;

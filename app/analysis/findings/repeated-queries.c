@@ -10,7 +10,7 @@
 #define MAX_NAMED 4
 #define QUERY_WIDTH 110
 
-static void say_repeat(const TmSession *session, const TmRepeat *repeat, GString *text)
+static void say_repeat(const TmSession *session, const TmQueryRepeat *repeat, GString *text)
 {
   g_autoptr(TmWords) words = tm_words_new();
   tm_say(text, _("%s makes the query “%s” %s times a request, for %s of its %s."),
@@ -28,10 +28,10 @@ static void say_repeat(const TmSession *session, const TmRepeat *repeat, GString
 
 gboolean tm_find_repeated_queries(TmAnalysis *analysis, TmProgress *progress, GError **error)
 {
-  g_autoptr(GArray) found = tm_repeats_find(analysis->groups, progress, error);
+  g_autoptr(GArray) found = tm_find_query_repeats(analysis->groups, progress, error);
   if (!found || found->len == 0)
     return found != NULL;
-  const TmRepeat *repeats = (TmRepeat *)found->data;
+  const TmQueryRepeat *repeats = (TmQueryRepeat *)found->data;
   TmFinding *finding =
       tm_finding_add(analysis, "repeated-queries", _("Requests repeat the same query"),
                      TM_WEIGHTLESS(repeats->worst.start, repeats->worst.end));

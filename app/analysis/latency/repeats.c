@@ -84,11 +84,11 @@ static void add_request(Search *search, const TmRequestGroup *group, const TmReq
                         guint32 query)
 {
   Use *use = &search->uses[query];
-  if (!use->repeat || g_array_index(search->repeats, TmRepeat, use->repeat - 1).group != group) {
-    g_array_append_vals(search->repeats, &(TmRepeat){group, query}, 1);
+  if (!use->repeat || g_array_index(search->repeats, TmQueryRepeat, use->repeat - 1).group != group) {
+    g_array_append_vals(search->repeats, &(TmQueryRepeat){group, query}, 1);
     use->repeat = g_array_set_size(search->worst_seconds, search->repeats->len)->len;
   }
-  TmRepeat *repeat = &g_array_index(search->repeats, TmRepeat, use->repeat - 1);
+  TmQueryRepeat *repeat = &g_array_index(search->repeats, TmQueryRepeat, use->repeat - 1);
   double *worst = &g_array_index(search->worst_seconds, double, use->repeat - 1);
   repeat->n_requests++;
   repeat->count += use->count;
@@ -146,7 +146,7 @@ static gboolean is_housekeeping(const char *text)
   return g_str_equal(text, TM_OTHER_QUERIES);
 }
 
-static gboolean is_worth_mending(const TmSession *session, const TmRepeat *repeat)
+static gboolean is_worth_mending(const TmSession *session, const TmQueryRepeat *repeat)
 {
   double part = tm_ratio(repeat->seconds, repeat->latency);
   if (is_housekeeping(tm_string_table_text(&session->strings, repeat->query)) ||
@@ -162,14 +162,14 @@ static gboolean is_worth_mending(const TmSession *session, const TmRepeat *repea
 
 static gint compare_repeats(gconstpointer a, gconstpointer b)
 {
-  const TmRepeat *left = a, *right = b;
+  const TmQueryRepeat *left = a, *right = b;
   return tm_compare_falling(left->seconds * left->n_requests, right->seconds * right->n_requests);
 }
 
 static void conclude(const Search *search, GArray *worth)
 {
   for (guint i = 0; i < search->repeats->len; i++) {
-    TmRepeat repeat = g_array_index(search->repeats, TmRepeat, i);
+    TmQueryRepeat repeat = g_array_index(search->repeats, TmQueryRepeat, i);
     repeat.count /= repeat.n_requests;
     repeat.seconds /= repeat.n_requests;
     repeat.latency /= repeat.n_requests;
@@ -182,10 +182,10 @@ static void conclude(const Search *search, GArray *worth)
   g_array_sort(worth, compare_repeats);
 }
 
-GArray *tm_repeats_find(const TmRequestGroups *groups, TmProgress *progress, GError **error)
+GArray *tm_find_query_repeats(const TmRequestGroups *groups, TmProgress *progress, GError **error)
 {
   const TmSession *session = groups->session;
-  g_autoptr(GArray) worth = g_array_new(FALSE, FALSE, sizeof(TmRepeat));
+  g_autoptr(GArray) worth = g_array_new(FALSE, FALSE, sizeof(TmQueryRepeat));
   if (session->slices[TM_SLICE_QUERY]->len == 0)
     return g_steal_pointer(&worth);
   Index index = index_queries(session);
@@ -193,7 +193,7 @@ GArray *tm_repeats_find(const TmRequestGroups *groups, TmProgress *progress, GEr
   g_autofree guint32 *starts = index.starts;
   g_autofree Use *uses = g_new0(Use, session->strings.texts->len);
   g_autofree TmOwnLine *callers = tm_own_lines_new(session, &session->triggers);
-  g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(TmRepeat));
+  g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(TmQueryRepeat));
   g_autoptr(GArray) worst_seconds = g_array_new(FALSE, TRUE, sizeof(double));
   g_autoptr(TmTally) lines = tm_tally_new();
   Search search = {session, {rows, starts}, uses, callers, repeats, worst_seconds, lines};

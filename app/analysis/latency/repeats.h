@@ -11,7 +11,7 @@ typedef struct {
   guint n_requests;               /* that repeat it */
   double count, seconds, latency; /* for one of those, on average */
   TmInterval worst;               /* the request that spent longest on it */
-} TmRepeat;
+} TmQueryRepeat;
 
-/* TmRepeat, for those worth mending, by their time in all. Fails only when cancelled. */
-GArray *tm_repeats_find(const TmRequestGroups *groups, TmProgress *progress, GError **error);
+/* TmQueryRepeat, for those worth mending, by their time in all. Fails only when cancelled. */
+GArray *tm_find_query_repeats(const TmRequestGroups *groups, TmProgress *progress, GError **error);

@@ -189,6 +189,21 @@ static void say_holder(const TmContrast *contrast, GString *text, TmWords *words
            tm_words_share(words, seen), name);
 }
 
+/* Where waiting does not split, it includes the waits for other threads' GCs. */
+static void say_stalls(const TmContrast *contrast, GString *text, TmWords *words)
+{
+  const TmRequestGroups *groups = contrast->groups;
+  const TmRequestMean *slowest = &contrast->group->slowest;
+  TmRequestMean by_stalls =
+      tm_request_mean(groups->session, groups->stops, TM_DETAIL_GC,
+                      (guint32 *)contrast->group->slowest_rows->data, slowest->count);
+  double share = tm_ratio(by_stalls.seconds[TM_THREAD_GC] - slowest->seconds[TM_THREAD_GC],
+                          slowest->seconds[TM_THREAD_WAITING]);
+  if (share >= WORTH_MENTION)
+    tm_say(text, _("Other threads’ GCs stalled the process for %s of the waiting."),
+           tm_words_share(words, fmin(share, 1)));
+}
+
 /* Returns the line that it blames, if any. */
 static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *words)
 {
@@ -199,6 +214,8 @@ static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *wor
     named = say_place(contrast, say_query(contrast, text, words), text, words);
   if (group->cause == TM_THREAD_GVL || group->cause == TM_THREAD_WAITING)
     say_holder(contrast, text, words);
+  if (group->cause == TM_THREAD_WAITING)
+    say_stalls(contrast, text, words);
   if (group->cause == TM_THREAD_DESCHEDULED)
     tm_say(text, "%s",
            _("They were ready to run, but the system gave them no processor: look for other busy "
