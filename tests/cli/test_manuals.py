@@ -96,6 +96,7 @@ def keys_of(value):
     ("filters", ["list"]),
     ("summary", [EXAMPLE]),
     ("stats", [EXAMPLE]),
+    ("requests", [EXAMPLE]),
     ("findings", [EXAMPLE]),
     ("compare", ["--base", EXAMPLE, "--new", EXAMPLE, "--fail-on", "gc_count:+5%"]),
     ("tune", ["--runs", 3, "--", "ruby", "--disable-gems", "-e", "GC.start"]),

@@ -8,6 +8,7 @@
 
 #define QUERY_WIDTH 70
 #define MAX_HOLDERS 5
+#define MIN_HOLDER_SHARE 0.01
 
 static void add_times(TmBlock *table, double slowest, double median)
 {
@@ -108,7 +109,12 @@ static const TmGvlHolder *holder_at(const TmContrast *contrast, guint index)
 static guint count_holders(const TmContrast *contrast)
 {
   const TmGvlHolders *holders = contrast->holders;
-  return holders ? MIN(holders->lists[tm_holders_telling_list(holders)]->len, MAX_HOLDERS) : 0;
+  guint most =
+      holders ? MIN(holders->lists[tm_holders_telling_list(holders)]->len, MAX_HOLDERS) : 0;
+  guint count = 0;
+  while (count < most && holder_at(contrast, count)->seconds >= MIN_HOLDER_SHARE * holders->waited)
+    count++;
+  return count;
 }
 
 static guint32 find_line(const TmSession *session, const TmGvlHolder *holder)

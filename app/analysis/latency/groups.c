@@ -252,14 +252,15 @@ static const char *explain_none(const TmRequestGroups *groups)
     return _("No request started in this range or process. Choose a wider one.");
   if (!session->recorded)
     return _("Imported data has no requests. Record the program with Tidemark to see them.");
-  if (session->settings && !session->settings->requests)
-    return _("Requests were switched off for this recording. Switch them on on the Record page, or "
-             "leave out --no-requests, and record again.");
-  if (session->growing)
-    return _("No request has been seen yet.");
-  if (session->slices[TM_SLICE_STATES]->len == 0)
+  gboolean were_sought = session->settings && session->settings->requests;
+  if (!were_sought && !session->growing && session->slices[TM_SLICE_STATES]->len == 0)
     return _("This recording has neither requests nor thread states, so an earlier Tidemark may "
              "have made it. Record the program again.");
+  if (!were_sought)
+    return _("Requests were switched off for this recording. Turn on Requests on the Record page, "
+             "or leave out --no-requests, and record again.");
+  if (session->growing)
+    return _("No request has been seen yet.");
   return _("No request was seen. Tidemark finds those of Rails, Rack, Sinatra, Active Job and "
            "Sidekiq by itself. For other code, add the method that handles one as a collector, "
            "with the status Collect, and record again.");

@@ -84,7 +84,8 @@ static void add_request(Search *search, const TmRequestGroup *group, const TmReq
                         guint32 query)
 {
   Use *use = &search->uses[query];
-  if (!use->repeat || g_array_index(search->repeats, TmQueryRepeat, use->repeat - 1).group != group) {
+  if (!use->repeat ||
+      g_array_index(search->repeats, TmQueryRepeat, use->repeat - 1).group != group) {
     g_array_append_vals(search->repeats, &(TmQueryRepeat){group, query}, 1);
     use->repeat = g_array_set_size(search->worst_seconds, search->repeats->len)->len;
   }

@@ -1,0 +1,40 @@
+"""The cause of slow requests, and contention for the GVL, in real programs."""
+
+import pytest
+
+from support import findings, planted
+from support.places import CASES
+
+CROWDED = planted.PROGRAMS / "crowded.rb"
+
+
+@pytest.mark.rubies(since=(3, 4), until=(3, 4))
+def test_planted_delays_get_their_cause(tidemark, ruby):
+    outcomes = planted.record(tidemark, ruby, planted.CAUSES)
+    assert {name: outcome.group for name, outcome in outcomes.items() if not outcome.is_right} == {}
+    assert "Delays#blocked (planted.rb:" in outcomes["blocked_spikes"].group["verdict"]["text"]
+    assert outcomes["gvl_spikes"].group["other_threads"][0]["thread"] == "neighbour"
+
+
+@pytest.mark.rubies(until=(3, 2))
+def test_a_busy_neighbour_is_named(tidemark, ruby):
+    result = findings.record(tidemark, [ruby, CASES / "requests/gvl_neighbour.rb"],
+                             "--collect", "Web#show", mode="sample")
+    verdict = result.json["verdict"]
+    assert verdict["answer"] == "not-gc"
+    assert verdict["cause"] == ("gvl" if ruby.version >= (3, 2) else "waiting")
+    text = result.by_id["gvl-contention"]["text"]
+    assert "Web#show" in text and "Mailer#render" in text
+
+
+@pytest.mark.rubies(since=(4, 0))
+@pytest.mark.parametrize("arrangement, is_raised", [("thread", True), ("process", False)])
+def test_moving_the_work_to_a_process_ends_the_contention(tidemark, ruby, arrangement, is_raised):
+    result = findings.record(tidemark, [ruby, CROWDED, arrangement], "--collect", "Web#show")
+    assert ("gvl-contention" in result.by_id) == is_raised
+
+
+@pytest.mark.rubies(since=(3, 3), until=(3, 3))
+def test_contention_is_found_without_requests(tidemark, ruby):
+    text = findings.record(tidemark, [ruby, CROWDED], mode="sample").by_id["gvl-contention"]["text"]
+    assert "Thread “main” waited longest" in text and "Report#render" in text
