@@ -44,7 +44,8 @@ def time_a_million(folder: Path) -> None:
     made = MadeSession()
     thread = made.thread()
     for number in range(1_000_000):
-        times = {RUNNING: 0.001, BLOCKED: number * 7919 % 1000 / 1e6, GVL: 0.005 * (number % 97 == 0)}
+        times = {RUNNING: 0.001, BLOCKED: number * 7919 % 1000 / 1e6,
+                 GVL: 0.005 * (number % 97 == 0)}
         made.request(thread, f"Shop#page{number % 20}", number / 100, times)
     session = made.write(folder / "million.tidemark")
     reading = run([CLI, "summary", session]).cpu

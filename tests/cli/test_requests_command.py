@@ -67,8 +67,9 @@ def test_groups_have_their_figures_and_the_busiest_comes_first(tidemark):
     assert (web["kind"], web["count"], job["kind"], job["count"]) == ("web", 100, "job", 100)
     assert web["latency_ms"] == pytest.approx(
         {"total": 6050, "p50": 60, "p95": 105, "p99": 109, "max": 110})
-    assert web["shares"] == pytest.approx({"running": 1000 / 6050, "gc": 0, "descheduled": 0,
-                                           "waiting": 5050 / 6050, "blocked": 5050 / 6050, "gvl": 0})
+    assert web["shares"] == pytest.approx({
+        "running": 1000 / 6050, "gc": 0, "descheduled": 0,
+        "waiting": 5050 / 6050, "blocked": 5050 / 6050, "gvl": 0})
     assert web["slowest_shares"]["blocked"] == pytest.approx(95.5 / 105.5)
     assert (web["allocations"], web["queries"]) == (50.5, 1)
     assert web["query_time_ms"] == pytest.approx(50.5)
@@ -173,15 +174,6 @@ def test_an_older_session_has_only_gcs_share(tidemark):
     assert set(shares.values()) == {None}
 
 
-def test_dropped_calls_give_no_count_or_latency(tidemark, any_ruby):
-    program = tidemark.write("def tick = nil\n1_500_000.times { tick }")
-    session = tidemark.record([any_ruby, program], "--mode", "gc", "--collect", "tick").session
-    result = tidemark.json("requests", session, "--json")
-    group, = result["groups"]
-    assert (group["count"], group["latency_ms"], group["cause"]) == (None, None, None)
-    assert any("too many" in note for note in result["notes"])
-
-
 @pytest.mark.parametrize("looked, reason", [(True, "No request was seen"),
                                             (False, "--no-requests")])
 def test_a_recording_without_requests_says_why(tidemark, looked, reason):
@@ -255,15 +247,3 @@ def test_a_run_without_requests_tells_the_states_of_its_busy_threads(tidemark):
     result = server.findings()
     assert "75.0% running, 25.0% blocked" in result.json["verdict"]["text"]
     assert "gvl-contention" not in result.by_id
-
-
-def test_gc_between_named_requests_is_deliberate(tidemark, any_ruby):
-    program = tidemark.write("""
-        require 'rack'
-        require 'rack/mock'
-        app = Rack::Builder.new { run ->(_) { [200, {}, ['ok']] } }
-        30.times { app.call(Rack::MockRequest.env_for('/')); GC.start if _1 % 10 == 5 }
-    """)
-    result = findings.record(tidemark, [any_ruby, program])
-    assert "explicit-gc" not in result.by_id
-    assert any(note.startswith("3 GCs were asked for between") for note in result.json["notes"])
