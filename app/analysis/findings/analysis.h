@@ -40,6 +40,7 @@ typedef struct {
   const char *title;
   GString *text; /* the evidence, then what to do */
   TmEvidence evidence;
+  const char *label; /* of the requests that it is mainly about, or NULL; borrowed */
   TmWeight weight;
   double rank; /* larger is more important */
   TmRemedy remedy;

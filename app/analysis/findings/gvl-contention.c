@@ -44,19 +44,18 @@ static void say_holder(const TmAnalysis *analysis, const TmRequestGroup *waiter,
                  "turns to an eighth."));
 }
 
-static TmFinding *add_finding(TmAnalysis *analysis, TmInterval range, double waited)
+/* `waiter` is NULL outside requests. Returns the finding's text. */
+static GString *add_finding(TmAnalysis *analysis, const TmRequestGroup *waiter, double waited)
 {
+  TmSlice slowest = {NAN, NAN};
+  if (waiter)
+    slowest = tm_request_at(analysis->session, tm_row_at(waiter->slowest_rows, 0))->slice;
   TmFinding *finding = tm_finding_add(analysis, "gvl-contention", _("Threads wait for the GVL"),
-                                      TM_WEIGHTLESS(range.start, range.end));
+                                      TM_WEIGHTLESS(slowest.start, slowest.end));
   finding->evidence = TM_EVIDENCE_SLOW_CALLS;
+  finding->label = waiter ? waiter->name : NULL;
   finding->rank = waited;
-  return finding;
-}
-
-static TmInterval slowest_request(const TmSession *session, const TmRequestGroup *group)
-{
-  const TmSlice *slice = &tm_request_at(session, tm_row_at(group->slowest_rows, 0))->slice;
-  return (TmInterval){slice->start, slice->end};
+  return finding->text;
 }
 
 /* In all; 0 unless it matters. */
@@ -78,8 +77,7 @@ static gboolean blame_group(TmAnalysis *analysis, const TmRequestGroup *group, T
   if (!holders)
     return FALSE;
   g_autoptr(TmWords) words = tm_words_new();
-  GString *text =
-      add_finding(analysis, slowest_request(analysis->session, group), time_lost(group))->text;
+  GString *text = add_finding(analysis, group, time_lost(group));
   tm_say(text,
          _("Requests in %s waited %s for the GVL, which is %s of their time; the slowest waited %s "
            "each."),
@@ -121,9 +119,7 @@ static gboolean blame_unsplit(TmAnalysis *analysis, const TmContrast *contrast,
   if (!(tm_holders_seen_share(usual) < QUIET_BESIDE_BUSY * busy))
     return usual != NULL;
   g_autoptr(TmWords) words = tm_words_new();
-  GString *text = add_finding(analysis, slowest_request(analysis->session, group),
-                              busy * contrast->holders->waited)
-                      ->text;
+  GString *text = add_finding(analysis, group, busy * contrast->holders->waited);
   tm_say(text,
          _("Requests in %s wait %s while other threads rest, and %s while one runs. Ruby 3.1 does "
            "not say what they wait for, but that points to the GVL."),
@@ -147,7 +143,7 @@ static gboolean blame_thread(TmAnalysis *analysis, TmProgress *progress, GError 
   if (!holders)
     return FALSE;
   g_autoptr(TmWords) words = tm_words_new();
-  GString *text = add_finding(analysis, (TmInterval){NAN, NAN}, waited)->text;
+  GString *text = add_finding(analysis, NULL, waited);
   tm_say(text,
          _("The threads that were not idle waited %s for the GVL, which is %s of their time. "
            "Thread “%s” waited longest."),

@@ -36,6 +36,7 @@ gboolean tm_find_repeated_queries(TmAnalysis *analysis, TmProgress *progress, GE
       tm_finding_add(analysis, "repeated-queries", _("Requests repeat the same query"),
                      TM_WEIGHTLESS(repeats->worst.start, repeats->worst.end));
   finding->evidence = TM_EVIDENCE_SLOW_CALLS;
+  finding->label = repeats->group->name;
   finding->rank = 0;
   for (guint i = 0; i < found->len; i++) {
     finding->rank += repeats[i].seconds * repeats[i].n_requests;
