@@ -77,7 +77,7 @@ def test_times_of_running_and_waiting_threads(tidemark, ruby, mode):
     assert main["Object#walk"].total == pytest.approx(walked, rel=0.05)
     assert main["Object#work"].total == pytest.approx(walked, rel=0.1)
     waiter = methods(tidemark, run.session, thread="waiter")
-    assert waiter["Thread::Queue#pop"].self == pytest.approx(waited, rel=0.05)
+    assert waiter["Thread::Queue#pop"].total == pytest.approx(waited, rel=0.05)
     seen = [stack for stack in stacks(tidemark, run.session) if "Object#work" in stack]
     assert len(seen) > TABLE_SIZE
     assert all("Object#walk;Array#each;" in stack and "Object#step" in stack for stack in seen)

@@ -15,7 +15,7 @@ from support import known_shares
 from support.known_shares import GC
 from support.places import CASES
 from support.processors import processors_kept_awake
-from support.recorded import methods, stacks, thread_profiles
+from support.recorded import methods, own_times_with_waits, stacks, thread_profiles
 
 SAMPLING = CASES / "sampling"
 PRELUDE = """
@@ -99,10 +99,12 @@ def test_a_preempted_threads_wait_is_not_the_trivial_callees(tidemark, ruby):
         stop = now + 1.5
         Array.new(2) { Thread.new { 50.times { straight(1) } while now < stop } }.each(&:join)
     """)
-    found = methods(tidemark, result.session)
+    found = Counter()
+    for profile in thread_profiles(tidemark, result.session):
+        found.update(own_times_with_waits(profile))
     del found["Thread#join"]
-    assert found["Object#straight"].self > 2
-    assert self_shares(found)["Object#trivial"] < 0.1
+    assert found["Object#straight"] > 2
+    assert found["Object#trivial"] < 0.1 * found.total()
 
 
 def test_a_woken_threads_wait_stays_where_it_waited(tidemark, ruby):

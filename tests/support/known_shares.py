@@ -11,6 +11,8 @@ import random
 from dataclasses import dataclass
 from typing import Any, Callable, Mapping
 
+from support.recorded import own_times_with_waits
+
 GC = "(garbage collection)"
 TRIVIAL_CALLS = ["trivial", "Thread.current", "TEXT.encoding", "nil"]
 C_CALLS = {
@@ -171,8 +173,8 @@ def true_seconds(output: str) -> dict[str, dict[str, float]]:
 def sampled_seconds(report: Mapping[str, Any]) -> dict[str, dict[str, float]]:
     """The same, from `report --format json`. The main thread's final wait is no part of a piece."""
     return {
-        profile["thread_name"]: {row["name"]: row["self_time"] for row in profile["methods"]
-                                 if row["name"] != "Thread#join"}
+        profile["thread_name"]: {name: time for name, time in own_times_with_waits(profile).items()
+                                 if name != "Thread#join"}
         for profile in report["thread_profiles"]
     }
 

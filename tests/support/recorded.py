@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any, Mapping
 
 MODES = ["gc", "sample", "trace"]
 WAIT_FRAMES = {"(waiting for the GVL)", "(waiting for GC)", "(waiting)"}  # there by chance
@@ -47,6 +48,18 @@ def methods(tidemark, session, thread=None):
             figures.self += method["self_time"]
             figures.allocations += method.get("self_allocations") or 0
     return dict(found)
+
+
+def own_times_with_waits(profile: Mapping[str, Any]) -> dict[str, float]:
+    """One thread's self times by name, with a wait's frame counted as the code that waited."""
+    names = {row["id"]: row["name"] for row in profile["methods"]}
+    times: dict[str, float] = defaultdict(float)
+    for row in profile["methods"]:
+        if row["name"] not in WAIT_FRAMES:
+            times[row["name"]] += row["self_time"]
+        for edge in row["parents"] if row["name"] in WAIT_FRAMES else []:
+            times[names[edge["id"]]] += edge["total_time"]
+    return dict(times)
 
 
 def stacks(tidemark, session):

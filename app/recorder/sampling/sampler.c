@@ -1,8 +1,5 @@
 /* Wall-clock sampling of every thread, with no signal. The ticker makes ticks, and the next thread
- * to run Ruby code charges their time to the stacks that they saw.
- *
- * A thread that has not run since its stack was read is parked: it costs nothing more, and is
- * charged for the whole wait when it wakes. */
+ * to run Ruby code charges their time to the stacks that they saw. */
 #include "recorder/base/gc-state.h"
 #include "recorder/base/job-requests.h"
 #include "recorder/base/open-requests.h"
@@ -12,9 +9,7 @@
 #include "recorder/base/stack-walk.h"
 #include "recorder/base/states.h"
 #include "recorder/base/ticker-scheduling.h"
-#include "recorder/sampling/preemption.h"
-#include "recorder/sampling/sample-runs.h"
-#include "recorder/sampling/sample-waits.h"
+#include "recorder/sampling/sampled-threads.h"
 #include "recorder/sampling/tick-walk.h"
 
 /* Upper bounds on the work, so that being descheduled in it is not taken for its cost. */
@@ -23,32 +18,12 @@ enum {
   MAX_THREAD_COST_NS = 1000,
 };
 
-/* The sampler's part of a thread. */
-typedef struct {
-  TmRuns runs;
-  TmWaits waits;
-  TmPlaces parked_at;
-  uint32_t parked_in;                /* a request */
-  TmRubyThread *next_active, **link; /* `link` points to the thread; NULL while it is parked */
-} Sampling;
-
-static size_t part_offset;
-
-/* The threads that are not parked. The ticker only ever adds at the front. */
-static TmRubyThread *active;
-static uint32_t n_parked;
 /* The one that took the GVL last, where Ruby announces that. Ruby's own record of it is wrong from
  * Thread.new until the next switch. */
 static TmRubyThread *gvl_holder;
 
 static TmNodeId stall_node;
-static uint64_t long_stall_end;
 static uint64_t wake_time; /* as asked of the ticker */
-
-static Sampling *sampling(const TmRubyThread *thread)
-{
-  return (Sampling *)(thread->parts + part_offset);
-}
 
 /* From 3.3 Ruby says which thread wakes. Before, a waiting thread is left a request for the job,
  * and has woken once that is gone. */
@@ -63,96 +38,27 @@ static bool has_request(const TmRubyThread *thread)
   return context->interrupts & ~context->masked_interrupts & TM_INTERRUPT_JOB;
 }
 
-static void link_active(TmRubyThread *thread)
-{
-  sampling(thread)->next_active = active;
-  sampling(thread)->link = &active;
-  if (active)
-    sampling(active)->link = &sampling(thread)->next_active;
-  active = thread;
-}
-
-static void unlink_active(TmRubyThread *thread)
-{
-  TmRubyThread *next = *sampling(thread)->link = sampling(thread)->next_active;
-  if (next)
-    sampling(next)->link = sampling(thread)->link;
-  sampling(thread)->link = NULL;
-}
-
-static bool is_parked(const TmRubyThread *thread)
-{
-  return !sampling(thread)->link;
-}
-
-static uint64_t later(uint64_t a, uint64_t b)
-{
-  return a > b ? a : b;
-}
-
-static void charge(TmRubyThread *thread, TmNodeId node, bool had_gvl, uint64_t start, uint64_t end)
-{
-  Sampling *part = sampling(thread);
-  if (had_gvl)
-    tm_runs_charge(&part->runs, node, TM_THREAD_RUNNING, start, end);
-  else
-    tm_waits_charge(&part->waits, thread, &part->runs, node, start, end);
-}
-
-static void charge_if_parked(TmRubyThread *thread)
-{
-  if (!is_parked(thread))
-    return;
-  const TmPlaces *places = &sampling(thread)->parked_at;
-  uint64_t start = later(tm_ticks_since(), sampling(thread)->runs.until);
-  uint64_t duration = later(start, later(tm_ticks_until(), long_stall_end)) - start;
-  sampling(thread)->runs.tag = sampling(thread)->parked_in;
-  for (uint32_t i = 0; i < places->count; i++)
-    charge(thread, places->nodes[i], false, start, start + duration * (i + 1) / places->count);
-}
-
-static void park(TmRubyThread *thread, const TmPlaces *places)
-{
-  unlink_active(thread);
-  sampling(thread)->parked_at = *places;
-  sampling(thread)->parked_in = places->nodes[0] ? tm_requests_tag(thread) : 0;
-  n_parked++;
-}
-
-static void unpark(TmRubyThread *thread)
-{
-  if (!is_parked(thread))
-    return;
-  charge_if_parked(thread);
-  link_active(thread);
-  n_parked--;
-}
-
 static void add_thread(TmRubyThread *thread)
 {
-  /* Its first tick weighs a whole gap, which makes up for the time after its last. */
-  *sampling(thread) = (Sampling){.runs = {thread->number, .until = tm_ticks_until()}};
-  link_active(thread);
+  tm_sampled_add(thread);
   gvl_holder = thread;
 }
 
 static void remove_thread(TmRubyThread *thread)
 {
-  unpark(thread);
-  unlink_active(thread);
+  tm_sampled_remove(thread);
   if (gvl_holder == thread)
     gvl_holder = NULL;
-  tm_runs_flush(&sampling(thread)->runs);
 }
 
 static void change_state(TmRubyThread *thread, TmThreadState state)
 {
   if (!tm_recorder.control->sample)
     return;
-  uint64_t sampled = tm_gc_is_running() ? tm_now() : later(tm_ticks_until(), long_stall_end);
-  tm_waits_note(&sampling(thread)->waits, thread, state, sampled);
+  uint64_t sampled = tm_gc_is_running() ? tm_now() : tm_sampled_until();
+  tm_waits_note(&tm_sampled(thread)->waits, thread, state, sampled);
   if (state == TM_THREAD_RUNNING)
-    unpark(thread);
+    tm_sampled_unpark(thread);
 }
 
 static void flush(void)
@@ -160,8 +66,8 @@ static void flush(void)
   if (!tm_recorder.control->sample)
     return;
   for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
-    charge_if_parked(thread);
-    tm_runs_flush(&sampling(thread)->runs);
+    tm_sampled_charge_if_parked(thread);
+    tm_runs_flush(&tm_sampled(thread)->runs);
   }
   tm_ticks_flush();
 }
@@ -169,11 +75,7 @@ static void flush(void)
 /* The flush has left no run pending. */
 static void renumber(const TmRubyThread *current)
 {
-  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
-    TmPlaces *places = &sampling(thread)->parked_at;
-    for (uint32_t i = 0; is_parked(thread) && i < places->count; i++)
-      places->nodes[i] = tm_tree_carry(places->nodes[i]);
-  }
+  tm_sampled_renumber();
   tm_preemption_forget();
 }
 
@@ -186,11 +88,11 @@ static void note_cost(uint64_t start, uint64_t bound)
 static void unpark_the_woken(void)
 {
   uint64_t start = tm_now();
-  uint64_t bound = (uint64_t)n_parked * MAX_FRAME_COST_NS;
+  uint64_t bound = (uint64_t)tm_sampled_count_parked() * MAX_FRAME_COST_NS;
   for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
-    if (is_parked(thread) && !has_request(thread) &&
-        (sampling(thread)->parked_at.nodes[0] || tm_thread_is_alive(thread)))
-      unpark(thread);
+    if (tm_sampled_is_parked(thread) && !has_request(thread) &&
+        (tm_sampled(thread)->parked_at.nodes[0] || tm_thread_is_alive(thread)))
+      tm_sampled_unpark(thread);
   note_cost(start, bound);
 }
 
@@ -198,7 +100,7 @@ static void skip_tick(void)
 {
   if (tm_ticks_until() > tm_ticks_since())
     for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
-      charge_if_parked(thread);
+      tm_sampled_charge_if_parked(thread);
   tm_ticks_skip();
   if (!tm_ticks_are_pending())
     tm_runs_forget_stalls_before(tm_ticks_until());
@@ -215,17 +117,17 @@ static void make_tick(void)
     return;
   }
 
-  if (n_parked > 0)
+  if (tm_sampled_count_parked() > 0)
     unpark_the_woken();
   const TmContext *running = tm_vm_running_context();
-  const TmRubyThread *thread = active;
+  const TmRubyThread *thread = tm_sampled_first_active();
   while (thread && thread->context != running)
-    thread = sampling(thread)->next_active;
+    thread = tm_sampled(thread)->next_active;
   const TmRubyThread *holder = tm_states_are_announced()                     ? tm_states_holder()
                                : thread && tm_preemption_is_runnable(thread) ? thread
                                                                              : NULL;
   tm_ticks_add(thread ? running : NULL, holder);
-  for (thread = active; thread; thread = sampling(thread)->next_active)
+  for (thread = tm_sampled_first_active(); thread; thread = tm_sampled(thread)->next_active)
     if (thread->context != running && tm_thread_is_alive(thread))
       tm_job_announce(thread->context);
 }
@@ -254,7 +156,7 @@ static void on_thread_resumed(uint32_t event, const VALUE *object, void *data)
   TmRubyThread *thread = tm_thread_of_object(*object);
   if (thread) {
     gvl_holder = thread;
-    unpark(thread);
+    tm_sampled_unpark(thread);
     if (tm_ticks_are_pending()) {
       tm_job_request();
       tm_job_announce(thread->context);
@@ -286,8 +188,8 @@ static uint32_t charge_thread(TmRubyThread *thread, TmTicks pending, TmLevel lim
     }
     tm_lock();
     TmNodeId seen = was_running ? ran : waited.nodes[0];
-    sampling(thread)->runs.tag = seen ? tm_requests_tag(thread) : 0;
-    charge(thread, seen, tick->holder == thread, tick->start, tick->end);
+    tm_sampled(thread)->runs.tag = seen ? tm_requests_tag(thread) : 0;
+    tm_sampled_charge(thread, seen, tick->holder == thread, tick->start, tick->end);
     tm_unlock();
   }
 
@@ -297,7 +199,7 @@ static uint32_t charge_thread(TmRubyThread *thread, TmTicks pending, TmLevel lim
   }
   if (!has_gvl && waited.count && may_park(thread)) {
     tm_lock();
-    park(thread, &waited);
+    tm_sampled_park(thread, &waited);
     tm_unlock();
   }
   return walks;
@@ -324,7 +226,7 @@ static void charge_active(TmRubyThread *first, bool others_only, TmTicks ticks, 
   uint64_t bound = 0;
   VALUE current = rb_thread_current();
   for (TmRubyThread *thread = first, *next; thread; thread = next) {
-    next = sampling(thread)->next_active;
+    next = tm_sampled(thread)->next_active;
     bool has_gvl = thread->object == current;
     if (!has_gvl || !others_only)
       bound += charge_thread(thread, ticks, has_gvl ? limit : 0, has_gvl) *
@@ -344,7 +246,7 @@ static void catch_up(TmRubyThread *current, TmLevel limit)
   tm_scheduling_note_program();
   lock_after_tick();
   TmTicks pending = tm_ticks_take();
-  TmRubyThread *first = active;
+  TmRubyThread *first = tm_sampled_first_active();
   tm_unlock();
   if (pending.count > 0)
     charge_active(first, false, pending, limit);
@@ -371,14 +273,11 @@ static void begin_stall(const TmLiveStall *stall)
 static void charge_bystanders(uint64_t end)
 {
   tm_lock();
-  if (!wakes_are_announced() && n_parked > 0)
+  if (!wakes_are_announced() && tm_sampled_count_parked() > 0)
     unpark_the_woken();
-  long_stall_end = end;
-  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
-    if (tm_waits_is_ready(&sampling(thread)->waits))
-      charge_if_parked(thread);
+  tm_sampled_note_long_stall(end);
   TmSamplerTick stall = {.start = tm_ticks_since(), .end = end};
-  TmRubyThread *first = active;
+  TmRubyThread *first = tm_sampled_first_active();
   tm_unlock();
   charge_active(first, true, (TmTicks){&stall, 1}, 0);
 }
@@ -388,8 +287,8 @@ static void end_stall(const TmLiveStall *stall)
   if (!stall->thread || !tm_recorder.control->sample)
     return;
   tm_lock();
-  sampling(stall->thread)->runs.tag = stall_node ? tm_requests_tag(stall->thread) : 0;
-  tm_runs_add_stall(&sampling(stall->thread)->runs, stall_node, stall->start, stall->end);
+  tm_sampled(stall->thread)->runs.tag = stall_node ? tm_requests_tag(stall->thread) : 0;
+  tm_runs_add_stall(&tm_sampled(stall->thread)->runs, stall_node, stall->start, stall->end);
   tm_ticks_end_stall(stall->end);
   tm_unlock();
   if (stall->end - stall->start >= tm_recorder.control->interval && !tm_paused())
@@ -398,14 +297,13 @@ static void end_stall(const TmLiveStall *stall)
 
 static void prepare(VALUE native)
 {
-  part_offset = tm_threads_reserve_part(sizeof(Sampling));
+  tm_sampled_prepare();
 }
 
 /* For a process whose one thread is the current one. */
 static void reset(void)
 {
-  active = NULL;
-  n_parked = 0;
+  tm_sampled_forget();
   wake_time = 0;
   tm_ticks_reset();
   tm_preemption_forget();
@@ -434,7 +332,7 @@ const TmSource tm_sampler_source = {
     .add_thread = add_thread,
     .remove_thread = remove_thread,
     .change_state = change_state,
-    .wake_thread = unpark,
+    .wake_thread = tm_sampled_unpark,
     .catch_up = catch_up,
     .begin_stall = begin_stall,
     .end_stall = end_stall,
