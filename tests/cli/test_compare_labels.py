@@ -53,7 +53,7 @@ def test_one_run_a_side_confirms_counts_but_no_time(tidemark, runs):
         for rank in ("p50", "p95", "p99"):
             assert row[f"latency_{rank}"][side]["median"] == group["latency_ms"][rank]
     text = run(tidemark, base, new, "--markdown").stdout
-    assert "| 60 | 6\xa0→ 31 (worse) |" in text and "Blocked +" in text and "\\<ü\\>" in text
+    assert "| 60 | 6 → 31 (worse) |" in text and "Blocked +" in text and "\\<ü\\>" in text
     assert compare(tidemark, new, base)["verdict"]["answer"] == "better"
 
 

@@ -19,13 +19,23 @@ static void explain_means(TmSheet *sheet)
                  "of a label’s requests, which warm it up."));
 }
 
+/* A narrow cell wraps, but not between a figure and its unit. */
+static char *format_unbroken(double value, TmUnit unit)
+{
+  g_autofree char *plain =
+      unit == TM_UNIT_COUNT ? tm_format_mean_count(value) : tm_format_value(value, unit);
+  GString *text = g_string_new(plain);
+  if (!isnan(value))
+    g_string_replace(text, " ", "\u00a0", 0);
+  return g_string_free(text, FALSE);
+}
+
 /* "6 → 31", or one figure if both read the same. */
 static char *format_pair(double base, double new, TmUnit unit)
 {
-  TmSpread spreads[] = {{1, base, base, base}, {1, new, new, new}};
-  g_autofree char *from = tm_spread_format_mean(&spreads[TM_SIDE_BASE], unit);
-  g_autofree char *to = tm_spread_format_mean(&spreads[TM_SIDE_NEW], unit);
-  return g_str_equal(from, to) ? g_steal_pointer(&to) : g_strdup_printf("%s\u00a0→ %s", from, to);
+  g_autofree char *from = format_unbroken(base, unit);
+  g_autofree char *to = format_unbroken(new, unit);
+  return g_str_equal(from, to) ? g_steal_pointer(&to) : g_strdup_printf("%s → %s", from, to);
 }
 
 static void add_figure(const TmComparison *comparison, TmBlock *table, const TmLabelChange *label,
@@ -56,7 +66,7 @@ static char *describe_shift(const TmLabelChange *label)
     if (fabs(rise) > fabs(shift))
       most = state, shift = rise;
   }
-  g_autofree char *size = tm_format_value(fabs(shift), TM_UNIT_DURATION);
+  g_autofree char *size = format_unbroken(fabs(shift), TM_UNIT_DURATION);
   return shift == 0
              ? g_strdup("")
              : g_strdup_printf("%s %s%s", tm_thread_state_title(most), shift > 0 ? "+" : "−", size);

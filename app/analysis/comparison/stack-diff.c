@@ -68,7 +68,8 @@ static gint compare_factors(gconstpointer a, gconstpointer b)
   return tm_compare_falling(*(const double *)a, *(const double *)b);
 }
 
-/* A busy machine slows all methods alike. This is the factor that three in four of them reach. */
+/* A busy machine slows all methods alike. This is the factor that three in four of them reach.
+ * One method alone does not tell. */
 static double find_drift(const TmComparison *comparison)
 {
   double least = MIN_SAMPLES_FOR_DRIFT * sample_size_of(tm_comparison_run(comparison, 0));
@@ -82,7 +83,7 @@ static double find_drift(const TmComparison *comparison)
     if (self->base.median + self->new.median >= 2 * least)
       g_array_append_val(factors, factor);
   }
-  if (factors->len == 0)
+  if (factors->len < 2)
     return 1;
   g_array_sort(factors, compare_factors);
   double high = g_array_index(factors, double, factors->len / 4);
