@@ -63,7 +63,7 @@ def test_labels_and_stacks_are_compared_and_narrowed(window, tidemark):
     window.wait_for_text(f"{show} makes 31 queries instead of 6.")
     assert "▲ 6 → 31 (worse)" in window.find(re.compile(f"^{show}, Requests 60")).labels()
     assert odd in window.find(re.compile(f"^{odd}, Requests")).labels()
-    window.wait_for_text("Only time in this state counts: Running.")
+    window.wait_for_text("Only time spent running")
 
     graph = window.find("Flame graph", "image")
     window.press("Largest Fall")

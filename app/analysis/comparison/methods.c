@@ -2,7 +2,7 @@
 #include "analysis/common.h"
 #include "analysis/comparison/comparison.h"
 #include "analysis/comparison/run-methods.h"
-#include "analysis/profile/state-choice.h"
+#include "analysis/profile/choice-notes.h"
 
 #include <glib/gi18n.h>
 
@@ -110,7 +110,7 @@ char *tm_comparison_explain_method_figures(const TmComparison *comparison)
   GString *text = g_string_new(NULL);
   TmStateChoice state = tm_comparison_run(comparison, 0)->state;
   if (state != TM_SHOW_ALL_STATES)
-    tm_say(text, _("Only time in this state counts: %s."), tm_state_choice_title(state));
+    tm_say(text, "%s", tm_describe_state_choice(state));
   if (comparison->label)
     tm_say(text, _("Figures are per request of %s."), comparison->label);
   return g_string_free(text, FALSE);
