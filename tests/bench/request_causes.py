@@ -38,6 +38,10 @@ def judge_advice(ruby: Ruby) -> None:
     for remedy, limit in (("process", 0.1), ("priority", 0.25)):
         at_most(f"{ruby.label}: latency with the remedy “{remedy}” / without",
                 latency[remedy] / latency["thread"], limit)
+    threads, processes = (
+        float(subprocess.check_output([ruby, str(planted.PROGRAMS / "saturated.rb"), workers]))
+        for workers in ("threads", "processes"))
+    at_most(f"{ruby.label}: latency with two processes / two threads", processes / threads, 0.75)
 
 
 def time_a_million(folder: Path) -> None:

@@ -240,6 +240,25 @@ def test_contention_on_ruby_3_1_needs_sound_evidence(tidemark, leaf, always_busy
     assert ("gvl-contention" in result.by_id) == is_raised
 
 
+def test_waiting_in_the_middle_of_ruby_code_is_contention_on_ruby_3_1(tidemark):
+    server = Server(tidemark, ruby="3.1.2")
+    hog = server.made.stack(server.made.thread("jobs"), ("Mailer#render", "mailer.rb", 7))
+    for _ in range(20):
+        server.made.sample(hog, server.now + 0.01, 0.09, RUNNING)
+        server.serve(step(WAITING, 0.09))
+    text = server.findings().by_id["gvl-contention"]["text"]
+    assert "90.0% of their time" in text and "Mailer#render" in text
+
+
+def test_a_middleware_is_not_blamed_for_the_framework_beneath_it(tidemark):
+    server = Server(tidemark)
+    gem = "/usr/lib/ruby/gems/3.4.0/gems/rails-7.1.0/lib/router.rb"
+    below = [("Timer#call", "timer.rb", 3), ("Router#call", gem, 20)]
+    server.serve_with_spikes(step(RUNNING, 0.1, [*below, ("Router#find", gem, 50)]),
+                             step(RUNNING, 0.05, [*below, ("Cart#show", "cart.rb", 2)]))
+    assert [line["method"] for line in server.group()["by_line"]] == ["Router#find", "Cart#show"]
+
+
 def test_a_run_without_requests_tells_the_states_of_its_busy_threads(tidemark):
     server = Server(tidemark)
     server.made.states(server.thread, 0, {RUNNING: 3, BLOCKED: 1})

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define MIN_SHARE 0.2
+#define MIN_PREEMPTED 0.1
 /* Seconds: in all, and for one slow request. */
 #define MIN_TOTAL 0.1
 #define MIN_WAIT 0.005
@@ -32,7 +33,7 @@ static void say_holder(const TmAnalysis *analysis, const TmRequestGroup *waiter,
   if (chief)
     tm_say(text, _("For %s of that wait, the GVL was held by %s."),
            tm_words_share(words, chief->seconds / holders->waited),
-           tm_words_take(words, tm_describe_gvl_holder(analysis->session, chief)));
+           tm_words_take(words, tm_name_holder(analysis->session, chief)));
   gboolean is_rival_alike = !waiter || !chief || chief->label == waiter->label ||
                             is_web_label(analysis->groups, chief->label);
   tm_say(text, "%s",
@@ -129,6 +130,27 @@ static gboolean blame_unsplit(TmAnalysis *analysis, const TmContrast *contrast,
   return TRUE;
 }
 
+/* In all, at least; 0 unless it matters. */
+static double time_preempted(const TmContrast *contrast)
+{
+  double waited = contrast->preempted * contrast->group->latency.total;
+  return contrast->preempted >= MIN_PREEMPTED && waited >= MIN_TOTAL &&
+                 tm_holders_seen_share(contrast->holders) >= BUSY
+             ? waited
+             : 0;
+}
+
+static void blame_preempted(TmAnalysis *analysis, const TmContrast *contrast)
+{
+  g_autofree char *share = tm_format_value(contrast->preempted, TM_UNIT_SHARE);
+  GString *text = add_finding(analysis, contrast->group, time_preempted(contrast));
+  tm_say(text,
+         _("Requests in %s spent %s of their time waiting in the middle of Ruby code, which is a "
+           "wait for the GVL. Ruby 3.1 does not say how much of their other waiting was too."),
+         contrast->group->name, share);
+  say_holder(analysis, contrast->group, contrast->holders, text);
+}
+
 static gboolean blame_thread(TmAnalysis *analysis, TmProgress *progress, GError **error)
 {
   const TmThreadTime *time = &analysis->thread_time;
@@ -156,17 +178,21 @@ static gboolean blame_thread(TmAnalysis *analysis, TmProgress *progress, GError 
 gboolean tm_find_gvl_contention(TmAnalysis *analysis, TmProgress *progress, GError **error)
 {
   const TmRequestGroup *worst = NULL;
-  const TmContrast *suspect = NULL;
+  const TmContrast *suspect = NULL, *preempted = NULL;
   for (guint i = 0; i < analysis->contrasts->len; i++) {
     const TmContrast *contrast = analysis->contrasts->pdata[i];
     if (time_lost(contrast->group) > (worst ? time_lost(worst) : 0))
       worst = contrast->group;
+    if (time_preempted(contrast) > (preempted ? time_preempted(preempted) : 0))
+      preempted = contrast;
     if (!suspect && is_suspect(contrast))
       suspect = contrast;
   }
   if (worst)
     return blame_group(analysis, worst, progress, error);
-  if (suspect)
+  if (preempted)
+    blame_preempted(analysis, preempted);
+  else if (suspect)
     return blame_unsplit(analysis, suspect, progress, error);
   return analysis->contrasts->len > 0 || blame_thread(analysis, progress, error);
 }

@@ -69,7 +69,7 @@ static GArray *select_warm_up(const TmRequestGroups *groups, const TmRequestGrou
   for (guint i = 0; i < firsts->len; i++)
     if (latency_at(session, firsts, i) >= TAIL_FACTOR * group->latency.p50)
       g_array_append_val(rows, g_array_index(firsts, guint32, i));
-  double usual = tm_request_at(session, tm_row_at(group->rows, group->rows->len / 2))->allocations;
+  double usual = group->all.allocations;
   double extra = (mean_of(groups, group, rows).allocations - usual) * rows->len;
   if (!(extra >= fmax(MIN_WARM_UP_OBJECTS, usual / 10)) || firsts->len > group->rows->len / 2)
     g_array_set_size(rows, 0);

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define QUERY_WIDTH 70
+#define NOTABLE_SHARE 0.1
 #define MAX_HOLDERS 5
 #define MIN_HOLDER_SHARE 0.01
 
@@ -75,6 +76,9 @@ static void describe_places(const TmContrast *contrast, TmSheet *sheet)
     tm_table_take_text(table, g_strjoin(" → ", line, callee, NULL));
     tm_table_link_location(table, place->location);
   }
+  if (tm_request_share(&contrast->group->slowest, TM_THREAD_DESCHEDULED) >= NOTABLE_SHARE)
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("A line’s running time includes the time that it was descheduled."));
 }
 
 static void add_query_cost(TmBlock *table, double seconds, double count)
@@ -139,7 +143,7 @@ static void describe_holders(const TmContrast *contrast, TmSheet *sheet)
   for (guint i = 0; i < count_holders(contrast); i++) {
     const TmGvlHolder *holder = holder_at(contrast, i);
     tm_table_add_value(table, holder->seconds / contrast->holders->waited, TM_UNIT_SHARE);
-    tm_table_take_text(table, tm_describe_gvl_holder(session, holder));
+    tm_table_take_text(table, tm_name_holder(session, holder));
     tm_table_link_location(table, find_line(session, holder));
   }
 }

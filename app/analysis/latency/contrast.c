@@ -13,6 +13,9 @@
 #define MAX_QUERIES 5
 /* Of a request's excess; anything less is not listed. */
 #define MIN_PART 0.02
+/* Of a median request. */
+#define USUAL_WAIT 0.1
+#define USUAL_RUN 0.4
 
 enum {
   PLACE_STATE,
@@ -30,6 +33,7 @@ enum {
 typedef struct {
   const TmRequestGroup *group;
   TmTally *places, *queries;
+  double preempted; /* seconds, on both sides */
 } Sums;
 
 /* What a request counts towards. */
@@ -78,10 +82,20 @@ static TmThreadState state_of(const TmSession *session, const TmSample *sample)
                                                        : tm_node_state(session, node);
 }
 
+/* Only a method written in C, or built into Ruby, can block. */
+static gboolean is_in_ruby_code(const TmSession *session, const TmSample *sample)
+{
+  const TmNode *node = tm_stack_table_node(&session->stacks, sample->node);
+  const char *file = tm_session_method(session, tm_node_method(session, node))->file;
+  return file && !g_str_has_prefix(file, "<internal:");
+}
+
 static void add_sample(Pass *pass, const TmSample *sample, Sums *sums, TmSide side)
 {
   const TmOwnLine *line = &pass->lines[sample->node];
   TmThreadState state = state_of(pass->session, sample);
+  if (state == TM_THREAD_WAITING && is_in_ruby_code(pass->session, sample))
+    sums->preempted += sample->weight;
   if (sums->group->detail == TM_DETAIL_WAITING &&
       (state == TM_THREAD_GVL || state == TM_THREAD_BLOCKED))
     state = TM_THREAD_WAITING;
@@ -175,6 +189,16 @@ static TmPlace make_place(const TmSession *session, const Sums *sums, const TmTa
   };
 }
 
+/* From 1 up, the line is worth naming. Waits for the GVL and for GC are not the line's doing. */
+static double weigh_as_usual(const TmRequestGroup *group, const TmTallyRow *row)
+{
+  TmThreadState state = row->key.at[PLACE_STATE];
+  double part = row->seconds[TM_SIDE_MEDIAN] / group->median.count / group->median.latency;
+  if (state == TM_THREAD_BLOCKED || state == TM_THREAD_WAITING)
+    return part / USUAL_WAIT;
+  return state == TM_THREAD_RUNNING ? part / USUAL_RUN : 0;
+}
+
 static void list_places(TmContrast *contrast, const Sums *sums)
 {
   const TmSession *session = contrast->groups->session;
@@ -187,7 +211,8 @@ static void list_places(TmContrast *contrast, const Sums *sums)
   }
   const TmTallyRow *usual = NULL;
   for (guint i = 0; i < lines->rows->len; i++)
-    if (!usual || tm_tally_row(lines, i)->seconds[TM_SIDE_MEDIAN] > usual->seconds[TM_SIDE_MEDIAN])
+    if (weigh_as_usual(sums->group, tm_tally_row(lines, i)) >=
+        (usual ? weigh_as_usual(sums->group, usual) : 1))
       usual = tm_tally_row(lines, i);
   const TmRequestMean *median = &sums->group->median;
   if (usual && usual->seconds[TM_SIDE_MEDIAN] / median->count >
@@ -227,6 +252,9 @@ static TmContrast *conclude(TmRequestGroups *groups, const Sums *sums)
       .usual = {.location = TM_NONE},
       .queries = g_array_new(FALSE, FALSE, sizeof(TmQueryCost)),
   };
+  const TmRequestMean *slowest = &sums->group->slowest, *median = &sums->group->median;
+  contrast->preempted = tm_ratio(sums->preempted, slowest->latency * slowest->count +
+                                                      median->latency * median->count);
   list_places(contrast, sums);
   list_queries(contrast, sums);
   return contrast;

@@ -28,11 +28,14 @@ typedef struct {
   const TmRequestGroup *group; /* one of those */
   gboolean has_samples;
   GArray *places;  /* TmPlace, the greatest few by excess, where that is above its error */
-  TmPlace usual;   /* where median requests spend most; its location is TM_NONE if unclear */
+  TmPlace usual;   /* one that takes much of a median request too, or else at TM_NONE */
   GArray *queries; /* TmQueryCost, the greatest few by excess, where that is above 0 */
   /* As tm_group_find_holders() for the slowest requests. NULL where that wait hardly matters, and
    * from tm_contrasts_new() for the lesser groups of a large session. */
   TmGvlHolders *holders;
+  /* Where waiting does not split: the part of the slowest and median requests' time in which they
+   * waited in the middle of Ruby code, and so for the GVL. */
+  double preempted;
   char *title, *text; /* the verdict: the cause in one sentence, and its evidence */
 } TmContrast;
 

@@ -81,3 +81,11 @@ const TmGvlHolder *tm_holders_chief(const TmGvlHolders *holders)
 {
   return tm_gvl_holder(holders, tm_holders_telling_list(holders), 0);
 }
+
+char *tm_name_holder(const TmSession *session, const TmGvlHolder *holder)
+{
+  TmGvlHolder shown = *holder;
+  if (shown.label != TM_NONE)
+    shown.thread = TM_NONE;
+  return tm_describe_gvl_holder(session, &shown);
+}

@@ -19,3 +19,6 @@ TmHolderList tm_holders_telling_list(const TmGvlHolders *holders);
 
 /* The first of that list. Some holder must have been seen. */
 const TmGvlHolder *tm_holders_chief(const TmGvlHolders *holders);
+
+/* Without the thread where there is a label: which of a pool served a request is chance. */
+char *tm_name_holder(const TmSession *session, const TmGvlHolder *holder);

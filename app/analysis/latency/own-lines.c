@@ -36,17 +36,38 @@ static gboolean is_no_code(const TmMethod *method)
   return !method->file && method->name[0] == '(';
 }
 
+/* For each node, whether the program's own code runs in it or beneath it. */
+static bool *find_own_code(const TmSession *session, const TmStackTable *stacks,
+                           TmLibraryFrames *libraries)
+{
+  bool *reaches = g_new0(bool, stacks->nodes->len + 1);
+  for (guint32 i = stacks->nodes->len; i-- > 0;) {
+    const TmNode *node = tm_stack_table_node(stacks, i);
+    guint32 method = tm_node_method(session, node);
+    reaches[i] |= !is_no_code(tm_session_method(session, method)) &&
+                  !tm_library_frames_has(libraries, method);
+    if (node->parent != TM_NONE)
+      reaches[node->parent] |= reaches[i];
+  }
+  return reaches;
+}
+
 TmOwnLine *tm_own_lines_new(const TmSession *session, const TmStackTable *stacks)
 {
   const TmOwnLine none = {TM_NONE, TM_NONE, TM_NONE};
   g_autoptr(TmLibraryFrames) libraries = tm_library_frames_new(session);
   g_autofree guint32 *merged = merge_states(session);
+  g_autofree bool *reaches_own = find_own_code(session, stacks, libraries);
   TmOwnLine *lines = g_new(TmOwnLine, stacks->nodes->len + 1);
   for (guint32 i = 0; i < stacks->nodes->len; i++) {
     const TmNode *node = tm_stack_table_node(stacks, i);
     guint32 method = tm_node_method(session, node);
     const TmMethod *details = tm_session_method(session, method);
     TmOwnLine line = node->parent == TM_NONE ? none : lines[node->parent];
+    /* A middleware's line that hands the request on is not to blame for the whole framework. */
+    if (line.callee == TM_NONE && reaches_own[i] && details->file &&
+        g_str_has_suffix(details->name, "#call"))
+      line.is_own = false;
     if (is_no_code(details)) {
       lines[i] = line;
     } else if (!tm_library_frames_has(libraries, method)) {

@@ -72,13 +72,9 @@ char *tm_thread_time_sum_up(const TmThreadTime *time)
   if (time->n_threads == 0)
     return NULL;
   g_autoptr(TmWords) words = tm_words_new();
-  return g_strdup_printf(
-      ngettext("The %s thread that was not idle took %s of wall time and %s of CPU time outside "
-               "GC: %s.",
-               "The %s threads that were not idle took %s of wall time and %s of CPU time outside "
-               "GC: %s.",
-               time->n_threads),
-      tm_words_count(words, time->n_threads), tm_words_time(words, time->total),
-      tm_words_time(words, time->seconds[TM_THREAD_RUNNING]),
-      tm_words_take(words, tm_word_shares(time->seconds)));
+  return g_strdup_printf(_("Apart from idle ones, its threads took %s of wall time and %s of CPU "
+                           "time outside GC: %s."),
+                         tm_words_time(words, time->total),
+                         tm_words_time(words, time->seconds[TM_THREAD_RUNNING]),
+                         tm_words_take(words, tm_word_shares(time->seconds)));
 }

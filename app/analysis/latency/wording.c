@@ -10,8 +10,8 @@
 #define MOST 0.5
 #define STANDS_OUT 0.25
 #define WORTH_MENTION 0.2
-/* Of a median request's time. */
-#define USUAL_PART 0.4
+/* Of a slow request's time. */
+#define MIN_USUAL 0.04
 
 char *tm_name_callee(const TmSession *session, const TmPlace *place)
 {
@@ -178,7 +178,7 @@ static void say_holder(const TmContrast *contrast, GString *text, TmWords *words
   if (!(seen >= WORTH_MENTION))
     return;
   const TmGvlHolder *chief = tm_holders_chief(contrast->holders);
-  const char *name = tm_words_take(words, tm_describe_gvl_holder(contrast->groups->session, chief));
+  const char *name = tm_words_take(words, tm_name_holder(contrast->groups->session, chief));
   if (contrast->group->cause == TM_THREAD_GVL)
     tm_say(text, _("For %s of that wait, the GVL was held by %s."),
            tm_words_share(words, chief->seconds / contrast->holders->waited), name);
@@ -217,9 +217,7 @@ static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *wor
   if (group->cause == TM_THREAD_WAITING)
     say_stalls(contrast, text, words);
   if (group->cause == TM_THREAD_DESCHEDULED)
-    tm_say(text, "%s",
-           _("They were ready to run, but the system gave them no processor: look for other busy "
-             "processes, too many workers, or a CPU limit on the container."));
+    tm_say(text, "%s", _("Other processes, or a CPU limit, kept them from running."));
   if (group->cause == TM_THREAD_GC && group->has_tail &&
       group->slowest.allocations > 2 * group->median.allocations + 1000)
     tm_say(text, _("They also made %s objects each, against %s."),
@@ -228,14 +226,28 @@ static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *wor
   return named;
 }
 
+/* On a busy server, queueing can outweigh a slow call. Returns the line, or else `named`. */
+static guint32 say_other_wait(const TmContrast *contrast, guint32 named, GString *text,
+                              TmWords *words)
+{
+  for (guint i = 0; named == TM_NONE && i < contrast->places->len; i++) {
+    const TmPlace *place = &g_array_index(contrast->places, TmPlace, i);
+    if ((place->state != TM_THREAD_BLOCKED && place->state != TM_THREAD_WAITING) ||
+        place->excess < WORTH_MENTION / 2 * tm_request_group_delay(contrast->group))
+      continue;
+    tm_say(text, _("Each also lost %s in %s."), tm_words_time(words, place->excess),
+           name_place(contrast->groups->session, place, words));
+    return place->location;
+  }
+  return named;
+}
+
 /* What slows every request alike sets none apart, and may still be the thing to mend. */
 static void say_usual(const TmContrast *contrast, guint32 named, GString *text, TmWords *words)
 {
   const TmPlace *usual = &contrast->usual;
-  if (usual->location == TM_NONE || usual->location == named || usual->state == TM_THREAD_GVL ||
-      usual->state == TM_THREAD_GC ||
-      usual->median < USUAL_PART * contrast->group->median.latency ||
-      usual->median < WORTH_MENTION / 2 * contrast->group->slowest.latency)
+  if (usual->location == TM_NONE || usual->location == named ||
+      usual->median < MIN_USUAL * contrast->group->slowest.latency)
     return;
   tm_say(text, _("Even a median request spends %s in %s."), tm_words_time(words, usual->median),
          name_place(contrast->groups->session, usual, words));
@@ -247,12 +259,11 @@ static void say_warm_up(const TmContrast *contrast, GString *text, TmWords *word
   if (warm_up->count == 0 || warm_up->latency < contrast->group->slowest.latency)
     return;
   tm_say(text,
-         ngettext("%s first request took %s; that is warm-up, such as loading code, and is left "
-                  "out of the slowest.",
-                  "%s first requests took %s on average; that is warm-up, such as loading code, "
-                  "and is left out of the slowest.",
-                  warm_up->count),
-         tm_words_count(words, warm_up->count), tm_words_time(words, warm_up->latency));
+         warm_up->count == 1 ? _("The first request took %s. That is warm-up, such as loading "
+                                 "code, and is left out of the slowest.")
+                             : _("The first requests took %s on average. That is warm-up, such as "
+                                 "loading code, and is left out of the slowest."),
+         tm_words_time(words, warm_up->latency));
 }
 
 void tm_contrast_judge(TmContrast *contrast)
@@ -264,7 +275,8 @@ void tm_contrast_judge(TmContrast *contrast)
     tm_say(text, "%s", _("Its calls were too many to keep them all."));
   } else {
     say_states(group, text, words);
-    say_usual(contrast, say_cause(contrast, text, words), text, words);
+    guint32 named = say_cause(contrast, text, words);
+    say_usual(contrast, say_other_wait(contrast, named, text, words), text, words);
     say_warm_up(contrast, text, words);
   }
   contrast->title = group->has_tail ? title_for_tail(contrast) : title_for_all(contrast);
