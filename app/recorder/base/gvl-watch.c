@@ -8,6 +8,13 @@ enum {
   TAG_THROW = 7
 };
 
+/* As Ruby answers. */
+typedef enum {
+  QUEUE_IS_FULL,
+  QUEUED,
+  WAS_QUEUED,
+} Queuing;
+
 static TmHandOver *listener;
 static bool is_watching, has_missed;
 
@@ -21,16 +28,17 @@ static bool is_possible(void)
 static void job(void *unused);
 
 /* Ruby's call also tells the current thread, which would then run nothing else. */
-static bool queue_quietly(const TmContext *current)
+static Queuing queue_quietly(void)
 {
-  uint32_t *interrupts = (uint32_t *)&current->interrupts;
+  uint32_t *interrupts = (uint32_t *)&tm_job_own_context()->interrupts;
   tm_lock();
   uint32_t before = __atomic_load_n(interrupts, __ATOMIC_SEQ_CST);
-  bool is_queued = rb_postponed_job_register_one(0, job, NULL) != 0;
-  if (!(before & TM_INTERRUPT_JOB))
+  Queuing result = (Queuing)rb_postponed_job_register_one(0, job, NULL);
+  if (result == QUEUED && !(before & TM_INTERRUPT_JOB))
     __atomic_fetch_and(interrupts, ~(uint32_t)TM_INTERRUPT_JOB, __ATOMIC_SEQ_CST);
+  tm_jobs_bypass_queue(result != QUEUE_IS_FULL);
   tm_unlock();
-  return is_queued;
+  return result;
 }
 
 /* Ruby runs jobs, the latest first, until none is left or one throws. So this one first runs any
@@ -40,11 +48,17 @@ static void job(void *unused)
   if (tm_recording() && is_possible()) {
     listener(tm_thread_current());
     rb_postponed_job_flush(ruby_current_vm_ptr);
-    if (queue_quietly(tm_job_own_context()))
+    if (queue_quietly() != QUEUE_IS_FULL) {
+      tm_job_run_if_requested();
       rb_jump_tag(TAG_THROW);
+    }
   }
+  tm_lock();
+  tm_jobs_bypass_queue(false);
+  tm_unlock();
   is_watching = false;
   has_missed = true;
+  tm_job_run_if_requested();
 }
 
 void tm_gvl_watch_follow(const TmRubyThread *giver, TmRubyThread *taker)
@@ -60,12 +74,17 @@ void tm_gvl_watch_follow(const TmRubyThread *giver, TmRubyThread *taker)
 bool tm_gvl_watch_keep(TmHandOver *hand_over)
 {
   bool was_whole = !has_missed;
-  if (is_watching || !tm_threads->next) {
-    has_missed = false;
+  has_missed = false;
+  if (!is_watching && !tm_threads->next)
     return was_whole;
-  }
   listener = hand_over;
-  is_watching = is_possible() && rb_postponed_job_register_one(0, job, NULL);
+  Queuing result = is_possible() ? queue_quietly() : QUEUE_IS_FULL;
+  if (result == WAS_QUEUED && is_watching)
+    return was_whole;
+
+  /* Any thread may have used up its request while the job was not there. */
+  was_whole &= !is_watching;
+  is_watching = result != QUEUE_IS_FULL;
   has_missed = !is_watching;
   const TmRubyThread *current = tm_thread_current();
   for (TmRubyThread *thread = tm_threads; is_watching && thread; thread = thread->next)

@@ -19,6 +19,7 @@ typedef struct {
 
 static void (*job_function)(void *unused);
 static unsigned job_handle;
+static atomic_bool bypasses_queue, is_requested;
 
 /* From a thread's descriptor to the variable with its context, in whose name Ruby takes a request.
  * 0 if unknown. */
@@ -55,14 +56,6 @@ bool tm_jobs_init(void (*job)(void *unused))
   return job_handle != UINT32_MAX;
 }
 
-void tm_job_request(void)
-{
-  if (!rb_postponed_job_preregister)
-    rb_postponed_job_register_one(0, job_function, NULL);
-  else if (job_handle != UINT32_MAX)
-    rb_postponed_job_trigger(job_handle);
-}
-
 static const TmContext **own_context(void)
 {
   return (const TmContext **)((intptr_t)pthread_self() + context_offset);
@@ -73,9 +66,46 @@ const TmContext *tm_job_own_context(void)
   return context_offset ? *own_context() : NULL;
 }
 
+void tm_jobs_bypass_queue(bool bypass)
+{
+  bypasses_queue = bypass;
+}
+
+void tm_job_run_if_requested(void)
+{
+  if (is_requested && atomic_exchange(&is_requested, false))
+    job_function(NULL);
+}
+
+/* A forked child cannot be sure that the other job is queued. */
+static bool request_by_bypass(void)
+{
+  if (!bypasses_queue || tm_recorder.phase != TM_PHASE_RECORDING)
+    return false;
+  is_requested = true;
+  return true;
+}
+
+void tm_job_request(void)
+{
+  if (request_by_bypass()) {
+    const TmContext *context =
+        tm_job_own_context() ? tm_job_own_context() : tm_vm_running_context();
+    if (context)
+      tm_job_announce(context);
+    return;
+  }
+  if (!rb_postponed_job_preregister)
+    rb_postponed_job_register_one(0, job_function, NULL);
+  else if (job_handle != UINT32_MAX)
+    rb_postponed_job_trigger(job_handle);
+}
+
 /* In the name of a context that nobody runs; failing that, Ruby tells a thread a little early. */
 void tm_job_queue(void)
 {
+  if (request_by_bypass())
+    return;
   TmContext stand_in = {.thread = tm_vm_main_thread()};
   const TmContext **own = own_context();
   if (context_offset)

@@ -14,6 +14,11 @@ void tm_job_request(void);
 /* The first half alone. For the ticker only. */
 void tm_job_queue(void);
 
+/* While another job stays in Ruby's queue, requests bypass that queue, which is not safe to add to
+ * as often as it is then emptied. That job must call the second. The first needs the lock. */
+void tm_jobs_bypass_queue(bool bypass);
+void tm_job_run_if_requested(void);
+
 /* The calling Ruby thread's, in whose name Ruby takes its requests; NULL if unknown. */
 const TmContext *tm_job_own_context(void);
 
