@@ -5,6 +5,7 @@
 #define SOURCES(ROW) \
   ROW(ractors)       \
   ROW(states)        \
+  ROW(frameworks)    \
   ROW(collectors)    \
   ROW(sampler)       \
   ROW(tracer)        \

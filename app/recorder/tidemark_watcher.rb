@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 module TidemarkRecorder
-  # Sets the native half to watch for exits, Ractors and collectors' methods. None of this runs
-  # once the program has begun.
+  # Sets the native half to watch for exits, Ractors, frameworks and collectors' methods. None of
+  # this runs once the program has begun.
   module Watcher
     EXITS = [Kernel, Kernel.singleton_class, Process.singleton_class].freeze
 
@@ -13,6 +13,7 @@ module TidemarkRecorder
         end
         aim(Native.ractor_tracepoint, Ractor.method(:new))
         guard_hooks if RUBY_VERSION < "3.3"
+        Native.find_frameworks(probe(nil))
         Native.watch(probe(nil)) if Native.collectors?
       end
 
@@ -40,9 +41,9 @@ module TidemarkRecorder
         $VERBOSE = verbose
       end
 
-      # The block on which code-hooks.c checks what it knows of Ruby.
+      # The block on which code-hooks.c and bodies.c check what they know of Ruby.
       def probe(outer_variable)
-        proc { outer_variable }
+        proc { |_first, _second, _third, _fourth, _fifth| outer_variable }
       end
     end
   end

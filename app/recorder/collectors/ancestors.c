@@ -1,7 +1,7 @@
 #include "recorder/collectors/ancestors.h"
 
 #include "recorder/base/recorder.h"
-#include "recorder/collectors/method-tables.h"
+#include "recorder/code/method-tables.h"
 
 #include <stdlib.h>
 

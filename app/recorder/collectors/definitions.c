@@ -4,9 +4,10 @@
 #include "recorder/base/hooks.h"
 #include "recorder/base/names.h"
 #include "recorder/base/recorder.h"
-#include "recorder/collectors/code-hooks.h"
+#include "recorder/code/code-hooks.h"
 #include "recorder/collectors/matcher.h"
-#include "recorder/collectors/method-tables.h"
+#include "recorder/code/method-tables.h"
+#include "recorder/code/values.h"
 #include "recorder/collectors/targets.h"
 
 #include <stdio.h>
@@ -50,17 +51,6 @@ static ID autoload_name;
  * ever compared. */
 static VALUE last_anonymous_class;
 
-/* The argument of a callback may be any of Ruby's internal objects; see first_argument(). */
-static bool has_type(VALUE object, VALUE type)
-{
-  return !(object & 7) && tm_is_true(object) && (*(const VALUE *)object & 0x1f) == type;
-}
-
-static bool is_symbol(VALUE object)
-{
-  return (object & 0xff) == RUBY_STATIC_SYMBOL_TAG || has_type(object, RUBY_TYPE_SYMBOL);
-}
-
 static Callback empty_callback_named(ID name)
 {
   Callback callback = 0;
@@ -88,7 +78,7 @@ static bool hook_own_callbacks(VALUE holder)
 
 static void method_added(VALUE holder, VALUE symbol)
 {
-  if (!is_symbol(symbol) || !tm_is_module(holder))
+  if (!tm_is_symbol(symbol) || !tm_is_module(holder))
     return;
   ID name = rb_sym2id(symbol);
   if (empty_callback_named(name) < N_EMPTY_CALLBACKS)
@@ -135,7 +125,7 @@ static bool has_new_value(const TmRubyThread *thread)
 
 static void const_added(const TmRubyThread *thread, VALUE outer, VALUE symbol)
 {
-  if (!is_symbol(symbol) || !tm_is_module(outer))
+  if (!tm_is_symbol(symbol) || !tm_is_module(outer))
     return;
   ID name = rb_sym2id(symbol);
   if (!may_name_collectors_class(outer, name) || !has_new_value(thread) ||
@@ -209,7 +199,7 @@ static VALUE first_argument(const TmEvent *event)
   const TmVmFrame *caller = (const TmVmFrame *)((TmLevel)event->frame + tm_vm.frame_size);
   const VALUE *values = caller->sp;
   VALUE value = values[values[0] == event->self];
-  return has_type(value, RUBY_TYPE_ARRAY) ? rb_ary_entry(value, 0) : value;
+  return tm_has_type(value, RUBY_TYPE_ARRAY) ? rb_ary_entry(value, 0) : value;
 }
 
 void tm_definitions_note_call(const TmRubyThread *thread, const TmEvent *event, ID name)

@@ -5,7 +5,7 @@
 #include "recorder/base/names.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
-#include "recorder/collectors/method-tables.h"
+#include "recorder/code/method-tables.h"
 
 enum {
   ANSWER_SLOTS = 1 << 10,

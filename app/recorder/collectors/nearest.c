@@ -4,7 +4,7 @@
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/spool-writer.h"
-#include "recorder/collectors/method-tables.h"
+#include "recorder/code/method-tables.h"
 #include "recorder/collectors/targets.h"
 
 #include <string.h>

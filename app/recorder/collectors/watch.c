@@ -7,10 +7,9 @@
 #include "recorder/base/spare-stack.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/collectors/calls.h"
-#include "recorder/collectors/code-hooks.h"
+#include "recorder/code/code-hooks.h"
 #include "recorder/collectors/definitions.h"
 #include "recorder/collectors/matcher.h"
-#include "recorder/collectors/method-tables.h"
 #include "recorder/collectors/nearest.h"
 
 enum {
@@ -53,7 +52,7 @@ static void on_code_event(VALUE data, const TmEvent *event)
   if (!method)
     return;
   ID name = method->called_name;
-  bool is_call = event->kind & (RUBY_EVENT_CALL | RUBY_EVENT_B_CALL);
+  bool is_call = tm_event_is_ruby_call(event);
   if (tm_matcher_wants_id(name))
     report(thread, event, is_call);
   if (is_call && reads_tables)
@@ -98,7 +97,7 @@ static void stop(void)
 
 static VALUE watch(VALUE native, VALUE probe)
 {
-  reads_tables = tm_method_tables_check_layout() && tm_code_hooks_init(probe, on_code_event);
+  reads_tables = tm_code_hooks_listen(probe, on_code_event);
   if (reads_tables) {
     tm_definitions_start();
     tm_code_hooks_commit();

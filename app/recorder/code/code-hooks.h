@@ -1,4 +1,4 @@
-/* Puts the collectors' hook on the body of one method.
+/* Puts the recorder's hook on the body of one method.
  *
  * A targeted TracePoint does that too, but each one allocates, throws away all of YJIT's code and,
  * on Ruby 4.0, keeps the method and its class alive. So the hook goes straight into the list that
@@ -8,12 +8,20 @@
 #include "recorder/base/vm.h"
 
 /* `probe` is a Proc that has never run and that uses a variable from outside itself. Nothing else
- * here may be used unless this returns true. */
-bool tm_code_hooks_init(VALUE probe, RubyHook *hook);
+ * here or in method-tables.h may be used unless this returns true.
+ *
+ * Two sources may call this. Each `listener` hears of every hooked body, the first one outermost:
+ * before the other at a call, and after it at a return. */
+bool tm_code_hooks_listen(VALUE probe, RubyHook *listener);
 
 /* `code` is an instruction sequence. The hook gets its call and return events, or a block's. */
 void tm_code_hook(VALUE code);
 bool tm_code_is_hooked(VALUE code);
+
+static inline bool tm_event_is_ruby_call(const TmEvent *event)
+{
+  return event->kind & (RUBY_EVENT_CALL | RUBY_EVENT_B_CALL);
+}
 
 /* Call after hooking. If a JIT has compiled one of those bodies, this discards its code, and for
  * that runs Ruby code of Ruby's own. */

@@ -1,8 +1,8 @@
-#include "recorder/collectors/code-hooks.h"
+#include "recorder/code/code-hooks.h"
 
 #include "recorder/base/readable.h"
 #include "recorder/base/threads.h"
-#include "recorder/collectors/method-tables.h"
+#include "recorder/code/method-tables.h"
 
 /* rb_event_hook_t */
 typedef struct Hook {
@@ -285,7 +285,7 @@ static void count_probe_event(VALUE data, const TmEvent *event)
   probe_events++;
 }
 
-bool tm_code_hooks_init(VALUE probe, RubyHook *hook)
+static bool check_layout(VALUE probe)
 {
   VALUE code = keep(rb_proc_get_iseq(probe, NULL));
   if (!find_last_fields((const Code *)code) || (ruby_api_version[0] > 3 && !find_lists()))
@@ -305,6 +305,27 @@ bool tm_code_hooks_init(VALUE probe, RubyHook *hook)
   rb_tracepoint_disable(jit.tracepoint);
   rb_obj_hide(jit.tracepoint); /* from ObjectSpace.each_object */
   rb_obj_hide(jit.enable);
-  our_hook.function = hook;
   return probe_events == 2 && event_field;
+}
+
+static RubyHook *outer_listener, *inner_listener;
+
+static void tell_both(VALUE data, const TmEvent *event)
+{
+  bool is_call = tm_event_is_ruby_call(event);
+  (is_call ? outer_listener : inner_listener)(data, event);
+  (is_call ? inner_listener : outer_listener)(data, event);
+}
+
+bool tm_code_hooks_listen(VALUE probe, RubyHook *listener)
+{
+  static bool is_known;
+  if (outer_listener) {
+    inner_listener = listener;
+    our_hook.function = tell_both;
+  } else {
+    is_known = tm_method_tables_check_layout() && check_layout(probe);
+    our_hook.function = outer_listener = listener;
+  }
+  return is_known;
 }

@@ -1,4 +1,4 @@
-#include "recorder/collectors/method-tables.h"
+#include "recorder/code/method-tables.h"
 
 #include "recorder/base/readable.h"
 

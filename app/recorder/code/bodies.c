@@ -1,0 +1,102 @@
+#include "recorder/code/bodies.h"
+
+#include "recorder/base/readable.h"
+
+void rb_objspace_reachable_objects_from(VALUE object, void (*visit)(VALUE, void *), void *data);
+VALUE rb_iseq_path(VALUE code);
+VALUE rb_iseq_realpath(VALUE code);
+
+enum {
+  PROBE_LOCALS = 5,
+  WORDS_TO_SEARCH = 34,
+  MAX_NESTING = 16,
+};
+
+/* Places in rb_iseq_constant_body: in words, but the count's in 32-bit numbers. */
+static size_t names_field, outer_field, count_field;
+
+static bool is_code(VALUE word)
+{
+  return tm_is_readable((const void *)word, sizeof word) && tm_is_memo(word, TM_MEMO_CODE);
+}
+
+bool tm_bodies_check_layout(VALUE probe)
+{
+  const VALUE *body = tm_body_of(rb_proc_get_iseq(probe, NULL));
+  ID first = rb_intern("_first");
+  size_t at = 0;
+  while (at < WORDS_TO_SEARCH &&
+         !(tm_is_readable((const void *)body[at], sizeof first) && *(const ID *)body[at] == first))
+    at++;
+  names_field = at;
+  while (++at < WORDS_TO_SEARCH && !(body[at] == body[at + 1] && is_code(body[at])))
+    continue;
+  outer_field = at; /* the next word is the method, which for the probe is the same */
+  for (count_field = 2 * at; count_field < 2 * WORDS_TO_SEARCH; count_field++)
+    if (((const uint32_t *)body)[count_field] == PROBE_LOCALS)
+      return true;
+  return false;
+}
+
+static int count_locals(VALUE code)
+{
+  return (int)((const uint32_t *)tm_body_of(code))[count_field];
+}
+
+int tm_body_find_local(VALUE code, ID name)
+{
+  const ID *names = (const ID *)tm_body_of(code)[names_field];
+  for (int i = 0; name && i < count_locals(code); i++)
+    if (names[i] == name)
+      return i;
+  return -1;
+}
+
+VALUE tm_frame_local(const TmVmFrame *frame, int index)
+{
+  int count = count_locals(frame->iseq);
+  return index >= 0 && index < count ? frame->env[TM_ENV_METHOD - count + index] : tm_vm.nil;
+}
+
+VALUE tm_body_outer(VALUE code)
+{
+  return tm_body_of(code)[outer_field];
+}
+
+typedef struct {
+  void (*visit)(TmBytes text, bool is_regexp, void *data);
+  void *data;
+  VALUE code, holder;
+  int nesting;
+} Walk;
+
+/* A body also refers to its file's name, and to the code around it. */
+static bool lies_outside(VALUE object, VALUE code)
+{
+  return object == code || object == tm_body_outer(code) ||
+         object == tm_body_of(code)[outer_field + 1] || object == rb_iseq_path(code) ||
+         object == rb_iseq_realpath(code);
+}
+
+static void walk_into(VALUE object, void *data)
+{
+  const Walk *walk = data;
+  if (lies_outside(object, walk->code))
+    return;
+  bool is_inner_code = tm_is_memo(object, TM_MEMO_CODE);
+  if (tm_has_type(object, RUBY_TYPE_STRING)) {
+    walk->visit(tm_bytes_of(object), tm_has_type(walk->holder, RUBY_TYPE_REGEXP), walk->data);
+  } else if (walk->nesting < MAX_NESTING &&
+             (is_inner_code || tm_has_type(object, RUBY_TYPE_ARRAY) ||
+              tm_has_type(object, RUBY_TYPE_HASH) || tm_has_type(object, RUBY_TYPE_REGEXP))) {
+    Walk inner = {walk->visit, walk->data, is_inner_code ? object : walk->code, object,
+                  walk->nesting + 1};
+    rb_objspace_reachable_objects_from(object, walk_into, &inner);
+  }
+}
+
+void tm_body_each_literal(VALUE code, void (*visit)(TmBytes text, bool is_regexp, void *data),
+                          void *data)
+{
+  rb_objspace_reachable_objects_from(code, walk_into, &(Walk){visit, data, code, code, 0});
+}
