@@ -53,6 +53,8 @@ typedef enum {
   TM_NOTICE_QUERY_TEXTS_FULL = 17, /* number: the limit */
   TM_NOTICE_REQUESTS_DROPPED = 18, /* number: how many so far */
   TM_NOTICE_QUERIES_DROPPED = 19,  /* number: how many so far */
+  TM_NOTICE_NO_FRAMEWORKS = 20,    /* none can be hooked; text: Ruby's version */
+  TM_NOTICE_TARGETS_MISSING = 21,  /* text: the frameworks, with their versions and methods */
   TM_N_NOTICES
 } TmNotice;
 

@@ -5,6 +5,13 @@ if get_option('b_sanitize').contains('undefined')
   recorder_checks = ['-fsanitize=undefined', '-fsanitize-undefined-trap-on-error']
 endif
 
+# These use libc alone, so unit tests and a fuzzer compile them too.
+scrubber_sources = files(
+  'frameworks/paths.c',
+  'frameworks/sql/scrubber.c',
+  'frameworks/sql/tokens.c',
+)
+
 # Reading the table makes a new row look for new files.
 fs.read('sources.c')
 

@@ -79,9 +79,15 @@ def session_seeds():
     yield from (path.read_bytes() for path in sorted((TESTS / "fuzz/sessions").iterdir()))
 
 
+def scrubber_seeds():
+    yield b"SELECT \"a\".* FROM `a` WHERE b IN (1, -2.5e-3, 'c''d') AND e = E'\\'' -- f\n/* g */"
+    yield b'INSERT INTO "a" ("b") VALUES ($1, $x$y$x$), (NULL, x\'0\'); UPDATE "a" SET "b" = TRUE'
+    yield b"GET /users/:id/(\\d+)/[a-z]{2}/0123456789abcdef"
+
+
 def main(folder):
     makers = {"gc": gc_seeds, "profiles": profile_seeds, "settings": settings_seeds,
-              "session": session_seeds}
+              "session": session_seeds, "scrubber": scrubber_seeds}
     for target, make in makers.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         for number, seed in enumerate(make()):

@@ -6,4 +6,8 @@ if get_option('fuzzers')
       link_args: '-fsanitize=fuzzer',
     )
   endforeach
+  executable('fuzz-scrubber', 'fuzz-scrubber.c', scrubber_sources,
+    dependencies: analysis_dep,
+    link_args: '-fsanitize=fuzzer',
+  )
 endif

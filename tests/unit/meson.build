@@ -1,7 +1,9 @@
 # Each test-*.c is one program; every other C file here is a helper that they share.
 helpers = run_command('find', '.', '-name', '*.c', '!', '-name', 'test-*', check: true)
 unit_deps = [chart_dep, export_dep, import_dep, launch_dep]
-helper_lib = static_library('test-helpers', helpers.stdout().split(), dependencies: unit_deps)
+helper_lib = static_library('test-helpers', helpers.stdout().split(), scrubber_sources,
+  dependencies: unit_deps,
+)
 
 # leaks.supp names callers inside GLib, which has no frame pointers.
 unit_env = test_env

@@ -135,6 +135,18 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
                       "their requests’ totals. Queries affected: %s."),
                     count);
     break;
+  case TM_NOTICE_NO_FRAMEWORKS:
+    tm_session_warn(session,
+                    _("In this Ruby %s, web requests, jobs and queries cannot be found. Each call "
+                      "of a Collect method still counts as a request."),
+                    text);
+    break;
+  case TM_NOTICE_TARGETS_MISSING:
+    tm_session_warn(session,
+                    _("A framework lacks a method that Tidemark watches, so its requests, labels "
+                      "or queries may be missing: %s."),
+                    text);
+    break;
   case TM_NOTICE_OUT_OF_MEMORY:
     session->complete = FALSE;
     tm_session_warn(session, _("The session is incomplete: the recorder ran out of memory."));

@@ -117,21 +117,26 @@ static TmBytes version_of(const char *framework)
   return tm_bytes_of(tm_is_module(version) ? tm_loaded_constant(version, "STRING") : version);
 }
 
-static void report(const Target *target)
+static void describe(const Target *target, char *text, size_t size)
 {
-  char framework[32], text[TM_TEXT_MAX];
+  char framework[32];
   snprintf(framework, sizeof framework, "%.*s", (int)strcspn(target->owner, ":"), target->owner);
   TmBytes version = version_of(framework);
-  snprintf(text, sizeof text, "%s%s%.*s (%s#%s)", framework, version.start ? " " : "",
-           (int)version.length, version.start ? version.start : "", target->owner, target->method);
-  tm_spool_notice(TM_NOTICE_FRAMEWORK_UNKNOWN, tm_handler_finds_queries(target->handler), text);
+  size_t length = strlen(text);
+  snprintf(text + length, size - length, "%s%s%s%.*s (%s#%s)", length ? ", " : "", framework,
+           version.start ? " " : "", (int)version.length, version.start ? version.start : "",
+           target->owner, target->method);
 }
 
 void tm_framework_targets_report_missing(void)
 {
   uint64_t missing = needed & ~settled;
+  if (!missing)
+    return;
   settled |= missing;
+  char text[TM_TEXT_MAX] = "";
   for (size_t i = 0; i < N_TARGETS; i++)
     if (missing >> i & 1)
-      report(&TARGETS[i]);
+      describe(&TARGETS[i], text, sizeof text);
+  tm_spool_notice(TM_NOTICE_TARGETS_MISSING, 0, text);
 }

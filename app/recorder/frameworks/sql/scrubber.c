@@ -131,7 +131,7 @@ static void skip_further_values(TmSqlReader *reader)
       return;
     TmSqlToken value = next_token(&ahead, &comma);
     if (value.kind != TM_TOKEN_STRING && value.kind != TM_TOKEN_VALUE &&
-        !tm_sql_is_word(&value, "NULL"))
+        value.kind != TM_TOKEN_NAME_OR_STRING && !tm_sql_is_word(&value, "NULL"))
       return;
   }
 }
@@ -151,28 +151,39 @@ static bool skip_further_rows(TmSqlReader *reader)
   }
 }
 
-static void follow_clause(Scrubber *scrubber, const TmSqlToken *word)
+static bool ends_clause(const Scrubber *scrubber, const TmSqlToken *word)
+{
+  bool is_bracketed = scrubber->depth > scrubber->clause_depth;
+  switch (scrubber->clause) {
+  case CLAUSE_INTO:
+    return is_bracketed ? tm_sql_is_word(word, "SELECT") : !tm_sql_is_word(&scrubber->last, "INTO");
+  case CLAUSE_SET:
+    return !is_bracketed && (tm_sql_is_word(word, "WHERE") || tm_sql_is_word(word, "FROM") ||
+                             tm_sql_is_word(word, "RETURNING"));
+  default:
+    return !is_bracketed;
+  }
+}
+
+static void follow_word(Scrubber *scrubber, const TmSqlToken *word)
 {
   Clause clause = tm_sql_is_word(word, "INTO")     ? CLAUSE_INTO
                   : tm_sql_is_word(word, "SET")    ? CLAUSE_SET
                   : tm_sql_is_word(word, "VALUES") ? CLAUSE_VALUES
                                                    : CLAUSE_OTHER;
-  bool names_table = scrubber->clause == CLAUSE_INTO && tm_sql_is_word(&scrubber->last, "INTO");
-  bool is_in_value = scrubber->clause != CLAUSE_INTO && scrubber->depth > scrubber->clause_depth;
-  if (clause == CLAUSE_OTHER && (names_table || is_in_value))
-    return;
-  if (clause != CLAUSE_OTHER || scrubber->clause != CLAUSE_SET || tm_sql_is_word(word, "WHERE") ||
-      tm_sql_is_word(word, "FROM") || tm_sql_is_word(word, "RETURNING")) {
+  if (clause != CLAUSE_OTHER || ends_clause(scrubber, word)) {
     scrubber->clause = clause;
     scrubber->clause_depth = scrubber->depth;
   }
+  if (tm_sql_is_word(word, "SELECT"))
+    scrubber->lists &= ~UINT64_C(1);
 }
 
 /* Returns false if the text breaks off. */
 static bool follow_structure(Scrubber *scrubber, const TmSqlToken *token)
 {
   if (token->kind == TM_TOKEN_WORD) {
-    follow_clause(scrubber, token);
+    follow_word(scrubber, token);
   } else if (opens(token)) {
     bool is_list = tm_sql_is_word(&scrubber->last, "IN") || tm_sql_is_word(&scrubber->last, "ARRAY");
     scrubber->lists = scrubber->lists << 1 | is_list;
@@ -192,26 +203,23 @@ static bool follow_structure(Scrubber *scrubber, const TmSqlToken *token)
 /* Returns whether the whole text could be read. */
 static bool scrub(Scrubber *scrubber)
 {
-  for (bool has_met_string = false;;) {
+  for (bool may_have_met_string = false;;) {
     TmSqlToken token = next_token(&scrubber->reader, &scrubber->last);
     if (is_over(&token))
       return token.kind == TM_TOKEN_END;
-    if (is_literal(scrubber, &token)) {
-      append(&scrubber->shape, "?", 1, token.follows_space);
-      if (!has_met_string)
-        scrubber->trusted = scrubber->shape;
-      has_met_string |= token.kind != TM_TOKEN_VALUE || (scrubber->lists & 1);
-      if (scrubber->lists & 1)
-        skip_further_values(&scrubber->reader);
-    } else {
-      append(&scrubber->shape, token.text, token.length, token.follows_space);
-      if (!has_met_string)
-        scrubber->trusted = scrubber->shape;
-      const char *before = scrubber->reader.at;
-      if (!follow_structure(scrubber, &token))
-        return false;
-      has_met_string |= scrubber->reader.at != before;
-    }
+    bool is_hidden = is_literal(scrubber, &token);
+    append(&scrubber->shape, is_hidden ? "?" : token.text, is_hidden ? 1 : token.length,
+           token.follows_space);
+    if (!may_have_met_string)
+      scrubber->trusted = scrubber->shape;
+
+    const char *token_end = scrubber->reader.at;
+    if (is_hidden && (scrubber->lists & 1))
+      skip_further_values(&scrubber->reader);
+    else if (!is_hidden && !follow_structure(scrubber, &token))
+      return false;
+    may_have_met_string |=
+        (is_hidden && token.kind != TM_TOKEN_VALUE) || scrubber->reader.at != token_end;
     scrubber->before_last = scrubber->last;
     scrubber->last = token;
   }
