@@ -5,6 +5,7 @@ require "rack"
 require "rack/handler/webrick"
 require "sinatra/base"
 
+KEY = ENV.fetch("PLANTED_KEY")
 OK = [200, {}.freeze, ["ok"].freeze].freeze
 SPENT = Hash.new { |table, name| table[name] = [] }
 
@@ -41,7 +42,7 @@ app = Rack::Builder.app do
   use Stopwatch
   map("/accounts") { run Accounts.new }
   map("/blog") { run Blog }
-  map("/hook/#{SECRET}") { run proc { OK.dup } }
+  map("/hook/#{KEY}") { run proc { OK.dup } }
   run ->(env) { %w[/fast /slow].include?(env["PATH_INFO"]) ? OK.dup : [404, {}, []] }
 end
 
@@ -49,9 +50,9 @@ server = WEBrick::HTTPServer.new(BindAddress: "127.0.0.1", Port: 0, AccessLog: [
                                  Logger: WEBrick::Log.new(File::NULL))
 server.mount("/", Rack::Handler::WEBrick, app)
 thread = Thread.new { server.start }
-JSON.parse(ARGV.first).each do |verb, path, label|
+JSON.load_file(ARGV.first).each do |verb, path, label|
   Net::HTTP.start("127.0.0.1", server[:Port], nil) do |http|
-    http.send_request(verb, path.gsub("SECRET", SECRET), "", "X-Label" => label)
+    http.send_request(verb, path.sub("SECRET", SECRET).sub("KEY", KEY), "", "X-Label" => label)
   end
 end
 server.shutdown

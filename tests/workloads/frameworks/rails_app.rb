@@ -7,6 +7,7 @@ require "active_record"
 require "sinatra/base"
 
 class Admin < Rails::Engine
+  config.root = Dir.pwd
   routes.draw { get "/count" => "users#count" }
 end
 
@@ -15,7 +16,9 @@ class Tools < Sinatra::Base
 end
 
 class Shop < Rails::Application
+  config.root = Dir.pwd
   config.eager_load = false
+  config.cache_classes = true
   config.secret_key_base = "x" * 32
   config.logger = ActiveJob::Base.logger = Logger.new(nil)
   config.hosts.clear
@@ -48,8 +51,7 @@ class OpenController < ActionController::Base
 end
 
 class UsersController < ActionController::Base
-  require "action_view/testing/resolvers"
-  prepend_view_path ActionView::FixtureResolver.new("users/about.html.erb" => "No method")
+  prepend_view_path File.join(__dir__, "views") # `about` has only a template
 
   def show
     User.where("token = '#{params[:token]}' /* #{params[:token]} */").count
