@@ -47,8 +47,8 @@ def record(tidemark: Tidemark, clients: int) -> dict[str, Group]:
         least, most = wall * shares["running"], wall * (shares["running"] + shares["gc"])
         cpu = most if clients == 1 else min(max(spent.cpu, least), most)
         cpu_errors.append(abs(cpu / spent.cpu - 1))
-    measure.at_most(f"{clients} at a time: worst label's wall time, % off", 100 * max(wall_errors), 5)
-    measure.at_most(f"{clients} at a time: worst label's CPU time, % off", 100 * max(cpu_errors), 5)
+    measure.at_most(f"{clients} at a time: wall time, worst % off", 100 * max(wall_errors), 5)
+    measure.at_most(f"{clients} at a time: CPU time, worst % off", 100 * max(cpu_errors), 5)
     return groups
 
 
@@ -58,9 +58,10 @@ def check_faults(tidemark: Tidemark, groups: dict[str, Group], session: Path) ->
     is_named = slow["cause"] == "waiting" and planted_redmine.SLOW_METHOD in slow["verdict"]["text"]
     measure.at_least("the slow upstream is named with its endpoint", is_named, 1)
     findings = tidemark.json("findings", session, "--json")["findings"]
-    texts = [str(finding) for finding in findings if finding["id"] == "repeated-queries"]
-    is_named = any(planted_redmine.REPEATING_LABEL in text and planted_redmine.REPEATED_QUERY in text
-                   for text in texts)
+    texts = [finding["title"] + finding["text"]
+             for finding in findings if finding["id"] == "repeated-queries"]
+    parts = planted_redmine.REPEATING_LABEL, planted_redmine.REPEATED_QUERY
+    is_named = any(all(part in text for part in parts) for text in texts)
     measure.at_least("the N+1 query is named with its endpoint", is_named, 1)
 
 

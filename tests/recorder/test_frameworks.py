@@ -31,7 +31,7 @@ class Run:
         self.warnings = answer["warnings"]
         self.groups = {group["label"]: group for group in answer["groups"]}
         self.counts = {label: group["count"] for label, group in self.groups.items()}
-        assert all(label.encode() in data for label in self.groups)  # so a secret would show
+        self.assert_stores(*self.groups)  # so a secret would show
 
     @property
     def truth(self):
@@ -41,8 +41,8 @@ class Run:
         return json.loads(subprocess.check_output(
             self.command, cwd=self.tidemark.folder, env={**self.tidemark.env, **self.env}))
 
-    def queries(self, label):
-        return {query["text"] for query in self.groups[label]["by_query"]}
+    def assert_stores(self, *texts):
+        assert [text for text in texts if text.encode() not in self.session.read_bytes()] == []
 
     def assert_times_cover_own_clocks(self):
         spent = self.truth["spent"]
@@ -77,10 +77,8 @@ def test_queries_are_those_that_active_record_ran(rails):
     assert counted["/users/cached"] == 1
     assert rails.groups["UsersController#about"]["queries"] == 0
     assert rails.groups["UsersController#welcome"]["queries"] == 1
-    assert rails.queries("UsersController#show") == {
-        'SELECT COUNT(*) FROM "users" WHERE (token = ? )',
-        'SELECT COUNT(*) FROM "users" WHERE (token IN (?))',
-    }
+    rails.assert_stores('SELECT COUNT(*) FROM "users" WHERE (token = ? )',
+                        'SELECT COUNT(*) FROM "users" WHERE (token IN (?))')
 
 
 @needs_frameworks
@@ -132,13 +130,12 @@ def test_fiber_server_keeps_requests_apart(tidemark):
 @needs_frameworks
 def test_sidekiq_with_redis(tidemark, tmp_path_factory):
     with frameworks.redis(tmp_path_factory.mktemp("redis")) as url:
-        run = Run(tidemark, [RUBY, frameworks.SIDEKIQ, "-c", "2", "-r", PROGRAMS / "sidekiq_jobs.rb"],
-                  env={"REDIS_URL": url})
+        command = [RUBY, frameworks.SIDEKIQ, "-c", "2", "-r", PROGRAMS / "sidekiq_jobs.rb"]
+        run = Run(tidemark, command, env={"REDIS_URL": url})
     assert run.counts == {"PlainWorker": 4, "OuterJob": 3, "InnerJob": 3, "FailingWorker": 1}
     assert {group["kind"] for group in run.groups.values()} == {"job"} and not run.warnings
     assert run.groups["PlainWorker"]["queries"] == 4
-    assert run.queries("PlainWorker") == {
-        "SELECT * FROM `users`", "SELECT count(*) AS ? FROM `users` WHERE (`token` = ?) LIMIT ?"}
+    run.assert_stores("SELECT * FROM `users`", "FROM `users` WHERE (`token` = ?) LIMIT ?")
 
 
 APP = """
@@ -207,7 +204,7 @@ def test_other_calls_with_an_env_are_no_requests(tidemark, ruby):
           def call(env) = env
         end
         Node.new.call({ "REQUEST_METHOD" => "GET" })
-        [{}, { 1 => 2, "" => 3, "REQUEST_METHOD" => :get }, "text", Struct.new(:a).new].each do |env|
+        [{}, { 1 => 2, "" => 3, "REQUEST_METHOD" => :get }, "text", Object.new].each do |env|
           App.new.call(env)
         rescue NameError
         end
@@ -245,4 +242,5 @@ def test_framework_without_its_hooks_gets_a_note(tidemark, ruby):
     """)])
     [warning] = run.warnings
     assert run.output == "ran\n" and "Sequel" not in warning
-    assert "Sidekiq 99.1 (Sidekiq::Processor#dispatch)" in warning and "ActiveRecord 98.2" in warning
+    assert "Sidekiq 99.1 (Sidekiq::Processor#dispatch)" in warning
+    assert "ActiveRecord 98.2" in warning

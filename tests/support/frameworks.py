@@ -32,13 +32,15 @@ def link_portable_gems(folder: Path) -> list[str]:
     """Returns the options with which any Ruby finds them, and none of Debian's other libraries."""
     script = "ARGV.each { puts Gem.find_files(_1 + '.rb').first }"
     files = subprocess.check_output([RUBY, "-e", script, *PORTABLE], text=True).splitlines()
+    folder.mkdir()
+    paths = [folder]
     for name, file in zip(PORTABLE, map(Path, files), strict=True):
-        library = folder / name.replace("/", "-")
-        (library / name).parent.mkdir(parents=True)
-        (library / f"{name}.rb").symlink_to(file)
-        if file.with_suffix("").is_dir():
-            (library / name).symlink_to(file.with_suffix(""))
-    return [f"-I{library}" for library in folder.iterdir()]
+        if "gems" in file.parts:
+            paths.append(file.parents[name.count("/")])
+        else:  # it shares its folder
+            for path in file.parent.glob(f"{name}*"):
+                (folder / path.name).symlink_to(path)
+    return [f"-I{path}" for path in paths]
 
 
 @contextlib.contextmanager

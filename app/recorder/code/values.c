@@ -16,7 +16,8 @@ TmBytes tm_bytes_of(VALUE string)
 
 bool tm_bytes_equal(TmBytes bytes, const char *text)
 {
-  return bytes.start && bytes.length == strlen(text) && memcmp(bytes.start, text, bytes.length) == 0;
+  return bytes.start && bytes.length == strlen(text) &&
+         memcmp(bytes.start, text, bytes.length) == 0;
 }
 
 typedef struct {

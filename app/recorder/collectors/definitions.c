@@ -5,9 +5,9 @@
 #include "recorder/base/names.h"
 #include "recorder/base/recorder.h"
 #include "recorder/code/code-hooks.h"
-#include "recorder/collectors/matcher.h"
 #include "recorder/code/method-tables.h"
 #include "recorder/code/values.h"
+#include "recorder/collectors/matcher.h"
 #include "recorder/collectors/targets.h"
 
 #include <stdio.h>

@@ -4,10 +4,10 @@
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/spool-writer.h"
-#include "recorder/collectors/ancestors.h"
 #include "recorder/code/code-hooks.h"
-#include "recorder/collectors/matcher.h"
 #include "recorder/code/method-tables.h"
+#include "recorder/collectors/ancestors.h"
+#include "recorder/collectors/matcher.h"
 #include "recorder/collectors/watch.h"
 
 #include <string.h>

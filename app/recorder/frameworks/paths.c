@@ -162,8 +162,9 @@ void tm_path_label_add_text(TmPathLabel *label, const char *text)
 void tm_path_label_add_verb(TmPathLabel *label, const char *verb, size_t length)
 {
   static const char *const VERBS[] = {
-      "GET",   "POST", "PUT",    "PATCH", "DELETE", "HEAD", "OPTIONS",  "CONNECT",   "TRACE", "QUERY",
-      "MKCOL", "LINK", "UNLINK", "COPY",  "MOVE",   "LOCK", "PROPFIND", "PROPPATCH", "UNLOCK",
+      "GET",     "POST",  "PUT",      "PATCH",     "DELETE", "HEAD",   "OPTIONS",
+      "CONNECT", "TRACE", "QUERY",    "MKCOL",     "LINK",   "UNLINK", "COPY",
+      "MOVE",    "LOCK",  "PROPFIND", "PROPPATCH", "UNLOCK",
   };
   for (size_t i = 0; i < sizeof VERBS / sizeof *VERBS; i++) {
     if (strlen(VERBS[i]) == length && memcmp(VERBS[i], verb, length) == 0) {

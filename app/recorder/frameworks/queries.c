@@ -61,26 +61,22 @@ bool tm_handler_finds_queries(const TmHandler *handler)
          handler == &TM_DRIVER_QUERY;
 }
 
-static const TmVmFrame *enclosing_query(const TmWatchedCall *call)
-{
-  TmLevel bottom = tm_context_bottom(call->event->context);
-  for (TmLevel level = call->level + tm_vm.frame_size; level < bottom; level += tm_vm.frame_size)
-    if (tm_handler_finds_queries(tm_watched_handler(((const TmVmFrame *)level)->iseq)))
-      return (const TmVmFrame *)level;
-  return NULL;
-}
-
 /* Sequel and the driver yield rows while the query's method runs, and the block may make queries of
  * its own. The first of those ends the outer one. */
 static void begin_among_rows(const TmWatchedCall *call)
 {
-  const TmVmFrame *outer = tm_request_is_open(call->thread) ? enclosing_query(call) : NULL;
-  if (outer) {
-    const TmHandler *own = tm_watched_handler(call->event->frame->iseq);
-    bool is_same_query = tm_frame_local(outer, 0) == call->argument;
-    if (is_same_query || (own == &TM_DRIVER_QUERY && tm_watched_handler(outer->iseq) != own))
-      return;
-    tm_query_end(call->thread, (TmLevel)outer);
+  if (!tm_request_is_open(call->thread))
+    return;
+  bool is_driver = tm_watched_handler(call->event->frame->iseq) == &TM_DRIVER_QUERY;
+  TmLevel bottom = tm_context_bottom(call->event->context);
+  for (TmLevel level = call->level + tm_vm.frame_size; level < bottom; level += tm_vm.frame_size) {
+    const TmVmFrame *frame = (const TmVmFrame *)level;
+    const TmHandler *outer = tm_watched_handler(frame->iseq);
+    if (!tm_handler_finds_queries(outer))
+      continue;
+    if (tm_frame_local(frame, 0) == call->argument || (is_driver && outer != &TM_DRIVER_QUERY))
+      return; /* it is the same query, on its way down */
+    tm_query_end(call->thread, level);
   }
   begin(call);
 }

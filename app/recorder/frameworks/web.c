@@ -20,6 +20,8 @@ enum {
   ONE_OPEN_ROUTE = 1 << 4, /* the bits from here up count Sinatra's running routes */
 };
 
+static const char UNKNOWN_ACTION[] = "*";
+
 static TmRequestView *web_request(TmRubyThread *thread)
 {
   TmRequestView *request = tm_request_innermost(thread);
@@ -86,7 +88,7 @@ static void enter(const TmWatchedCall *call, const char *remark)
   if (is_new)
     tm_request_begin(call->thread, TM_REQUEST_WEB, label.text, call->level);
   else
-    tm_request_name(call->thread, label.text);
+    tm_request_name(call->thread, label.text, true);
   if (remark && (request = web_request(call->thread)))
     request->note |= IN_FRAMEWORK;
 }
@@ -112,7 +114,7 @@ static void name_action(const TmWatchedCall *call, TmBytes action)
   char label[TM_TEXT_MAX];
   snprintf(label, sizeof label, "%s#%.*s", controller ? controller : "(anonymous)",
            (int)action.length, action.start);
-  tm_request_name(call->thread, label);
+  tm_request_name(call->thread, label, tm_bytes_equal(action, UNKNOWN_ACTION));
 }
 
 static bool has_method(VALUE object, ID name)
@@ -140,7 +142,7 @@ static void dispatch(const TmWatchedCall *call)
   TmBytes action = tm_bytes_of(tm_is_symbol(name) ? rb_sym2str(name) : name);
   bool is_known = has_method(call->event->self, tm_existing_id(action));
   request->note |= HAS_CONTROLLER | (is_known ? HAS_ACTION : 0);
-  name_action(call, is_known ? action : (TmBytes){"*", 1});
+  name_action(call, is_known ? action : tm_bytes_of_text(UNKNOWN_ACTION));
 }
 
 static void process(const TmWatchedCall *call)
@@ -184,7 +186,7 @@ static void enter_route(const TmWatchedCall *call)
   tm_path_label_add_text(&label, " ");
   add_env_path(&label, env, "SCRIPT_NAME");
   tm_path_label_add_route(&label, space + 1, route.length - verb_length - 1);
-  tm_request_name(call->thread, label.text);
+  tm_request_name(call->thread, label.text, false);
 }
 
 static void leave_route(const TmWatchedCall *call)

@@ -8,7 +8,6 @@ require "sinatra/base"
 
 class Admin < Rails::Engine
   config.root = Dir.pwd
-  routes.draw { get "/count" => "users#count" }
 end
 
 class Tools < Sinatra::Base
@@ -26,6 +25,7 @@ class Shop < Rails::Application
 end
 ActiveSupport::Deprecation.silenced = true
 Shop.initialize!
+Admin.routes.draw { get "/count" => "users#count" }
 Shop.routes.draw do
   mount Admin => "/admin"
   mount Tools => "/tools"

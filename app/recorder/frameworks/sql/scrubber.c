@@ -185,7 +185,8 @@ static bool follow_structure(Scrubber *scrubber, const TmSqlToken *token)
   if (token->kind == TM_TOKEN_WORD) {
     follow_word(scrubber, token);
   } else if (opens(token)) {
-    bool is_list = tm_sql_is_word(&scrubber->last, "IN") || tm_sql_is_word(&scrubber->last, "ARRAY");
+    bool is_list =
+        tm_sql_is_word(&scrubber->last, "IN") || tm_sql_is_word(&scrubber->last, "ARRAY");
     scrubber->lists = scrubber->lists << 1 | is_list;
     scrubber->depth++;
   } else if (closes(token) && scrubber->depth > 0) {
