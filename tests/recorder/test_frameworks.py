@@ -115,7 +115,8 @@ def test_rack_server(tidemark, ruby):
     assert {label: len(times) for label, times in run.truth["spent"].items()} == expected
     assert run.counts == expected + Counter({"GET /blog/posts/:id": 12}) and not run.warnings
     run.assert_times_cover_own_clocks()
-    assert run.truth["allocations"] == run.truth_without_tidemark()["allocations"]
+    # A hooked method stays in the interpreter, which on Ruby 3.3 saves an object over YJIT.
+    assert run.truth["allocations"] <= run.truth_without_tidemark()["allocations"]
 
 
 @needs_frameworks

@@ -1,5 +1,7 @@
 #include "recorder/base/fiber-tasks.h"
 
+#include "recorder/base/open-requests.h"
+
 /* A scheduler's method resumes a task itself, or through a helper or two. */
 enum {
   FRAMES_TO_SEARCH = 6
@@ -20,6 +22,21 @@ bool tm_switch_is_schedulers(const TmFiber *left)
   return false;
 }
 
+static bool has_web_request(const TmFiber *fiber)
+{
+  for (uint32_t i = 0; i < fiber->n_requests; i++)
+    if (fiber->requests[i].view.kind == TM_REQUEST_WEB)
+      return true;
+  return false;
+}
+
+void tm_fiber_leave_web_requests(TmFiber *fiber)
+{
+  for (const TmFiber *other = fiber->owner; other; other = other->owner)
+    if (has_web_request(other))
+      fiber->owner = other->owner;
+}
+
 /* A task belongs to the code that runs the scheduler, which lies beneath every task. */
 void tm_fiber_choose_owner(TmFiber *fiber, bool is_task)
 {
@@ -28,4 +45,6 @@ void tm_fiber_choose_owner(TmFiber *fiber, bool is_task)
   for (const TmFiber *other = fiber->resumer; is_task && other; other = other->resumer)
     if (other->is_task)
       fiber->owner = other->resumer;
+  if (has_web_request(fiber))
+    tm_fiber_leave_web_requests(fiber);
 }

@@ -10,3 +10,7 @@ bool tm_switch_is_schedulers(const TmFiber *left);
 
 /* For a fiber that has just been given its `resumer`. Needs the lock. */
 void tm_fiber_choose_owner(TmFiber *fiber, bool is_task);
+
+/* For a fiber that serves a web request: that is no part of a resumer's, whoever made the switch.
+ * Needs the lock. */
+void tm_fiber_leave_web_requests(TmFiber *fiber);

@@ -2,6 +2,7 @@
 
 #include "format/record.h"
 #include "recorder/base/allocated.h"
+#include "recorder/base/fiber-tasks.h"
 #include "recorder/base/label-collectors.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
@@ -79,6 +80,10 @@ void tm_request_begin(TmRubyThread *thread, TmRequestKind kind, const char *labe
   };
   tm_allocated_update(thread);
   tm_lock();
+  if (kind == TM_REQUEST_WEB && thread->fiber->owner) {
+    tm_fiber_leave_web_requests(thread->fiber);
+    tm_open_requests_follow(thread);
+  }
   request.start = tm_now();
   TmOpenRequest *added = tm_open_request_add(thread, &request);
   if (added)
