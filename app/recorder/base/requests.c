@@ -92,7 +92,7 @@ void tm_request_begin(TmRubyThread *thread, TmRequestKind kind, const char *labe
   follow_label(thread);
 }
 
-void tm_request_name(TmRubyThread *thread, const char *label, bool is_provisional)
+void tm_request_name(TmRubyThread *thread, const char *label)
 {
   if (tm_recorder.control->n_label_collectors > 0)
     TM_TELL_SOURCES(catch_up, thread, 0);
@@ -103,7 +103,6 @@ void tm_request_name(TmRubyThread *thread, const char *label, bool is_provisiona
     return;
   tm_lock();
   tm_open_request_rename(innermost_of(fiber), text);
-  innermost_of(fiber)->is_provisional = is_provisional;
   tm_label_collectors_apply(fiber, innermost_of(fiber));
   tm_unlock();
   follow_label(thread);

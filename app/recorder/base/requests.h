@@ -22,7 +22,7 @@ typedef struct {
 void tm_request_begin(TmRubyThread *thread, TmRequestKind kind, const char *label, TmLevel level);
 
 /* Gives the innermost web request or job a new label. Does nothing if there is none. */
-void tm_request_name(TmRubyThread *thread, const char *label, bool is_provisional);
+void tm_request_name(TmRubyThread *thread, const char *label);
 
 /* Ends the one that the running fiber began at `level`. Does nothing if there is none. */
 void tm_request_end(TmRubyThread *thread, TmLevel level);

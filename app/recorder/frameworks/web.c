@@ -88,7 +88,7 @@ static void enter(const TmWatchedCall *call, const char *remark)
   if (is_new)
     tm_request_begin(call->thread, TM_REQUEST_WEB, label.text, call->level);
   else
-    tm_request_name(call->thread, label.text, true);
+    tm_request_name(call->thread, label.text);
   if (remark && (request = web_request(call->thread)))
     request->note |= IN_FRAMEWORK;
 }
@@ -114,7 +114,7 @@ static void name_action(const TmWatchedCall *call, TmBytes action)
   char label[TM_TEXT_MAX];
   snprintf(label, sizeof label, "%s#%.*s", controller ? controller : "(anonymous)",
            (int)action.length, action.start);
-  tm_request_name(call->thread, label, tm_bytes_equal(action, UNKNOWN_ACTION));
+  tm_request_name(call->thread, label);
 }
 
 static bool has_method(VALUE object, ID name)
@@ -186,7 +186,7 @@ static void enter_route(const TmWatchedCall *call)
   tm_path_label_add_text(&label, " ");
   add_env_path(&label, env, "SCRIPT_NAME");
   tm_path_label_add_route(&label, space + 1, route.length - verb_length - 1);
-  tm_request_name(call->thread, label.text, false);
+  tm_request_name(call->thread, label.text);
 }
 
 static void leave_route(const TmWatchedCall *call)
