@@ -9,6 +9,7 @@ chart_sources = files(
 )
 subdir('analysis')
 subdir('flame')
+subdir('latency')
 subdir('timeline')
 
 chart_lib = static_library('tidemark-chart', chart_sources, dependencies: chart_deps)

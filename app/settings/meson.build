@@ -1,4 +1,5 @@
 settings_sources = files(
+  'collect-only.c',
   'collector-sets.c',
   'name-hints.c',
   'program-text.c',

@@ -80,6 +80,21 @@ GStrv tm_complete_name(const TmSession *session, const TmSourceNames *source, Tm
   return (GStrv)g_ptr_array_free(self.best, FALSE);
 }
 
+GStrv tm_complete_label(GStrv names, GStrv labels, const char *typed, guint limit)
+{
+  g_autofree char *part = g_strstrip(g_strdup(typed));
+  g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+  for (char **label = labels; *part && label && *label && found->len < limit; label++)
+    if (strcasestr(*label, part) && !g_str_equal(*label, part))
+      add_once(found, *label, limit);
+  GPtrArray *all = g_ptr_array_new_null_terminated(limit, g_free, TRUE);
+  for (char **name = names; *name; name++)
+    add_once(all, *name, limit - MIN(found->len, limit / 2));
+  for (guint i = 0; i < found->len; i++)
+    add_once(all, found->pdata[i], limit);
+  return (GStrv)g_ptr_array_free(all, FALSE);
+}
+
 /* The same for names that tm_collector_names_equal(). */
 static char *key_of(const char *name)
 {

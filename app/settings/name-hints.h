@@ -11,6 +11,10 @@
 GStrv tm_complete_name(const TmSession *session, const TmSourceNames *source, TmFilterKind kind,
                        const char *typed, guint limit);
 
+/* Those `names`, then the collectors among `labels` that contain `typed`; up to `limit` in all, of
+ * which labels get at least half if they need it. `labels` may be NULL. */
+GStrv tm_complete_label(GStrv names, GStrv labels, const char *typed, guint limit);
+
 /* For the two functions below. `settings` may be NULL. */
 GHashTable *tm_index_collectors(const TmSettings *settings);
 

@@ -8,10 +8,11 @@ import pytest
 from bench.big_session import write_collections
 from support.places import EXAMPLE, FIXTURES, TESTS
 from support.setup_pages import start_recording
+from support.shop_requests import LOOK_UP, write_shop
 
 COLLECTIONS = 100_000
 SESSION_MIB = 15  # at the least, once loaded
-RESULTS = ("collections", "methods", "findings", "compare", "timeline")
+RESULTS = ("collections", "requests", "methods", "findings", "compare", "timeline")
 # Freed memory goes straight back to the system, so that it does not count.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "65536", "MALLOC_ARENA_MAX": "1"}
 
@@ -59,6 +60,12 @@ def test_nothing_is_lost_at_exit(window, tidemark, any_ruby, monkeypatch):
     window.find("Example", "frame")
     for page in (*RESULTS, "filters", "collectors"):
         window.show_page(page).find("Pages", "list")
+    window.open(write_shop(tidemark.folder))
+    window.find("shop-3.4.1.tidemark", "frame")
+    window.show_page("requests").find(re.compile("^88.0 ms, Start")).click()
+    window.wait_for_text(LOOK_UP)
+    window.press("Collect Only This")
+    window.show_page("collectors").find("Collect Only")
     window.action("win.reset")
     window.action("win.undo")
     start_recording(window, any_ruby, "-e", "puts 1; GC.start")

@@ -8,7 +8,8 @@ import pytest
 from support.locales import LANGUAGES, speaking
 from support.places import EXAMPLE, FIXTURES
 
-PAGES = "record collectors filters timeline collections methods findings compare runs".split()
+PAGES = ("requests record collectors filters timeline collections methods findings compare "
+         "runs").split()  # in the order of their keys
 SMALL = (640, 480)
 
 
@@ -40,7 +41,7 @@ def test_every_page_fits_and_names_its_controls(window, tidemark, look):
     tidemark.run("collectors", "initial", "off")
     window.start(size=SMALL, **look).action("win.open-example")
     frame = window.find("Example", "frame")
-    for number, page in enumerate(PAGES, 1):
+    for number, page in enumerate(PAGES):
         window.key(f"alt+{number}")
         expect_to_fit(window, page)
         controls = [widget for widget in frame.walk() if widget.role in ("text", "check box")]

@@ -15,8 +15,8 @@ from support.places import EXAMPLE, SOURCE
 from support.tidemark import Tidemark
 from support.window import Window, xdotool
 
-PAGES = ["record", "collectors", "filters", "timeline", "collections", "methods", "findings",
-         "compare", "runs"]
+PAGES = ["record", "collectors", "filters", "timeline", "collections", "requests", "methods",
+         "findings", "compare", "runs"]
 SMALL = (640, 480)
 LOOKS = {
     "light": {"size": (1200, 720)},

@@ -43,6 +43,9 @@ static const Entry HELP[] = {
     {N_("Time web requests"),
      N_("Add *Controller#index as Collect. Each call counts as a request, and Findings shows how "
         "much of the slowest ones was spent stalled by GC.")},
+    {N_("Profile one endpoint"),
+     N_("Open a session with requests, and choose the endpoint under Collect Only. That adds its "
+        "row, disables the other Collects, and makes collection normally OFF.")},
     {N_("Names")},
     {"Shop::Cart#total", N_("An instance method. If it is inherited, it matches only on instances "
                             "of Shop::Cart.")},

@@ -8,6 +8,7 @@
 #include "ui/pages/findings/findings-page.h"
 #include "ui/pages/methods/methods-page.h"
 #include "ui/pages/record/record-page.h"
+#include "ui/pages/requests/requests-page.h"
 #include "ui/pages/runs/runs-page.h"
 #include "ui/pages/timeline/timeline-page.h"
 
@@ -27,6 +28,8 @@ const TmPage TM_PAGES[] = {
      tm_timeline_page_new, TM_SUBJECT_GC, "<Alt>4", TRUE, "timeline-png"},
     {"collections", NC_("page", "GCs"), "tm-collections-symbolic", TM_SECTION_RESULTS,
      tm_collections_page_new, TM_SUBJECT_GC, "<Alt>5", TRUE, "raw-csv"},
+    {"requests", NC_("page", "Requests"), "tm-requests-symbolic", TM_SECTION_RESULTS,
+     tm_requests_page_new, TM_SUBJECT_ANY, "<Alt>0", TRUE},
     {"methods", NC_("page", "Methods"), "tm-methods-symbolic", TM_SECTION_RESULTS,
      tm_methods_page_new, TM_SUBJECT_METHODS, "<Alt>6", TRUE},
     {"findings", NC_("page", "Findings"), "tm-findings-symbolic", TM_SECTION_RESULTS,

@@ -1,8 +1,10 @@
 ui_sources += files(
+  'chart-canvas.c',
   'chart-style.c',
   'check-box.c',
   'children.c',
   'choice-list.c',
+  'column-order.c',
   'copy-rows.c',
   'file-chooser.c',
   'job.c',
@@ -11,6 +13,7 @@ ui_sources += files(
   'message-dialog.c',
   'position-model.c',
   'query.c',
+  'request-actions.c',
   'runner.c',
   'text-style.c',
   'window-state.c',

@@ -17,6 +17,6 @@ void tm_request_group_write_json(const TmRequestGroup *group, TmJson *json);
 void tm_contrast_describe(const TmContrast *contrast, TmSheet *sheet);
 void tm_contrast_write_json(const TmContrast *contrast, TmJson *json);
 
-/* The figures of the request in that row of TM_SLICE_REQUEST, then its queries and GC stalls in
- * order, whose rows link to their times. */
+/* The queries and GC stalls of the request in that row of TM_SLICE_REQUEST, in order and linked to
+ * their times; then its figures. */
 void tm_request_describe(const TmSession *session, guint32 row, TmSheet *sheet);

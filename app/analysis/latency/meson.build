@@ -1,5 +1,6 @@
 analysis_sources += files(
   'cause.c',
+  'columns.c',
   'contrast-describe.c',
   'contrast.c',
   'describe.c',

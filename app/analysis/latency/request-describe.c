@@ -1,10 +1,11 @@
-/* One request: its figures, and what happened in it, in order. */
+/* One request: what happened in it, in order, and its figures. */
 #include "analysis/common.h"
 #include "analysis/latency/describe.h"
 #include "analysis/latency/own-lines.h"
 #include "analysis/latency/request-ids.h"
 #include "analysis/latency/wording.h"
 #include "analysis/profile/stack-view.h"
+#include "core/method-name.h"
 
 #include <glib/gi18n.h>
 
@@ -97,6 +98,7 @@ static void describe_figures(const TmSession *session, guint32 row, double stall
     mean.seconds[TM_THREAD_GC] = stalled;
     mean.seconds[TM_THREAD_UNKNOWN] = fmax(mean.latency - stalled, 0);
   }
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("The Whole Request"));
   TmBlock *table = tm_sheet_add_table(sheet, "lr", NULL);
   add_figure(table, _("Start"), request->slice.start, TM_UNIT_INSTANT);
   tm_table_add_text(table, _("Thread"));
@@ -112,6 +114,20 @@ static void describe_figures(const TmSession *session, guint32 row, double stall
   add_figure(table, _("Queries"), mean.queries, TM_UNIT_COUNT);
   if (mean.queries > 0)
     add_figure(table, _("Time in queries"), mean.query_time, TM_UNIT_DURATION);
+}
+
+static void introduce(const TmSession *session, const TmRequestSlice *request, TmSheet *sheet)
+{
+  g_autoptr(TmWords) words = tm_words_new();
+  const char *label = tm_words_take(
+      words, tm_printable_text(tm_string_table_text(&session->strings, request->slice.label)));
+  const char *start = tm_words_value(words, request->slice.start, TM_UNIT_INSTANT);
+  if (request->slice.unfinished)
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, _("%s, at %s, was not seen from start to end."), label,
+                 start);
+  else
+    tm_sheet_add(sheet, TM_BLOCK_TEXT, _("%s, at %s, took %s."), label, start,
+                 tm_words_time(words, tm_request_latency(request)));
 }
 
 static char *name_event(const TmSession *session, const Event *event, guint32 location)
@@ -153,9 +169,10 @@ void tm_request_describe(const TmSession *session, guint32 row, TmSheet *sheet)
   const TmRequestSlice *request = tm_request_at(session, row);
   g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
   guint n_kept = add_queries(session, request, events);
-  describe_figures(session, row, add_stalls(session, request, events), sheet);
+  double stalled = add_stalls(session, request, events);
   g_array_sort(events, compare_events);
 
+  introduce(session, request, sheet);
   tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("Queries and GC Stalls"));
   if (events->len > 0)
     describe_events(session, request, events, sheet);
@@ -163,4 +180,5 @@ void tm_request_describe(const TmSession *session, guint32 row, TmSheet *sheet)
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", _("Not all of its queries were kept."));
   else if (events->len == 0)
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", _("None was recorded in this request."));
+  describe_figures(session, row, stalled, sheet);
 }

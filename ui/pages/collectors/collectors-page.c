@@ -1,5 +1,7 @@
 #include "ui/pages/collectors/collectors-page.h"
 
+#include "settings/collect-only.h"
+#include "ui/pages/collectors/label-menu.h"
 #include "ui/pages/collectors/set-menu.h"
 #include "ui/widgets/rules/rule-table.h"
 
@@ -8,7 +10,9 @@ struct _TmCollectorsPage {
   TmSettingsStore *store; /* outlives every window */
   GtkCheckButton *normally_on, *normally_off;
   TmSetMenu *sets;
+  TmLabelMenu *labels;
   TmRuleTable *table;
+  GtkWidget *hint;
 };
 
 G_DEFINE_FINAL_TYPE(TmCollectorsPage, tm_collectors_page, ADW_TYPE_BIN)
@@ -17,6 +21,8 @@ static void refresh(TmCollectorsPage *self)
 {
   gboolean on = tm_settings_store_get(self->store)->initially_on;
   gtk_check_button_set_active(on ? self->normally_on : self->normally_off, TRUE);
+  gtk_widget_set_visible(self->hint,
+                         tm_collects_narrow_nothing(tm_settings_store_get(self->store)));
 }
 
 /* The button that loses its mark is told before the other has gained it, so only a gain counts. */
@@ -59,6 +65,7 @@ GtkWidget *tm_collectors_page_new(TmWorkspace *workspace)
   self->store = tm_workspace_get_store(workspace);
   tm_set_menu_bind(self->sets, workspace);
   tm_rule_table_bind(self->table, workspace, TM_SETUP_COLLECTORS);
+  tm_label_menu_bind(self->labels, workspace, self->table);
   refresh(self);
   g_signal_connect_object(self->store, "changed", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);
@@ -67,6 +74,7 @@ GtkWidget *tm_collectors_page_new(TmWorkspace *workspace)
 static void tm_collectors_page_class_init(TmCollectorsPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  g_type_ensure(TM_TYPE_LABEL_MENU);
   g_type_ensure(TM_TYPE_RULE_TABLE);
   g_type_ensure(TM_TYPE_SET_MENU);
   gtk_widget_class_set_template_from_resource(widget_class,
@@ -75,6 +83,8 @@ static void tm_collectors_page_class_init(TmCollectorsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, normally_off);
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, sets);
   gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, table);
+  gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, labels);
+  gtk_widget_class_bind_template_child(widget_class, TmCollectorsPage, hint);
   gtk_widget_class_bind_template_callback(widget_class, on_initial_state_chosen);
   gtk_widget_class_bind_template_callback(widget_class, on_initial_state_key);
 }

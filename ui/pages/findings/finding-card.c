@@ -51,9 +51,16 @@ static void link_evidence(TmFindingCard *self, TmEvidence evidence)
              g_variant_new_string(TM_EVIDENCE_IDS[evidence]));
 }
 
+static void link_label(TmFindingCard *self, const char *label)
+{
+  if (label)
+    add_button(self, _("Explore Requests"), "findings.requests", g_variant_new_string(label));
+}
+
 GtkWidget *tm_finding_card_new(const TmFinding *finding)
 {
   TmFindingCard *self = new_card(TONE_BAD, finding->title, finding->text->str);
+  link_label(self, finding->label);
   if (!isnan(finding->weight.range.start)) {
     link_evidence(self, finding->evidence);
     add_button(self, _("Show on Timeline"), "findings.timeline",
@@ -77,6 +84,7 @@ GtkWidget *tm_finding_card_new_for_verdict(const TmVerdict *verdict, gboolean is
   TmFindingCard *self = new_card(tone, verdict->title, verdict->text);
   if (is_main)
     gtk_widget_set_css_classes(GTK_WIDGET(self->title), (const char *[]){"title-3", NULL});
+  link_label(self, verdict->label);
   if (verdict->requests ? verdict->requests->latency.count > 0 : verdict->blame != TM_BLAME_UNKNOWN)
     link_evidence(self, verdict->requests ? TM_EVIDENCE_SLOW_CALLS : TM_EVIDENCE_STATISTICS);
   return GTK_WIDGET(self);

@@ -1,5 +1,6 @@
 /* A verdict or a finding, with buttons that lead to its evidence. They activate "findings.view"
- * with a view's name, and "findings.timeline" with a start and an end. */
+ * with a view's name, "findings.requests" with a label, and "findings.timeline" with a start and an
+ * end. */
 #pragma once
 
 #include "analysis/findings/analysis.h"

@@ -3,6 +3,7 @@
 #include "ui/pages/findings/finding-card.h"
 #include "ui/pages/findings/tune-view.h"
 #include "ui/widgets/query.h"
+#include "ui/widgets/request-actions.h"
 #include "ui/widgets/sheets/column.h"
 #include "ui/widgets/sheets/scope-bar.h"
 #include "ui/widgets/sheets/sheet-view.h"
@@ -108,10 +109,33 @@ static void start_afresh(TmFindingsPage *self)
 
 static void show_on_timeline(TmFindingsPage *self, double start, double end)
 {
-  gboolean by_order = self->analysis->session->clock == TM_CLOCK_ORDER;
-  double margin = MAX((end - start) * 0.1, by_order ? 1 : 1e-6);
-  tm_workspace_set_visible(self->workspace, start - margin, end + margin);
+  tm_zoom_around(self->workspace, start, end);
   tm_workspace_show_page(self->workspace, "timeline");
+}
+
+/* The request that starts then, and ends nearest to `end`. */
+static guint32 find_call(const TmSession *session, double start, double end)
+{
+  const GArray *requests = session->slices[TM_SLICE_REQUEST];
+  guint32 found = TM_NONE;
+  double least_error = INFINITY;
+  for (guint row = tm_count_until(requests, start);
+       row-- > 0 && tm_slice_at(requests, row)->start == start;) {
+    const TmRequestSlice *request = tm_request_slice_at(requests, row);
+    if (fabs(request->slice.end - end) < least_error) {
+      least_error = fabs(request->slice.end - end);
+      found = row;
+    }
+  }
+  return found;
+}
+
+static void show_call(TmFindingsPage *self, double start, double end)
+{
+  tm_zoom_around(self->workspace, start, end);
+  tm_choose_request(self->workspace, self->analysis->session,
+                    find_call(self->analysis->session, start, end));
+  tm_workspace_show_page(self->workspace, "requests");
 }
 
 static void activate_timeline(GtkWidget *widget, const char *name, GVariant *range)
@@ -120,6 +144,11 @@ static void activate_timeline(GtkWidget *widget, const char *name, GVariant *ran
   g_variant_get(range, "(dd)", &start, &end);
   if (TM_FINDINGS_PAGE(widget)->analysis)
     show_on_timeline(TM_FINDINGS_PAGE(widget), start, end);
+}
+
+static void activate_requests(GtkWidget *widget, const char *name, GVariant *label)
+{
+  tm_show_label(TM_FINDINGS_PAGE(widget)->workspace, g_variant_get_string(label, NULL));
 }
 
 static void activate_view(GtkWidget *widget, const char *name, GVariant *view)
@@ -194,13 +223,15 @@ static void tm_findings_page_class_init(TmFindingsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmFindingsPage, job);
   gtk_widget_class_bind_template_callback(widget_class, copy_view);
   gtk_widget_class_bind_template_callback(widget_class, fill_visible_view);
-  gtk_widget_class_bind_template_callback(widget_class, show_on_timeline);
+  gtk_widget_class_bind_template_callback(widget_class, show_call);
   gtk_widget_class_bind_template_callback(widget_class, start_afresh);
   gtk_widget_class_install_action(widget_class, "findings.view", "s", activate_view);
+  gtk_widget_class_install_action(widget_class, "findings.requests", "s", activate_requests);
   gtk_widget_class_install_action(widget_class, "findings.timeline", "(dd)", activate_timeline);
 }
 
 static void tm_findings_page_init(TmFindingsPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  tm_sheet_view_set_link_tip(self->slow_calls, _("Show This Request"));
 }

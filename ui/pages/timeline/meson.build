@@ -1,5 +1,4 @@
 ui_sources += files(
-  'chart-canvas.c',
   'legend.c',
   'timeline-chart.c',
   'timeline-commands.c',

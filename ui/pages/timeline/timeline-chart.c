@@ -1,6 +1,6 @@
 #include "chart/timeline/overlay.h"
-#include "ui/pages/timeline/chart-canvas.h"
 #include "ui/pages/timeline/timeline-chart-private.h"
+#include "ui/widgets/chart-canvas.h"
 #include "ui/widgets/chart-style.h"
 
 #include <string.h>

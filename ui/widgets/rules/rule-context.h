@@ -12,6 +12,7 @@ typedef struct {
   GtkSizeGroup *enabled_column, *choice_column, *result_column;
   gboolean is_narrow;    /* results go beneath the names */
   TmSourceNames *source; /* NULL until the working folder has been read */
+  GStrv labels;          /* collectors for the open session's requests; may be NULL */
   /* From tm_index_collectors(), of the settings and of the open session's. */
   GHashTable *collectors, *session_collectors;
 } TmRuleContext;

@@ -106,8 +106,10 @@ static GStrv suggest(gpointer data)
   TmFilterKind kind = self->context->page == TM_SETUP_FILTERS
                           ? gtk_drop_down_get_selected(self->choice)
                           : TM_FILTER_METHOD;
-  return tm_complete_name(tm_workspace_get_session(self->context->workspace), self->context->source,
-                          kind, gtk_editable_get_text(GTK_EDITABLE(self->entry)), MAX_SUGGESTIONS);
+  const char *typed = gtk_editable_get_text(GTK_EDITABLE(self->entry));
+  g_auto(GStrv) names = tm_complete_name(tm_workspace_get_session(self->context->workspace),
+                                         self->context->source, kind, typed, MAX_SUGGESTIONS);
+  return tm_complete_label(names, self->context->labels, typed, MAX_SUGGESTIONS);
 }
 
 static void set_accessible_name(gpointer widget, const char *name)

@@ -165,6 +165,12 @@ static void on_folder_scanned(gpointer owner, gpointer names, const GError *erro
   tm_rule_list_suggest_again(self->list);
 }
 
+void tm_rule_table_suggest_labels(TmRuleTable *self, GStrv names)
+{
+  g_strfreev(self->context.labels);
+  self->context.labels = g_strdupv(names);
+}
+
 /* The source is read each time that the page is shown, since it may have been edited. */
 static void tm_rule_table_map(GtkWidget *widget)
 {
@@ -216,6 +222,7 @@ static void tm_rule_table_finalize(GObject *object)
   g_hash_table_unref(self->context.collectors);
   g_hash_table_unref(self->context.session_collectors);
   g_free(self->source_folder);
+  g_strfreev(self->context.labels);
   G_OBJECT_CLASS(tm_rule_table_parent_class)->finalize(object);
 }
 

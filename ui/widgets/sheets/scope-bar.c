@@ -61,6 +61,12 @@ void tm_scope_bar_follow(TmScopeBar *self, TmWorkspace *workspace, gboolean by_p
   update(self);
 }
 
+void tm_scope_bar_speak_of_requests(TmScopeBar *self)
+{
+  g_object_set(self->include_all, "label", _("Show Uncollected Requests"), "tooltip-text",
+               _("Also count the requests and GCs that ran while collection was OFF"), NULL);
+}
+
 void tm_scope_bar_set_has_uncollected(TmScopeBar *self, gboolean has_uncollected)
 {
   self->has_uncollected = has_uncollected;

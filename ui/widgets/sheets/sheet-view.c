@@ -13,11 +13,12 @@ enum {
 struct _TmSheetView {
   GtkBox parent_instance;
   TmSheet *sheet;
+  const char *link_tip; /* NULL for the usual one */
 };
 
 G_DEFINE_FINAL_TYPE(TmSheetView, tm_sheet_view, GTK_TYPE_BOX)
 
-static guint row_chosen_signal;
+static guint row_chosen_signal, line_chosen_signal;
 
 GtkWidget *tm_paragraph_new(const char *text, const char *style)
 {
@@ -109,8 +110,26 @@ static void mark_cell(GtkLabel *cell, TmTone tone)
   gtk_widget_add_css_class(GTK_WIDGET(cell), tone == TM_TONE_BETTER ? "better" : "worse");
 }
 
+static guint32 location_of(const TmBlock *table, guint index)
+{
+  return table->locations ? g_array_index(table->locations, guint32, index - table->has_titles)
+                          : TM_NONE;
+}
+
+/* Says where a row leads; NULL if nowhere, or if nobody would take the user there. */
+static const char *destination_of(TmSheetView *self, const TmBlock *table, guint index)
+{
+  if (table->has_titles && index == 0)
+    return NULL;
+  if (table->links)
+    return self->link_tip ? self->link_tip : _("Show on Timeline");
+  gboolean shows_source = g_signal_has_handler_pending(self, line_chosen_signal, 0, FALSE);
+  return shows_source && location_of(table, index) != TM_NONE ? _("View Source") : NULL;
+}
+
 /* `columns` holds a GtkSizeGroup for each. */
-static GtkWidget *new_row(const TmBlock *table, guint index, const GPtrArray *columns)
+static GtkWidget *new_row(TmSheetView *self, const TmBlock *table, guint index,
+                          const GPtrArray *columns)
 {
   char **titles = (char **)table->cells->pdata;
   char **cells = titles + (gsize)index * columns->len;
@@ -120,6 +139,8 @@ static GtkWidget *new_row(const TmBlock *table, guint index, const GPtrArray *co
   for (guint i = 0; i < columns->len; i++) {
     GtkWidget *cell = new_cell(cells[i], table->columns[i], is_title);
     mark_cell(GTK_LABEL(cell), tm_table_get_tone(table, index * columns->len + i));
+    if (g_str_has_suffix(table->columns, "w")) /* the spare width saves lines there */
+      gtk_widget_set_hexpand(cell, table->columns[i] == 'w');
     if (i > 0 && table->columns[i] == 'l')
       gtk_widget_set_margin_start(cell, 10);
     gtk_size_group_add_widget(columns->pdata[i], cell);
@@ -129,14 +150,14 @@ static GtkWidget *new_row(const TmBlock *table, guint index, const GPtrArray *co
       g_string_append_printf(spoken, "%s%s%s%s", i ? ", " : "", titled ? titles[i] : "",
                              titled ? " " : "", cells[i]);
   }
-  if (table->links)
+  const char *destination = destination_of(self, table, index);
+  if (table->links || table->locations)
     gtk_box_append(GTK_BOX(box),
                    g_object_new(GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION,
-                                "icon-name", is_title ? NULL : "go-next-symbolic", NULL));
+                                "icon-name", destination ? "go-next-symbolic" : NULL, NULL));
 
-  gboolean linked = table->links && !is_title;
-  GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", linked,
-                                "tooltip-text", linked ? _("Show on Timeline") : NULL, NULL);
+  GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable",
+                                destination != NULL, "tooltip-text", destination, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken->str,
                                  -1);
   return row;
@@ -144,13 +165,17 @@ static GtkWidget *new_row(const TmBlock *table, guint index, const GPtrArray *co
 
 static void on_row_activated(GtkListBox *list, GtkListBoxRow *row, const TmBlock *table)
 {
-  const TmInterval *link =
-      &g_array_index(table->links, TmInterval, gtk_list_box_row_get_index(row) - table->has_titles);
-  g_signal_emit(gtk_widget_get_parent(GTK_WIDGET(list)), row_chosen_signal, 0, link->start,
-                link->end);
+  GtkWidget *view = gtk_widget_get_parent(GTK_WIDGET(list));
+  guint index = gtk_list_box_row_get_index(row);
+  if (!table->links) {
+    g_signal_emit(view, line_chosen_signal, 0, location_of(table, index));
+    return;
+  }
+  const TmInterval *link = &g_array_index(table->links, TmInterval, index - table->has_titles);
+  g_signal_emit(view, row_chosen_signal, 0, link->start, link->end);
 }
 
-static GtkWidget *new_table(TmBlock *table)
+static GtkWidget *new_table(TmSheetView *self, TmBlock *table)
 {
   g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_object_unref);
   for (gsize i = 0; table->columns[i]; i++)
@@ -158,8 +183,8 @@ static GtkWidget *new_table(TmBlock *table)
   GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   gtk_widget_add_css_class(list, "boxed-list");
   for (guint i = 0; i * columns->len < table->cells->len; i++)
-    gtk_list_box_append(GTK_LIST_BOX(list), new_row(table, i, columns));
-  if (table->links)
+    gtk_list_box_append(GTK_LIST_BOX(list), new_row(self, table, i, columns));
+  if (table->links || table->locations)
     g_signal_connect(list, "row-activated", G_CALLBACK(on_row_activated), table);
   return list;
 }
@@ -169,7 +194,7 @@ static void draw_histogram(TmPainter *painter, TmRect area, gpointer chart)
   tm_histogram_chart_draw(painter, area, chart);
 }
 
-static GtkWidget *new_block(TmBlock *block)
+static GtkWidget *new_block(TmSheetView *self, TmBlock *block)
 {
   g_autofree char *figures = block->chart ? tm_histogram_chart_describe(block->chart) : NULL;
   switch (block->kind) {
@@ -180,7 +205,7 @@ static GtkWidget *new_block(TmBlock *block)
   case TM_BLOCK_CODE:
     return tm_code_box_new(block->text);
   case TM_BLOCK_TABLE:
-    return new_table(block);
+    return new_table(self, block);
   case TM_BLOCK_HISTOGRAM:
     return tm_chart_card_new(block->chart->title, figures, draw_histogram, block->chart);
   case TM_BLOCK_TEXT:
@@ -195,7 +220,12 @@ void tm_sheet_view_take(TmSheetView *self, TmSheet *sheet)
   g_clear_pointer(&self->sheet, tm_sheet_free);
   self->sheet = sheet;
   for (guint i = 0; sheet && i < sheet->blocks->len; i++)
-    gtk_box_append(GTK_BOX(self), new_block(sheet->blocks->pdata[i]));
+    gtk_box_append(GTK_BOX(self), new_block(self, sheet->blocks->pdata[i]));
+}
+
+void tm_sheet_view_set_link_tip(TmSheetView *self, const char *tip)
+{
+  self->link_tip = tip;
 }
 
 const TmSheet *tm_sheet_view_get(TmSheetView *self)
@@ -214,6 +244,8 @@ static void tm_sheet_view_class_init(TmSheetViewClass *class)
   G_OBJECT_CLASS(class)->dispose = tm_sheet_view_dispose;
   row_chosen_signal = g_signal_new("row-chosen", TM_TYPE_SHEET_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+  line_chosen_signal = g_signal_new("line-chosen", TM_TYPE_SHEET_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void tm_sheet_view_init(TmSheetView *self)

@@ -1,4 +1,4 @@
-#include "ui/pages/timeline/chart-canvas.h"
+#include "ui/widgets/chart-canvas.h"
 
 static graphene_rect_t bounds_of(GtkWidget *widget)
 {

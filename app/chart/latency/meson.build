@@ -1,0 +1,5 @@
+chart_sources += files(
+  'plot-paint.c',
+  'plot.c',
+  'state-bar.c',
+)
