@@ -62,12 +62,12 @@ def test_data_that_cannot_serve_a_choice(tidemark):
 
 def test_a_recorded_holder_is_named(tidemark):
     newest = rubies()[-1]
-    if newest == rubies()[0]:
+    if newest.version < (3, 2):
         pytest.skip("needs Ruby 3.2 or later")
-    program = CASES / "requests/gvl-neighbour.rb"
+    program = CASES / "requests/gvl_neighbour.rb"
     session = tidemark.record([newest, program], "--mode", "sample").session
     text = report(tidemark, session, "--state", "gvl", "--focus", "Web#show")
-    assert "held by: Mailer#render (gvl-neighbour.rb:" in text
+    assert "held by: Mailer#render (gvl_neighbour.rb:" in text
 
 
 def test_the_chart_has_threads_only_when_asked(tidemark, server):
@@ -75,6 +75,6 @@ def test_the_chart_has_threads_only_when_asked(tidemark, server):
         tidemark.run("chart", server, "-o", "chart.png", *flags)
         return (tidemark.folder / "chart.png").read_bytes()
 
-    usual = "mark,sweep,pause,wall,heap-used,heap-total,rss,major,state,unrecorded"
+    usual = "mark,sweep,pause,wall,heap-used,heap-total,major,state,unrecorded"
     assert picture() == picture("--series", usual)
     assert picture() != picture("--threads") == picture("--series", usual + ",threads")

@@ -258,16 +258,27 @@ void tm_flame_draw(TmFlame *flame, TmPainter *painter, TmFlameViewport viewport)
   walk_rows(flame, viewport.width, draw_row, &drawing);
 }
 
+static gboolean has_waits(const TmFlame *flame)
+{
+  for (guint32 row = 0; row < flame->profile->rows->len; row++)
+    if (tm_method_is_wait(tm_profile_method(flame->profile, row)))
+      return TRUE;
+  return FALSE;
+}
+
 double tm_flame_draw_legend(const TmFlame *flame, TmPainter *painter, double x, double y)
 {
   static const TmFlameKey usual[] = {{TM_COLOR_OWN_CODE, 1, N_("Your code")},
                                      {TM_COLOR_LIBRARY, 1, N_("Libraries and C")},
                                      {TM_COLOR_GC_FRAME, 1, N_("GC")},
+                                     {TM_COLOR_GVL, 1, N_("GVL wait")},
                                      {0}};
   const TmFlameScheme *scheme = flame->colors.scheme;
   const TmFlameKey *keys = scheme ? scheme->legend : usual;
   double left = x;
   for (gsize i = 0; (scheme || flame->libraries) && keys[i].label; i++) {
+    if (keys[i].role == TM_COLOR_GVL && !has_waits(flame))
+      continue;
     tm_path_rounded_rect(painter->cr, (TmRect){round(x), round(y - SWATCH / 2), SWATCH, SWATCH}, 2);
     tm_paint_fill(painter, tm_theme_tint(painter->theme, painter->theme->roles[keys[i].role],
                                          keys[i].strength));
@@ -281,6 +292,9 @@ const char *tm_flame_describe_legend(const TmFlame *flame)
 {
   if (flame->colors.scheme)
     return _(flame->colors.scheme->legend_text);
+  if (flame->libraries && has_waits(flame))
+    return _("Your code is yellow, libraries and C are blue, GC is red, and waits for the GVL are "
+             "purple.");
   return flame->libraries ? _("Your code is yellow, libraries and C are blue, and GC is red.") : "";
 }
 

@@ -10,6 +10,8 @@
 #define PIXELS_PER_STEP 40
 #define ROOMY_LINES_PER_TRACK 6
 #define SHADE_STEP 2
+#define UNSQUEEZED_LINES 24 /* of shared height, which a track that yields leaves to the others */
+#define LEAST_YIELDED_LINES 2
 
 static double title_height(const TmTimelineFrame *frame, const TmPainter *painter)
 {
@@ -65,9 +67,13 @@ static double share_out_height(TmTimelineFrame *frame, const TmPainter *painter,
 {
   double total = frame->tracks->len * title_height(frame, painter);
   double shared = room - total;
-  for (guint i = 0; i < frame->tracks->len; i++)
-    if (tm_timeline_frame_track(frame, i)->size.share == 0)
-      shared -= tm_timeline_frame_track(frame, i)->size.height;
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    TmTrackSize size = tm_timeline_frame_track(frame, i)->size;
+    double spare = MAX(shared - UNSQUEEZED_LINES * painter->line_height,
+                       LEAST_YIELDED_LINES * painter->line_height);
+    if (size.share == 0)
+      shared -= size.yields && frame->view.scrolls ? MIN(size.height, spare) : size.height;
+  }
   shared = MAX(shared, LEAST_SHARED_HEIGHT);
 
   guint n_sharing_rest = 0;

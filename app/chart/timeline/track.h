@@ -28,6 +28,7 @@ typedef struct {
   double share;  /* of the height that titles and fixed tracks leave; 0 for a fixed track */
   double gutter; /* the room that it needs left of its plot */
   guint n_rows, n_rows_shown; /* for a track whose rows scroll within it; else 0 */
+  gboolean yields; /* a fixed track that runs out of view rather than squeeze the others */
 } TmTrackSize;
 
 /* What lies under a point. */

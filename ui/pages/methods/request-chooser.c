@@ -63,7 +63,7 @@ static void show_labels(gpointer chooser, gpointer result, const GError *error)
   g_clear_pointer(&self->labels, g_ptr_array_unref);
   self->labels = found ? found->labels : NULL;
   g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
-  g_ptr_array_add(items, g_strdup(_("Any Request or None")));
+  g_ptr_array_add(items, g_strdup(_("Any Label")));
   for (guint i = 0; found && i < found->labels->len; i++)
     g_ptr_array_add(items, tm_printable_text(found->labels->pdata[i]));
   self->filling = TRUE;

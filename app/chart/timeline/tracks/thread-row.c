@@ -168,8 +168,10 @@ static GArray *find_bars(const TmThreadRow *row, TmThreadList list, guint32 thre
 static void paint_requests(const TmThreadRow *row, TmPainter *painter, guint level)
 {
   g_autoptr(GArray) bars = find_bars(row, level, TM_NONE, row->levels[level], TM_ALL_TIME);
-  TmColor fill = tm_theme_tint(painter->theme, painter->theme->roles[TM_COLOR_REQUEST],
-                               painter->theme->high_contrast ? 1 : 0.45);
+  gboolean steps_back =
+      row->frame->view.focus.kind == TM_FOCUS_REQUEST && !painter->theme->high_contrast;
+  TmColor fill =
+      tm_theme_tint(painter->theme, painter->theme->roles[TM_COLOR_REQUEST], steps_back ? 0.7 : 1);
   TmBatch batch;
   tm_batch_begin(&batch, painter, fill);
   for (guint i = 0; i < bars->len; i++) {
@@ -216,12 +218,25 @@ static void paint_chosen(const TmThreadRow *row, TmPainter *painter, guint32 cho
   tm_paint_stroke(painter, painter->theme->text, 2);
 }
 
+/* A pool's threads differ only at the end of their names, so it is the start that is cut. */
+static void paint_name(const TmThreadRow *row, TmPainter *painter)
+{
+  g_autofree char *name = tm_thread_row_name(row);
+  double room = row->room.x - row->frame->area.x - 16;
+  double width = tm_text_width(painter, name, FALSE);
+  glong length = g_utf8_strlen(name, -1);
+  glong kept = (glong)((double)length * (room - 1.5 * painter->line_height) / width);
+  g_autofree char *shown =
+      width <= room ? g_strdup(name)
+                    : g_strconcat("…", g_utf8_offset_to_pointer(name, length - MAX(kept, 0)), NULL);
+  tm_paint_text(painter, row->room.x - 8, row->room.y + (row->room.height - ROW_GAP) / 2, shown,
+                (TmTextStyle){TM_ALIGN_RIGHT, .max_width = room});
+}
+
 void tm_paint_thread_row(const TmThreadRow *row, TmPainter *painter)
 {
   const TmTimelineFrame *frame = row->frame;
-  g_autofree char *name = tm_thread_row_name(row);
-  tm_paint_text(painter, row->room.x - 8, row->room.y + (row->room.height - ROW_GAP) / 2, name,
-                (TmTextStyle){TM_ALIGN_RIGHT, .max_width = row->room.x - frame->area.x - 16});
+  paint_name(row, painter);
   paint_states(row, painter);
   for (guint level = 0; level < TM_N_REQUEST_LEVELS; level++)
     if (row->levels[level].height > 0)

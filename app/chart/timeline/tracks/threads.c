@@ -4,7 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#define NAME_LINES 7 /* the width of a thread's name, in line heights */
+#define SCROLLED_SHARE 0.55 /* of the height, so that GCs stay in view above the rows */
+#define NAME_LINES 8        /* the width of a thread's name, in line heights */
 #define KEY_SIZE 10
 
 static gboolean is_offered(const TmTrackKind *kind, const TmTimeline *timeline)
@@ -17,12 +18,14 @@ static TmTrackSize measure(const TmTimelineFrame *frame, TmPainter *painter)
   const TmThreadLanes *lanes = frame->timeline->threads;
   guint total = lanes->lanes->len;
   TmInterval useful = tm_thread_row_heights(lanes, floor(painter->line_height));
-  double room = frame->area.height * frame->view.rows_share;
-  if (tm_timeline_is_split(frame->timeline))
+  double room =
+      frame->area.height * (frame->view.scrolls ? SCROLLED_SHARE : frame->view.rows_share);
+  if (tm_timeline_is_split(frame->timeline) && !frame->view.scrolls)
     room /= 2; /* the processes have rows too */
   double height = floor(CLAMP(room / total, useful.start, useful.end));
   guint shown = (guint)MIN(MAX(room / height, 2), total);
-  return (TmTrackSize){shown * height, 0, NAME_LINES * painter->line_height, total, shown};
+  return (TmTrackSize){shown * height, 0,     NAME_LINES * painter->line_height,
+                       total,          shown, .yields = TRUE};
 }
 
 static void paint_key_item(TmPainter *painter, TmRect *room, TmColorRole role, const char *label)
