@@ -8,7 +8,8 @@ from support.results import ResultsPages
 
 def expect_methods(window, names):
     def listed():
-        return {row.children[0].children[0].name for row in window.find("Flat table", "list").children}
+        rows = window.find("Flat table", "list").children
+        return {row.children[0].children[0].name for row in rows}
 
     window.wait(lambda: listed() == {"(top)", *names}, names)
 

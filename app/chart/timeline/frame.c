@@ -39,22 +39,24 @@ double tm_timeline_frame_plot_height(const TmTimelineFrame *frame, const TmPaint
   return floor(room / n_tracks) - title_height(frame, painter);
 }
 
+static guint32 row_to_reveal(const TmTimelineFrame *frame, const TmTrack *track)
+{
+  return frame->view.reveals_focus && track->kind->find_row
+             ? track->kind->find_row(frame->timeline, frame->view.focus)
+             : TM_NONE;
+}
+
 static void measure_tracks(TmTimelineFrame *frame, TmPainter *painter)
 {
   for (guint i = 0; i < frame->tracks->len; i++) {
     TmTrack *track = tm_timeline_frame_track(frame, i);
     TmTrackSize size = track->size = track->kind->measure(frame, painter);
     guint *first_row = &frame->view.first_rows[track->place];
-    guint32 row = frame->view.reveals_focus && track->kind->find_row
-                      ? track->kind->find_row(frame->timeline, frame->view.focus)
-                      : TM_NONE;
-    if (row != TM_NONE) {
+    guint32 row = row_to_reveal(frame, track);
+    if (row != TM_NONE)
       *first_row = CLAMP(*first_row, row - MIN(row, size.n_rows_shown - 1), row);
-      frame->view.scroll = INFINITY; /* such tracks come last */
-    }
     track->first_row = *first_row = MIN(*first_row, size.n_rows - size.n_rows_shown);
   }
-  frame->view.reveals_focus = FALSE;
 }
 
 static double flexible_height(const TmTimelineFrame *frame, const TmTrack *track, double height)
@@ -97,12 +99,29 @@ static double share_out_height(TmTimelineFrame *frame, const TmPainter *painter,
   return total;
 }
 
+static void scroll_to_focus(TmTimelineFrame *frame, const TmPainter *painter, double room)
+{
+  double bottom = 0;
+  for (guint i = 0; i < frame->tracks->len; i++) {
+    const TmTrack *track = tm_timeline_frame_track(frame, i);
+    bottom += title_height(frame, painter) + track->plot.height;
+    guint32 row = row_to_reveal(frame, track);
+    if (row == TM_NONE)
+      continue;
+    guint n_below = track->first_row + track->size.n_rows_shown - 1 - row;
+    double below = track->plot.height * n_below / track->size.n_rows_shown;
+    frame->view.scroll = MAX(frame->view.scroll, bottom - below - room);
+  }
+  frame->view.reveals_focus = FALSE;
+}
+
 static void place_tracks(TmTimelineFrame *frame, TmPainter *painter)
 {
   TmRect area = frame->area;
   double room = list_room(frame, painter);
   double height = share_out_height(frame, painter, room);
   frame->overflow = frame->view.scrolls ? MAX(height - room, 0) : 0;
+  scroll_to_focus(frame, painter, room);
   frame->view.scroll = round(CLAMP(frame->view.scroll, 0, frame->overflow));
 
   double gutter = 0;

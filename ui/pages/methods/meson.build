@@ -8,6 +8,7 @@ ui_sources += files(
   'method-menu.c',
   'method-rows.c',
   'method-table.c',
+  'methods-answer.c',
   'methods-keys.c',
   'methods-page.c',
   'request-chooser.c',

@@ -1,6 +1,6 @@
 #include "ui/pages/methods/methods-page.h"
 
-#include "analysis/profile/choice-notes.h"
+#include "analysis/profile/wording.h"
 #include "core/error.h"
 #include "core/method-name.h"
 #include "ui/pages/methods/divider.h"
@@ -8,6 +8,7 @@
 #include "ui/pages/methods/method-details.h"
 #include "ui/pages/methods/method-menu.h"
 #include "ui/pages/methods/method-table.h"
+#include "ui/pages/methods/methods-answer.h"
 #include "ui/pages/methods/methods-keys.h"
 #include "ui/pages/methods/shape-bar.h"
 #include "ui/pages/methods/thread-chooser.h"
@@ -41,30 +42,6 @@ struct _TmMethodsPage {
 };
 
 G_DEFINE_FINAL_TYPE(TmMethodsPage, tm_methods_page, GTK_TYPE_WIDGET)
-
-typedef struct {
-  TmProfile *profile;
-  char *holders; /* of the GVL, in words; may be NULL */
-} Answer;
-
-static void free_answer(Answer *answer)
-{
-  g_clear_pointer(&answer->profile, tm_profile_unref);
-  g_free(answer->holders);
-  g_free(answer);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answer, free_answer)
-
-static gpointer make_profile(const TmQuestion *question, TmProgress *progress, GError **error)
-{
-  g_autoptr(TmStackView) view = tm_stack_view_new_shaped(
-      question->session, &question->scope, question->filters, question->details, progress, error);
-  g_autoptr(Answer) answer = g_new0(Answer, 1);
-  TmProgress unwatched = {progress->cancellable};
-  if (view && tm_describe_view_holders(view, tm_format_value, &answer->holders, &unwatched, error))
-    answer->profile = tm_profile_new_from_view(view, NULL, progress, error);
-  return answer->profile ? g_steal_pointer(&answer) : NULL;
-}
 
 static TmStackShape get_shape(TmMethodsPage *self)
 {
@@ -231,7 +208,7 @@ static void show_profile(TmMethodsPage *self, TmProfile *profile)
 static void on_profile_made(gpointer page, gpointer result, const GError *error)
 {
   TmMethodsPage *self = page;
-  g_autoptr(Answer) answer = result;
+  g_autoptr(TmMethodsAnswer) answer = result;
   TmProfile *profile = answer ? answer->profile : NULL;
   tm_time_choices_show(self->time, profile ? profile->view : NULL, answer ? answer->holders : NULL);
   tm_shape_bar_show_shares(self->shape, profile ? profile->view : NULL);
@@ -245,16 +222,8 @@ static void on_profile_made(gpointer page, gpointer result, const GError *error)
   }
   if (profile->view->threads->len > 0)
     show_profile(self, profile);
-  else if (profile->view->state_totals[TM_SHOW_ALL_STATES] > 0)
-    show_status(self, _("Nothing in This State"), tm_describe_emptiness(profile->view), FALSE);
-  else if (profile->view->focus_totals[0] > 0)
-    show_status(self, _("Nothing in Focus"), tm_describe_emptiness(profile->view), FALSE);
-  else if (profile->view->requests)
-    show_status(self, _("Nothing Collected"), tm_describe_emptiness(profile->view), FALSE);
   else
-    show_status(self, _("Nothing Collected"),
-                _("No method ran here while collection was ON. Try another range or thread, or "
-                  "check the collectors."),
+    show_status(self, tm_methods_empty_title(profile->view), tm_methods_empty_text(profile->view),
                 FALSE);
   show_summary(self, profile);
 }
@@ -281,10 +250,10 @@ static const TmQuerySteps PROFILE = {
     .on_change = TM_REFRESH_AT_ONCE,
     .title = N_("Adding up methods…"),
     .prepare = check_session,
-    .work = make_profile,
+    .work = tm_methods_answer_new,
     .show = on_profile_made,
     .free_details = g_free,
-    .free_result = (GDestroyNotify)free_answer,
+    .free_result = (GDestroyNotify)tm_methods_answer_free,
 };
 
 static void refresh(TmMethodsPage *self)
