@@ -168,6 +168,17 @@ def test_requests_follow_reloading_compaction_forks_and_overflows(tidemark, ruby
     assert run.counts == {"GET /": 300, "GET /*": 1}
 
 
+def test_application_is_found_by_its_paths(tidemark, any_ruby):
+    program = tidemark.write("""
+        module Pages
+          ROUTES = { "/about" => 200 }
+          def self.call(env) = ROUTES[env.values.last]
+        end
+        Pages.call({ "REQUEST_METHOD" => "GET", "PATH_INFO" => "/about" })
+    """)
+    assert Run(tidemark, [any_ruby, program]).counts == {"GET /about": 1}
+
+
 def test_switch_turns_it_off(tidemark, any_ruby):
     command = [any_ruby, tidemark.write(APP + 'get "/"')]
     assert Run(tidemark, command).counts == {"GET /": 1}

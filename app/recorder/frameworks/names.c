@@ -8,6 +8,7 @@ void tm_names_intern(void)
       .call = rb_intern("call"),
       .env = rb_intern("env"),
       .action_missing = rb_intern("action_missing"),
+      .at_app = rb_intern("@app"),
       .at_env = rb_intern("@env"),
       .at_run = rb_intern("@run"),
       .at_action_name = rb_intern("@_action_name"),

@@ -5,7 +5,7 @@
 
 typedef struct {
   ID call, env, action_missing;
-  ID at_env, at_run, at_action_name, at_processed_sql, at_raw_sql;
+  ID at_app, at_env, at_run, at_action_name, at_processed_sql, at_raw_sql;
 } TmFrameworkNames;
 
 extern TmFrameworkNames tm_names;

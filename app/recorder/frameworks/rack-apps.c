@@ -7,6 +7,10 @@
 #include "recorder/frameworks/paths.h"
 #include "recorder/frameworks/web.h"
 
+enum {
+  MAX_MIDDLEWARE = 100
+};
+
 static void learn_from_app(TmBytes text, bool is_regexp, void *unused)
 {
   tm_paths_learn(text.start, text.length, is_regexp ? TM_PATH_IN_REGEXP : TM_PATH_IN_APP);
@@ -43,7 +47,7 @@ static void watch_block(VALUE code)
   tm_watched_add(code, &TM_RACK_CALL, 0);
 }
 
-static void watch_app(VALUE app)
+static void watch_callable(VALUE app)
 {
   if (tm_has_type(app, RUBY_TYPE_DATA) && tm_is_true(rb_obj_is_proc(app))) {
     watch_block(rb_proc_get_iseq(app, NULL));
@@ -54,6 +58,15 @@ static void watch_app(VALUE app)
     return;
   learn_from_methods(call.owner);
   tm_watched_add(call.code, &TM_RACK_CALL, 0);
+}
+
+/* Middleware keeps the next application in @app, and the last one has the routes. */
+static void watch_app(VALUE app)
+{
+  watch_callable(app);
+  for (int i = 0; i < MAX_MIDDLEWARE && tm_is_true(tm_instance_variable(app, tm_names.at_app)); i++)
+    app = tm_instance_variable(app, tm_names.at_app);
+  watch_callable(app);
 }
 
 static void take_app(const TmWatchedCall *call)
@@ -93,9 +106,12 @@ const TmHandler TM_BUILDER_RUN = {.leave = take_stored_app};
 const TmHandler TM_RETURNS_APP = {.leave = take_result};
 const TmHandler TM_TAKES_MOUNTS = {.enter = take_mounts};
 
-static void look_for_rack_key(TmBytes text, bool is_regexp, void *found)
+static void look_for_routing(TmBytes text, bool is_regexp, void *found)
 {
-  *(bool *)found |= tm_bytes_equal(text, "PATH_INFO") || tm_bytes_equal(text, "REQUEST_METHOD");
+  bool is_path =
+      text.length > 1 && text.start[0] == '/' && text.start[1] >= 'a' && text.start[1] <= 'z';
+  *(bool *)found |=
+      is_path || tm_bytes_equal(text, "PATH_INFO") || tm_bytes_equal(text, "REQUEST_METHOD");
 }
 
 /* An interpreter's nodes have a `call(env)` too, and must not pay for a hook. */
@@ -104,9 +120,9 @@ static void inspect_holder(VALUE holder, VALUE body)
   VALUE code = tm_own_method(holder, tm_names.call).code;
   if (!code || tm_body_find_local(code, tm_names.env) != 0 || tm_watched_handler(code))
     return;
-  bool reads_rack_key = false;
-  tm_body_each_literal(body ? body : code, look_for_rack_key, &reads_rack_key);
-  if (!reads_rack_key)
+  bool seems_to_route = false;
+  tm_body_each_literal(body ? body : code, look_for_routing, &seems_to_route);
+  if (!seems_to_route)
     return;
   tm_body_each_literal(body ? body : code, learn_from_app, NULL);
   tm_watched_add(code, &TM_RACK_CALL, 0);

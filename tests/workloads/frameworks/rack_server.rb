@@ -40,7 +40,7 @@ end
 
 app = Rack::Builder.app do
   use Stopwatch
-  map("/accounts") { run Accounts.new }
+  map("/accounts") { run Rack::Head.new(Accounts.new) }
   map("/blog") { run Blog }
   map("/hook/#{KEY}") { run proc { OK.dup } }
   run ->(env) { %w[/fast /slow].include?(env["PATH_INFO"]) ? OK.dup : [404, {}, []] }
