@@ -2,10 +2,21 @@
 
 #include "recorder/base/open-requests.h"
 
+#include <string.h>
+
 /* A scheduler's method resumes a task itself, or through a helper or two. */
 enum {
   FRAMES_TO_SEARCH = 6
 };
+
+/* Async 1 resumes its tasks from several classes, none of which is its scheduler's. */
+static bool is_in_async(const TmVmFrame *frame)
+{
+  static const char PREFIX[] = "Async::";
+  VALUE klass = frame->pc ? tm_class_of(frame->self) : 0;
+  const char *name = klass ? tm_module_name(rb_class_real(klass)) : NULL;
+  return name && strncmp(name, PREFIX, sizeof PREFIX - 1) == 0;
+}
 
 bool tm_switch_is_schedulers(const TmFiber *left)
 {
@@ -15,7 +26,8 @@ bool tm_switch_is_schedulers(const TmFiber *left)
     return false;
   TmLevel level = (TmLevel)context->frame;
   for (int i = 0; i < FRAMES_TO_SEARCH && level < tm_context_bottom(context); i++) {
-    if (((const TmVmFrame *)level)->self == scheduler)
+    const TmVmFrame *frame = (const TmVmFrame *)level;
+    if (frame->self == scheduler || (i == 1 && is_in_async(frame)))
       return true;
     level += tm_vm.frame_size;
   }

@@ -223,6 +223,8 @@ static void switch_fiber(TmRubyThread *thread, const TmContext *context)
   VALUE object = rb_fiber_current();
   bool is_task = tm_switch_is_schedulers(thread->fiber);
   TM_TELL_SOURCES(catch_up, thread, 0);
+  /* The next fiber must inherit nothing that a stack overflow has ended. */
+  tm_regions_close_stale(thread);
   if (tm_open_requests_exist())
     tm_allocated_update(thread);
   tm_lock();
