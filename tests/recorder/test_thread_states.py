@@ -6,7 +6,7 @@ import pytest
 
 from support import thread_states as states
 from support.places import CASES
-from support.recorded import methods
+from support.recorded import PAUSE, methods
 
 GVL, GC_WAIT = "(waiting for the GVL)", "(waiting for GC)"
 BUSY_THREADS = ["8,6,sleep,", "3,10,select,gc", "12,2,condition,"]
@@ -127,9 +127,7 @@ def test_few_records_for_idle_threads_and_for_restless_ones(tidemark, ruby):
 
 
 def test_nothing_is_kept_while_paused(tidemark, any_ruby):
-    """Only the window can pause, so the program sets TmControl.paused as that would."""
-    program = tidemark.write("""
-        def pause(flag) = File.write("#{ENV['TIDEMARK_RECORDING']}/control", flag.chr, 32)
+    program = tidemark.write(PAUSE + """
         def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
         Thread.new { sleep }
         sleep 0.1

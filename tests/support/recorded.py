@@ -15,6 +15,11 @@ def probe(label)
 end
 """
 
+# Only the window can pause, so a program sets TmControl.paused as that would.
+PAUSE = """
+def pause(flag) = File.write("#{ENV['TIDEMARK_RECORDING']}/control", flag.chr, 32)
+"""
+
 
 @dataclass
 class Figures:
