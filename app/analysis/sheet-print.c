@@ -1,5 +1,7 @@
 #include "analysis/sheet.h"
 
+#include "core/text.h"
+
 #include <string.h>
 
 #define LINE_WIDTH 100
@@ -18,16 +20,6 @@ static char *make_printable(const char *text, gboolean keep_lines)
   return g_string_free(printable, FALSE);
 }
 
-static int width_of(const char *text)
-{
-  int width = 0;
-  for (; *text; text = g_utf8_next_char(text)) {
-    gunichar character = g_utf8_get_char(text);
-    width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
-  }
-  return width;
-}
-
 /* Lines break before a space, and after a wide comma or full stop: Japanese has no spaces. */
 static const char *next_break(const char *text)
 {
@@ -44,13 +36,13 @@ static void print_wrapped(const char *text, FILE *stream)
   for (int used = 0; *text;) {
     const char *end = next_break(text);
     g_autofree char *piece = g_strndup(text, end - text);
-    if (used && used + width_of(piece) > LINE_WIDTH) {
+    if (used && used + tm_text_columns(piece) > LINE_WIDTH) {
       fputc('\n', stream);
       used = 0;
       g_strchug(piece);
     }
     fputs(piece, stream);
-    used += width_of(piece);
+    used += tm_text_columns(piece);
     text = end;
   }
   fputc('\n', stream);
@@ -63,14 +55,14 @@ static void print_text_table(const TmBlock *table, FILE *stream)
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < table->cells->len; i++) {
     g_ptr_array_add(cells, make_printable(table->cells->pdata[i], FALSE));
-    widths[i % n_columns] = MAX(widths[i % n_columns], width_of(cells->pdata[i]));
+    widths[i % n_columns] = MAX(widths[i % n_columns], tm_text_columns(cells->pdata[i]));
   }
 
   g_autoptr(GString) line = g_string_new(NULL);
   for (guint i = 0; i < cells->len; i++) {
     gsize column = i % n_columns;
     const char *cell = cells->pdata[i];
-    int spare = widths[column] - width_of(cell);
+    int spare = widths[column] - tm_text_columns(cell);
     int before = table->columns[column] == 'r' ? spare : 0;
     g_string_append_printf(line, "  %*s%s%*s", before, "", cell, spare - before, "");
     if (column == n_columns - 1) {
@@ -99,7 +91,7 @@ static void print_text_block(const TmBlock *block, FILE *stream)
     g_autofree char *text = make_printable(block->text, FALSE);
     print_wrapped(text, stream);
     if (block->kind == TM_BLOCK_HEADING) {
-      g_autofree char *rule = g_strnfill(MIN(width_of(text), LINE_WIDTH), '-');
+      g_autofree char *rule = g_strnfill(MIN(tm_text_columns(text), LINE_WIDTH), '-');
       fprintf(stream, "%s\n", rule);
     }
   }

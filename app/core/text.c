@@ -67,3 +67,13 @@ char *tm_text_from_bytes(const char *bytes, gsize length, TmTextKind kind, gsize
     *text_length = strlen(text);
   return text;
 }
+
+int tm_text_columns(const char *text)
+{
+  int width = 0;
+  for (; *text; text = g_utf8_next_char(text)) {
+    gunichar character = g_utf8_get_char(text);
+    width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+  }
+  return width;
+}

@@ -18,3 +18,6 @@ char *tm_text_from_bytes(const char *bytes, gsize length, TmTextKind kind, gsize
 /* Its first step, for input that is streamed or seldom needs a copy: the name of the UTF-16 or
  * UTF-32 that the bytes begin in, or NULL. `start` is where the text begins, after any mark. */
 const char *tm_text_wide_encoding(const char *bytes, gsize length, TmTextKind kind, gsize *start);
+
+/* The columns that UTF-8 takes in a font of fixed width. */
+int tm_text_columns(const char *text);

@@ -15,6 +15,7 @@ ui_sources += files(
   'query.c',
   'request-actions.c',
   'runner.c',
+  'source-window.c',
   'text-style.c',
   'window-state.c',
   'workspace.c',

@@ -3,6 +3,7 @@
   <gresource prefix="/org/tidemark/Tidemark">
     <file alias="flame-view.ui">flame/flame-view.ui</file>
     <file>job.ui</file>
+    <file>source-window.ui</file>
     <file alias="css/widgets.css">widgets.css</file>
   </gresource>
 </gresources>

@@ -44,8 +44,7 @@ gboolean tm_session_check_lines(const TmSession *session, GError **error)
 
 static gboolean has_source(const TmMethod *method)
 {
-  return method->file && !g_str_has_prefix(method->file, "<internal:") &&
-         !g_str_equal(method->file, "<cfunc>");
+  return method->file && !g_str_has_prefix(method->file, "<internal:");
 }
 
 static guint32 add_row(Walk *walk, const TmLocation *location)

@@ -12,6 +12,7 @@ profile_sources = files(
   'profile.c',
   'request-set.c',
   'sampling-error.c',
+  'source-margin.c',
   'source.c',
   'stack-shape.c',
   'stack-view.c',

@@ -1,5 +1,6 @@
 #include "analysis/profile/source.h"
 
+#include "analysis/profile/source-margin.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -12,42 +13,55 @@ enum {
   LINES_BEFORE = 100,
   LINES_AFTER = 300,
   MAX_LINE_BYTES = 400,
+  LONGEST_METHOD = 2000, /* a line further from its definition is shown without that */
 };
 
-static void append_line(GString *text, guint number, const char *line, gsize length)
+static char *format_line(guint number, const char *line, gsize length)
 {
   if (length > 0 && line[length - 1] == '\r')
     length--;
   g_autofree char *valid =
       tm_text_from_bytes(line, MIN(length, MAX_LINE_BYTES), TM_TEXT_SOURCE, NULL);
   g_strdelimit(valid, "\r", ' ');
-  g_string_append_printf(text, "%s%5u  %s%s", text->len ? "\n" : "", number, valid,
-                         length > MAX_LINE_BYTES ? "…" : "");
+  /* A text view would begin a line there, and so part the figures from their lines. */
+  for (char *separator = valid; (separator = strstr(separator, "\u2029"));)
+    memset(separator, ' ', strlen("\u2029"));
+  return g_strdup_printf("%5u  %s%s", number, valid, length > MAX_LINE_BYTES ? "…" : "");
 }
 
-static TmSourceFile *cut_out(const char *contents, gsize size, guint32 wanted)
+static void clear_line(gpointer line)
 {
-  TmSourceFile *source = g_new0(TmSourceFile, 1);
-  GString *text = g_string_new(NULL);
-  guint32 first = wanted > LINES_BEFORE ? wanted - LINES_BEFORE : 1;
+  g_free(((TmSourceLine *)line)->figures);
+}
+
+/* Returns the text of each line. */
+static GPtrArray *cut_out(TmSourceFile *source, const char *contents, gsize size, guint32 defined,
+                          guint32 wanted)
+{
+  GPtrArray *texts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  guint32 earliest = wanted - defined < LONGEST_METHOD ? defined : wanted;
+  guint32 first = earliest > LINES_BEFORE ? earliest - LINES_BEFORE : 1;
   source->marked_line = -1;
+  source->lines = g_array_new(FALSE, FALSE, sizeof(TmSourceLine));
+  g_array_set_clear_func(source->lines, clear_line);
   const char *end = contents + size;
   const char *line = contents;
   for (guint32 number = 1; line < end && number <= (guint64)wanted + LINES_AFTER; number++) {
     const char *newline = memchr(line, '\n', end - line);
-    if (number >= first)
-      append_line(text, number, line, (newline ? newline : end) - line);
+    if (number >= first) {
+      g_ptr_array_add(texts, format_line(number, line, (newline ? newline : end) - line));
+      g_array_append_vals(source->lines, &(TmSourceLine){number}, 1);
+    }
     if (number == wanted)
       source->marked_line = (int)(number - first);
     line = newline ? newline + 1 : end;
   }
-  source->text = g_string_free(text, FALSE);
-  return source;
+  return texts;
 }
 
-TmSourceFile *tm_source_read(const TmSession *session, guint32 method, GError **error)
+static char *read_file(const TmSession *session, const TmMethod *details, gsize *size,
+                       gboolean *is_newer, GError **error)
 {
-  const TmMethod *details = tm_session_method(session, method);
   g_autofree char *path = session->working_folder && !g_path_is_absolute(details->file)
                               ? g_build_filename(session->working_folder, details->file, NULL)
                               : g_strdup(details->file);
@@ -63,18 +77,56 @@ TmSourceFile *tm_source_read(const TmSession *session, guint32 method, GError **
                 MAX_FILE_MB);
     return NULL;
   }
-  g_autofree char *contents = NULL;
+  *is_newer = session->started_at > 0 && status.st_mtime > session->started_at / G_USEC_PER_SEC;
+  char *contents = NULL;
+  return g_file_get_contents(path, &contents, size, error) ? contents : NULL;
+}
+
+static char *describe_margin(const TmStackView *view)
+{
+  const char *caveat = tm_describe_line_accuracy(view->session);
+  return g_strjoin(
+      " ",
+      view->has_allocations
+          ? _("Total and Allocations include all that a line calls, and Self only C methods.")
+          : _("Total includes all that a line calls, and Self only C methods."),
+      caveat, NULL);
+}
+
+TmSourceFile *tm_source_read(const TmSession *session, TmStackView *view, guint32 method,
+                             guint32 line, TmProgress *progress, GError **error)
+{
+  const TmMethod *details = tm_session_method(session, method);
   gsize size = 0;
-  if (!g_file_get_contents(path, &contents, &size, error))
+  gboolean is_newer = FALSE;
+  g_autofree char *contents = read_file(session, details, &size, &is_newer, error);
+  if (!contents)
     return NULL;
-  TmSourceFile *source = cut_out(contents, size, details->line);
-  source->is_newer =
-      session->started_at > 0 && status.st_mtime > session->started_at / G_USEC_PER_SEC;
+  g_autoptr(GError) no_lines = NULL;
+  g_autoptr(TmLineProfile) profile = NULL;
+  if (view && tm_session_check_lines(session, &no_lines)) {
+    profile = tm_line_profile_new(view, NULL, progress, error);
+    if (!profile)
+      return NULL;
+    line = line ? line : tm_find_hottest_line(view, method);
+  }
+
+  TmSourceFile *source = g_new0(TmSourceFile, 1);
+  source->is_newer = is_newer;
+  g_autoptr(GPtrArray) texts =
+      cut_out(source, contents, size, details->line, line ? line : details->line);
+  if (profile)
+    tm_source_add_margin(source, texts, profile, details->file);
+  source->note = profile ? describe_margin(view) : g_strdup(no_lines ? no_lines->message : NULL);
+  source->text = texts->len ? g_strjoinv("\n", (char **)texts->pdata) : g_strdup("");
   return source;
 }
 
 void tm_source_free(TmSourceFile *source)
 {
   g_free(source->text);
+  g_free(source->heading);
+  g_free(source->note);
+  g_array_unref(source->lines);
   g_free(source);
 }

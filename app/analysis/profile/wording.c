@@ -51,23 +51,26 @@ char *tm_describe_sampling_error(const TmStackView *view, TmValueFormatter forma
                          time, allocations);
 }
 
+char *tm_describe_figures(const TmStackView *view, guint32 thread, guint32 method,
+                          const TmFigures *figures)
+{
+  TmFigures errors = tm_figures_errors(view, thread, method, figures);
+  TmUnit unit = tm_weight_display_unit(view->session->weight_unit);
+  g_autofree char *total = format_with_error(tm_format_value, figures->total, errors.total, unit);
+  g_autofree char *self = format_with_error(tm_format_value, figures->self, errors.self, unit);
+  if (!view->has_allocations)
+    return g_strdup_printf(_("Total %s, self %s"), total, self);
+  g_autofree char *objects = format_with_error(tm_format_value, figures->self_allocations,
+                                               errors.self_allocations, TM_UNIT_COUNT);
+  return g_strdup_printf(_("Total %s, self %s, self allocations %s"), total, self, objects);
+}
+
 char *tm_describe_row_errors(const TmProfile *profile, guint32 row)
 {
-  if (!(tm_sample_size(profile->view) > 0))
-    return NULL;
-  guint32 method = tm_profile_row(profile, row)->method;
-  const TmFigures *figures = &tm_profile_row(profile, row)->figures;
-  TmUnit unit = tm_weight_display_unit(profile->view->session->weight_unit);
-  g_autofree char *total = format_with_error(tm_format_value, figures->total,
-                                             tm_time_error(profile, method, figures->total), unit);
-  g_autofree char *self = format_with_error(tm_format_value, figures->self,
-                                            tm_time_error(profile, method, figures->self), unit);
-  if (!profile->view->has_allocations)
-    return g_strdup_printf(_("Total %s, self %s"), total, self);
-  g_autofree char *objects =
-      format_with_error(tm_format_value, figures->self_allocations,
-                        tm_allocation_error(profile, figures->self_allocations), TM_UNIT_COUNT);
-  return g_strdup_printf(_("Total %s, self %s, self allocations %s"), total, self, objects);
+  const TmProfileRow *found = tm_profile_row(profile, row);
+  return tm_sample_size(profile->view) > 0
+             ? tm_describe_figures(profile->view, profile->thread, found->method, &found->figures)
+             : NULL;
 }
 
 static void add_sentence(GString *text, const char *sentence)

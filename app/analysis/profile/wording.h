@@ -16,7 +16,11 @@ typedef char *(*TmValueFormatter)(double value, TmUnit unit);
 /* A sentence on the size of the sampling error, by example; NULL if nothing is sampled. */
 char *tm_describe_sampling_error(const TmStackView *view, TmValueFormatter format);
 
-/* "Total 300 ms ± 30 ms, self 120 ms ± 21 ms"; NULL unless the row has a known sampling error. */
+/* "Total 300 ms ± 30 ms, self 120 ms ± 21 ms", for a method or one of its lines. */
+char *tm_describe_figures(const TmStackView *view, guint32 thread, guint32 method,
+                          const TmFigures *figures);
+
+/* The same; NULL unless the row has a known sampling error. */
 char *tm_describe_row_errors(const TmProfile *profile, guint32 row);
 
 /* Why a view has no threads. */

@@ -14,7 +14,6 @@ ui_sources += files(
   'request-chooser.c',
   'search-bar.c',
   'shape-bar.c',
-  'source-window.c',
   'state-bar.c',
   'thread-chooser.c',
   'time-choices.c',

@@ -2,7 +2,7 @@
 
 #include "core/method-name.h"
 #include "core/template-name.h"
-#include "ui/pages/methods/source-window.h"
+#include "ui/widgets/source-window.h"
 
 #include <glib/gi18n.h>
 
@@ -68,8 +68,9 @@ static void on_hide(GSimpleAction *action, GVariant *parameter, gpointer data)
 static void on_source(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TmMethodMenu *menu = data;
-  tm_source_window_present(GTK_WINDOW(gtk_widget_get_root(menu->widget)), menu->session,
-                           menu->method);
+  TmSourceTarget target = {menu->session, menu->method,
+                           .shape = tm_workspace_get_method_view(menu->workspace)->shape};
+  tm_source_window_present(menu->widget, menu->workspace, &target);
 }
 
 static void on_copy_name(GSimpleAction *action, GVariant *parameter, gpointer data)

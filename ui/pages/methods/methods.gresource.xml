@@ -6,7 +6,6 @@
     <file>methods-page.ui</file>
     <file>search-bar.ui</file>
     <file>shape-bar.ui</file>
-    <file>source-window.ui</file>
     <file>time-choices.ui</file>
     <file alias="css/methods.css">methods.css</file>
     <file alias="icons/scalable/actions/tm-methods-symbolic.svg">tm-methods-symbolic.svg</file>
