@@ -15,7 +15,7 @@
 
 typedef struct {
   TmSession *session;
-  GHashTable *methods; /* by name, from 1 */
+  GHashTable *locations; /* by name, from 1 */
   guint32 root;
   TmTally skipped;
 } Reader;
@@ -90,26 +90,27 @@ gboolean tm_folded_recognise(const TmInput *input)
   return nested > 0 && nested >= others && stacks > others && !names_gc_data(input->data);
 }
 
-static guint32 add_method(Reader *reader, const char *text)
+static guint32 add_location(Reader *reader, const char *text)
 {
   TmRbspyFrame frame;
   if (!tm_rbspy_frame_parse(text, strlen(text), &frame))
-    return tm_intern_frame(reader->session, text, NULL, 0);
+    return tm_intern_line(reader->session, tm_intern_frame(reader->session, text, NULL, 0), NAN);
   /* Others' weights may be anything, but rbspy's count samples. */
   reader->session->sample_size = 1;
   g_autofree char *name = g_strndup(text, frame.name_length);
   g_autofree char *file = g_strndup(frame.file, frame.file_length);
-  return tm_intern_live_frame(reader->session, name, file, frame.line);
+  guint32 method = tm_intern_live_frame(reader->session, name, file, frame.line);
+  return tm_intern_line(reader->session, method, frame.line);
 }
 
-static guint32 find_method(Reader *reader, const char *name)
+static guint32 find_location(Reader *reader, const char *name)
 {
-  guint32 method = GPOINTER_TO_UINT(g_hash_table_lookup(reader->methods, name)) - 1;
-  if (method == TM_NONE) {
-    method = add_method(reader, name);
-    g_hash_table_insert(reader->methods, g_strdup(name), GUINT_TO_POINTER(method + 1));
+  guint32 location = GPOINTER_TO_UINT(g_hash_table_lookup(reader->locations, name)) - 1;
+  if (location == TM_NONE) {
+    location = add_location(reader, name);
+    g_hash_table_insert(reader->locations, g_strdup(name), GUINT_TO_POINTER(location + 1));
   }
-  return method;
+  return location;
 }
 
 static void read_line(Reader *reader, char *line, const char *end, guint64 number)
@@ -125,10 +126,10 @@ static void read_line(Reader *reader, char *line, const char *end, guint64 numbe
   line[stack_end - line] = '\0';
   guint32 node = reader->root;
   for (char *name; (name = strsep(&line, ";"));) {
-    guint32 method = *g_strstrip(name) ? find_method(reader, name) : TM_METHOD_TOP;
-    if (method != TM_METHOD_TOP)
-      node = tm_stack_table_child(&reader->session->stacks, node,
-                                  tm_session_method(reader->session, method)->location);
+    guint32 location = *g_strstrip(name) ? find_location(reader, name) : TM_NONE;
+    if (location != TM_NONE &&
+        tm_session_location(reader->session, location)->method != TM_METHOD_TOP)
+      node = tm_stack_table_child(&reader->session->stacks, node, location);
   }
   tm_stack_table_node(&reader->session->stacks, node)->self += weight;
 }
@@ -159,9 +160,9 @@ TmSession *tm_folded_read(TmInput *input, GError **error)
 {
   g_autoptr(TmSession) session =
       tm_profile_session_new(_("Folded stacks"), TM_PROFILE_SAMPLED, TM_WEIGHT_SAMPLES);
-  g_autoptr(GHashTable) methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) locations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   guint32 thread = tm_session_add_thread(session, 0, "all threads");
-  Reader reader = {session, methods, tm_session_thread(session, thread)->root};
+  Reader reader = {session, locations, tm_session_thread(session, thread)->root};
   if (!read_lines(&reader, input, error))
     return NULL;
   if (session->stacks.nodes->len == 1)

@@ -7,5 +7,6 @@ import_sources += files(
   'speedscope.c',
   'stackprof.c',
   'vernier-gc.c',
+  'vernier-states.c',
   'vernier.c',
 )

@@ -23,6 +23,12 @@ guint32 tm_intern_frame(TmSession *session, const char *name, const char *file, 
                                  has_file && line >= 1 && line <= G_MAXINT32 ? (guint32)line : 0);
 }
 
+guint32 tm_intern_line(TmSession *session, guint32 method, double line)
+{
+  gboolean is_known = tm_session_method(session, method)->file && line >= 1 && line <= G_MAXINT32;
+  return tm_session_intern_location(session, method, is_known ? (guint32)line : 0);
+}
+
 GHashTable *tm_id_table_new(void)
 {
   return g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);

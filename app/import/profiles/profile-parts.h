@@ -10,6 +10,9 @@ TmSession *tm_profile_session_new(const char *format, TmProfileKind kind, TmWeig
 /* Any argument may be absent, as NULL or NAN. */
 guint32 tm_intern_frame(TmSession *session, const char *name, const char *file, double line);
 
+/* The location of a frame that was running `line`, which may be NAN. */
+guint32 tm_intern_line(TmSession *session, guint32 method, double line);
+
 /* Maps the numbers by which a file names its methods to indexes. */
 GHashTable *tm_id_table_new(void);
 void tm_id_table_add(GHashTable *table, double id, guint32 index);

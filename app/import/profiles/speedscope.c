@@ -27,7 +27,7 @@ typedef struct {
   TmSession *session;
   gboolean by_tidemark, by_rbspy;
   gboolean ignores_weights;
-  GArray *methods;       /* guint32, by frame */
+  GArray *locations;     /* guint32, for each frame */
   GHashTable *processes; /* by pid */
   double origin;         /* seconds */
   TmWeightTally weights;
@@ -101,20 +101,21 @@ static void add_methods(Reader *reader, const TmValue *frames)
     guint32 method = (reader->by_tidemark ? tm_intern_frame : tm_intern_live_frame)(
         reader->session, tm_value_text(tm_value_get(frame, "name")),
         tm_value_text(tm_value_get(frame, "file")), tm_value_number(tm_value_get(frame, "line")));
-    g_array_append_val(reader->methods, method);
+    double line = reader->by_rbspy ? tm_value_number(tm_value_get(frame, "line")) : NAN;
+    guint32 location = tm_intern_line(reader->session, method, line);
+    g_array_append_val(reader->locations, location);
   }
 }
 
 /* TM_NONE if there is no such frame. */
 static guint32 enter(Reader *reader, guint32 node, double frame)
 {
-  if (!(frame >= 0 && frame < reader->methods->len) || frame != floor(frame))
+  if (!(frame >= 0 && frame < reader->locations->len) || frame != floor(frame))
     return TM_NONE;
-  guint32 method = g_array_index(reader->methods, guint32, (guint)frame);
-  return method == TM_METHOD_TOP
+  guint32 location = g_array_index(reader->locations, guint32, (guint)frame);
+  return tm_session_location(reader->session, location)->method == TM_METHOD_TOP
              ? node
-             : tm_stack_table_child(&reader->session->stacks, node,
-                                    tm_session_method(reader->session, method)->location);
+             : tm_stack_table_child(&reader->session->stacks, node, location);
 }
 
 static void charge(Reader *reader, guint32 node, double amount)
@@ -332,12 +333,12 @@ TmSession *tm_speedscope_read(TmInput *input, GError **error)
   const char *exporter = tm_value_text(tm_value_get(file, "exporter"));
   g_autoptr(TmSession) session =
       tm_profile_session_new(_("speedscope profile"), TM_PROFILE_SAMPLED, TM_WEIGHT_SAMPLES);
-  g_autoptr(GArray) methods = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autoptr(GHashTable) processes = tm_id_table_new();
   Reader reader = {.session = session,
                    .by_tidemark = exporter && g_str_has_prefix(exporter, "tidemark@"),
                    .by_rbspy = exporter && g_str_has_prefix(exporter, "rbspy@"),
-                   .methods = methods,
+                   .locations = locations,
                    .processes = processes,
                    .origin = NAN,
                    .merges_samples = TRUE};

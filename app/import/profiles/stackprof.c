@@ -12,7 +12,8 @@
 typedef struct {
   TmSession *session;
   const TmValue *frames;
-  GHashTable *methods; /* by frame id */
+  const TmValue *lines; /* laid out as `raw`; older versions have none */
+  GHashTable *methods;  /* by frame id */
   guint32 thread;
   const TmValue *deltas; /* before each sample, where its time is known and is wall time */
   guint32 n_samples;
@@ -81,9 +82,10 @@ static double read_stacks(Reader *reader, const TmValue *raw, gboolean keep)
       guint32 method = find_method(reader, id);
       if (method == TM_NONE)
         return NAN;
-      node = keep ? tm_stack_table_child(&session->stacks, node,
-                                         tm_session_method(session, method)->location)
-                  : node;
+      double line = tm_value_number(tm_value_at(reader->lines, (double)(id - raw->items)));
+      node =
+          keep ? tm_stack_table_child(&session->stacks, node, tm_intern_line(session, method, line))
+               : node;
     }
     if (keep)
       add_samples(reader, node, tm_value_amount(count));
@@ -157,7 +159,7 @@ TmSession *tm_stackprof_read_value(const TmValue *dump, GError **error)
   g_autoptr(TmSession) session =
       tm_profile_session_new(_("stackprof profile"), TM_PROFILE_SAMPLED, TM_WEIGHT_SAMPLES);
   g_autoptr(GHashTable) methods = tm_id_table_new();
-  Reader reader = {session, tm_value_get(dump, "frames"), methods,
+  Reader reader = {session, tm_value_get(dump, "frames"), tm_value_get(dump, "raw_lines"), methods,
                    tm_session_add_thread(session, 0, "all threads")};
   if (!dump->cut && (!reader.frames || reader.frames->kind != TM_VALUE_MAP))
     return tm_explain_no_records(TM_CLUE_OTHER_TEXT, &(TmGcNotes){0}, error);

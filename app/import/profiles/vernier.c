@@ -4,6 +4,7 @@
 
 #include "import/profiles/profile-parts.h"
 #include "import/profiles/vernier-gc.h"
+#include "import/profiles/vernier-states.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -13,7 +14,8 @@ typedef struct {
   const TmValue *shared;
   double origin, end; /* ms */
   gboolean has_times, has_markers;
-  GArray *markers;
+  const TmValue *categories; /* NULL unless they tell samples' states */
+  GArray *markers, *stays;
   GHashTable *nodes; /* by stack, for the current thread */
   GArray *path;      /* double: stacks on the way to one that has a node */
   guint32 root;
@@ -21,6 +23,7 @@ typedef struct {
   /* The current thread's columns. */
   const TmValue *strings, *prefixes, *prefix_offsets, *frames, *functions;
   const TmValue *names, *files, *sources, *source_files, *lines;
+  const TmValue *running_lines, *stack_categories;
 } Reader;
 
 gboolean tm_vernier_recognise(const TmInput *input)
@@ -49,6 +52,8 @@ static void find_columns(Reader *reader, const TmValue *thread)
   reader->sources = tm_value_get(functions, "source");
   reader->source_files = tm_value_get(find_table(reader, thread, "sources"), "filename");
   reader->lines = tm_value_get(functions, "lineNumber");
+  reader->running_lines = tm_value_get(find_table(reader, thread, "frameTable"), "line");
+  reader->stack_categories = tm_value_get(stacks, "category");
 }
 
 static double number_at(const TmValue *column, double row)
@@ -95,12 +100,31 @@ static guint32 find_node(Reader *reader, double stack)
     guint32 method = find_method(reader, stack);
     if (method == TM_NONE)
       return TM_NONE;
+    double line = number_at(reader->running_lines, number_at(reader->frames, stack));
     if (method != TM_METHOD_TOP)
       node = tm_stack_table_child(&reader->session->stacks, node,
-                                  tm_session_method(reader->session, method)->location);
+                                  tm_intern_line(reader->session, method, line));
     tm_id_table_add(reader->nodes, stack, node);
   }
   return node;
+}
+
+/* The node for the time of a sample, which has its state in the category of its stack. */
+static guint32 find_node_in_state(Reader *reader, double stack, guint32 node)
+{
+  TmSession *session = reader->session;
+  const TmValue *category =
+      tm_value_at(reader->categories, number_at(reader->stack_categories, stack));
+  if (!category || node == reader->root)
+    return node;
+  TmThreadState state = tm_vernier_category_state(tm_value_text(tm_value_get(category, "name")));
+  TmNode leaf = *tm_stack_table_node(&session->stacks, node);
+  if (state == TM_THREAD_GVL) {
+    guint32 wait = tm_session_intern_method(session, TM_GVL_FRAME, NULL, 0);
+    leaf = (TmNode){node, tm_session_method(session, wait)->location};
+  }
+  return tm_stack_table_child(&session->stacks, leaf.parent,
+                              tm_session_intern_state(session, leaf.location, state));
 }
 
 static gboolean add_samples(Reader *reader, const TmValue *table, gboolean are_allocations)
@@ -113,6 +137,8 @@ static gboolean add_samples(Reader *reader, const TmValue *table, gboolean are_a
     guint32 node = find_node(reader, tm_value_number(&stacks->items[i]));
     if (node == TM_NONE)
       return FALSE;
+    if (!are_allocations)
+      node = find_node_in_state(reader, tm_value_number(&stacks->items[i]), node);
     double weight = tm_value_count(weights) ? tm_value_amount(tm_value_at(weights, i)) * scale : 1;
     TmNode *leaf = tm_stack_table_node(&session->stacks, node);
     *(are_allocations ? &leaf->allocations : &leaf->self) += weight;
@@ -137,13 +163,18 @@ static guint32 find_process(TmSession *session, const TmValue *thread)
   return process;
 }
 
+static double end_of(const Reader *reader, const TmValue *thread)
+{
+  double stopped = tm_value_amount(tm_value_get(thread, "unregisterTime"));
+  return stopped > 0 ? stopped : reader->end;
+}
+
 /* Vernier merges a run of equal samples into one that lasts until the next. An empty sample ends
  * the last run. */
 static void end_thread(Reader *reader, const TmValue *thread)
 {
   TmSession *session = reader->session;
-  double stopped = tm_value_amount(tm_value_get(thread, "unregisterTime"));
-  TmSample end = {((stopped > 0 ? stopped : reader->end) - reader->origin) / 1e3, 0, reader->root};
+  TmSample end = {(end_of(reader, thread) - reader->origin) / 1e3, 0, reader->root};
   if (session->weight_unit == TM_WEIGHT_SAMPLES)
     g_array_append_val(session->samples, end);
 }
@@ -160,6 +191,8 @@ static gboolean add_thread(Reader *reader, const TmValue *thread)
   find_columns(reader, thread);
   tm_vernier_markers_add(reader->markers, tm_value_get(thread, "markers"), reader->strings,
                          reader->origin);
+  tm_vernier_stays_add(reader->stays, index, tm_value_get(thread, "markers"), reader->strings,
+                       (TmVernierTimes){reader->origin, end_of(reader, thread)});
   reader->has_markers |= tm_value_count(tm_value_get(tm_value_get(thread, "markers"), "name")) > 0;
   if (!add_samples(reader, tm_value_get(thread, "samples"), FALSE))
     return FALSE;
@@ -210,18 +243,32 @@ static void settle_gc_data(const Reader *reader, gboolean by_vernier)
   }
 }
 
+/* Vernier's first versions had no category for a thread that waits. */
+static const TmValue *find_state_categories(const TmValue *profile)
+{
+  const TmValue *categories = tm_value_get(tm_value_get(profile, "meta"), "categories");
+  for (guint32 i = 0; i < tm_value_count(categories); i++)
+    if (tm_vernier_category_state(tm_value_text(tm_value_get(&categories->items[i], "name"))) ==
+        TM_THREAD_BLOCKED)
+      return categories;
+  return NULL;
+}
+
 static TmSession *read_threads(TmSession *session, const TmValue *profile, gboolean by_vernier,
                                GError **error)
 {
   const TmValue *threads = tm_value_get(profile, "threads");
   g_autoptr(GArray) markers = tm_vernier_markers_new();
+  g_autoptr(GArray) stays = tm_vernier_stays_new();
   g_autoptr(GHashTable) nodes = tm_id_table_new();
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(double));
   Reader reader = {.session = session,
                    .shared = tm_value_get(profile, "shared"),
                    .origin = find_origin(threads),
                    .end = find_end(threads),
+                   .categories = by_vernier ? find_state_categories(profile) : NULL,
                    .markers = markers,
+                   .stays = stays,
                    .nodes = nodes,
                    .path = path};
   for (guint32 i = 0; i < tm_value_count(threads); i++)
@@ -239,6 +286,8 @@ static TmSession *read_threads(TmSession *session, const TmValue *profile, gbool
   settle_gc_data(&reader, by_vernier);
   if (reader.has_times || session->has_gc_data)
     session->clock = TM_CLOCK_WALL;
+  if (session->clock == TM_CLOCK_WALL)
+    tm_vernier_add_states(session, stays);
   if (!reader.has_times) {
     g_array_set_size(session->samples, 0);
     g_array_set_size(session->allocation_samples, 0);
