@@ -1,5 +1,7 @@
 /* Chrome's Trace Event format, for Perfetto: a track of GC stalls and a heap counter for each
- * process, the sampled stacks of each thread, and the calls of the collectors' methods. */
+ * process, the sampled stacks, states and requests of each thread, and the calls of the collectors'
+ * methods. */
+#include "export/chrome-threads.h"
 #include "export/gc-events.h"
 #include "export/stacks.h"
 #include "export/writers.h"
@@ -8,17 +10,6 @@
 
 /* Samples this close, in seconds, are taken to touch. */
 #define TOUCHING 2e-6
-
-typedef struct {
-  const TmExportJob *job;
-  const TmSession *session;
-  TmJson *json;
-  gint64 *pids; /* for each process; distinct, though a process that execs keeps its pid */
-} Writer;
-
-typedef struct {
-  gint64 pid, tid;
-} Track;
 
 static gint64 *choose_pids(const TmSession *session)
 {
@@ -33,46 +24,13 @@ static gint64 *choose_pids(const TmSession *session)
   return pids;
 }
 
-static Track thread_track(const Writer *writer, guint32 thread)
-{
-  return (Track){writer->pids[tm_session_thread(writer->session, thread)->process],
-                 (gint64)writer->session->processes->len + thread + 1};
-}
-
-static double microseconds(double seconds)
-{
-  return round(seconds * 1e9) / 1e3;
-}
-
-/* Leaves the event's object open. */
-static void begin_event(const Writer *writer, Track track, const char *phase, const char *category,
-                        const char *name, double time)
-{
-  tm_json_begin_object(writer->json, NULL);
-  tm_json_string(writer->json, "ph", phase);
-  tm_json_string(writer->json, "cat", category);
-  tm_json_string(writer->json, "name", name);
-  tm_json_integer(writer->json, "pid", track.pid);
-  tm_json_integer(writer->json, "tid", track.tid);
-  tm_json_number(writer->json, "ts", microseconds(time));
-}
-
-static void write_name(const Writer *writer, Track track, const char *kind, const char *name)
-{
-  begin_event(writer, track, "M", "__metadata", kind, 0);
-  tm_json_begin_object(writer->json, "args");
-  tm_json_string(writer->json, "name", name);
-  tm_json_end_object(writer->json);
-  tm_json_end_object(writer->json);
-}
-
-static void write_heap(const Writer *writer, Track track, const TmGcEvent *event)
+static void write_heap(const TmChromeWriter *writer, TmChromeTrack track, const TmGcEvent *event)
 {
   double used = tm_gc_table_get(&writer->session->gcs, event->row, TM_GC_HEAP_USED_BYTES);
   double total = tm_gc_table_get(&writer->session->gcs, event->row, TM_GC_HEAP_TOTAL_BYTES);
   if (isnan(used) || isnan(total))
     return;
-  begin_event(writer, track, "C", "gc", "Heap bytes", event->start);
+  tm_chrome_begin_event(writer, track, "C", "gc", "Heap bytes", event->start);
   tm_json_begin_object(writer->json, "args");
   tm_json_number(writer->json, "used", used);
   tm_json_number(writer->json, "total", total);
@@ -80,17 +38,18 @@ static void write_heap(const Writer *writer, Track track, const TmGcEvent *event
   tm_json_end_object(writer->json);
 }
 
-static gboolean write_process(const Writer *writer, guint32 process, const GArray *events,
+static gboolean write_process(const TmChromeWriter *writer, guint32 process, const GArray *events,
                               GError **error)
 {
-  Track track = {writer->pids[process], process + 1};
+  TmChromeTrack track = {writer->pids[process], process + 1};
   g_autofree char *title = tm_process_title(writer->session, process);
-  write_name(writer, track, "process_name", title);
+  tm_chrome_write_name(writer, track, "process_name", title);
   if (events->len > 0)
-    write_name(writer, track, "thread_name", "Garbage collection");
+    tm_chrome_write_name(writer, track, "thread_name", "Garbage collection");
   for (guint i = 0; i < events->len; i++) {
     const TmGcEvent *event = &g_array_index(events, TmGcEvent, i);
-    begin_event(writer, track, "X", "gc", tm_gc_event_name(writer->session, event), event->start);
+    tm_chrome_begin_event(writer, track, "X", "gc", tm_gc_event_name(writer->session, event),
+                          event->start);
     double length = round((event->start + event->duration) * 1e9) - round(event->start * 1e9);
     tm_json_number(writer->json, "dur", length / 1e3);
     tm_json_begin_object(writer->json, "args");
@@ -105,16 +64,17 @@ static gboolean write_process(const Writer *writer, guint32 process, const GArra
   return TRUE;
 }
 
-static void write_frame(const Writer *writer, Track track, const char *phase, guint32 method,
-                        double time)
+static void write_frame(const TmChromeWriter *writer, TmChromeTrack track, const char *phase,
+                        guint32 method, double time)
 {
-  begin_event(writer, track, phase, "ruby", tm_session_method(writer->session, method)->name, time);
+  tm_chrome_begin_event(writer, track, phase, "ruby",
+                        tm_session_method(writer->session, method)->name, time);
   tm_json_end_object(writer->json);
 }
 
 /* Ends and begins frames until those that are `open` are `stack`. */
-static void change_stack(const Writer *writer, Track track, GArray *open, const GArray *stack,
-                         double time)
+static void change_stack(const TmChromeWriter *writer, TmChromeTrack track, GArray *open,
+                         const GArray *stack, double time)
 {
   guint length = stack->len;
   guint shared = 0;
@@ -130,14 +90,15 @@ static void change_stack(const Writer *writer, Track track, GArray *open, const 
   }
 }
 
-static gboolean write_thread(const Writer *writer, guint32 thread, const GArray *samples,
+static gboolean write_thread(const TmChromeWriter *writer, guint32 thread, const GArray *samples,
                              GError **error)
 {
-  Track track = thread_track(writer, thread);
+  TmChromeTrack track = tm_chrome_thread_track(writer, thread, TM_CHROME_STACKS);
   g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(guint32));
-  write_name(writer, track, "thread_name", tm_session_thread(writer->session, thread)->name);
+  tm_chrome_write_name(writer, track, "thread_name",
+                       tm_session_thread(writer->session, thread)->name);
   double end = -INFINITY;
   for (guint i = 0; i < samples->len; i++) {
     const TmSample *sample = &g_array_index(samples, TmSample, i);
@@ -155,7 +116,7 @@ static gboolean write_thread(const Writer *writer, guint32 thread, const GArray 
 }
 
 /* Calls on different fibers of one thread can overlap, which only async events may. */
-static gboolean write_calls(const Writer *writer, GError **error)
+static gboolean write_calls(const TmChromeWriter *writer, GError **error)
 {
   const TmScope *scope = &writer->job->request->scope;
   const GArray *calls = writer->session->slices[TM_SLICE_CALL];
@@ -168,8 +129,9 @@ static gboolean write_calls(const Writer *writer, GError **error)
       continue;
     const char *name = tm_string_table_text(&writer->session->strings, call->label);
     for (int ending = FALSE; ending <= TRUE; ending++) {
-      begin_event(writer, thread_track(writer, call->thread), ending ? "e" : "b", "collector", name,
-                  ending ? call->end : call->start);
+      tm_chrome_begin_event(writer, tm_chrome_thread_track(writer, call->thread, TM_CHROME_STACKS),
+                            ending ? "e" : "b", "collector", name,
+                            ending ? call->end : call->start);
       tm_json_integer(writer->json, "id", i + 1);
       tm_json_end_object(writer->json);
     }
@@ -177,7 +139,7 @@ static gboolean write_calls(const Writer *writer, GError **error)
   return TRUE;
 }
 
-static gboolean write_events(const Writer *writer, GError **error)
+static gboolean write_events(const TmChromeWriter *writer, GError **error)
 {
   const TmExportJob *job = writer->job;
   guint32 only = job->request->scope.process;
@@ -190,7 +152,7 @@ static gboolean write_events(const Writer *writer, GError **error)
   for (guint i = 0; i < samples->len; i++)
     if (!write_thread(writer, tm_stack_view_thread(job->view, i)->thread, samples->pdata[i], error))
       return FALSE;
-  return write_calls(writer, error);
+  return write_calls(writer, error) && tm_chrome_write_thread_events(writer, error);
 }
 
 gboolean tm_write_chrome(const TmExportJob *job, GError **error)
@@ -204,7 +166,7 @@ gboolean tm_write_chrome(const TmExportJob *job, GError **error)
   g_autofree gint64 *pids = choose_pids(session);
   tm_json_begin_object(json, NULL);
   tm_json_begin_array(json, "traceEvents");
-  if (!write_events(&(Writer){job, session, json, pids}, error))
+  if (!write_events(&(TmChromeWriter){job, session, json, pids}, error))
     return FALSE;
   tm_json_end_array(json);
   tm_json_string(json, "displayTimeUnit", "ms");

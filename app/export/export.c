@@ -5,6 +5,7 @@
 #include "chart/image.h"
 #include "core/error.h"
 #include "core/output-file.h"
+#include "export/thread-events.h"
 #include "export/writers.h"
 
 #include <glib/gi18n.h>
@@ -89,8 +90,9 @@ static gboolean has_timed_samples(const TmSession *session)
 
 static gboolean has_events(const TmSession *session)
 {
-  return session->clock != TM_CLOCK_ORDER && (session->has_gc_data || has_timed_samples(session) ||
-                                              session->slices[TM_SLICE_CALL]->len > 0);
+  return session->clock != TM_CLOCK_ORDER &&
+         (session->has_gc_data || has_timed_samples(session) ||
+          session->slices[TM_SLICE_CALL]->len > 0 || tm_has_thread_events(session));
 }
 
 static gboolean check_stacks(const TmSession *session, GError **error)

@@ -3,11 +3,9 @@
 #include "core/library-path.h"
 #include "export/stacks.h"
 
-#define INTERVAL_MARKER 1
-
-/* A thread's strings are these, then a name and a file for each of its functions. */
-static const char *const MARKER_NAMES[] = {"GC", "GC (minor)", "GC (major)", NULL};
-#define FIRST_METHOD_STRING 3
+/* A thread's strings are the names of GCs, a name and a file for each of its functions, and the
+ * names of its other markers. */
+#define FIRST_METHOD_STRING TM_FIREFOX_N_GC_NAMES
 
 typedef struct {
   TmJson *json;
@@ -15,9 +13,10 @@ typedef struct {
   const TmStackView *view;
   guint32 root, n_stacks; /* the thread's nodes in the view */
   const GArray *samples;  /* TmSample */
-  const GArray *events;   /* TmGcEvent, or NULL */
   TmMethodList functions;
-  GArray *categories; /* of the functions */
+  GArray *categories;    /* of the functions */
+  TmStackTable waits;    /* a row's `parent` is a stack, and its `location` a category */
+  GArray *sample_stacks; /* guint32 */
 } Thread;
 
 /* One value of a column; NAN is null. */
@@ -26,13 +25,8 @@ typedef double Cell(Thread *thread, guint index);
 static void write_column(Thread *thread, const char *key, guint length, Cell *cell, double constant)
 {
   tm_json_begin_array(thread->json, key);
-  for (guint i = 0; i < length; i++) {
-    double value = cell ? cell(thread, i) : constant;
-    if (value == trunc(value) && fabs(value) < 1e15)
-      tm_json_integer(thread->json, NULL, (gint64)value);
-    else
-      tm_json_number(thread->json, NULL, value);
-  }
+  for (guint i = 0; i < length; i++)
+    tm_firefox_write_cell(thread->json, cell ? cell(thread, i) : constant);
   tm_json_end_array(thread->json);
 }
 
@@ -40,11 +34,6 @@ static void begin_table(Thread *thread, const char *key, guint length)
 {
   tm_json_begin_object(thread->json, key);
   tm_json_integer(thread->json, "length", length);
-}
-
-static double milliseconds(double seconds)
-{
-  return round(seconds * 1e9) / 1e6;
 }
 
 static const TmNode *stack_node(const Thread *thread, guint index)
@@ -58,30 +47,63 @@ static const TmMethod *function_method(const Thread *thread, guint index)
                            g_array_index(thread->functions.methods, guint32, index));
 }
 
-static double stack_frame(Thread *thread, guint index)
+/* A sample's category is that of its innermost frame, so one that waits needs a stack and a frame
+ * of their own. Those follow the others. */
+static void find_waits(Thread *thread)
+{
+  for (guint i = 0; i < thread->samples->len; i++) {
+    guint32 node = g_array_index(thread->samples, TmSample, i).node;
+    const TmNode *source = tm_stack_table_node(&thread->session->stacks, node);
+    TmThreadState state = tm_node_state(thread->session, source);
+    guint32 stack = thread->view->node_of[node] - thread->root;
+    if (state > TM_THREAD_RUNNING &&
+        tm_node_method(thread->session, stack_node(thread, stack)) != TM_METHOD_GC)
+      stack = thread->n_stacks +
+              tm_stack_table_child(&thread->waits, stack, tm_firefox_state_category(state));
+    g_array_append_val(thread->sample_stacks, stack);
+  }
+}
+
+static const TmNode *wait_at(const Thread *thread, guint index)
+{
+  return tm_stack_table_node(&thread->waits, index);
+}
+
+static guint stack_function(Thread *thread, guint index)
 {
   return tm_method_list_number(&thread->functions,
                                tm_node_method(thread->session, stack_node(thread, index)));
 }
 
+static double stack_frame(Thread *thread, guint index)
+{
+  return index < thread->n_stacks ? stack_function(thread, index)
+                                  : thread->functions.methods->len + index - thread->n_stacks;
+}
+
 static double stack_prefix(Thread *thread, guint index)
 {
+  index = index < thread->n_stacks ? index : wait_at(thread, index - thread->n_stacks)->parent;
   return index ? (double)(stack_node(thread, index)->parent - thread->root) : NAN;
+}
+
+static double frame_function(Thread *thread, guint index)
+{
+  guint n_functions = thread->functions.methods->len;
+  return index < n_functions ? index
+                             : stack_function(thread, wait_at(thread, index - n_functions)->parent);
 }
 
 static double frame_category(Thread *thread, guint index)
 {
-  return g_array_index(thread->categories, TmFirefoxCategory, index);
+  guint n_functions = thread->functions.methods->len;
+  return index < n_functions ? g_array_index(thread->categories, TmFirefoxCategory, index)
+                             : wait_at(thread, index - n_functions)->location;
 }
 
 static double stack_category(Thread *thread, guint index)
 {
   return frame_category(thread, (guint)stack_frame(thread, index));
-}
-
-static double same_index(Thread *thread, guint index)
-{
-  return index;
 }
 
 static double function_name(Thread *thread, guint index)
@@ -100,42 +122,25 @@ static double function_line(Thread *thread, guint index)
   return line ? (double)line : NAN;
 }
 
-/* Without timestamps, each stack is one sample at the start of the session. */
+/* Without timestamps or states, each stack is one sample at the start of the session. */
 static double sample_stack(Thread *thread, guint index)
 {
-  const GArray *samples = thread->samples;
-  return samples->len ? g_array_index(samples, TmSample, index).node - thread->root : index;
+  return thread->samples->len ? g_array_index(thread->sample_stacks, guint32, index) : index;
 }
 
 static double sample_time(Thread *thread, guint index)
 {
   const GArray *samples = thread->samples;
-  return milliseconds(samples->len ? g_array_index(samples, TmSample, index).start
-                                   : thread->session->start);
+  return tm_firefox_milliseconds(samples->len ? g_array_index(samples, TmSample, index).start
+                                              : thread->session->start);
 }
 
 static double sample_weight(Thread *thread, guint index)
 {
   double weight = thread->samples->len ? g_array_index(thread->samples, TmSample, index).weight
                                        : stack_node(thread, index)->self;
-  return thread->session->weight_unit == TM_WEIGHT_SECONDS ? milliseconds(weight) : weight;
-}
-
-static double marker_name(Thread *thread, guint index)
-{
-  const TmGcEvent *event = &g_array_index(thread->events, TmGcEvent, index);
-  return tm_find_id(MARKER_NAMES, tm_gc_event_name(thread->session, event));
-}
-
-static double marker_start(Thread *thread, guint index)
-{
-  return milliseconds(g_array_index(thread->events, TmGcEvent, index).start);
-}
-
-static double marker_end(Thread *thread, guint index)
-{
-  const TmGcEvent *event = &g_array_index(thread->events, TmGcEvent, index);
-  return milliseconds(event->start + event->duration);
+  return thread->session->weight_unit == TM_WEIGHT_SECONDS ? tm_firefox_milliseconds(weight)
+                                                           : weight;
 }
 
 static void categorize(Thread *thread)
@@ -153,7 +158,8 @@ static void categorize(Thread *thread)
 
 static void write_stacks(Thread *thread)
 {
-  guint length = thread->n_stacks;
+  find_waits(thread);
+  guint length = thread->n_stacks + thread->waits.nodes->len;
   begin_table(thread, "stackTable", length);
   write_column(thread, "frame", length, stack_frame, 0);
   categorize(thread);
@@ -172,12 +178,12 @@ static void write_stacks(Thread *thread)
   tm_json_end_object(thread->json);
 }
 
-/* Each function has one frame, of the same index. */
+/* Each function has a frame of the same index. */
 static void write_functions(Thread *thread)
 {
-  guint length = thread->functions.methods->len;
+  guint length = thread->functions.methods->len + thread->waits.nodes->len;
   begin_table(thread, "frameTable", length);
-  write_column(thread, "func", length, same_index, 0);
+  write_column(thread, "func", length, frame_function, 0);
   write_column(thread, "category", length, frame_category, 0);
   write_column(thread, "subcategory", length, NULL, 0);
   write_column(thread, "address", length, NULL, -1);
@@ -188,6 +194,7 @@ static void write_functions(Thread *thread)
     write_column(thread, unknown[i], length, NULL, NAN);
   tm_json_end_object(thread->json);
 
+  length = thread->functions.methods->len;
   begin_table(thread, "funcTable", length);
   write_column(thread, "name", length, function_name, 0);
   write_column(thread, "fileName", length, function_file, 0);
@@ -203,37 +210,18 @@ static void write_functions(Thread *thread)
   tm_json_end_object(thread->json);
 }
 
-static void write_markers(Thread *thread)
-{
-  guint length = thread->events ? thread->events->len : 0;
-  begin_table(thread, "markers", length);
-  write_column(thread, "name", length, marker_name, 0);
-  write_column(thread, "startTime", length, marker_start, 0);
-  write_column(thread, "endTime", length, marker_end, 0);
-  write_column(thread, "phase", length, NULL, INTERVAL_MARKER);
-  write_column(thread, "category", length, NULL, TM_FIREFOX_GC);
-  tm_json_begin_array(thread->json, "data");
-  for (guint i = 0; i < length; i++) {
-    tm_json_begin_object(thread->json, NULL);
-    tm_json_string(thread->json, "type", TM_FIREFOX_MARKER_TYPE);
-    tm_gc_event_write_details(thread->json, thread->session,
-                              &g_array_index(thread->events, TmGcEvent, i));
-    tm_json_end_object(thread->json);
-  }
-  tm_json_end_array(thread->json);
-  tm_json_end_object(thread->json);
-}
-
-static void write_strings(Thread *thread)
+static void write_strings(Thread *thread, const TmStringTable *marker_names)
 {
   tm_json_begin_array(thread->json, "stringArray");
-  for (int i = 0; MARKER_NAMES[i]; i++)
-    tm_json_string(thread->json, NULL, MARKER_NAMES[i]);
+  for (int i = 0; TM_FIREFOX_GC_NAMES[i]; i++)
+    tm_json_string(thread->json, NULL, TM_FIREFOX_GC_NAMES[i]);
   for (guint i = 0; i < thread->functions.methods->len; i++) {
     const TmMethod *method = function_method(thread, i);
     tm_json_string(thread->json, NULL, method->name);
     tm_json_string(thread->json, NULL, method->file ? method->file : "");
   }
+  for (guint i = 0; i < marker_names->texts->len; i++)
+    tm_json_string(thread->json, NULL, tm_string_table_text(marker_names, i));
   tm_json_end_array(thread->json);
 }
 
@@ -248,9 +236,8 @@ static void write_empty_table(Thread *thread, const char *key, const char *const
 void tm_firefox_write_thread(const TmExportJob *job, TmJson *json, const TmFirefoxThread *source)
 {
   TmViewThread stacks = source->stacks ? *source->stacks : (TmViewThread){0};
-  Thread thread = {json,          job->request->session,    job->view,
-                   stacks.root,   stacks.end - stacks.root, source->samples,
-                   source->events};
+  Thread thread = {json,        job->request->session,    job->view,
+                   stacks.root, stacks.end - stacks.root, source->samples};
   guint32 process = source->process;
   gint64 known_pid = tm_session_process(thread.session, process)->pid;
   g_autofree char *pid = g_strdup_printf("%" G_GINT64_FORMAT, known_pid ? known_pid : process);
@@ -261,7 +248,7 @@ void tm_firefox_write_thread(const TmExportJob *job, TmJson *json, const TmFiref
   tm_json_string(json, "processType", "default");
   tm_json_string(json, "pid", pid);
   tm_json_integer(json, "tid", source->tid);
-  tm_json_boolean(json, "isMainThread", thread.events != NULL);
+  tm_json_boolean(json, "isMainThread", source->markers.gcs != NULL);
   tm_json_boolean(json, "showMarkersInTimeline", TRUE);
   tm_json_integer(json, "processStartupTime", 0);
   tm_json_integer(json, "registerTime", 0);
@@ -270,16 +257,23 @@ void tm_firefox_write_thread(const TmExportJob *job, TmJson *json, const TmFiref
   write_column(&thread, "pausedRanges", 0, NULL, 0);
 
   g_autoptr(GArray) categories = g_array_new(FALSE, FALSE, sizeof(TmFirefoxCategory));
+  g_autoptr(GArray) sample_stacks = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_auto(TmStringTable) marker_names;
+  tm_string_table_init(&marker_names);
+  tm_stack_table_init(&thread.waits);
+  thread.sample_stacks = sample_stacks;
   thread.categories = categories;
   thread.functions = tm_method_list_new();
   write_stacks(&thread);
   write_functions(&thread);
-  write_markers(&thread);
-  write_strings(&thread);
+  tm_firefox_write_markers(json, thread.session, &source->markers, &marker_names,
+                           FIRST_METHOD_STRING + 2 * thread.functions.methods->len);
+  write_strings(&thread, &marker_names);
   write_empty_table(&thread, "resourceTable",
                     (const char *[]){"lib", "name", "host", "type", NULL});
   write_empty_table(&thread, "nativeSymbols",
                     (const char *[]){"libIndex", "address", "name", "functionSize", NULL});
   tm_method_list_clear(&thread.functions);
+  tm_stack_table_clear(&thread.waits);
   tm_json_end_object(json);
 }

@@ -1,24 +1,14 @@
 /* One thread of a Firefox Profiler file: its tables of stacks, samples, functions and markers. */
 #pragma once
 
-#include "export/gc-events.h"
-
-#define TM_FIREFOX_MARKER_TYPE "RubyGC"
-
-typedef enum {
-  TM_FIREFOX_OTHER,
-  TM_FIREFOX_APPLICATION,
-  TM_FIREFOX_LIBRARY,
-  TM_FIREFOX_GC,
-  TM_FIREFOX_N_CATEGORIES
-} TmFirefoxCategory;
+#include "export/firefox-markers.h"
 
 typedef struct {
   const char *name;
   guint32 process, tid;
   const TmViewThread *stacks; /* NULL for a thread of markers alone */
-  const GArray *samples;      /* TmSample; empty without timestamps */
-  const GArray *events;       /* TmGcEvent; NULL for all but a process's first thread */
+  const GArray *samples;      /* from tm_samples_with_states() */
+  TmFirefoxMarkers markers;
 } TmFirefoxThread;
 
 void tm_firefox_write_thread(const TmExportJob *job, TmJson *json, const TmFirefoxThread *source);

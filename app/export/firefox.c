@@ -1,5 +1,5 @@
 /* The Firefox Profiler's processed format, version 48, which later versions upgrade on loading.
- * A process's GCs are markers on its first thread. */
+ * A process's GCs are markers on its first thread; states, requests and queries on their own. */
 #include "export/firefox-thread.h"
 #include "export/stacks.h"
 #include "export/writers.h"
@@ -8,54 +8,6 @@
 
 #define PROCESSED_VERSION 48
 #define GECKO_VERSION 29
-
-static void write_categories(TmJson *json)
-{
-  static const struct {
-    const char *name, *color;
-  } categories[TM_FIREFOX_N_CATEGORIES] = {
-      [TM_FIREFOX_OTHER] = {"Other", "grey"},
-      [TM_FIREFOX_APPLICATION] = {"Application", "yellow"},
-      [TM_FIREFOX_LIBRARY] = {"Library", "blue"},
-      [TM_FIREFOX_GC] = {"GC", "orange"},
-  };
-  tm_json_begin_array(json, "categories");
-  for (int i = 0; i < TM_FIREFOX_N_CATEGORIES; i++) {
-    tm_json_begin_object(json, NULL);
-    tm_json_string(json, "name", categories[i].name);
-    tm_json_string(json, "color", categories[i].color);
-    tm_json_strv(json, "subcategories", (const char *[]){"Other", NULL});
-    tm_json_end_object(json);
-  }
-  tm_json_end_array(json);
-}
-
-static void write_marker_schema(TmJson *json)
-{
-  static const struct {
-    const char *key, *label, *format;
-  } fields[] = {
-      {"number", "GC number", "integer"},         {"gc_by", "Cause", "string"},
-      {"major_by", "Major because of", "string"}, {"mark_ms", "Mark", "duration"},
-      {"sweep_ms", "Sweep", "duration"},
-  };
-  tm_json_begin_array(json, "markerSchema");
-  tm_json_begin_object(json, NULL);
-  tm_json_string(json, "name", TM_FIREFOX_MARKER_TYPE);
-  tm_json_strv(json, "display",
-               (const char *[]){"marker-chart", "marker-table", "timeline-overview", NULL});
-  tm_json_begin_array(json, "data");
-  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
-    tm_json_begin_object(json, NULL);
-    tm_json_string(json, "key", fields[i].key);
-    tm_json_string(json, "label", fields[i].label);
-    tm_json_string(json, "format", fields[i].format);
-    tm_json_end_object(json);
-  }
-  tm_json_end_array(json);
-  tm_json_end_object(json);
-  tm_json_end_array(json);
-}
 
 static void write_meta(TmJson *json, const TmSession *session)
 {
@@ -72,37 +24,62 @@ static void write_meta(TmJson *json, const TmSession *session)
   tm_json_boolean(json, "symbolicated", TRUE);
   tm_json_boolean(json, "sourceCodeIsNotOnSearchfox", TRUE);
   tm_json_boolean(json, "usesOnlyOneStackType", TRUE);
-  write_categories(json);
-  write_marker_schema(json);
+  tm_firefox_write_kinds(json, session);
   tm_json_end_object(json);
+}
+
+typedef struct {
+  const TmExportJob *job;
+  TmJson *json;
+  GPtrArray *gcs;               /* by process */
+  GPtrArray *states, *requests; /* by thread */
+  bool *is_marked;              /* for each process, whether a thread has had its GCs */
+  guint32 n_written;
+} Writer;
+
+static void write_thread(Writer *writer, guint32 index, const TmViewThread *stacks,
+                         const GArray *samples)
+{
+  const TmThread *source = tm_session_thread(writer->job->request->session, index);
+  TmFirefoxMarkers markers = {
+      writer->is_marked[source->process] ? NULL : writer->gcs->pdata[source->process],
+      writer->states->pdata[index], writer->requests->pdata[index]};
+  TmFirefoxThread thread = {source->name, source->process, ++writer->n_written,
+                            stacks,       samples,         markers};
+  writer->is_marked[source->process] = true;
+  tm_firefox_write_thread(writer->job, writer->json, &thread);
+}
+
+static gboolean has_markers(const Writer *writer, guint32 thread)
+{
+  return ((GArray *)writer->states->pdata[thread])->len > 0 ||
+         ((GArray *)writer->requests->pdata[thread])->len > 0;
 }
 
 static gboolean write_threads(const TmExportJob *job, TmJson *json, GError **error)
 {
-  const TmSession *session = job->request->session;
-  g_autoptr(GPtrArray) events = tm_gc_events_by_process(job);
-  g_autoptr(GPtrArray) samples = job->view ? tm_samples_by_thread(job->view) : g_ptr_array_new();
-  g_autofree bool *marked = g_new0(bool, events->len + 1);
-  for (guint i = 0; i < samples->len; i++) {
-    const TmViewThread *part = tm_stack_view_thread(job->view, i);
-    const TmThread *source = tm_session_thread(session, part->thread);
-    TmFirefoxThread thread = {source->name,
-                              source->process,
-                              i + 1,
-                              part,
-                              samples->pdata[i],
-                              marked[source->process] ? NULL : events->pdata[source->process]};
-    marked[source->process] = true;
-    tm_firefox_write_thread(job, json, &thread);
-    if (!tm_progress_update(job->progress, 0.4 + 0.6 * (i + 1) / samples->len, error))
+  g_autoptr(GPtrArray) gcs = tm_gc_events_by_process(job);
+  g_autoptr(GPtrArray) states = tm_state_events_by_thread(job);
+  g_autoptr(GPtrArray) requests = tm_request_events_by_thread(job);
+  g_autoptr(GPtrArray) samples = job->view ? tm_samples_with_states(job->view) : g_ptr_array_new();
+  g_autoptr(GArray) no_samples = g_array_new(FALSE, FALSE, sizeof(TmSample));
+  g_autofree bool *is_marked = g_new0(bool, gcs->len + 1);
+  Writer writer = {job, json, gcs, states, requests, is_marked};
+  for (guint32 i = 0, next = 0; i < states->len; i++) {
+    const TmViewThread *part = next < samples->len ? tm_stack_view_thread(job->view, next) : NULL;
+    if (part && part->thread == i)
+      write_thread(&writer, i, part, samples->pdata[next++]);
+    else if (has_markers(&writer, i))
+      write_thread(&writer, i, NULL, no_samples);
+    if (!tm_progress_update(job->progress, 0.4 + 0.6 * (i + 1) / states->len, error))
       return FALSE;
   }
 
   /* The profiler refuses a file with no thread at all. */
-  g_autoptr(GArray) no_samples = g_array_new(FALSE, FALSE, sizeof(TmSample));
-  for (guint32 i = 0; i < events->len; i++) {
-    TmFirefoxThread thread = {"main", i, samples->len + i + 1, NULL, no_samples, events->pdata[i]};
-    if (!marked[i] && (thread.events->len > 0 || (i == 0 && samples->len == 0)))
+  for (guint32 i = 0; i < gcs->len; i++) {
+    TmFirefoxThread thread = {"main", i,          writer.n_written + i + 1,
+                              NULL,   no_samples, {gcs->pdata[i]}};
+    if (!is_marked[i] && (thread.markers.gcs->len > 0 || (i == 0 && writer.n_written == 0)))
       tm_firefox_write_thread(job, json, &thread);
   }
   return TRUE;

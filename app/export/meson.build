@@ -1,12 +1,16 @@
 export_sources = files(
   'callgrind.c',
   'charts.c',
+  'chrome-threads.c',
+  'chrome-writer.c',
   'chrome.c',
   'export.c',
+  'firefox-markers.c',
   'firefox-thread.c',
   'firefox.c',
   'folded.c',
   'gc-events.c',
+  'labelled-stacks.c',
   'pprof.c',
   'print-html.c',
   'print-json.c',
@@ -15,6 +19,7 @@ export_sources = files(
   'raw.c',
   'speedscope.c',
   'stacks.c',
+  'thread-events.c',
 )
 
 export_lib = static_library('tidemark-export', export_sources, dependencies: chart_dep)

@@ -1,4 +1,6 @@
-/* pprof's profile.proto, gzipped. Each method is one function and one location. */
+/* pprof's profile.proto, gzipped. Each method is a function, and each of its lines a location. */
+#include "analysis/profile/line-profile.h"
+#include "export/labelled-stacks.h"
 #include "export/stacks.h"
 #include "export/writers.h"
 
@@ -41,6 +43,8 @@ typedef struct {
   GString *message, *part;
   TmStringTable *strings;
   GConverter *compressor;
+  const TmLabelledStacks *stacks;
+  TmMethodList *places; /* numbers those of `stacks` that are used */
 } Writer;
 
 static void put_varint(GString *out, guint64 value)
@@ -139,20 +143,24 @@ static void put_label(Writer *writer, const char *key, const char *text)
   put_message(writer->message, SAMPLE_LABEL, writer->part);
 }
 
-static void put_sample(Writer *writer, const TmThread *thread, const TmNode *node,
-                       const GArray *stack, TmMethodList *methods)
+static void put_sample(Writer *writer, const TmLabelledStack *row)
 {
   const TmStackView *view = writer->job->view;
-  for (guint depth = stack->len; depth-- > 0;)
-    put_varint(writer->part,
-               tm_method_list_number(methods, g_array_index(stack, guint32, depth)) + 1);
+  const TmThread *thread = tm_session_thread(view->session, row->thread);
+  /* "(top)" is there only when it is the whole stack. */
+  const TmNode *frame = tm_stack_table_node(&writer->stacks->stacks, row->stack);
+  do {
+    put_varint(writer->part, tm_method_list_number(writer->places, frame->location) + 1);
+    frame = frame->parent == TM_NONE ? frame
+                                     : tm_stack_table_node(&writer->stacks->stacks, frame->parent);
+  } while (frame->parent != TM_NONE);
   put_message(writer->message, SAMPLE_LOCATIONS, writer->part);
 
   if (view->has_calls)
-    put_varint(writer->part, node->calls);
+    put_varint(writer->part, row->calls);
   if (view->has_allocations)
-    put_varint(writer->part, tm_whole_number(node->allocations));
-  put_varint(writer->part, tm_whole_weight(view->session, node->self, 1e9));
+    put_varint(writer->part, tm_whole_number(row->allocations));
+  put_varint(writer->part, tm_whole_weight(view->session, row->self, 1e9));
   put_message(writer->message, SAMPLE_VALUES, writer->part);
 
   char pid[24];
@@ -161,6 +169,10 @@ static void put_sample(Writer *writer, const TmThread *thread, const TmNode *nod
   put_label(writer, "thread", thread->name);
   if (!g_str_equal(pid, "0"))
     put_label(writer, "pid", pid);
+  if (row->state != TM_THREAD_UNKNOWN)
+    put_label(writer, "state", TM_THREAD_STATE_IDS[row->state]);
+  if (row->label != TM_NONE)
+    put_label(writer, "request", tm_string_table_text(&view->session->strings, row->label));
   put_message(writer->profile, PROFILE_SAMPLE, writer->message);
 }
 
@@ -172,31 +184,45 @@ static void put_method(Writer *writer, guint id, const TmMethod *method)
   put_number(writer->message, FUNCTION_FILE, intern(writer, method->file ? method->file : ""));
   put_number(writer->message, FUNCTION_START_LINE, method->line);
   put_message(writer->profile, PROFILE_FUNCTION, writer->message);
+}
 
+static void put_location(Writer *writer, guint id, guint function, guint32 line)
+{
   put_number(writer->message, ID, id);
   put_number(writer->message, LOCATION_MAPPING, 1);
-  put_number(writer->part, LINE_FUNCTION, id);
-  put_number(writer->part, LINE_NUMBER, method->line);
+  put_number(writer->part, LINE_FUNCTION, function);
+  put_number(writer->part, LINE_NUMBER, line);
   put_message(writer->message, LOCATION_LINE, writer->part);
   put_message(writer->profile, PROFILE_LOCATION, writer->message);
 }
 
-static gboolean put_samples(Writer *writer, TmMethodList *methods, GError **error)
+/* Where the session has no lines, a location is at its method's definition. */
+static void put_places(Writer *writer)
 {
-  const TmStackView *view = writer->job->view;
-  g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(guint32));
-  for (guint i = 0; i < view->threads->len; i++) {
-    const TmViewThread *thread = tm_stack_view_thread(view, i);
-    for (guint32 at = thread->root; at < thread->end; at++) {
-      const TmNode *node = tm_stack_table_node(&view->stacks, at);
-      if (node->self > 0 || node->allocations > 0 || node->calls > 0) {
-        tm_stack_methods(view, at, stack);
-        put_sample(writer, tm_session_thread(view->session, thread->thread), node, stack, methods);
-      }
-      if (!compress(writer, FALSE, error) ||
-          !tm_export_step(writer->job, at, view->stacks.nodes->len, error))
-        return FALSE;
-    }
+  const TmSession *session = writer->job->view->session;
+  gboolean has_lines = tm_session_check_lines(session, NULL);
+  g_auto(TmMethodList) functions = tm_method_list_new();
+  for (guint i = 0; i < writer->places->methods->len; i++) {
+    const TmNode *place = tm_stack_table_node(&writer->stacks->places,
+                                              g_array_index(writer->places->methods, guint32, i));
+    const TmMethod *method = tm_session_method(session, place->parent);
+    guint n_written = functions.methods->len;
+    guint32 function = tm_method_list_number(&functions, place->parent);
+    if (function == n_written)
+      put_method(writer, function + 1, method);
+    put_location(writer, i + 1, function + 1, has_lines ? place->location : method->line);
+  }
+}
+
+static gboolean put_samples(Writer *writer, GError **error)
+{
+  const GArray *rows = writer->stacks->rows;
+  for (guint i = 0; i < rows->len; i++) {
+    const TmLabelledStack *row = &g_array_index(rows, TmLabelledStack, i);
+    if (row->self > 0 || row->allocations > 0 || row->calls > 0)
+      put_sample(writer, row);
+    if (!compress(writer, FALSE, error) || !tm_export_step(writer->job, i, rows->len, error))
+      return FALSE;
   }
   return TRUE;
 }
@@ -209,14 +235,13 @@ gboolean tm_write_pprof(const TmExportJob *job, GError **error)
   g_auto(TmStringTable) strings;
   tm_string_table_init(&strings);
   g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-  g_auto(TmMethodList) methods = tm_method_list_new();
-  Writer writer = {job, profile, message, part, &strings, G_CONVERTER(compressor)};
+  g_auto(TmMethodList) places = tm_method_list_new();
+  g_autoptr(TmLabelledStacks) stacks = tm_labelled_stacks_new(job->view);
+  Writer writer = {job, profile, message, part, &strings, G_CONVERTER(compressor), stacks, &places};
 
   put_header(&writer);
-  if (!put_samples(&writer, &methods, error))
+  if (!put_samples(&writer, error))
     return FALSE;
-  for (guint i = 0; i < methods.methods->len; i++)
-    put_method(&writer, i + 1,
-               tm_session_method(job->view->session, g_array_index(methods.methods, guint32, i)));
+  put_places(&writer);
   return compress(&writer, TRUE, error);
 }

@@ -30,16 +30,38 @@ static guint thread_of(const TmStackView *view, guint32 node)
   return low;
 }
 
-GPtrArray *tm_samples_by_thread(const TmStackView *view)
+static GPtrArray *list_samples(const TmStackView *view, gboolean with_session_nodes)
 {
   GPtrArray *threads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   for (guint i = 0; i < view->threads->len; i++)
     g_ptr_array_add(threads, g_array_new(FALSE, FALSE, sizeof(TmSample)));
   for (guint i = 0; i < view->session->samples->len; i++) {
     TmSample sample;
-    if (tm_stack_view_sample(view, i, &sample))
-      g_array_append_val(threads->pdata[thread_of(view, sample.node)], sample);
+    if (!tm_stack_view_sample(view, i, &sample))
+      continue;
+    GArray *samples = threads->pdata[thread_of(view, sample.node)];
+    if (with_session_nodes)
+      sample.node = g_array_index(view->session->samples, TmSample, i).node;
+    g_array_append_val(samples, sample);
   }
+  return threads;
+}
+
+GPtrArray *tm_samples_by_thread(const TmStackView *view)
+{
+  return list_samples(view, FALSE);
+}
+
+GPtrArray *tm_samples_with_states(const TmStackView *view)
+{
+  const TmSession *session = view->session;
+  GPtrArray *threads = list_samples(view, TRUE);
+  if (session->samples->len > 0 || tm_session_stack_states(session) == TM_STACK_STATES_NONE)
+    return threads;
+  for (guint32 i = 0; i < session->stacks.nodes->len; i++)
+    if (view->node_of[i] != TM_NONE && view->weights[i].self > 0)
+      g_array_append_vals(threads->pdata[thread_of(view, view->node_of[i])],
+                          &(TmSample){session->start, (float)view->weights[i].self, i}, 1);
   return threads;
 }
 

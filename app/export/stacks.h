@@ -11,6 +11,10 @@ void tm_stack_methods(const TmStackView *view, guint32 node, GArray *methods);
  * They are empty where the session has no timestamps. */
 GPtrArray *tm_samples_by_thread(const TmStackView *view);
 
+/* The same with the session's nodes, which tell their states. Without timestamps, a session with
+ * states has a sample at its start for each node. */
+GPtrArray *tm_samples_with_states(const TmStackView *view);
+
 /* Numbers methods from 0 in the order in which they are first used. */
 typedef struct {
   GHashTable *numbers;
