@@ -57,6 +57,12 @@ static void close_until(Nesting *nesting, double time)
   }
 }
 
+/* Its label is a method's name, and a reader that adds up slices by name would count that twice. */
+static gboolean is_collector_call(const TmThreadEvent *event)
+{
+  return id_of(event) && ((const TmRequestSlice *)event->slice)->kind == TM_REQUEST_COLLECTOR;
+}
+
 /* Requests on different fibers of one thread can overlap, which only async events may. */
 static void write_event(Nesting *nesting, TmThreadEvent event)
 {
@@ -68,7 +74,7 @@ static void write_event(Nesting *nesting, TmThreadEvent event)
       GPOINTER_TO_UINT(g_hash_table_lookup(nesting->async_ids, GUINT_TO_POINTER(parent)));
   gboolean nests =
       !outer || (parent && id_of(outer) == parent && event.end <= outer->end + rounding);
-  if (nests && !async_id) {
+  if (nests && !async_id && !is_collector_call(&event)) {
     event.end = outer ? MIN(event.end, outer->end) : event.end;
     write_edge(nesting, &event, FALSE, 0);
     g_array_append_val(nesting->open, event);
