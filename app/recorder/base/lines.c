@@ -88,7 +88,7 @@ static uint32_t find_line(const TmVmFrame *frame, const void *pc, TmMethodId met
 
 uint32_t tm_frame_line(const TmVmFrame *frame, const void *pc, TmMethodId method)
 {
-  if (!has_lines || !pc || !frame->iseq)
+  if (!has_lines || !pc || !frame->iseq || tm_frame_is_c_method(frame))
     return 0;
   Slot *slot = &slots[tm_hash_words((uintptr_t)pc, 0) % LINE_SLOTS];
   uint32_t epoch = tm_vm_epoch();
