@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import known_lines
+from support import chunks, known_lines
 
 
 def by_line(tidemark, session, *flags):
@@ -43,3 +43,14 @@ def test_code_from_another_file_has_no_line_of_the_method_that_evals_it(tidemark
     rows = by_line(tidemark, session)["thread_profiles"][0]["lines"]
     assert {(row["method"], row["line"]) for row in rows if row["total_time"] > 0.05} - {
         ("(top)", None)} == {("(top)", 2), ("Object#render", 1), ("Object#render", None)}
+
+
+def test_a_later_chunk_restates_the_lines_of_its_stacks(tidemark, any_ruby):
+    tidemark.env |= {"TIDEMARK_CHUNK_SECONDS": "0.25"}
+    program = tidemark.write("def nap = sleep(0.01)\n100.times { nap }\n")
+    session = tidemark.record([any_ruby, "--disable-gems", program]).session
+    later = tidemark.folder / "later.tidemark"
+    pieces = chunks.split(session.read_bytes())
+    later.write_bytes(b"".join(pieces[len(pieces) // 2:]))
+    rows = by_line(tidemark, later, "--sort", "self")["thread_profiles"][0]["lines"]
+    assert {row["line"] for row in rows if row["method"] == "Object#nap"} == {1}
