@@ -46,6 +46,17 @@ def test_changes_show_across_checkouts_and_moved_lines(tidemark, profile):
     assert (red, blue) == (2, 3)
 
 
+def test_the_summary_names_the_programs_own_method(tidemark):
+    def write(seconds):
+        made = MadeSession()
+        stack = made.stack(made.thread(), ("Shop#authors", "/srv/app/shop.rb", 2),
+                           ("Db#find", "/var/lib/gems/3.4.0/gems/db-1.0/lib/db.rb", 2))
+        made.sample(stack, 0, seconds, RUNNING)
+        return made.write(tidemark.folder / f"{seconds}.tidemark")
+
+    assert "rise is in Shop#authors" in flame(tidemark, [write(1)], [write(2)])[0]
+
+
 def test_one_name_in_two_files_is_two_frames(tidemark, profile):
     base = profile(STEADY | {"run a.rb": 1, "run b.rb": 0.2})
     new = profile(STEADY | {"run a.rb": 0.2, "run b.rb": 1}, "/ci/b")

@@ -222,7 +222,7 @@ void tm_comparison_conclude(TmComparison *comparison)
     tm_say(comparison->text, "%s",
            _("What falls within a range depends on how fast each run went, so it takes three runs "
              "on each side to confirm a change there."));
-  else if (tally.count_unconfirmed)
+  else if (tally.count_unconfirmed && !has_evidence(&tally.better) && !has_evidence(&tally.worse))
     tm_say(comparison->text, "%s",
            _("Counts can differ this much between identical runs, as times and memory do. It takes "
              "three runs on each side to confirm such a change."));

@@ -17,7 +17,7 @@ static gboolean leans(const TmLabelChange *label, TmLabelFigure figure)
   const TmChange *change = &label->figures[figure];
   double low = MIN(change->base.median, change->new.median);
   double high = MAX(change->base.median, change->new.median);
-  if (change->outcome != TM_OUTCOME_UNCONFIRMED || high < low * MIN_LEANING_FACTOR)
+  if (!label->is_suspect[figure] || high < low * MIN_LEANING_FACTOR)
     return FALSE;
   return tm_label_figure_unit(figure) == TM_UNIT_COUNT ||
          (figure == TM_LABEL_LATENCY_P50 && high - low >= MIN_LEANING_TIME);
@@ -66,7 +66,7 @@ TmLabelVerdict tm_label_verdict_of(const TmComparison *comparison)
       const TmChange *change = &label->figures[figure];
       verdict.compared |= change->outcome >= TM_OUTCOME_SAME;
       verdict.unconfirmed |=
-          leans(label, figure) || (comparison->label && change->outcome == TM_OUTCOME_UNCONFIRMED);
+          leans(label, figure) || (comparison->label && label->is_suspect[figure]);
     }
   }
   return verdict;

@@ -116,13 +116,16 @@ static TmChange judge(const Evidence *evidence, TmLabelFigure figure, double usu
       change.outcome = TM_OUTCOME_NOISE;
   } else if (tm_label_figure_unit(figure) == TM_UNIT_COUNT) {
     change.outcome = judge_count_within_runs(base, new, deviations);
-  } else if (fabs(log(new->level / base->level)) <=
-             deviations * G_SQRT2 * error_within_runs(base, new)) {
-    /* Requests can show a change of time to be chance, but never confirm one: the machine may
-     * have slowed them all. */
-    change.outcome = TM_OUTCOME_NOISE;
   }
   return change;
+}
+
+/* Requests can show that a change of time may be chance, but never confirm one: the machine may
+ * have slowed them all. */
+static gboolean is_beyond_requests(const Evidence *evidence, double deviations)
+{
+  const Side *base = &evidence->sides[TM_SIDE_BASE], *new = &evidence->sides[TM_SIDE_NEW];
+  return fabs(log(new->level / base->level)) > deviations * G_SQRT2 * error_within_runs(base, new);
 }
 
 static void compare_figure(GArray *labels, GPtrArray *const runs[TM_N_SIDES], TmLabelFigure figure,
@@ -141,10 +144,13 @@ static void compare_figure(GArray *labels, GPtrArray *const runs[TM_N_SIDES], Tm
   double usual = tm_spread_of(scatters, n_scatters).median;
   double deviations = tm_deviations_among(labels->len * TM_N_LABEL_FIGURES);
   for (guint i = 0; i < labels->len; i++) {
-    TmChange *change = &g_array_index(labels, TmLabelChange, i).figures[figure];
+    TmLabelChange *label = &g_array_index(labels, TmLabelChange, i);
+    TmChange *change = &label->figures[figure];
     *change = judge(&evidence[i], figure, usual, deviations);
     if (!compares)
       tm_change_set_incomparable(change);
+    label->is_suspect[figure] =
+        change->outcome == TM_OUTCOME_UNCONFIRMED && is_beyond_requests(&evidence[i], deviations);
   }
 }
 

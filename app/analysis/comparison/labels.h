@@ -8,6 +8,7 @@ typedef struct {
   TmRequestKind kind;
   TmSpread counts[TM_N_SIDES];
   TmChange figures[TM_N_LABEL_FIGURES]; /* each of the runs that have the label */
+  bool is_suspect[TM_N_LABEL_FIGURES];  /* unconfirmed, but beyond the spread of the requests */
   TmRequestMean means[TM_N_SIDES]; /* only their latency and seconds, over all of a side's runs */
   double total;                    /* seconds in its requests, in all runs */
 } TmLabelChange;

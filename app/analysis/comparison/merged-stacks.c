@@ -57,6 +57,9 @@ static guint32 *place_run(Merger *merger, const TmRunStacks *stacks)
   for (guint i = 0; i < stacks->methods->len; i++)
     locations[i] = i <= TM_METHOD_GC ? tm_session_method(merger->merged->session, i)->location
                                      : locate(merger, method_at(stacks, i));
+  for (guint i = 0; i < stacks->methods->len; i++)
+    if (stacks->is_own->data[i])
+      g_hash_table_add(merger->merged->own_code, GUINT_TO_POINTER(locations[i]));
   guint32 *places = g_new0(guint32, stacks->nodes->len);
   for (guint i = 1; i < stacks->nodes->len; i++) {
     const TmRunNode *node = &g_array_index(stacks->nodes, TmRunNode, i);
@@ -105,7 +108,8 @@ gboolean tm_merged_stacks_init(TmMergedStacks *merged, const TmComparison *compa
                                TmProgress *progress, GError **error)
 {
   guint n_runs = comparison->runs[TM_SIDE_BASE]->len + comparison->runs[TM_SIDE_NEW]->len;
-  *merged = (TmMergedStacks){tm_session_new(), .n_runs = n_runs};
+  *merged = (TmMergedStacks){tm_session_new(), .own_code = g_hash_table_new(NULL, NULL),
+                             .n_runs = n_runs};
   merged->session->profile = TM_PROFILE_SAMPLED;
   merged->session->weight_unit = tm_comparison_run(comparison, 0)->weight_unit;
   tm_session_add_process(merged->session);
@@ -134,5 +138,6 @@ void tm_merged_stacks_clear(TmMergedStacks *merged)
 {
   tm_session_unref(merged->session);
   tm_stack_table_clear(&merged->table);
+  g_hash_table_unref(merged->own_code);
   g_free(merged->totals);
 }

@@ -6,7 +6,8 @@
 typedef struct {
   /* Made up: it has the merged methods, and for each TmSide a thread with its runs' mean. */
   TmSession *session;
-  TmStackTable table; /* node 0 is the root; the locations are the session's */
+  TmStackTable table;   /* node 0 is the root; the locations are the session's */
+  GHashTable *own_code; /* the set of locations that are in the program's own files */
   guint n_runs;
   float *totals; /* for each node, its total in each run, in the order of tm_comparison_run() */
 } TmMergedStacks;

@@ -10,8 +10,9 @@ typedef struct {
 } TmRunNode;
 
 typedef struct {
-  GArray *nodes;   /* TmRunNode */
-  GArray *methods; /* TmMethod, beginning with those that every session has */
+  GArray *nodes;      /* TmRunNode */
+  GArray *methods;    /* TmMethod, beginning with those that every session has */
+  GByteArray *is_own; /* for each of those, whether it is known to be the program's own code */
 } TmRunStacks;
 
 /* `profile` must have a tree. Its weights are multiplied by `scale`. */

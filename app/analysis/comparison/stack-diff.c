@@ -110,7 +110,17 @@ static double excess_of(const TmDiffSide *side, guint32 node)
   return change.outcome > TM_OUTCOME_NOISE ? fmax(excess, 0) : 0;
 }
 
-/* The deepest frame that explains the largest excess, if possible not one in C; or TM_NONE. */
+/* A method of the program's own says most, and one in C least. A script's top level, such as
+ * "<main>", holds everything. */
+static int interest_in(const TmDiffSide *side, guint32 node)
+{
+  const TmMethod *method = method_of(side, node);
+  gboolean is_own =
+      g_hash_table_contains(side->diff->merged.own_code, GUINT_TO_POINTER(method->location));
+  return is_own && !g_str_has_suffix(method->name, ">") ? 2 : method->file != NULL;
+}
+
+/* Of the frames that explain the largest excess, the deepest of most interest; or TM_NONE. */
 static guint32 find_largest_excess(const TmDiffSide *side)
 {
   const TmCallTree *tree = side->profile->tree;
@@ -123,7 +133,7 @@ static guint32 find_largest_excess(const TmDiffSide *side)
   }
   for (guint32 at = found; at != TM_NONE;) {
     const TmTreeNode *node = tm_call_tree_node(tree, at);
-    if (method_of(side, at)->file || !method_of(side, found)->file)
+    if (interest_in(side, at) >= interest_in(side, found))
       found = at;
     at = TM_NONE;
     for (guint32 i = node->first_child; i < node->first_child + node->n_children; i++)
