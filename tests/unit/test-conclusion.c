@@ -86,6 +86,7 @@ static const CountCase COUNT_CASES[] = {
      "unknown"},
     {"one-major-more", FALSE, TM_METRIC_MAJOR_COUNT, 1, 2, TM_OUTCOME_UNCONFIRMED, "same"},
     {"a-heap-tips", TRUE, TM_METRIC_GC_COUNT, 32, 34, TM_OUTCOME_UNCONFIRMED, "same"},
+    {"two-more-than-three", TRUE, TM_METRIC_GC_COUNT, 3, 5, TM_OUTCOME_WORSE, "worse"},
     {"gcs-of-one-thread", TRUE, TM_METRIC_GC_COUNT, 38, 45, TM_OUTCOME_WORSE, "worse"},
     {"objects-of-one-thread", TRUE, TM_METRIC_ALLOCATIONS, 100, 105, TM_OUTCOME_WORSE, "worse"},
 };

@@ -8,6 +8,7 @@
 
 /* As a part of the requests that the base runs served. */
 #define MAX_SERVED_CHANGE 0.02
+#define FEW_GCS 5
 
 /* How far the counts of identical runs may lie apart. */
 typedef struct {
@@ -149,7 +150,9 @@ static gboolean is_beyond_chance(const TmComparison *comparison, TmMetric metric
   double size = fabs(new - base), lesser = MIN(base, new);
   if (metric == TM_METRIC_ALLOCATIONS)
     return size >= lesser * chance->objects;
-  return size >= lesser * chance->gcs && size > chance->n_gcs;
+  /* A heap that has hardly grown yet tips by less. */
+  double n_gcs = comparison->is_sequential && lesser < FEW_GCS ? 1 : chance->n_gcs;
+  return size >= lesser * chance->gcs && size > n_gcs;
 }
 
 static gboolean clocks_differ(const TmComparison *comparison)
