@@ -107,3 +107,5 @@ threads = workers.map do |worker|
 end
 threads.each(&:join)
 puts JSON.generate(workers.to_h { |worker| [worker.class.name, worker.log] })
+$stdout.flush
+exit!(true) # With M:N threads, Ruby itself now and then crashes as it cleans up.

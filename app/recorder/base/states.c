@@ -194,6 +194,13 @@ void tm_states_confirm_running(TmRubyThread *thread)
   tm_unlock();
 }
 
+void tm_states_expect_stall(TmRubyThread *thread)
+{
+  tm_lock();
+  advance(thread, tm_now(), true);
+  tm_unlock();
+}
+
 void tm_states_begin_stall(TmRubyThread *thread, uint64_t start)
 {
   enter(thread, TM_THREAD_GC, start, true);

@@ -56,6 +56,9 @@ void tm_states_note_suspended(TmRubyThread *thread);
  * not announce that. */
 void tm_states_confirm_running(TmRubyThread *thread);
 
+/* Reads the clocks now, so that doing so is no part of the stall. Takes the lock itself. */
+void tm_states_expect_stall(TmRubyThread *thread);
+
 void tm_states_begin_stall(TmRubyThread *thread, uint64_t start);
 void tm_states_end_stall(TmRubyThread *thread, uint64_t end);
 

@@ -8,6 +8,7 @@
 #include "recorder/base/spare-stack.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/base/stack-walk.h"
+#include "recorder/base/states.h"
 #include "recorder/gc/allocation-path.h"
 
 #include <errno.h>
@@ -190,8 +191,10 @@ static void begin_stall(const TmEvent *event)
   tm_gc_set_running(true);
   TmRubyThread *thread = tm_thread_of(event);
   /* While the code that ticks saw is still alive. */
-  if (thread)
+  if (thread) {
     TM_TELL_SOURCES(catch_up, thread, 0);
+    tm_states_expect_stall(thread);
+  }
   start_clocks();
   /* Ruby resets this counter before it announces a GC's start. */
   stall.whole = (TmLiveStall){thread, stall.start, .malloc_increase = stat(STAT_MALLOC_INCREASE)};
