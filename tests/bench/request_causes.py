@@ -35,7 +35,8 @@ def judge_advice(ruby: Ruby) -> None:
             [ruby, str(planted.PROGRAMS / "crowded.rb"), arrangement]))
         for arrangement in ("thread", "process", "priority")
     }
-    for remedy, limit in (("process", 0.1), ("priority", 0.25)):
+    limits = {"process": 0.1, "priority": 0.3} if ruby.version >= (3, 3) else {"process": 0.1}
+    for remedy, limit in limits.items():
         at_most(f"{ruby.label}: latency with the remedy “{remedy}” / without",
                 latency[remedy] / latency["thread"], limit)
     threads, processes = (

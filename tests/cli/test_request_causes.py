@@ -25,6 +25,7 @@ def test_a_busy_neighbour_is_named(tidemark, ruby):
     assert verdict["cause"] == ("gvl" if ruby.version >= (3, 2) else "waiting")
     text = result.by_id["gvl-contention"]["text"]
     assert "Web#show" in text and "Mailer#render" in text
+    assert "priority" not in text
 
 
 @pytest.mark.rubies(since=(4, 0))
@@ -32,6 +33,7 @@ def test_a_busy_neighbour_is_named(tidemark, ruby):
 def test_moving_the_work_to_a_process_ends_the_contention(tidemark, ruby, arrangement, is_raised):
     result = findings.record(tidemark, [ruby, CROWDED, arrangement], "--collect", "Web#show")
     assert ("gvl-contention" in result.by_id) == is_raised
+    assert not is_raised or "priority" in result.by_id["gvl-contention"]["text"]
 
 
 @pytest.mark.rubies(since=(3, 3), until=(3, 3))

@@ -23,6 +23,14 @@ static gboolean is_web_label(const TmRequestGroups *groups, guint32 label)
   return FALSE;
 }
 
+/* Before Ruby 3.3, a turn lasts 100 ms whatever the priority. */
+static gboolean priority_shortens_turns(const TmSession *session, const TmRequestGroup *waiter)
+{
+  guint32 process = tm_request_process(session, tm_request_at(session, tm_row_at(waiter->rows, 0)));
+  const char *ruby = tm_session_process(session, process)->ruby;
+  return ruby && !g_str_has_prefix(ruby, "3.1.") && !g_str_has_prefix(ruby, "3.2.");
+}
+
 /* `waiter` is NULL outside requests. */
 static void say_holder(const TmAnalysis *analysis, const TmRequestGroup *waiter,
                        const TmGvlHolders *holders, GString *text)
@@ -36,13 +44,19 @@ static void say_holder(const TmAnalysis *analysis, const TmRequestGroup *waiter,
            tm_words_take(words, tm_name_holder(analysis->session, chief)));
   gboolean is_rival_alike = !waiter || !chief || chief->label == waiter->label ||
                             is_web_label(analysis->groups, chief->label);
+  if (is_rival_alike) {
+    tm_say(text, "%s",
+           _("A process runs one thread’s Ruby at a time, so more threads only lengthen the queue. "
+             "If processors are free, run more processes with fewer threads each; or make that "
+             "code faster."));
+    return;
+  }
   tm_say(text, "%s",
-         is_rival_alike
-             ? _("A process runs one thread’s Ruby at a time, so more threads only lengthen the "
-                 "queue. Run more processes with fewer threads each, or make that code faster.")
-             : _("A busy thread keeps the GVL for 100 ms at a time. Move that work to another "
-                 "process. Failing that, Thread.current.priority = -3 in its thread shortens its "
-                 "turns to an eighth."));
+         _("A busy thread keeps the GVL for 100 ms at a time. Move that work to another process."));
+  if (priority_shortens_turns(analysis->session, waiter))
+    tm_say(text, "%s",
+           _("Failing that, Thread.current.priority = -3 in its thread shortens its turns to about "
+             "20 ms."));
 }
 
 /* `waiter` is NULL outside requests. Returns the finding's text. */
