@@ -40,3 +40,16 @@ def test_moving_the_work_to_a_process_ends_the_contention(tidemark, ruby, arrang
 def test_contention_is_found_without_requests(tidemark, ruby):
     text = findings.record(tidemark, [ruby, CROWDED], mode="sample").by_id["gvl-contention"]["text"]
     assert "Thread “main” waited longest" in text and "Report#render" in text
+
+
+def test_a_collector_on_a_label_gets_that_labels_verdict_once(tidemark, any_ruby):
+    program = tidemark.write("""
+        require 'rack'
+        require 'rack/mock'
+        app = Rack::Builder.new { run ->(_) { [200, {}, [sleep(0.02).to_s]] } }
+        10.times { app.call(Rack::MockRequest.env_for('/slow')) }
+    """)
+    result = findings.record(tidemark, [any_ruby, program], "--collect", "request:GET /s*").json
+    assert (result["verdict"]["collector"], result["verdict"]["label"]) == (
+        "request:GET /s*", "GET /slow")
+    assert result["other_verdicts"] == []

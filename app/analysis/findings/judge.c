@@ -3,6 +3,7 @@
 #include "analysis/common.h"
 #include "analysis/latency/describe.h"
 #include "analysis/verdict-private.h"
+#include "format/method-pattern.h"
 
 #include <glib/gi18n.h>
 
@@ -14,15 +15,38 @@ static const TmContrast *contrast_at(const TmAnalysis *analysis, guint index)
   return analysis->contrasts->pdata[index];
 }
 
-/* The rows of `requests` are collectors', and then these. Returns their TmContrast. */
+/* That of the collector's method or label with most time, or NULL. */
+static const TmContrast *contrast_for_collector(const TmAnalysis *analysis,
+                                                const TmRequests *requests)
+{
+  TmPattern pattern;
+  gboolean is_for_labels = tm_collector_parse(requests->name, &pattern) == TM_PATTERN_OK &&
+                           pattern.kind == TM_PATTERN_LABEL;
+  for (guint i = 0; i < analysis->contrasts->len; i++) {
+    const TmRequestGroup *group = contrast_at(analysis, i)->group;
+    if (group->kind == TM_REQUEST_COLLECTOR
+            ? group->collector == requests->collector
+            : is_for_labels && tm_glob_matches(pattern.method, group->name))
+      return contrast_at(analysis, i);
+  }
+  return NULL;
+}
+
+/* Returns a TmContrast, or NULL, for each row that `requests` then has. */
 static GPtrArray *add_leading_labels(TmAnalysis *analysis)
 {
   GPtrArray *contrasts = g_ptr_array_new();
+  for (guint i = 0; i < analysis->requests->len; i++) {
+    const TmRequests *requests = &g_array_index(analysis->requests, TmRequests, i);
+    gboolean is_judged = tm_requests_are_judged(analysis->session, requests);
+    g_ptr_array_add(contrasts,
+                    is_judged ? (gpointer)contrast_for_collector(analysis, requests) : NULL);
+  }
   g_autoptr(GArray) leading = tm_request_groups_choose_leading(analysis->groups);
   for (guint i = 0; i < leading->len; i++) {
     const TmContrast *contrast = contrast_at(analysis, tm_row_at(leading, i));
     const TmRequestGroup *group = contrast->group;
-    if (group->kind == TM_REQUEST_COLLECTOR)
+    if (group->kind == TM_REQUEST_COLLECTOR || g_ptr_array_find(contrasts, contrast, NULL))
       continue;
     g_autoptr(GArray) rows = tm_request_group_warm_rows(group);
     TmRequests requests =
@@ -31,17 +55,6 @@ static GPtrArray *add_leading_labels(TmAnalysis *analysis)
     g_ptr_array_add(contrasts, (gpointer)contrast);
   }
   return contrasts;
-}
-
-/* That of the collector's method with most time, or NULL. */
-static const TmContrast *contrast_for_collector(const TmAnalysis *analysis, guint collector)
-{
-  for (guint i = 0; i < analysis->contrasts->len; i++) {
-    const TmRequestGroup *group = contrast_at(analysis, i)->group;
-    if (group->kind == TM_REQUEST_COLLECTOR && group->collector == collector)
-      return contrast_at(analysis, i);
-  }
-  return NULL;
 }
 
 static TmBlame blame_by_states(const TmSession *session, const TmRequestGroup *group)
@@ -97,14 +110,13 @@ static gint compare_verdicts(gconstpointer a, gconstpointer b)
 void tm_judge_all(TmAnalysis *analysis)
 {
   guint n_collectors = analysis->requests->len;
-  g_autoptr(GPtrArray) named = add_leading_labels(analysis);
+  g_autoptr(GPtrArray) contrasts = add_leading_labels(analysis);
   for (guint i = 0; i < analysis->requests->len; i++) {
     const TmRequests *requests = &g_array_index(analysis->requests, TmRequests, i);
     if (i < n_collectors && !tm_requests_are_judged(analysis->session, requests))
       continue;
     TmVerdict verdict = tm_judge_requests(analysis->session, requests);
-    name_cause(&verdict, i < n_collectors ? contrast_for_collector(analysis, i)
-                                          : named->pdata[i - n_collectors]);
+    name_cause(&verdict, contrasts->pdata[i]);
     g_array_append_val(analysis->call_verdicts, verdict);
   }
   g_array_sort(analysis->call_verdicts, compare_verdicts);

@@ -55,6 +55,13 @@ static double excess_in(const TmRequestGroup *group, TmThreadState state)
                                  group->median.seconds[state]);
 }
 
+/* Stacks do not tell time without a processor apart, so a line can seem to have more than its
+ * state. */
+static double excess_at(const TmRequestGroup *group, const TmPlace *place)
+{
+  return fmin(place->excess, excess_in(group, place->state));
+}
+
 /* A query's time includes waits for the GVL and for GC, which are not the query's doing. */
 static gboolean blames_queries(const TmContrast *contrast)
 {
@@ -163,7 +170,7 @@ static guint32 say_place(const TmContrast *contrast, guint32 named, GString *tex
   if (!top || top->location == named)
     return named;
   const char *name = name_place(contrast->groups->session, top, words);
-  const char *time = tm_words_time(words, top->excess);
+  const char *time = tm_words_time(words, excess_at(group, top));
   if (top->excess >= STANDS_OUT * excess_in(group, group->cause))
     tm_say(text, group->has_tail ? _("Each lost %s in %s.") : _("Each spent %s in %s."), time,
            name);
@@ -233,9 +240,11 @@ static guint32 say_other_wait(const TmContrast *contrast, guint32 named, GString
   for (guint i = 0; named == TM_NONE && i < contrast->places->len; i++) {
     const TmPlace *place = &g_array_index(contrast->places, TmPlace, i);
     if ((place->state != TM_THREAD_BLOCKED && place->state != TM_THREAD_WAITING) ||
-        place->excess < WORTH_MENTION / 2 * tm_request_group_delay(contrast->group))
+        excess_at(contrast->group, place) <
+            WORTH_MENTION / 2 * tm_request_group_delay(contrast->group))
       continue;
-    tm_say(text, _("Each also lost %s in %s."), tm_words_time(words, place->excess),
+    tm_say(text, _("Each also lost %s in %s."),
+           tm_words_time(words, excess_at(contrast->group, place)),
            name_place(contrast->groups->session, place, words));
     return place->location;
   }
