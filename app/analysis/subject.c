@@ -14,8 +14,19 @@ static gboolean has_gc_to_show(const TmSession *session)
   return rows->len > 0 || (session->growing && session->has_gc_data);
 }
 
+static gboolean has_named_requests(const TmSession *session)
+{
+  const GArray *requests = session->slices[TM_SLICE_REQUEST];
+  for (guint row = 0; row < requests->len; row++)
+    if (tm_request_slice_at(requests, row)->kind != TM_REQUEST_COLLECTOR)
+      return TRUE;
+  return FALSE;
+}
+
 TmSubject tm_session_main_subject(const TmSession *session)
 {
+  if (session && !has_gc_to_show(session) && has_named_requests(session))
+    return TM_SUBJECT_REQUESTS;
   gboolean has_methods = session && session->profile != TM_PROFILE_NONE;
   return has_methods && !has_gc_to_show(session) ? TM_SUBJECT_METHODS : TM_SUBJECT_GC;
 }

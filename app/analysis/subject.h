@@ -7,6 +7,7 @@ typedef enum {
   TM_SUBJECT_NONE, /* works without a session */
   TM_SUBJECT_ANY,
   TM_SUBJECT_GC,
+  TM_SUBJECT_REQUESTS,
   TM_SUBJECT_METHODS,
 } TmSubject;
 

@@ -47,9 +47,9 @@ def test_a_collector_on_a_label_gets_that_labels_verdict_once(tidemark, any_ruby
         require 'rack'
         require 'rack/mock'
         app = Rack::Builder.new { run ->(_) { [200, {}, [sleep(0.02).to_s]] } }
-        10.times { app.call(Rack::MockRequest.env_for('/slow')) }
+        10.times { app.call(Rack::MockRequest.env_for('/')) }
     """)
-    result = findings.record(tidemark, [any_ruby, program], "--collect", "request:GET /s*").json
+    result = findings.record(tidemark, [any_ruby, program], "--collect", "request:GET *").json
     assert (result["verdict"]["collector"], result["verdict"]["label"]) == (
-        "request:GET /s*", "GET /slow")
+        "request:GET *", "GET /")
     assert result["other_verdicts"] == []

@@ -27,6 +27,8 @@ static void test_profile_without_gcs(void)
   g_assert_cmpint(tm_session_main_subject(session), ==, TM_SUBJECT_GC);
   session->has_gc_data = FALSE;
   g_assert_cmpint(tm_session_main_subject(session), ==, TM_SUBJECT_METHODS);
+  tm_slices_add(session->slices[TM_SLICE_REQUEST], &(TmSlice){0, 1});
+  g_assert_cmpint(tm_session_main_subject(session), ==, TM_SUBJECT_REQUESTS);
 }
 
 static void test_readiness(void)

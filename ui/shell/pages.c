@@ -29,7 +29,7 @@ const TmPage TM_PAGES[] = {
     {"collections", NC_("page", "GCs"), "tm-collections-symbolic", TM_SECTION_RESULTS,
      tm_collections_page_new, TM_SUBJECT_GC, "<Alt>5", TRUE, "raw-csv"},
     {"requests", NC_("page", "Requests"), "tm-requests-symbolic", TM_SECTION_RESULTS,
-     tm_requests_page_new, TM_SUBJECT_ANY, "<Alt>0", TRUE},
+     tm_requests_page_new, TM_SUBJECT_REQUESTS, "<Alt>0", TRUE},
     {"methods", NC_("page", "Methods"), "tm-methods-symbolic", TM_SECTION_RESULTS,
      tm_methods_page_new, TM_SUBJECT_METHODS, "<Alt>6", TRUE},
     {"findings", NC_("page", "Findings"), "tm-findings-symbolic", TM_SECTION_RESULTS,
