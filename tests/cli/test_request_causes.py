@@ -1,4 +1,6 @@
-"""The cause of slow requests, and contention for the GVL, in real programs."""
+"""The cause of slow requests, and the findings on them, in real programs."""
+
+import subprocess
 
 import pytest
 
@@ -53,3 +55,16 @@ def test_a_collector_on_a_label_gets_that_labels_verdict_once(tidemark, any_ruby
     assert (result["verdict"]["collector"], result["verdict"]["label"]) == (
         "request:GET *", "GET /")
     assert result["other_verdicts"] == []
+
+
+@pytest.mark.parametrize("loading, is_raised", [("lazy", True), ("preload", False)])
+def test_preloading_ends_the_repeated_queries(tidemark, any_ruby, loading, is_raised):
+    if subprocess.run([any_ruby, "-e", "gem 'activerecord'; gem 'sqlite3'"]).returncode != 0:
+        pytest.skip("Active Record and SQLite are not installed")
+    result = findings.record(tidemark, [any_ruby, planted.PROGRAMS / "authors.rb", loading],
+                             "--collect", "Blog#index")
+    assert ("repeated-queries" in result.by_id) == is_raised
+    if is_raised:
+        text = result.by_id["repeated-queries"]["text"]
+        assert "Blog#index" in text and 'FROM "authors"' in text and "30 times" in text
+        assert "Post#byline (authors.rb:13)" in text

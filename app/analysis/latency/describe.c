@@ -11,10 +11,8 @@ char *tm_request_groups_sum_up(const TmRequestGroups *groups)
     return NULL;
   g_autoptr(TmWords) words = tm_words_new();
   return g_strdup_printf(
-      ngettext("In all, %s request took %s of wall time and %s of CPU time outside GC: %s.",
-               "In all, %s requests took %s of wall time and %s of CPU time outside GC: %s.",
-               mean->count),
-      tm_words_count(words, mean->count), tm_words_time(words, mean->latency * mean->count),
+      _("In all, requests took %s of wall time and %s of CPU time outside GC: %s."),
+      tm_words_time(words, mean->latency * mean->count),
       tm_words_time(words, mean->seconds[TM_THREAD_RUNNING] * mean->count),
       tm_words_take(words, tm_word_shares(mean->seconds)));
 }
