@@ -32,14 +32,14 @@ enum {
 /* One group's sums. */
 typedef struct {
   const TmRequestGroup *group;
-  TmTally *places, *queries;
+  TmTimeTally *places, *queries;
   double preempted; /* seconds, on both sides */
 } Sums;
 
 /* What a request counts towards. */
 typedef struct {
   Sums *sums;
-  guint8 sides; /* a bit for each TmSide: a lone request is on both */
+  guint8 sides; /* a bit for each TmRequestSide: a lone request is on both */
   guint32 next; /* the id of the nearest request around it that counts, or 0 */
 } Role;
 
@@ -50,7 +50,7 @@ typedef struct {
   TmOwnLine *lines;
 } Pass;
 
-static void cast(Pass *pass, Sums *sums, const GArray *rows, TmSide side)
+static void cast(Pass *pass, Sums *sums, const GArray *rows, TmRequestSide side)
 {
   for (guint i = 0; i < rows->len; i++) {
     Role *role = &pass->roles[tm_request_at(pass->session, tm_row_at(rows, i))->id];
@@ -90,7 +90,7 @@ static gboolean is_in_ruby_code(const TmSession *session, const TmSample *sample
   return file && !g_str_has_prefix(file, "<internal:");
 }
 
-static void add_sample(Pass *pass, const TmSample *sample, Sums *sums, TmSide side)
+static void add_sample(Pass *pass, const TmSample *sample, Sums *sums, TmRequestSide side)
 {
   const TmOwnLine *line = &pass->lines[sample->node];
   TmThreadState state = state_of(pass->session, sample);
@@ -113,7 +113,7 @@ static gboolean add_samples(Pass *pass, TmProgress *progress, GError **error)
     const TmSample *sample = &g_array_index(samples, TmSample, i);
     for (const Role *role = find_role(pass, sample->request); role;
          role = find_role(pass, role->next))
-      for (TmSide side = 0; side < TM_N_SIDES; side++)
+      for (TmRequestSide side = 0; side < TM_N_REQUEST_SIDES; side++)
         if (role->sides & 1 << side)
           add_sample(pass, sample, role->sums, side);
   }
@@ -132,7 +132,7 @@ static gboolean add_queries(Pass *pass, TmProgress *progress, GError **error)
     TmTallyKey key = {{query->slice.label, tm_own_line_of(callers, query->caller)}};
     for (const Role *role = find_role(pass, query->request); role;
          role = find_role(pass, role->next))
-      for (TmSide side = 0; side < TM_N_SIDES; side++)
+      for (TmRequestSide side = 0; side < TM_N_REQUEST_SIDES; side++)
         if (role->sides & 1 << side)
           tm_tally_add(role->sums->queries, key, side, query->slice.end - query->slice.start);
   }
@@ -152,9 +152,10 @@ static gint compare_excess(gconstpointer a, gconstpointer b, gpointer group)
 }
 
 /* By excess, and only as far as that is worth listing, which `count` tells. */
-static TmTally *rank(const TmRequestGroup *group, const TmTally *tally, guint depth, guint *count)
+static TmTimeTally *rank(const TmRequestGroup *group, const TmTimeTally *tally, guint depth,
+                         guint *count)
 {
-  TmTally *rolled = tm_tally_roll_up(tally, depth);
+  TmTimeTally *rolled = tm_tally_roll_up(tally, depth);
   g_ptr_array_sort_with_data(rolled->rows, compare_excess, (gpointer)group);
   double least = MIN_PART * tm_request_group_delay(group);
   for (*count = 0; *count < rolled->rows->len; ++*count)
@@ -170,7 +171,7 @@ static double error_of(const TmSession *session, double seconds, const TmRequest
 }
 
 static TmPlace make_place(const TmSession *session, const Sums *sums, const TmTallyRow *row,
-                          TmSide side)
+                          TmRequestSide side)
 {
   const TmRequestGroup *group = sums->group;
   const guint depth = PLACE_LOCATION + 1;
@@ -203,7 +204,7 @@ static void list_places(TmContrast *contrast, const Sums *sums)
 {
   const TmSession *session = contrast->groups->session;
   guint count;
-  g_autoptr(TmTally) lines = rank(sums->group, sums->places, PLACE_LOCATION + 1, &count);
+  g_autoptr(TmTimeTally) lines = rank(sums->group, sums->places, PLACE_LOCATION + 1, &count);
   for (guint i = 0; i < count && contrast->places->len < MAX_PLACES; i++) {
     TmPlace place = make_place(session, sums, tm_tally_row(lines, i), TM_SIDE_SLOWEST);
     if (place.excess > place.error)
@@ -224,7 +225,7 @@ static void list_queries(TmContrast *contrast, const Sums *sums)
 {
   const TmRequestGroup *group = sums->group;
   guint count;
-  g_autoptr(TmTally) texts = rank(group, sums->queries, QUERY_LABEL + 1, &count);
+  g_autoptr(TmTimeTally) texts = rank(group, sums->queries, QUERY_LABEL + 1, &count);
   for (guint i = 0; i < MIN(count, MAX_QUERIES); i++) {
     const TmTallyRow *row = tm_tally_row(texts, i);
     TmQueryCost cost = {

@@ -38,7 +38,7 @@ typedef struct {
   TmOwnLine *callers;
   GArray *repeats;
   GArray *worst_seconds; /* double, for each of those */
-  TmTally *lines;        /* by repeat and location */
+  TmTimeTally *lines;    /* by repeat and location */
 } Search;
 
 /* The innermost web request or job answers for a query; without one, the outermost call. */
@@ -196,7 +196,7 @@ GArray *tm_find_query_repeats(const TmRequestGroups *groups, TmProgress *progres
   g_autofree TmOwnLine *callers = tm_own_lines_new(session, &session->triggers);
   g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(TmQueryRepeat));
   g_autoptr(GArray) worst_seconds = g_array_new(FALSE, TRUE, sizeof(double));
-  g_autoptr(TmTally) lines = tm_tally_new();
+  g_autoptr(TmTimeTally) lines = tm_tally_new();
   Search search = {session, {rows, starts}, uses, callers, repeats, worst_seconds, lines};
   for (guint i = 0; i < groups->groups->len; i++) {
     if (!tm_progress_update(progress, (double)i / groups->groups->len, error))

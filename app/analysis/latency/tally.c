@@ -16,22 +16,22 @@ static gboolean keys_equal(gconstpointer a, gconstpointer b)
   return memcmp(a, b, sizeof(TmTallyKey)) == 0;
 }
 
-TmTally *tm_tally_new(void)
+TmTimeTally *tm_tally_new(void)
 {
-  TmTally *tally = g_new(TmTally, 1);
+  TmTimeTally *tally = g_new(TmTimeTally, 1);
   *tally =
-      (TmTally){g_ptr_array_new_with_free_func(g_free), g_hash_table_new(hash_key, keys_equal)};
+      (TmTimeTally){g_ptr_array_new_with_free_func(g_free), g_hash_table_new(hash_key, keys_equal)};
   return tally;
 }
 
-void tm_tally_free(TmTally *tally)
+void tm_tally_free(TmTimeTally *tally)
 {
   g_hash_table_unref(tally->index);
   g_ptr_array_unref(tally->rows);
   g_free(tally);
 }
 
-static TmTallyRow *row_for(TmTally *tally, TmTallyKey key)
+static TmTallyRow *row_for(TmTimeTally *tally, TmTallyKey key)
 {
   TmTallyRow *row = g_hash_table_lookup(tally->index, &key);
   if (!row) {
@@ -43,22 +43,22 @@ static TmTallyRow *row_for(TmTally *tally, TmTallyKey key)
   return row;
 }
 
-void tm_tally_add(TmTally *tally, TmTallyKey key, TmSide side, double seconds)
+void tm_tally_add(TmTimeTally *tally, TmTallyKey key, TmRequestSide side, double seconds)
 {
   TmTallyRow *row = row_for(tally, key);
   row->seconds[side] += seconds;
   row->counts[side]++;
 }
 
-TmTally *tm_tally_roll_up(const TmTally *tally, guint depth)
+TmTimeTally *tm_tally_roll_up(const TmTimeTally *tally, guint depth)
 {
-  TmTally *rolled = tm_tally_new();
+  TmTimeTally *rolled = tm_tally_new();
   for (guint i = 0; i < tally->rows->len; i++) {
     const TmTallyRow *part = tm_tally_row(tally, i);
     TmTallyKey key = {0};
     memcpy(key.at, part->key.at, depth * sizeof *key.at);
     TmTallyRow *whole = row_for(rolled, key);
-    for (TmSide side = 0; side < TM_N_SIDES; side++) {
+    for (TmRequestSide side = 0; side < TM_N_REQUEST_SIDES; side++) {
       whole->seconds[side] += part->seconds[side];
       whole->counts[side] += part->counts[side];
     }
@@ -66,10 +66,10 @@ TmTally *tm_tally_roll_up(const TmTally *tally, guint depth)
   return rolled;
 }
 
-guint32 tm_tally_dominant(const TmTally *tally, const TmTallyRow *whole, guint depth, guint slot,
-                          TmSide side, double min_share)
+guint32 tm_tally_dominant(const TmTimeTally *tally, const TmTallyRow *whole, guint depth,
+                          guint slot, TmRequestSide side, double min_share)
 {
-  g_autoptr(TmTally) parts = tm_tally_new();
+  g_autoptr(TmTimeTally) parts = tm_tally_new();
   const TmTallyRow *most = NULL;
   for (guint i = 0; i < tally->rows->len; i++) {
     const TmTallyRow *row = tm_tally_row(tally, i);
