@@ -4,6 +4,7 @@
 #include "core/method-name.h"
 #include "ui/widgets/choice-list.h"
 #include "ui/widgets/query.h"
+#include "ui/widgets/request-actions.h"
 
 #include <glib/gi18n.h>
 
@@ -77,11 +78,11 @@ static void on_chosen(TmRequestChooser *self)
   if (self->filling || !self->labels || item > self->labels->len)
     return;
   const TmSession *session = tm_workspace_get_session(self->workspace);
-  TmScope scope = *tm_workspace_get_scope(self->workspace);
   guint32 label =
       item > 0 ? tm_string_table_find(&session->strings, self->labels->pdata[item - 1]) : TM_NONE;
-  scope.requests = (TmRequestChoice){label != TM_NONE, label == TM_NONE ? 0 : label};
-  tm_workspace_set_scope(self->workspace, &scope);
+  tm_choose_request(self->workspace, NULL, TM_NONE);
+  if (label != TM_NONE)
+    tm_choose_requests(self->workspace, (TmRequestChoice){TRUE, label});
 }
 
 GtkWidget *tm_request_chooser_new(TmWorkspace *workspace)

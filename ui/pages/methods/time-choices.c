@@ -3,6 +3,7 @@
 #include "analysis/profile/choice-notes.h"
 #include "ui/pages/methods/request-chooser.h"
 #include "ui/pages/methods/state-bar.h"
+#include "ui/widgets/request-actions.h"
 
 struct _TmTimeChoices {
   GtkBox parent_instance;
@@ -54,12 +55,8 @@ static void announce(TmTimeChoices *self)
 
 static void clear_requests(TmTimeChoices *self)
 {
-  TmScope scope = *tm_workspace_get_scope(self->workspace);
   gtk_widget_child_focus(self->switches, GTK_DIR_TAB_FORWARD); /* the button is about to go */
-  if (scope.requests.id != 0 && tm_workspace_get_focus(self->workspace).kind == TM_FOCUS_REQUEST)
-    tm_workspace_set_focus(self->workspace, (TmFocus){0});
-  scope.requests = (TmRequestChoice){0};
-  tm_workspace_set_scope(self->workspace, &scope);
+  tm_choose_request(self->workspace, NULL, TM_NONE);
 }
 
 static void on_session_changed(TmTimeChoices *self, gboolean reloaded)

@@ -55,7 +55,6 @@ gboolean tm_timeline_chart_locate_request(TmTimelineChart *self, TmInterval *ran
 void tm_timeline_chart_reveal_request(TmTimelineChart *self);
 void tm_timeline_chart_step_request(TmTimelineChart *self, int direction);
 void tm_timeline_chart_choose_slowest(TmTimelineChart *self, int unused);
-void tm_timeline_chart_scope_to_focus(TmTimelineChart *self);
 
 void tm_timeline_chart_init_pointer(TmTimelineChart *self);
 void tm_timeline_chart_init_commands(TmTimelineChart *self);

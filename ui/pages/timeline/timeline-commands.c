@@ -1,5 +1,6 @@
 /* What can be done to the chart, and the keys that do it. */
 #include "ui/pages/timeline/timeline-chart-private.h"
+#include "ui/widgets/request-actions.h"
 
 #define ZOOM_STEP 2
 
@@ -39,10 +40,12 @@ gboolean tm_timeline_chart_get_selection(TmTimelineChart *self, TmInterval *rang
 
 void tm_timeline_chart_choose(TmTimelineChart *self, TmFocus focus)
 {
+  if (focus.kind == TM_FOCUS_REQUEST || self->view.focus.kind == TM_FOCUS_REQUEST)
+    tm_choose_request(self->workspace, self->timeline->session,
+                      tm_focus_id(focus, TM_FOCUS_REQUEST));
   tm_workspace_set_focus(
       self->workspace,
       tm_focus_carry(self->timeline->session, focus, tm_workspace_get_session(self->workspace)));
-  tm_timeline_chart_scope_to_focus(self);
 }
 
 static void choose_gc(TmTimelineChart *self, guint32 row)

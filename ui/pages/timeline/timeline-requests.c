@@ -77,17 +77,3 @@ void tm_timeline_chart_choose_slowest(TmTimelineChart *self, int unused)
   if (slowest != TM_NONE)
     tm_timeline_chart_choose(self, tm_focus_on(TM_FOCUS_REQUEST, slowest));
 }
-
-/* Methods shows the request that is chosen, for as long as it is. */
-void tm_timeline_chart_scope_to_focus(TmTimelineChart *self)
-{
-  const TmSession *session = tm_workspace_get_session(self->workspace);
-  TmFocus focus = tm_workspace_get_focus(self->workspace);
-  TmScope scope = *tm_workspace_get_scope(self->workspace);
-  if (focus.kind == TM_FOCUS_REQUEST && session->profile == TM_PROFILE_SAMPLED)
-    scope.requests = (TmRequestChoice){
-        .id = tm_request_slice_at(session->slices[TM_SLICE_REQUEST], focus.id)->id};
-  else if (scope.requests.id != 0)
-    scope.requests = (TmRequestChoice){0};
-  tm_workspace_set_scope(self->workspace, &scope);
-}
