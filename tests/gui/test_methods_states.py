@@ -3,6 +3,7 @@
 import re
 
 from support.made_server import write_server
+from support.made_session import BLOCKED, MadeSession
 from support.results import ResultsPages
 
 
@@ -51,3 +52,9 @@ def test_from_a_state_to_a_request_and_back(window, tidemark):
     window.show_page("methods").wait_for_text("Ruby 3.1 does not tell")
     methods.find(re.compile(r"^Waiting 12\.6"))
     assert not methods.find_all(re.compile(r"^GVL"))
+
+    waiter = MadeSession()
+    waiter.sample(waiter.stack(waiter.thread(), "Kernel#sleep"), 0, 1, BLOCKED)
+    window.open(waiter.write(tidemark.folder / "waiter.tidemark"))
+    window.show_page("methods")
+    expect_methods(window, {"Kernel#sleep"})

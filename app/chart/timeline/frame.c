@@ -10,7 +10,7 @@
 #define PIXELS_PER_STEP 40
 #define ROOMY_LINES_PER_TRACK 6
 #define SHADE_STEP 2
-#define UNSQUEEZED_LINES 24 /* of shared height, which a track that yields leaves to the others */
+#define UNSQUEEZED_LINES 5 /* that a track which yields leaves to each that shares the height */
 #define LEAST_YIELDED_LINES 2
 
 static double title_height(const TmTimelineFrame *frame, const TmPainter *painter)
@@ -68,11 +68,11 @@ static double flexible_height(const TmTimelineFrame *frame, const TmTrack *track
 static double share_out_height(TmTimelineFrame *frame, const TmPainter *painter, double room)
 {
   double total = frame->tracks->len * title_height(frame, painter);
-  double shared = room - total;
+  double shared = room - total, unsqueezed = 0;
   for (guint i = 0; i < frame->tracks->len; i++) {
     TmTrackSize size = tm_timeline_frame_track(frame, i)->size;
-    double spare = MAX(shared - UNSQUEEZED_LINES * painter->line_height,
-                       LEAST_YIELDED_LINES * painter->line_height);
+    unsqueezed += size.share > 0 ? UNSQUEEZED_LINES * painter->line_height : 0;
+    double spare = MAX(shared - unsqueezed, LEAST_YIELDED_LINES * painter->line_height);
     if (size.share == 0)
       shared -= size.yields && frame->view.scrolls ? MIN(size.height, spare) : size.height;
   }

@@ -210,6 +210,10 @@ static void on_profile_made(gpointer page, gpointer result, const GError *error)
   TmMethodsPage *self = page;
   g_autoptr(TmMethodsAnswer) answer = result;
   TmProfile *profile = answer ? answer->profile : NULL;
+  if (profile && tm_time_choices_widen(self->time, profile->view)) {
+    tm_query_refresh(self->query, TM_REFRESH_AT_ONCE);
+    return;
+  }
   tm_time_choices_show(self->time, profile ? profile->view : NULL, answer ? answer->holders : NULL);
   tm_shape_bar_show_shares(self->shape, profile ? profile->view : NULL);
   if (!profile) {

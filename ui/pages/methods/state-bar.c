@@ -13,7 +13,7 @@ struct _TmStateBar {
   TmStackStates states;
   TmRequestChoice requests;
   TmStateChoice for_whole, for_requests; /* as the user left them */
-  gboolean following;
+  gboolean user_chose, following;
 };
 
 G_DEFINE_FINAL_TYPE(TmStateBar, tm_state_bar, GTK_TYPE_WIDGET)
@@ -33,6 +33,7 @@ TmStateChoice tm_state_bar_get_state(TmStateBar *self)
 void tm_state_bar_reset(TmStateBar *self)
 {
   self->states = TM_STACK_STATES_NONE;
+  self->user_chose = FALSE;
   self->for_whole = TM_SHOW_RUNNING;
   self->for_requests = TM_SHOW_ALL_STATES;
 }
@@ -66,6 +67,16 @@ void tm_state_bar_show_totals(TmStateBar *self, const TmStackView *view)
   }
 }
 
+gboolean tm_state_bar_widen(TmStateBar *self, const TmStackView *view)
+{
+  const double *totals = view->state_totals;
+  if (self->user_chose || view->shape.state != TM_SHOW_RUNNING || view->session->growing ||
+      totals[TM_SHOW_RUNNING] > 0 || totals[TM_SHOW_ALL_STATES] == 0)
+    return FALSE;
+  self->for_whole = TM_SHOW_ALL_STATES;
+  return TRUE;
+}
+
 static void on_toggled(TmStateBar *self, GtkToggleButton *button)
 {
   if (self->following || !gtk_toggle_button_get_active(button))
@@ -73,6 +84,7 @@ static void on_toggled(TmStateBar *self, GtkToggleButton *button)
   for (TmStateChoice choice = 0; choice <= TM_SHOW_WAITING; choice++)
     if (self->buttons[choice] == GTK_WIDGET(button))
       *wanted_state(self) = choice;
+  self->user_chose = TRUE;
   g_signal_emit(self, changed_signal, 0);
 }
 

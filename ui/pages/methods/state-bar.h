@@ -20,3 +20,7 @@ TmStateChoice tm_state_bar_get_state(TmStateBar *self);
 
 /* NULL takes the totals away. */
 void tm_state_bar_show_totals(TmStateBar *self, const TmStackView *view);
+
+/* Goes over to all states, without a signal, if the view is empty only because it shows running
+ * time by default. Returns whether it did. */
+gboolean tm_state_bar_widen(TmStateBar *self, const TmStackView *view);

@@ -48,6 +48,11 @@ void tm_time_choices_show(TmTimeChoices *self, const TmStackView *view, const ch
   gtk_widget_set_visible(GTK_WIDGET(self->remark), holders || elsewhere);
 }
 
+gboolean tm_time_choices_widen(TmTimeChoices *self, const TmStackView *view)
+{
+  return tm_state_bar_widen(self->states, view);
+}
+
 static void announce(TmTimeChoices *self)
 {
   g_signal_emit(self, changed_signal, 0);

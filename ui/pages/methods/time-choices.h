@@ -18,3 +18,6 @@ TmStateChoice tm_time_choices_get_state(TmTimeChoices *self);
 
 /* Either may be NULL. `holders` is from tm_describe_view_holders(). */
 void tm_time_choices_show(TmTimeChoices *self, const TmStackView *view, const char *holders);
+
+/* As tm_state_bar_widen(). */
+gboolean tm_time_choices_widen(TmTimeChoices *self, const TmStackView *view);
