@@ -16,7 +16,7 @@ typedef struct {
 } TmUsage;
 
 typedef struct TmOpenRequest {
-  TmRequestView view;
+  TmFoundRequest view;
   ID name; /* of the method at its level */
   TmText *label;
   uint64_t start;

@@ -124,7 +124,7 @@ void tm_request_end(TmRubyThread *thread, TmLevel level)
   follow_label(thread);
 }
 
-TmRequestView *tm_request_innermost(TmRubyThread *thread)
+TmFoundRequest *tm_request_innermost(TmRubyThread *thread)
 {
   if (tm_requests_end_stale(thread))
     tm_regions_settle(thread);

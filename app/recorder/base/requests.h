@@ -15,7 +15,7 @@ typedef struct {
   TmRequestKind kind;
   TmLevel level;
   uint32_t note; /* the finder's own, such as how good its label is; 0 at first */
-} TmRequestView;
+} TmFoundRequest;
 
 /* `kind` is TM_REQUEST_WEB or TM_REQUEST_JOB. It nests in any request that is open. A web request's
  * `label` is provisional: it stays only if no other is given. */
@@ -29,7 +29,7 @@ void tm_request_end(TmRubyThread *thread, TmLevel level);
 
 /* The innermost web request or job that the running code belongs to, or NULL. Valid until the next
  * call of any of these. */
-TmRequestView *tm_request_innermost(TmRubyThread *thread);
+TmFoundRequest *tm_request_innermost(TmRubyThread *thread);
 
 /* Whether a query would be recorded now: a request of any kind, a Collect call included, is open
  * and counts. Ask before scrubbing a text. */

@@ -21,14 +21,14 @@ static void enter_sidekiq(const TmWatchedCall *call)
   char label[TM_TEXT_MAX];
   snprintf(label, sizeof label, "%.*s", (int)name.length, name.start ? name.start : "");
   tm_request_begin(call->thread, TM_REQUEST_JOB, *label ? label : NO_NAME, call->level);
-  TmRequestView *job = tm_request_innermost(call->thread);
+  TmFoundRequest *job = tm_request_innermost(call->thread);
   if (job && job->level == call->level && wrapped.start)
     job->note = AWAITS_ACTIVE_JOB;
 }
 
 static void enter_active_job(const TmWatchedCall *call)
 {
-  TmRequestView *outer = tm_request_innermost(call->thread);
+  TmFoundRequest *outer = tm_request_innermost(call->thread);
   if (outer && outer->kind == TM_REQUEST_JOB && outer->note == AWAITS_ACTIVE_JOB) {
     outer->note = 0;
     return;

@@ -22,9 +22,9 @@ enum {
 
 static const char UNKNOWN_ACTION[] = "*";
 
-static TmRequestView *web_request(TmRubyThread *thread)
+static TmFoundRequest *web_request(TmRubyThread *thread)
 {
-  TmRequestView *request = tm_request_innermost(thread);
+  TmFoundRequest *request = tm_request_innermost(thread);
   return request && request->kind == TM_REQUEST_WEB ? request : NULL;
 }
 
@@ -46,7 +46,7 @@ static VALUE env_of_call(const TmVmFrame *frame)
 }
 
 /* In a fiber-based server, one request's fiber may resume another's. */
-static bool is_part_of(const TmWatchedCall *call, const TmRequestView *request)
+static bool is_part_of(const TmWatchedCall *call, const TmFoundRequest *request)
 {
   const TmContext *context = call->event->context;
   return (request->level >= call->level && request->level < tm_context_bottom(context)) ||
@@ -78,7 +78,7 @@ static bool describe(TmPathLabel *label, VALUE env, const char *remark)
 /* Once a framework has the request, its path says less than the framework's `remark`. */
 static void enter(const TmWatchedCall *call, const char *remark)
 {
-  TmRequestView *request = web_request(call->thread);
+  TmFoundRequest *request = web_request(call->thread);
   bool is_new = !request || !is_part_of(call, request);
   if (!is_new && request->note >= (remark ? HAS_ROUTE : IN_FRAMEWORK))
     return;
@@ -135,7 +135,7 @@ static void dispatch(const TmWatchedCall *call)
 {
   if (!web_request(call->thread))
     tm_request_begin(call->thread, TM_REQUEST_WEB, "(no action)", call->level);
-  TmRequestView *request = web_request(call->thread);
+  TmFoundRequest *request = web_request(call->thread);
   if (!request || request->note >= HAS_CONTROLLER || shows_error(call))
     return;
   VALUE name = call->argument;
@@ -147,7 +147,7 @@ static void dispatch(const TmWatchedCall *call)
 
 static void process(const TmWatchedCall *call)
 {
-  TmRequestView *request = web_request(call->thread);
+  TmFoundRequest *request = web_request(call->thread);
   if (!request || (request->note & (HAS_CONTROLLER | HAS_ACTION)) != HAS_CONTROLLER)
     return;
   request->note |= HAS_ACTION;
@@ -160,7 +160,7 @@ static void process(const TmWatchedCall *call)
 /* If the controller's turn passes without an action, the next must not supply one. */
 static void leave_dispatch(const TmWatchedCall *call)
 {
-  TmRequestView *request = web_request(call->thread);
+  TmFoundRequest *request = web_request(call->thread);
   if (request && (request->note & HAS_CONTROLLER))
     request->note |= HAS_ACTION;
   tm_watched_end_request(call);
@@ -170,7 +170,7 @@ static void leave_dispatch(const TmWatchedCall *call)
  * that it calls. */
 static void enter_route(const TmWatchedCall *call)
 {
-  TmRequestView *request = web_request(call->thread);
+  TmFoundRequest *request = web_request(call->thread);
   if (!request)
     return;
   bool may_name = request->note < HAS_CONTROLLER;
@@ -191,7 +191,7 @@ static void enter_route(const TmWatchedCall *call)
 
 static void leave_route(const TmWatchedCall *call)
 {
-  TmRequestView *request = web_request(call->thread);
+  TmFoundRequest *request = web_request(call->thread);
   if (request && request->note >= ONE_OPEN_ROUTE)
     request->note -= ONE_OPEN_ROUTE;
 }
