@@ -221,10 +221,10 @@ static gboolean walk_tables(Sweep *sweep, TmProgress *progress, GError **error)
 
   gsize count = (gsize)ends[REQUESTS] + ends[STATES] + ends[SAMPLES];
   for (gsize done = 0; done < count; done++) {
-    Table first = N_TABLES;
-    for (Table table = 0; table < N_TABLES; table++)
+    Table first = REQUESTS;
+    for (Table table = first + 1; table < N_TABLES; table++)
       if (next[table] < ends[table] &&
-          (first == N_TABLES ||
+          (next[first] == ends[first] ||
            times_of(sweep, table, next[table]).start < times_of(sweep, first, next[first]).start))
         first = table;
     guint32 row = next[first]++;
