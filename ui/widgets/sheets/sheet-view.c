@@ -7,7 +7,8 @@
 #include <glib/gi18n.h>
 
 enum {
-  NAME_WIDTH = 12 /* the fewest characters to which a name is shortened */
+  ROWS_PER_FRAME = 24,
+  NAME_WIDTH = 12, /* the fewest characters to which a name is shortened */
 };
 
 struct _TmSheetView {
@@ -127,23 +128,21 @@ static const char *destination_of(TmSheetView *self, const TmBlock *table, guint
   return shows_source && location_of(table, index) != TM_NONE ? _("View Source") : NULL;
 }
 
-/* `columns` holds a GtkSizeGroup for each. */
-static GtkWidget *new_row(TmSheetView *self, const TmBlock *table, guint index,
-                          const GPtrArray *columns)
+static GtkWidget *new_row(TmSheetView *self, const TmBlock *table, guint index, GtkBox *first)
 {
+  guint n_columns = strlen(table->columns);
   char **titles = (char **)table->cells->pdata;
-  char **cells = titles + (gsize)index * columns->len;
+  char **cells = titles + (gsize)index * n_columns;
   gboolean is_title = table->has_titles && index == 0;
-  GtkWidget *box = GTK_WIDGET(tm_cell_row_new());
+  GtkWidget *box = GTK_WIDGET(tm_cell_row_new(first));
   g_autoptr(GString) spoken = g_string_new(NULL);
-  for (guint i = 0; i < columns->len; i++) {
+  for (guint i = 0; i < n_columns; i++) {
     GtkWidget *cell = new_cell(cells[i], table->columns[i], is_title);
-    mark_cell(GTK_LABEL(cell), tm_table_get_tone(table, index * columns->len + i));
+    mark_cell(GTK_LABEL(cell), tm_table_get_tone(table, index * n_columns + i));
     if (g_str_has_suffix(table->columns, "w")) /* the spare width saves lines there */
       gtk_widget_set_hexpand(cell, table->columns[i] == 'w');
     if (i > 0 && table->columns[i] == 'l')
       gtk_widget_set_margin_start(cell, 10);
-    gtk_size_group_add_widget(columns->pdata[i], cell);
     gtk_box_append(GTK_BOX(box), cell);
     gboolean titled = table->has_titles && !is_title && i > 0;
     if (*cells[i])
@@ -175,15 +174,31 @@ static void on_row_activated(GtkListBox *list, GtkListBoxRow *row, const TmBlock
   g_signal_emit(view, row_chosen_signal, 0, link->start, link->end);
 }
 
+/* A long table comes over several frames. Returns whether there are more rows. */
+static gboolean add_rows(TmSheetView *self, GtkListBox *list, const TmBlock *table)
+{
+  guint n_rows = table->cells->len / strlen(table->columns);
+  GtkWidget *last = gtk_widget_get_last_child(GTK_WIDGET(list));
+  guint from = last ? gtk_list_box_row_get_index(GTK_LIST_BOX_ROW(last)) + 1 : 0;
+  for (guint i = from; i < MIN(n_rows, from + ROWS_PER_FRAME); i++) {
+    GtkListBoxRow *first = gtk_list_box_get_row_at_index(list, 0);
+    gtk_list_box_append(
+        list, new_row(self, table, i, first ? GTK_BOX(gtk_list_box_row_get_child(first)) : NULL));
+  }
+  return from + ROWS_PER_FRAME < n_rows;
+}
+
+static gboolean add_more_rows(GtkWidget *list, GdkFrameClock *clock, gpointer table)
+{
+  return add_rows(TM_SHEET_VIEW(gtk_widget_get_parent(list)), GTK_LIST_BOX(list), table);
+}
+
 static GtkWidget *new_table(TmSheetView *self, TmBlock *table)
 {
-  g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_object_unref);
-  for (gsize i = 0; table->columns[i]; i++)
-    g_ptr_array_add(columns, gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL));
   GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   gtk_widget_add_css_class(list, "boxed-list");
-  for (guint i = 0; i * columns->len < table->cells->len; i++)
-    gtk_list_box_append(GTK_LIST_BOX(list), new_row(self, table, i, columns));
+  if (add_rows(self, GTK_LIST_BOX(list), table))
+    gtk_widget_add_tick_callback(list, add_more_rows, table, NULL);
   if (table->links || table->locations)
     g_signal_connect(list, "row-activated", G_CALLBACK(on_row_activated), table);
   return list;
