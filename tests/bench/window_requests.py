@@ -62,9 +62,9 @@ def write_requests(path: Path) -> None:
 
 
 def use_the_page(window: Any, figures: dict[str, float]) -> None:
-    """Widgets are found between the measurements, since a search would count as a block."""
-    plot = window.find("Latency over time", "image")
-    assert " requests from " in plot.description
+    with watching(window, figures, "showing Requests"):
+        plot = window.show_page("requests").find("Latency over time", "image")
+        window.wait(lambda: " requests from " in plot.description, "the plot")
     heading = window.find("p99", "label")
     other = window.find(re.compile(r"^Controller\d+#index, Kind"))
     with watching(window, figures, "pointing in the plot"):
@@ -73,7 +73,7 @@ def use_the_page(window: Any, figures: dict[str, float]) -> None:
     with watching(window, figures, "choosing requests"):
         plot.click(0.5, 0.5)
         xdotool("key", "--delay", 150, "Right", "Left", "Up", "Down", "End", "l")
-    assert "took 10.0 s" in plot.description
+        window.wait(lambda: "took 10.0 s" in plot.description, "the slowest request")
     with watching(window, figures, "choosing a label, sorting and searching"):
         other.click(x=0.1)
         heading.click()
@@ -88,10 +88,10 @@ def run_once(window: Any, session: Path) -> dict[str, float]:
     empty = status_bytes(window, "VmRSS")
     with watching(window, figures, "opening on Timeline"):
         window.open(session)
-        window.wait(lambda: window.children[0].name != "Tidemark")
-    for page in ("findings", "requests"):
-        with watching(window, figures, f"showing {page.title()}"):
-            window.show_page(page)
+        timeline = window.find("GC timeline", "image")
+        window.wait(lambda: "in view" in timeline.description, "the timeline")
+    with watching(window, figures, "showing Findings"):
+        window.show_page("findings").find("Explore Requests")
     use_the_page(window, figures)
     figures["above the empty window (MB)"] = (status_bytes(window, "VmHWM") - empty) / 1e6
     window.quit()

@@ -14,7 +14,7 @@ COLLECTION = re.compile(r"(?i)\bcollections?\b")
 # Every way in which the word may be used.
 PHRASES = re.compile("|".join([
     r"garbage collection\b",
-    r"collection (is |was |turns |goes |stays |first comes |comes )?(normally )?(ON|OFF)\b",
+    r"collection (is (now )?|was |turns |goes |stays |first comes |comes )?(normally )?(ON|OFF)\b",
     r"collection (flag|state)s?\b",
     r"switch(es|ed|ing)? collection\b",
     r"\| Collection \|",  # the glossary's entry

@@ -5,8 +5,10 @@ import re
 from support.made_session import MadeSession
 from support.places import FIXTURES
 from support.setup_pages import add_row, saved_collectors, start_recording
-from support.shop_requests import HOME, LOOK_UP, MAIL, ORDERS, write_shop
+from support.shop_requests import HOME, LOOK_UP, MAIL, ORDERS, SLOW_LINE, write_shop
+from support.window import xdotool
 
+WHEEL_DOWN = 5
 WIDE, SMALL = (1240, 800), (640, 480)
 
 
@@ -54,6 +56,15 @@ def test_a_request_leads_to_its_queries_its_time_and_its_methods(window, tidemar
     window.start(write_shop(tidemark.folder), size=WIDE).show_page("findings")
     window.press("Explore Requests")
     plot = plot_says(window, "100 requests")
+    line = window.find(re.compile(f"shop.rb:{SLOW_LINE}"), "list item")
+    window.find("By State").point()
+    xdotool("click", "--repeat", 8, "--delay", 20, WHEEL_DOWN)
+    window.wait(lambda: line.extents[1] < WIDE[1] - 30, "the row to come into sight")
+    line.click()
+    window.wait(lambda: len(window.children) == 2, "the source")
+    window.children[-1].find(re.compile(r"shop\.rb"))
+    window.key("Escape")
+    window.wait(lambda: len(window.children) == 1, "the source to close")
 
     plot.click(0.02, 0.02)
     for key, start in [("Home", "0.100"), ("Right", "0.200"), ("l", "10.000"), ("Down", "9.000"),
@@ -64,15 +75,17 @@ def test_a_request_leads_to_its_queries_its_time_and_its_methods(window, tidemar
     assert "GC" in query.parent.children[-1].name
 
     window.press("Show Its Methods")
-    window.find(re.compile(r"^Bank#charge|OrdersController#show"))
+    window.find(re.compile(r"OrdersController#show.+10\.000 s"))
     window.show_page("requests").press("Show on Timeline")
     timeline = window.find("GC timeline", "image")
-    window.wait(lambda: "from 9.991 s to 10.097 s" in timeline.description, "the zoom")
+    window.wait(lambda: re.search(r"from 9\.9[89].+Chosen: One request", timeline.description))
 
 
 def test_a_small_window_and_sessions_that_say_less(window, tidemark):
     window.start(write_shop(tidemark.folder, "3.1.2"), size=SMALL).show_page("requests")
     window.find(re.compile(r"not\ssplit\son\sRuby\s3\.1"), "label")
+    left, _, width, _ = window.find("Requests page").find("Labels").extents
+    assert 0 <= left < left + width <= SMALL[0]
     window.find(re.compile("^84.0 ms, Start 9.000 s")).click(count=2)
     window.find(re.compile(re.escape(LOOK_UP)), "list item")
 
@@ -91,7 +104,7 @@ def test_collecting_only_one_label(window, tidemark):
     earlier = [("Report#build", "collect", True)]
     tidemark.run("collectors", "add", "Report#build")
     window.start(write_shop(tidemark.folder), size=WIDE).show_page("collectors")
-    hint = window.wait_for_text("the Collect rows narrow nothing")
+    hint = window.wait_for_text("Collect rows narrow nothing")
 
     def expect(initial, rows):
         window.wait(lambda: saved_collectors(tidemark) == rows, rows)
@@ -109,8 +122,12 @@ def test_collecting_only_one_label(window, tidemark):
     add_row(window, "mailj")
     window.find("Suggested names").find(f"request:{MAIL}", "label")
     window.key("Escape", "Escape")
+    switch = window.show_page("record").find("Requests", "check box")
+    switch.press()
+    window.wait(lambda: "requests=false" in tidemark.settings_file.read_text(), "the switch")
     plot_says(window.show_page("requests"), "100 requests")
     window.press("Collect Only This")
+    window.wait(lambda: "requests=false" not in tidemark.settings_file.read_text(), "Requests")
     expect("off", [("Report#build", "collect", False), (f"request:{ORDERS}", "collect", True)])
 
 

@@ -88,7 +88,7 @@ def test_the_sidebar_folds_by_itself(window):
     window.find("Timeline", "label")
     window.key("F9")
     window.wait(lambda: window.find("Timeline", "list item").has_state("focused"), "the sidebar")
-    window.key("Down", "Down", "Return")
+    window.key("Down", "Down", "Down", "Return")
     window.wait_until_gone("Pages", "list")
     window.find("Methods", "label")
     window.resize(1100, 600)

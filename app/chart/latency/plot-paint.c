@@ -90,7 +90,11 @@ static double paint_level(const Canvas *canvas, const char *name, double seconds
                           double right, double middle)
 {
   TmRect inner = canvas->inner;
-  paint_rule(canvas, inner.x, inner.x + inner.width, tm_axis_to_pixel(&canvas->y, seconds), dashed);
+  double y = tm_axis_to_pixel(&canvas->y, seconds);
+  if (canvas->plot->points->len > MAX_DOTS) /* or it would be lost among them */
+    tm_paint_rect(canvas->painter, (TmRect){inner.x, floor(y) - 1, inner.width, 3},
+                  tm_color_with_alpha(canvas->painter->theme->background, 0.7));
+  paint_rule(canvas, inner.x, inner.x + inner.width, y, dashed);
   g_autofree char *figure = tm_format_value(seconds, TM_UNIT_DURATION);
   g_autofree char *text = g_strconcat(name, " ", figure, NULL);
   right -=

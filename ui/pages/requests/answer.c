@@ -9,11 +9,6 @@ static guint find_leading(const TmRequestGroups *groups)
   return leading->len > 0 ? tm_row_at(leading, 0) : 0;
 }
 
-const TmContrast *tm_requests_answer_verdict(const TmRequestsAnswer *answer)
-{
-  return answer->contrast ? answer->contrasts->pdata[find_leading(answer->groups)] : NULL;
-}
-
 void tm_label_key_set(TmLabelKey *key, const char *name, TmRequestKind kind)
 {
   g_autofree char *old = key->name;
@@ -38,6 +33,17 @@ gboolean tm_requests_answer_covers(const TmRequestsAnswer *answer, const TmSessi
          own->all_collections == scope->all_collections;
 }
 
+static gboolean find_verdict(TmRequestsAnswer *answer, TmProgress *progress, GError **error)
+{
+  const TmRequestGroup *leading = tm_request_group_at(answer->groups, find_leading(answer->groups));
+  g_autoptr(TmContrast) other = NULL;
+  if (leading != answer->contrast->group &&
+      !(other = tm_contrast_new(answer->groups, leading, progress, error)))
+    return FALSE;
+  answer->verdict = g_strdup((other ? other : answer->contrast)->title);
+  return TRUE;
+}
+
 TmRequestsAnswer *tm_requests_answer_new(TmSession *session, const TmScope *scope,
                                          const TmLabelKey *label, const TmRequestsAnswer *earlier,
                                          TmProgress *progress, GError **error)
@@ -45,17 +51,17 @@ TmRequestsAnswer *tm_requests_answer_new(TmSession *session, const TmScope *scop
   g_autoptr(TmRequestsAnswer) answer = g_atomic_rc_box_new0(TmRequestsAnswer);
   if (tm_requests_answer_covers(earlier, session, scope)) {
     answer->groups = tm_request_groups_ref(earlier->groups);
-    answer->contrasts = g_ptr_array_ref(earlier->contrasts);
-  } else if ((answer->groups = tm_request_groups_new(session, scope, progress, error))) {
-    answer->contrasts = tm_contrasts_new(answer->groups, progress, error);
-  }
-  if (!answer->contrasts)
+    answer->verdict = g_strdup(earlier->verdict);
+  } else if (!(answer->groups = tm_request_groups_new(session, scope, progress, error))) {
     return NULL;
-
+  }
   const TmRequestGroup *group = tm_label_key_find(label, answer->groups);
-  if (group)
-    answer->contrast = answer->contrasts->pdata[group - tm_request_group_at(answer->groups, 0)];
-  if (group && group->rows->len > 0)
+  if (!group)
+    return g_steal_pointer(&answer);
+  answer->contrast = tm_contrast_new(answer->groups, group, progress, error);
+  if (!answer->contrast || (!answer->verdict && !find_verdict(answer, progress, error)))
+    return NULL;
+  if (group->rows->len > 0)
     answer->plot = tm_latency_plot_new(answer->groups, group);
   return g_steal_pointer(&answer);
 }
@@ -69,7 +75,8 @@ static void clear_answer(gpointer data)
 {
   TmRequestsAnswer *answer = data;
   g_clear_pointer(&answer->plot, tm_latency_plot_unref);
-  g_clear_pointer(&answer->contrasts, g_ptr_array_unref);
+  g_clear_pointer(&answer->contrast, tm_contrast_free);
+  g_free(answer->verdict);
   g_clear_pointer(&answer->groups, tm_request_groups_unref);
 }
 

@@ -17,9 +17,9 @@ const TmRequestGroup *tm_label_key_find(const TmLabelKey *key, const TmRequestGr
 
 typedef struct {
   TmRequestGroups *groups;
-  GPtrArray *contrasts;       /* TmContrast of each group */
-  const TmContrast *contrast; /* of the chosen group; NULL without groups */
-  TmLatencyPlot *plot;        /* likewise, and NULL if its requests were not kept */
+  char *verdict; /* on the group that matters most; this and the rest are NULL without groups */
+  TmContrast *contrast; /* of the chosen group */
+  TmLatencyPlot *plot;  /* likewise; NULL too if its requests were not kept */
 } TmRequestsAnswer;
 
 /* Shares what still holds of `earlier`, which may be NULL. Fails only when cancelled. */
@@ -29,9 +29,6 @@ TmRequestsAnswer *tm_requests_answer_new(TmSession *session, const TmScope *scop
 TmRequestsAnswer *tm_requests_answer_ref(TmRequestsAnswer *answer);
 void tm_requests_answer_unref(TmRequestsAnswer *answer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmRequestsAnswer, tm_requests_answer_unref)
-
-/* The one whose verdict matters most; NULL without groups. */
-const TmContrast *tm_requests_answer_verdict(const TmRequestsAnswer *answer);
 
 /* Whether its groups are those of that scope. `answer` may be NULL. */
 gboolean tm_requests_answer_covers(const TmRequestsAnswer *answer, const TmSession *session,

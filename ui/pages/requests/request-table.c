@@ -61,13 +61,22 @@ static void name_row(GtkWidget *row, TmRequestTable *self, guint position)
                                  -1);
 }
 
+/* A name may be shortened, but a figure widens its column. */
+static void set_text(GtkInscription *inscription, TmCellLook look, const char *text)
+{
+  guint length = g_utf8_strlen(text, -1);
+  gtk_inscription_set_text(inscription, text);
+  if (look == TM_CELL_FIGURE && length > gtk_inscription_get_min_chars(inscription))
+    g_object_set(inscription, "min-chars", length, "nat-chars", length, NULL);
+}
+
 static void refresh_cell(GtkWidget *widget)
 {
   const Cell *cell = cell_of(widget);
   g_autofree char *text = text_at(cell->table, cell->position, cell->column);
   gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
   if (GTK_IS_INSCRIPTION(widget))
-    gtk_inscription_set_text(GTK_INSCRIPTION(widget), text);
+    set_text(GTK_INSCRIPTION(widget), cell->table->kind->columns[cell->column].look, text);
   else
     gtk_widget_queue_draw(widget);
   GtkWidget *holder = gtk_widget_get_parent(widget);
@@ -100,7 +109,7 @@ static void draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, g
   tm_paint_state_bar(&painter, (TmRect){0, (height - BAR_HEIGHT) / 2, width, BAR_HEIGHT}, &figures);
 }
 
-/* An inscription's size does not follow its text, so new rows need no new layout. */
+/* An inscription's size does not follow its text, so new rows seldom need a new layout. */
 static GtkWidget *new_cell_widget(const TmRequestColumn *column)
 {
   if (column->look != TM_CELL_BAR)

@@ -75,10 +75,11 @@ static void set_words(GtkLabel *label, const char *text)
 
 static void show_verdict(TmRequestsPage *self, const TmRequestsAnswer *answer)
 {
-  const TmContrast *leading = answer ? tm_requests_answer_verdict(answer) : NULL;
   g_autofree char *sum = answer ? tm_request_groups_sum_up(answer->groups) : NULL;
-  set_words(self->verdict, leading ? leading->title : NULL);
+  set_words(self->verdict, answer ? answer->verdict : NULL);
   set_words(self->sum, sum);
+  if (answer)
+    gtk_widget_set_visible(GTK_WIDGET(self->sum), sum != NULL);
 }
 
 static void explain_none(TmRequestsPage *self)

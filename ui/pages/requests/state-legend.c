@@ -76,7 +76,8 @@ static void tm_state_legend_class_init(TmStateLegendClass *class)
 static void tm_state_legend_init(TmStateLegend *self)
 {
   self->label =
-      g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
+      g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END,
+                   "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->label), "caption");
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->label));
   g_signal_connect_object(adw_style_manager_get_default(), "notify", G_CALLBACK(update), self,
