@@ -62,7 +62,8 @@ GtkWidget *tm_finding_card_new(const TmFinding *finding)
   TmFindingCard *self = new_card(TONE_BAD, finding->title, finding->text->str);
   link_label(self, finding->label);
   if (!isnan(finding->weight.range.start)) {
-    link_evidence(self, finding->evidence);
+    if (!finding->label)
+      link_evidence(self, finding->evidence);
     add_button(self, _("Show on Timeline"), "findings.timeline",
                g_variant_new("(dd)", finding->weight.range.start, finding->weight.range.end));
   }

@@ -28,6 +28,8 @@ GtkWidget *tm_paragraph_new(const char *text, const char *style)
       g_object_new(GTK_TYPE_LABEL, "accessible-role",
                    is_heading ? GTK_ACCESSIBLE_ROLE_HEADING : GTK_ACCESSIBLE_ROLE_LABEL, "label",
                    text, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  /* Or GTK would try it at one letter a line, which takes tens of milliseconds. */
+  gtk_label_set_width_chars(GTK_LABEL(label), 20);
   if (style)
     gtk_widget_add_css_class(label, style);
   return label;
