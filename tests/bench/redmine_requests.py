@@ -43,7 +43,8 @@ def record(tidemark: Tidemark, clients: int) -> dict[str, Group]:
     for label, spent in truth.items():
         wall, shares = groups[label]["latency_ms"]["total"] / 1000, groups[label]["shares"]
         wall_errors.append(abs(wall / spent.wall - 1))
-        # A GC is the request's own CPU time unless another request ran it.
+        # A GC is the request's own CPU time unless another request ran it. Its stall is wall time,
+        # so on a busy machine this comes out too high.
         least, most = wall * shares["running"], wall * (shares["running"] + shares["gc"])
         cpu = most if clients == 1 else min(max(spent.cpu, least), most)
         cpu_errors.append(abs(cpu / spent.cpu - 1))
