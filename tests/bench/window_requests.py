@@ -66,7 +66,7 @@ def use_the_page(window: Any, figures: dict[str, float]) -> None:
         plot = window.show_page("requests").find("Latency over time", "image")
         window.wait(lambda: " requests from " in plot.description, "the plot")
     heading = window.find("p99", "label")
-    other = window.find(re.compile(r"^Controller\d+#index, Kind"))
+    other = window.find(re.compile(r"^Controller\d+#index, Count"))
     with watching(window, figures, "pointing in the plot"):
         for step in range(20):
             plot.point(0.2 + step / 30, 0.5)

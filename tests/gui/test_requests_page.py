@@ -31,8 +31,9 @@ def expect_labels(window, *labels):
 def test_the_table_sorts_searches_and_copies(window, tidemark):
     window.start(write_shop(tidemark.folder), size=WIDE).key("alt+0")
     orders, *_ = expect_labels(window, ORDERS, HOME, MAIL)
-    assert orders.name.startswith(f"{ORDERS}, Kind Web, Count 100, p50 10.0 ms, p99 84.0 ms")
-    assert orders.name.endswith("Max 88.0 ms, Allocations 1,200, Queries 1.0")
+    assert orders.name.startswith(f"{ORDERS}, Count 100, ")
+    assert re.search("p50 10.0 ms, .*p99 84.0 ms, Max 88.0 ms", orders.name)
+    assert orders.name.endswith("Allocations 1,200, Queries 1.0, Kind Web")
     window.find(re.compile(r"Running.+Waiting\sfor\sthe\sGVL.+Blocked"), "label")
 
     window.find("p99", "label").click()

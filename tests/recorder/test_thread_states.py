@@ -53,7 +53,17 @@ def test_shares_are_those_that_the_threads_timed(tidemark, ruby, mode):
 def test_threads_that_share_native_ones(tidemark, ruby):
     run = tidemark.record([ruby, states.PROGRAM, 0.8, *BUSY_THREADS], "--mode", "gc",
                           env={"RUBY_MN_THREADS": "1"})
-    assert_true_shares(states.slice_times(run.session), run, ruby)
+
+    # One native thread wakes them all. The program cannot see that one wait for a processor, so
+    # only the benchmark checks how the waits split.
+    def unsplit(times):
+        waits = ("gvl", "blocked", "gc")
+        return {**times, **dict.fromkeys(waits, 0), "waiting": sum(times[wait] for wait in waits)}
+
+    measured = states.slice_times(run.session)
+    assert_true_shares({name: unsplit(times) for name, times in measured.items()}, run, ruby,
+                       view=unsplit)
+    assert measured["Worker0"]["gvl"] > 0 and measured["Worker0"]["blocked"] > 0
 
 
 def test_a_thread_beside_a_hog_is_descheduled(tidemark, ruby):
@@ -65,8 +75,9 @@ def test_a_thread_beside_a_hog_is_descheduled(tidemark, ruby):
 
 
 def test_a_wait_after_a_cheap_call_is_not_its_running_time(tidemark, ruby):
+    once_the_other_runs = "Thread.pass until h.backtrace.join.include?('hog'); 6.times"
     program = tidemark.write((CASES / "requests/gvl_after_write.rb").read_text()
-                             .replace("25.times", "6.times"))
+                             .replace("25.times", once_the_other_runs))
     session = tidemark.record([ruby, program]).session
     report = tidemark.json("report", session, "--format", "json", "--state", "running")
     running = {method["name"]: method["self_time"] for profile in report["thread_profiles"]

@@ -26,7 +26,7 @@ def picture(name):
 
 def walk(window):
     window.show_page("requests")
-    window.find(re.compile(f"^{planted_redmine.SLOW_LABEL}, Kind")).click(x=0.1)
+    window.find(re.compile(f"^{planted_redmine.SLOW_LABEL}, Count")).click(x=0.1)
     window.wait_for_text(planted_redmine.SLOW_METHOD)
     shoot(window, picture("page"))
 

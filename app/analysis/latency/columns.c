@@ -6,34 +6,34 @@
 static double figure_of(const TmRequestGroup *group, TmLabelColumn column)
 {
   const double figures[TM_N_LABEL_COLUMNS] = {
-      [TM_LABEL_KIND] = -(double)group->kind,
-      [TM_LABEL_COUNT] = tm_request_group_count(group),
-      [TM_LABEL_P50] = group->latency.p50,
-      [TM_LABEL_P99] = group->latency.p99,
-      [TM_LABEL_STATES] = 1 - tm_request_share(&group->all, TM_THREAD_RUNNING),
-      [TM_LABEL_TOTAL] = group->latency.total,
-      [TM_LABEL_P95] = group->latency.p95,
-      [TM_LABEL_MAX] = group->latency.max,
-      [TM_LABEL_ALLOCATIONS] = group->all.allocations,
-      [TM_LABEL_QUERIES] = group->all.queries,
+      [TM_LABEL_COLUMN_KIND] = -(double)group->kind,
+      [TM_LABEL_COLUMN_COUNT] = tm_request_group_count(group),
+      [TM_LABEL_COLUMN_P50] = group->latency.p50,
+      [TM_LABEL_COLUMN_P99] = group->latency.p99,
+      [TM_LABEL_COLUMN_STATES] = 1 - tm_request_share(&group->all, TM_THREAD_RUNNING),
+      [TM_LABEL_COLUMN_TOTAL] = group->latency.total,
+      [TM_LABEL_COLUMN_P95] = group->latency.p95,
+      [TM_LABEL_COLUMN_MAX] = group->latency.max,
+      [TM_LABEL_COLUMN_ALLOCATIONS] = group->all.allocations,
+      [TM_LABEL_COLUMN_QUERIES] = group->all.queries,
   };
   return figures[column];
 }
 
 char *tm_label_cell(const TmRequestGroup *group, TmLabelColumn column)
 {
-  if (column == TM_LABEL_NAME)
+  if (column == TM_LABEL_COLUMN_NAME)
     return tm_printable_text(group->name);
-  if (column == TM_LABEL_KIND)
+  if (column == TM_LABEL_COLUMN_KIND)
     return g_strdup(tm_request_kind_title(group->kind));
-  if (column == TM_LABEL_STATES && group->all.count > 0)
+  if (column == TM_LABEL_COLUMN_STATES && group->all.count > 0)
     return tm_word_shares(group->all.seconds);
   double figure = figure_of(group, column);
   if (isnan(figure))
     return g_strdup("–");
-  if (column == TM_LABEL_QUERIES)
+  if (column == TM_LABEL_COLUMN_QUERIES)
     return tm_format_number(figure, figure < 100);
-  if (column == TM_LABEL_COUNT || column == TM_LABEL_ALLOCATIONS)
+  if (column == TM_LABEL_COLUMN_COUNT || column == TM_LABEL_COLUMN_ALLOCATIONS)
     return tm_format_number(figure, 0);
   return tm_format_value(figure, TM_UNIT_DURATION);
 }
@@ -47,7 +47,7 @@ static int compare_groups(gconstpointer left, gconstpointer right, gpointer data
 {
   const TmRequestGroup *a = *(TmRequestGroup *const *)left, *b = *(TmRequestGroup *const *)right;
   const Order *order = data;
-  if (order->column == TM_LABEL_NAME)
+  if (order->column == TM_LABEL_COLUMN_NAME)
     return order->sign * g_ascii_strcasecmp(a->name, b->name);
   return tm_compare_falling(order->sign * figure_of(a, order->column),
                             order->sign * figure_of(b, order->column));

@@ -4,17 +4,17 @@
 #include "analysis/latency/groups.h"
 
 typedef enum {
-  TM_LABEL_NAME,
-  TM_LABEL_KIND,
-  TM_LABEL_COUNT,
-  TM_LABEL_P50,
-  TM_LABEL_P99,
-  TM_LABEL_STATES, /* sorts by the share of time not spent running */
-  TM_LABEL_TOTAL,
-  TM_LABEL_P95,
-  TM_LABEL_MAX,
-  TM_LABEL_ALLOCATIONS,
-  TM_LABEL_QUERIES,
+  TM_LABEL_COLUMN_NAME,
+  TM_LABEL_COLUMN_COUNT,
+  TM_LABEL_COLUMN_STATES, /* sorts by the share of time not spent running */
+  TM_LABEL_COLUMN_P50,
+  TM_LABEL_COLUMN_P95,
+  TM_LABEL_COLUMN_P99,
+  TM_LABEL_COLUMN_MAX,
+  TM_LABEL_COLUMN_TOTAL,
+  TM_LABEL_COLUMN_ALLOCATIONS,
+  TM_LABEL_COLUMN_QUERIES,
+  TM_LABEL_COLUMN_KIND,
   TM_N_LABEL_COLUMNS,
 } TmLabelColumn;
 

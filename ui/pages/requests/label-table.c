@@ -24,17 +24,17 @@ struct _TmLabelTable {
 G_DEFINE_FINAL_TYPE(TmLabelTable, tm_label_table, GTK_TYPE_BOX)
 
 static const TmRequestColumn COLUMNS[TM_N_LABEL_COLUMNS] = {
-    [TM_LABEL_NAME] = {N_("Label"), 20, TM_CELL_NAME},
-    [TM_LABEL_KIND] = {N_("Kind"), 8},
-    [TM_LABEL_COUNT] = {N_("Count"), 7},
-    [TM_LABEL_P50] = {N_("p50"), 7},
-    [TM_LABEL_P99] = {N_("p99"), 7},
-    [TM_LABEL_STATES] = {N_("Time Spent"), 12, TM_CELL_BAR},
-    [TM_LABEL_TOTAL] = {N_("Total"), 7},
-    [TM_LABEL_P95] = {N_("p95"), 7},
-    [TM_LABEL_MAX] = {N_("Max"), 7},
-    [TM_LABEL_ALLOCATIONS] = {N_("Allocations"), 8},
-    [TM_LABEL_QUERIES] = {N_("Queries"), 5},
+    [TM_LABEL_COLUMN_NAME] = {N_("Label"), 20, TM_CELL_NAME},
+    [TM_LABEL_COLUMN_COUNT] = {N_("Count"), 7},
+    [TM_LABEL_COLUMN_STATES] = {N_("Time Spent"), 12, TM_CELL_BAR},
+    [TM_LABEL_COLUMN_P50] = {N_("p50"), 7},
+    [TM_LABEL_COLUMN_P95] = {N_("p95"), 7},
+    [TM_LABEL_COLUMN_P99] = {N_("p99"), 7},
+    [TM_LABEL_COLUMN_MAX] = {N_("Max"), 7},
+    [TM_LABEL_COLUMN_TOTAL] = {N_("Total"), 7},
+    [TM_LABEL_COLUMN_ALLOCATIONS] = {N_("Allocations"), 8},
+    [TM_LABEL_COLUMN_QUERIES] = {N_("Queries"), 5},
+    [TM_LABEL_COLUMN_KIND] = {N_("Kind"), 8},
 };
 
 static const TmRequestGroup *group_at(TmLabelTable *self, guint position)
@@ -190,7 +190,7 @@ static void tm_label_table_init(TmLabelTable *self)
   tm_request_table_set_up(self->table, &LABELS, self);
   GtkColumnView *view = tm_request_table_get_view(self->table);
   tm_column_order_attach(view);
-  tm_column_order_choose(view, TM_LABEL_TOTAL);
+  tm_column_order_choose(view, TM_LABEL_COLUMN_TOTAL);
   self->sorter = gtk_column_view_get_sorter(view);
   self->order_handler =
       g_signal_connect_swapped(self->sorter, "changed", G_CALLBACK(on_order_changed), self);
