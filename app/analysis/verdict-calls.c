@@ -136,7 +136,7 @@ static TmVerdict judge_all_calls(const TmRequests *requests, const char *name)
       tm_words_share(words, requests->gc_share));
   tm_verdict_append(&verdict, count < MIN_CALLS_FOR_TAIL
                                   ? _("That is too few requests to say anything about spikes.")
-                                  : _("The slowest requests take little longer than the rest."));
+                                  : _("The slowest requests do not stand far out from the rest."));
   return verdict;
 }
 

@@ -74,7 +74,7 @@ static guint count_edits(const char *typed, const char *label)
   return fewest;
 }
 
-static gboolean find_label(const char *typed, const TmSession *session, guint32 *found,
+gboolean tm_cli_find_label(const char *typed, const TmSession *session, guint32 *found,
                            GError **error)
 {
   g_autoptr(GArray) labels = tm_session_list_labels(session);
@@ -109,5 +109,5 @@ gboolean tm_cli_choose_requests(const TmChoiceOptions *options, const TmSession 
   *choice = (TmRequestChoice){.has_label = options->label != NULL, .slowest = options->slowest};
   return !tm_request_choice_is_made(choice) ||
          (tm_session_check_request_stacks(session, error) &&
-          (!options->label || find_label(options->label, session, &choice->label, error)));
+          (!options->label || tm_cli_find_label(options->label, session, &choice->label, error)));
 }

@@ -21,3 +21,7 @@ static inline gboolean tm_choice_options_are_given(const TmChoiceOptions *option
 /* Fails if the session has no such label, or its methods cannot be narrowed to requests. */
 gboolean tm_cli_choose_requests(const TmChoiceOptions *options, const TmSession *session,
                                 TmRequestChoice *choice, GError **error);
+
+/* Sets `found`, in TmSession.strings, or fails with the nearest label. */
+gboolean tm_cli_find_label(const char *typed, const TmSession *session, guint32 *found,
+                           GError **error);

@@ -1,6 +1,7 @@
 #include "analysis/common.h"
 #include "analysis/latency/describe.h"
 #include "cli/analyse.h"
+#include "cli/choice-options.h"
 #include "cli/commands.h"
 #include "cli/output-options.h"
 #include "core/error.h"
@@ -89,7 +90,8 @@ static void describe_one(const TmContrast *contrast, const char *path, TmSheet *
                         : group->rows->len >= 1000 ? " --slowest 1"
                                                    : " --slowest 10";
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("For their whole profile, run:"));
-  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s%s --state all --merge-threads --lines", next, slowest);
+  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s%s --state all --merge-threads --lines --sort self", next,
+               slowest);
 }
 
 static void print_text(const TmRequestGroups *groups, const GPtrArray *contrasts,
@@ -115,23 +117,22 @@ static void print_text(const TmRequestGroups *groups, const GPtrArray *contrasts
 static gboolean keep_label(GPtrArray *contrasts, const TmRequestGroups *groups, const char *label,
                            GError **error)
 {
+  guint32 found;
+  /* A collector whose calls were all dropped has a group, and no request with its label. */
+  if (!tm_request_groups_find(groups, TM_N_REQUEST_KINDS, label)) {
+    if (!tm_cli_find_label(label, groups->session, &found, error))
+      return FALSE;
+    label = tm_string_table_text(&groups->session->strings, found);
+  }
   for (guint i = contrasts->len; i-- > 0;)
     if (!g_str_equal(tm_request_group_at(groups, i)->name, label))
       g_ptr_array_remove_index(contrasts, i);
   if (contrasts->len > 0)
     return TRUE;
-  g_autofree char *search = tm_search_prepare(label);
-  g_autofree char *like = NULL;
-  for (guint i = 0; search && !like && i < groups->groups->len; i++)
-    if (tm_method_is_found(&(TmMethod){(char *)tm_request_group_at(groups, i)->name}, search))
-      like = tm_printable_text(tm_request_group_at(groups, i)->name);
-  if (like)
-    g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
-                _("No request here is labelled “%s”. Did you mean “%s”?"), label, like);
-  else
-    g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
-                _("No request here is labelled “%s”. Leave out --request to see the labels."),
-                label);
+  g_autofree char *printable = tm_printable_text(label);
+  g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+              _("No request here is labelled “%s”. Leave out --request to see the labels."),
+              printable);
   return FALSE;
 }
 

@@ -57,6 +57,22 @@ def test_one_run_a_side_confirms_counts_but_no_time(tidemark, runs):
     assert compare(tidemark, new, base)["verdict"]["answer"] == "better"
 
 
+def test_a_tail_that_shrinks_is_mentioned_and_unknown_figures_are_left_out(tidemark):
+    paths = []
+    for spike in (0.05, 0.005):
+        made = MadeSession(mode="gc")
+        thread = made.thread()
+        for number in range(250):
+            seconds = spike if number % 16 == 3 else 0.004
+            made.request(thread, SHOW, number / 10, {RUNNING: seconds})
+        paths.append([made.write(tidemark.folder / f"{spike}.tidemark")])
+    text = compare(tidemark, *paths)["verdict"]["text"]
+    assert f"Not confirmed: {SHOW} takes 5.00 ms instead of 50.0 ms at p95. To confirm" in text
+    by_label = run(tidemark, *paths).stdout.partition("Whole Runs")[0]
+    assert "Latency p95" in by_label and "unavailable" not in by_label
+    assert "Allocations per" not in run(tidemark, *paths, "--request", SHOW).stdout
+
+
 def test_fewer_queries_that_take_longer_are_no_success(tidemark, runs):
     result = compare(tidemark, runs(BASE), runs(BASE | {SHOW: Endpoint(queries=1, blocked=0.05)}))
     assert result["verdict"]["answer"] == "unknown"

@@ -190,9 +190,24 @@ def test_other_files_without_requests_say_why(tidemark, file, reason):
     assert reason in tidemark.run("requests", FIXTURES / file).stdout
 
 
-def test_an_unknown_label_gets_a_suggestion(tidemark):
-    error = tidemark.run("requests", EXAMPLE, "--request", "handle", status=2).stderr
-    assert "Did you mean “Shop::Server#handle”?" in error
+@pytest.mark.parametrize("typed", ["handle", "Shop::Servr#handle"])
+def test_an_unknown_label_gets_a_suggestion(tidemark, typed):
+    error = tidemark.run("requests", EXAMPLE, "--request", typed, status=2).stderr
+    assert "The nearest is “Shop::Server#handle”" in error
+
+
+def test_extra_queries_are_in_the_verdict_and_lead_the_findings(tidemark):
+    server = Server(tidemark)
+    for number in range(8):
+        server.made.gc(server.thread, [(number / 10, 0.06)])
+    server.serve_with_spikes(*[step(RUNNING, 0.0001, HTTP[:1], FIND)] * 40,
+                             step(RUNNING, 0.05, HTTP[:1]), step(DESCHEDULED, 0.02))
+    result = server.findings().json
+    assert "made 40 queries each, against 0" in result["verdict"]["text"]
+    assert "Each spent 54.0 ms in Rates#fetch (rates.rb:9)" in result["verdict"]["text"]
+    assert server.group()["by_line"][0]["slowest_ms"] == pytest.approx(54)
+    first, *others = result["findings"]
+    assert first["id"] == "repeated-queries" and others
 
 
 def test_a_label_stays_text_in_the_terminal(tidemark):

@@ -156,7 +156,8 @@ char *tm_change_format(double relative)
   if (!isfinite(relative))
     return g_strdup(isnan(relative) ? "" : _("from zero"));
   g_autofree char *size = tm_format_value(fabs(relative), TM_UNIT_SHARE);
-  return g_strconcat(relative > 0 ? "+" : relative < 0 ? "−" : "", size, NULL);
+  g_autofree char *zero = tm_format_value(0, TM_UNIT_SHARE);
+  return g_strconcat(g_str_equal(size, zero) ? "" : relative > 0 ? "+" : "−", size, NULL);
 }
 
 /* Durations are written in milliseconds. */

@@ -15,8 +15,8 @@ static const TmLabelChange *label_at(const TmComparison *comparison, guint index
 static void explain_means(TmSheet *sheet)
 {
   tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
-               _("Queries, objects and running time are means per request, without the first tenth "
-                 "of a label’s requests, which warm it up."));
+               _("Queries, allocations and running time are means per request, without the first "
+                 "tenth of a label’s requests, which warm it up."));
 }
 
 /* A narrow cell wraps, but not between a figure and its unit. */
@@ -72,24 +72,57 @@ static char *describe_shift(const TmLabelChange *label)
              : g_strdup_printf("%s %s%s", tm_thread_state_title(most), shift > 0 ? "+" : "−", size);
 }
 
-static void add_tables(const TmComparison *comparison, const GPtrArray *shown, TmSheet *sheet)
+static gboolean is_known(const TmLabelChange *label, TmLabelFigure figure)
 {
-  const char *costs[] = {_("Label"), _("Requests"), _("Queries"), _("Objects"), _("Running Time")};
-  const char *times[] = {_("Label"), _("Latency p50"), _("Latency p95"), _("Latency p99"),
-                         _("Largest Shift")};
-  TmBlock *cost_table = tm_sheet_add_table(sheet, "lrrrr", costs);
-  TmBlock *time_table = tm_sheet_add_table(sheet, "lrrrr", times);
+  return !isnan(label->figures[figure].base.median) || !isnan(label->figures[figure].new.median);
+}
+
+static gboolean is_known_for_any(const GPtrArray *shown, TmLabelFigure figure)
+{
+  for (guint i = 0; i < MIN(shown->len, MAX_SHOWN); i++)
+    if (is_known(shown->pdata[i], figure))
+      return TRUE;
+  return FALSE;
+}
+
+/* Of the costs, or else of the latencies. A column that no label has a figure for is left out. */
+static void add_table(const TmComparison *comparison, const GPtrArray *shown, gboolean of_costs,
+                      TmSheet *sheet)
+{
+  const char *names[TM_N_LABEL_FIGURES] = {_("Queries"),     _("Allocations"), _("Running Time"),
+                                           _("Latency p50"), _("Latency p95"), _("Latency p99")};
+  const char *titles[TM_N_LABEL_FIGURES] = {_("Label"), _("Requests")};
+  guint n_titles = of_costs ? 2 : 1, n_figures = 0;
+  TmLabelFigure figures[TM_N_LABEL_FIGURES];
+  for (TmLabelFigure figure = 0; figure < TM_N_LABEL_FIGURES; figure++)
+    if ((figure < TM_LABEL_LATENCY_P50) == of_costs && is_known_for_any(shown, figure)) {
+      figures[n_figures++] = figure;
+      titles[n_titles++] = names[figure];
+    }
+  gboolean has_shift = !of_costs && is_known_for_any(shown, TM_LABEL_RUNNING_TIME);
+  if (has_shift)
+    titles[n_titles++] = _("Largest Shift");
+  if (n_titles == 1)
+    return;
+  static const char *const columns[] = {"lr", "lrr", "lrrr", "lrrrr"};
+  TmBlock *table = tm_sheet_add_table(sheet, columns[n_titles - 2], titles);
   for (guint i = 0; i < MIN(shown->len, MAX_SHOWN); i++) {
     const TmLabelChange *label = shown->pdata[i];
-    tm_table_add_text(cost_table, label->label);
-    tm_table_add_text(time_table, label->label);
-    tm_table_take_text(cost_table, format_pair(label->counts[TM_SIDE_BASE].median,
-                                               label->counts[TM_SIDE_NEW].median, TM_UNIT_COUNT));
-    for (TmLabelFigure figure = 0; figure < TM_N_LABEL_FIGURES; figure++)
-      add_figure(comparison, figure < TM_LABEL_LATENCY_P50 ? cost_table : time_table, label,
-                 figure);
-    tm_table_take_text(time_table, describe_shift(label));
+    tm_table_add_text(table, label->label);
+    if (of_costs)
+      tm_table_take_text(table, format_pair(label->counts[TM_SIDE_BASE].median,
+                                            label->counts[TM_SIDE_NEW].median, TM_UNIT_COUNT));
+    for (guint f = 0; f < n_figures; f++)
+      add_figure(comparison, table, label, figures[f]);
+    if (has_shift)
+      tm_table_take_text(table, describe_shift(label));
   }
+}
+
+static void add_tables(const TmComparison *comparison, const GPtrArray *shown, TmSheet *sheet)
+{
+  add_table(comparison, shown, TRUE, sheet);
+  add_table(comparison, shown, FALSE, sheet);
   g_autoptr(TmWords) words = tm_words_new();
   if (shown->len > MAX_SHOWN)
     tm_sheet_add(sheet, TM_BLOCK_NOTE,
@@ -166,6 +199,8 @@ void tm_label_describe_alone(const TmComparison *comparison, TmBlock *table, TmS
   tm_table_add_text(table, "");
   tm_table_add_text(table, "");
   for (TmLabelFigure figure = 0; figure < TM_N_LABEL_FIGURES; figure++) {
+    if (!is_known(label, figure))
+      continue;
     tm_table_add_text(table, tm_label_figure_title(figure));
     tm_comparison_add_change(comparison, table, &label->figures[figure],
                              tm_label_figure_unit(figure));

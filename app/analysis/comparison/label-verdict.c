@@ -10,13 +10,29 @@
  */
 #define MIN_LEANING_FACTOR 1.5
 #define MIN_LEANING_TIME 0.001
+/* A tail jumps about more. It must move further, and rest on a few requests. */
+#define MIN_TAIL_FACTOR 3
+#define MIN_TAIL_TIME 0.01
+#define MIN_IN_TAIL 2
 
-/* High percentiles and running times jump about too much to be mentioned without proof. */
+static gboolean tail_leans(const TmLabelChange *label, TmLabelFigure figure, double low,
+                           double high)
+{
+  double count = MIN(label->counts[TM_SIDE_BASE].median, label->counts[TM_SIDE_NEW].median);
+  return label->figures[figure].outcome == TM_OUTCOME_UNCONFIRMED &&
+         count >= MIN_IN_TAIL * (figure == TM_LABEL_LATENCY_P95 ? 20 : 100) &&
+         high >= low * (label->is_suspect[figure] ? MIN_LEANING_FACTOR : MIN_TAIL_FACTOR) &&
+         high - low >= MIN_TAIL_TIME;
+}
+
+/* Running times jump about too much to be mentioned without proof. */
 static gboolean leans(const TmLabelChange *label, TmLabelFigure figure)
 {
   const TmChange *change = &label->figures[figure];
   double low = MIN(change->base.median, change->new.median);
   double high = MAX(change->base.median, change->new.median);
+  if (figure == TM_LABEL_LATENCY_P95 || figure == TM_LABEL_LATENCY_P99)
+    return tail_leans(label, figure, low, high);
   if (!label->is_suspect[figure] || high < low * MIN_LEANING_FACTOR)
     return FALSE;
   return tm_label_figure_unit(figure) == TM_UNIT_COUNT ||
@@ -142,5 +158,8 @@ void tm_label_verdict_say_unconfirmed(const TmComparison *comparison, GString *t
   g_autoptr(GString) sentences = g_string_new(NULL);
   say_labels(comparison, leans, sentences);
   if (sentences->len > 0)
-    tm_say(text, _("Not confirmed: %s"), sentences->str);
+    tm_say(text,
+           _("Not confirmed: %s To confirm that, record each side again and compare all the runs "
+             "at once."),
+           sentences->str);
 }

@@ -14,9 +14,12 @@ G_STATIC_ASSERT(G_N_ELEMENTS(TM_LABEL_FIGURE_IDS) == TM_N_LABEL_FIGURES + 1);
 
 const char *tm_label_figure_title(TmLabelFigure figure)
 {
-  static const char *const titles[TM_N_LABEL_FIGURES] = {
-      N_("Queries per request"), N_("Objects per request"), N_("Running time per request"),
-      N_("Latency p50"),         N_("Latency p95"),         N_("Latency p99")};
+  static const char *const titles[TM_N_LABEL_FIGURES] = {N_("Queries per request"),
+                                                         N_("Allocations per request"),
+                                                         N_("Running time per request"),
+                                                         N_("Latency p50"),
+                                                         N_("Latency p95"),
+                                                         N_("Latency p99")};
   return _(titles[figure]);
 }
 

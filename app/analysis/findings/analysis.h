@@ -42,7 +42,8 @@ typedef struct {
   TmEvidence evidence;
   const char *label; /* of the requests that it is mainly about, or NULL; borrowed */
   TmWeight weight;
-  double rank; /* larger is more important */
+  int precedence; /* 1 goes before the findings on GC and memory, and -1 after; 0 goes by `rank` */
+  double rank;    /* larger is more important */
   TmRemedy remedy;
   GPtrArray *settings; /* "NAME=value" lines to try */
   double memory_cost;  /* bytes that they should add to peak RSS; NAN without any */

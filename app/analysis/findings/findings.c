@@ -102,6 +102,16 @@ TmFinding *tm_finding_add(TmAnalysis *analysis, const char *id, const char *titl
   return tm_finding_at(analysis, analysis->findings->len - 1);
 }
 
+void tm_finding_place(const TmAnalysis *analysis, TmFinding *finding,
+                      const TmRequestGroup *explained)
+{
+  const TmVerdict *verdict = tm_analysis_verdict(analysis);
+  if (verdict->blame == TM_BLAME_GC)
+    finding->precedence = -1;
+  else if (explained && g_strcmp0(explained->name, verdict->label) == 0)
+    finding->precedence = 1;
+}
+
 gboolean tm_has_finding(const TmAnalysis *analysis, const char *id)
 {
   for (guint i = 0; i < analysis->findings->len; i++)
@@ -232,7 +242,10 @@ static void note_nothing_is_checked(TmAnalysis *analysis)
 
 static gint compare_findings(gconstpointer a, gconstpointer b)
 {
-  return tm_compare_falling(((const TmFinding *)a)->rank, ((const TmFinding *)b)->rank);
+  const TmFinding *left = a, *right = b;
+  if (left->precedence != right->precedence)
+    return right->precedence - left->precedence;
+  return tm_compare_falling(left->rank, right->rank);
 }
 
 static void clear_finding(gpointer data)

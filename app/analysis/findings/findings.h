@@ -29,6 +29,11 @@ static inline TmFinding *tm_finding_at(const TmAnalysis *analysis, guint index)
   return &g_array_index(analysis->findings, TmFinding, index);
 }
 
+/* For a finding that is not about GC, so that what explains the verdict comes first. `explained`
+ * is a group whose slowness it accounts for, or NULL. */
+void tm_finding_place(const TmAnalysis *analysis, TmFinding *finding,
+                      const TmRequestGroup *explained);
+
 gboolean tm_has_finding(const TmAnalysis *analysis, const char *id);
 
 /* Says which process a finding is about, if there are several. */

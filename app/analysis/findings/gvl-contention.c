@@ -70,6 +70,9 @@ static GString *add_finding(TmAnalysis *analysis, const TmRequestGroup *waiter, 
   finding->evidence = TM_EVIDENCE_SLOW_CALLS;
   finding->label = waiter ? waiter->name : NULL;
   finding->rank = waited;
+  gboolean explains =
+      waiter && (waiter->cause == TM_THREAD_GVL || waiter->cause == TM_THREAD_WAITING);
+  tm_finding_place(analysis, finding, explains ? waiter : NULL);
   return finding->text;
 }
 

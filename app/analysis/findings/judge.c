@@ -2,6 +2,7 @@
 
 #include "analysis/common.h"
 #include "analysis/latency/describe.h"
+#include "analysis/latency/wording.h"
 #include "analysis/verdict-private.h"
 #include "format/method-pattern.h"
 
@@ -85,8 +86,12 @@ static void name_cause(TmVerdict *verdict, const TmContrast *contrast)
   verdict->cause = group->cause;
   verdict->label = group->name;
   verdict->is_notable = group->has_tail && tm_request_group_delay(group) >= NOTABLE_DELAY;
-  if (agrees)
+  if (agrees) {
+    g_autofree char *queries = tm_word_extra_queries(group);
+    if (queries)
+      tm_verdict_append(verdict, queries);
     return;
+  }
   tm_verdict_clear(verdict);
   verdict->title = g_strdup(contrast->title);
   verdict->text = g_strdup(contrast->text);

@@ -9,6 +9,8 @@
 
 #define MAX_NAMED 4
 #define QUERY_WIDTH 110
+/* Of a label's time. */
+#define MIN_EXPLAINED 0.1
 
 static void say_repeat(const TmSession *session, const TmQueryRepeat *repeat, GString *text)
 {
@@ -26,6 +28,15 @@ static void say_repeat(const TmSession *session, const TmQueryRepeat *repeat, GS
            tm_words_take(words, tm_name_line(session, repeat->location)));
 }
 
+/* A query's own time is the lesser part of its cost, so the counts tell more. */
+static gboolean explains_group(const TmQueryRepeat *repeat)
+{
+  const TmRequestGroup *group = repeat->group;
+  if (group->has_tail)
+    return tm_slowest_make_more_queries(group);
+  return repeat->seconds * repeat->n_requests >= MIN_EXPLAINED * group->latency.total;
+}
+
 gboolean tm_find_repeated_queries(TmAnalysis *analysis, TmProgress *progress, GError **error)
 {
   g_autoptr(GArray) found = tm_find_query_repeats(analysis->groups, progress, error);
@@ -40,6 +51,7 @@ gboolean tm_find_repeated_queries(TmAnalysis *analysis, TmProgress *progress, GE
   finding->rank = 0;
   for (guint i = 0; i < found->len; i++) {
     finding->rank += repeats[i].seconds * repeats[i].n_requests;
+    tm_finding_place(analysis, finding, explains_group(&repeats[i]) ? repeats[i].group : NULL);
     if (i < MAX_NAMED)
       say_repeat(analysis->session, &repeats[i], finding->text);
   }

@@ -43,7 +43,7 @@ static void describe_states(const TmRequestGroup *group, TmSheet *sheet)
       tm_table_mark_cell(table, TM_TONE_WORSE);
     add_times(table, slowest->seconds[state], median->seconds[state]);
   }
-  add_counts(table, _("Objects"), slowest->allocations, median->allocations);
+  add_counts(table, _("Allocations"), slowest->allocations, median->allocations);
   add_counts(table, _("Queries"), slowest->queries, median->queries);
   if (slowest->queries > 0 || median->queries > 0) {
     tm_table_add_text(table, _("Time in queries"));

@@ -30,9 +30,15 @@ void tm_request_groups_describe(const TmRequestGroups *groups, TmSheet *sheet)
 {
   gboolean has_queries;
   const char *columns = choose_columns(groups, &has_queries);
-  const char *titles[] = {_("Request"), _("Count"),   _("Total"),
-                          "p50",        "p95",        "p99",
-                          _("Max"),     _("Objects"), has_queries ? _("Queries") : _("Cause"),
+  const char *titles[] = {_("Request"),
+                          _("Count"),
+                          _("Total"),
+                          "p50",
+                          "p95",
+                          "p99",
+                          _("Max"),
+                          _("Allocations"),
+                          has_queries ? _("Queries") : _("Cause"),
                           _("Cause")};
   TmBlock *table = tm_sheet_add_table(sheet, columns, titles);
   for (guint i = 0; i < groups->groups->len; i++) {

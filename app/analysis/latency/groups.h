@@ -86,6 +86,13 @@ static inline double tm_request_group_delay(const TmRequestGroup *group)
   return tm_request_group_excess(group, group->slowest.latency, group->median.latency);
 }
 
+/* Half as many again as the median ones, and at least five more. */
+static inline gboolean tm_slowest_make_more_queries(const TmRequestGroup *group)
+{
+  return group->slowest.queries >= 1.5 * group->median.queries &&
+         group->slowest.queries >= group->median.queries + 5;
+}
+
 /* The indexes (guint32) of the few groups whose verdicts matter most, in that order: those
  * that took most time, and the one with the slowest requests. */
 GArray *tm_request_groups_choose_leading(const TmRequestGroups *groups);

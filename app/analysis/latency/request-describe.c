@@ -110,7 +110,7 @@ static void describe_figures(const TmSession *session, guint32 row, double stall
     if (!isnan(mean.seconds[TM_STATE_ORDER[i]]))
       add_figure(table, tm_thread_state_title(TM_STATE_ORDER[i]), mean.seconds[TM_STATE_ORDER[i]],
                  TM_UNIT_DURATION);
-  add_figure(table, _("Objects"), mean.allocations, TM_UNIT_COUNT);
+  add_figure(table, _("Allocations"), mean.allocations, TM_UNIT_COUNT);
   add_figure(table, _("Queries"), mean.queries, TM_UNIT_COUNT);
   if (mean.queries > 0)
     add_figure(table, _("Time in queries"), mean.query_time, TM_UNIT_DURATION);

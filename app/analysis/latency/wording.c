@@ -123,8 +123,10 @@ static void say_states(const TmRequestGroup *group, GString *text, TmWords *word
     tm_say(text, _("There are too few requests to tell spikes. The slowest took %s: %s."), slowest,
            shares);
   else
-    tm_say(text, _("A median request took %s, and the slowest little longer, at %s: %s."), median,
-           slowest, shares);
+    tm_say(text,
+           _("There are no clear spikes: a median request took %s, and the slowest %s on average. "
+             "Their time: %s."),
+           median, slowest, shares);
 }
 
 /* Returns the query's line. */
@@ -162,6 +164,23 @@ static const TmPlace *top_place(const TmContrast *contrast)
   return NULL;
 }
 
+/* In the figures of the line's row in the table. */
+static void say_time_at(const TmContrast *contrast, const TmPlace *place, GString *text,
+                        TmWords *words)
+{
+  const TmRequestGroup *group = contrast->group;
+  const char *name = name_place(contrast->groups->session, place, words);
+  const char *time = tm_words_time(words, place->slowest);
+  if (group->has_tail)
+    tm_say(text, _("Each spent %s in %s, where a median one spent %s."), time, name,
+           tm_words_time(words, place->median));
+  else
+    tm_say(text, _("Each spent %s in %s."), time, name);
+  if (place->state == TM_THREAD_RUNNING &&
+      tm_request_share(&group->slowest, TM_THREAD_DESCHEDULED) >= WORTH_MENTION / 2)
+    tm_say(text, "%s", _("A line’s running time includes the time that it was descheduled."));
+}
+
 /* Returns the line that was named, here or as `named`. */
 static guint32 say_place(const TmContrast *contrast, guint32 named, GString *text, TmWords *words)
 {
@@ -169,13 +188,12 @@ static guint32 say_place(const TmContrast *contrast, guint32 named, GString *tex
   const TmPlace *top = top_place(contrast);
   if (!top || top->location == named)
     return named;
-  const char *name = name_place(contrast->groups->session, top, words);
-  const char *time = tm_words_time(words, excess_at(group, top));
-  if (top->excess >= STANDS_OUT * excess_in(group, group->cause))
-    tm_say(text, group->has_tail ? _("Each lost %s in %s.") : _("Each spent %s in %s."), time,
-           name);
-  else if (named == TM_NONE)
-    tm_say(text, _("That is spread over many lines; the greatest part, %s, is in %s."), time, name);
+  if (top->excess < STANDS_OUT * excess_in(group, group->cause)) {
+    if (named != TM_NONE)
+      return top->location;
+    tm_say(text, "%s", _("That is spread over many lines."));
+  }
+  say_time_at(contrast, top, text, words);
   return top->location;
 }
 
@@ -243,9 +261,7 @@ static guint32 say_other_wait(const TmContrast *contrast, guint32 named, GString
         excess_at(contrast->group, place) <
             WORTH_MENTION / 2 * tm_request_group_delay(contrast->group))
       continue;
-    tm_say(text, _("Each also lost %s in %s."),
-           tm_words_time(words, excess_at(contrast->group, place)),
-           name_place(contrast->groups->session, place, words));
+    say_time_at(contrast, place, text, words);
     return place->location;
   }
   return named;
@@ -275,6 +291,15 @@ static void say_warm_up(const TmContrast *contrast, GString *text, TmWords *word
          tm_words_time(words, warm_up->latency));
 }
 
+char *tm_word_extra_queries(const TmRequestGroup *group)
+{
+  if (!tm_slowest_make_more_queries(group))
+    return NULL;
+  g_autofree char *slowest = tm_format_mean_count(group->slowest.queries);
+  g_autofree char *median = tm_format_mean_count(group->median.queries);
+  return g_strdup_printf(_("The slowest made %s queries each, against %s."), slowest, median);
+}
+
 void tm_contrast_judge(TmContrast *contrast)
 {
   const TmRequestGroup *group = contrast->group;
@@ -284,6 +309,9 @@ void tm_contrast_judge(TmContrast *contrast)
     tm_say(text, "%s", _("Its calls were too many to keep them all."));
   } else {
     say_states(group, text, words);
+    g_autofree char *queries = tm_word_extra_queries(group);
+    if (queries)
+      tm_say(text, "%s", queries);
     guint32 named = say_cause(contrast, text, words);
     say_usual(contrast, say_other_wait(contrast, named, text, words), text, words);
     say_warm_up(contrast, text, words);

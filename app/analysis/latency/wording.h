@@ -6,6 +6,9 @@
 /* Sets `title` and `text` from the rest. */
 void tm_contrast_judge(TmContrast *contrast);
 
+/* A sentence on the numbers of queries; NULL unless the slowest make markedly more. */
+char *tm_word_extra_queries(const TmRequestGroup *group);
+
 /* "Net::HTTP.get → IO#wait_readable"; NULL if the line calls no one library method. */
 char *tm_name_callee(const TmSession *session, const TmPlace *place);
 
