@@ -1,5 +1,6 @@
 #include "analysis/common.h"
 #include "analysis/latency/describe.h"
+#include "analysis/latency/holders.h"
 #include "cli/analyse.h"
 #include "cli/choice-options.h"
 #include "cli/commands.h"
@@ -9,6 +10,8 @@
 #include "import/load.h"
 
 #include <glib/gi18n.h>
+
+#define PROFILE_OPTIONS "--state all --merge-threads --lines --sort self"
 
 static void write_json(const TmRequestGroups *groups, const GPtrArray *contrasts)
 {
@@ -40,12 +43,12 @@ static void describe_verdict(const TmContrast *contrast, TmSheet *sheet)
 }
 
 /* The command up to its own options: with the same file, range and label. */
-static char *begin_command(const char *command, const char *path, const TmContrast *contrast)
+static char *begin_command(const char *command, const char *path, const TmScope *scope,
+                           const char *name)
 {
-  const TmScope *scope = &contrast->groups->scope;
   g_autofree char *shown_path = g_filename_display_name(path);
   g_autofree char *file = g_shell_quote(shown_path);
-  g_autofree char *label = g_shell_quote(contrast->group->name);
+  g_autofree char *label = g_shell_quote(name);
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   GString *line = g_string_new(NULL);
   g_string_printf(line, "tidemark-cli %s %s --request %s", command, file, label);
@@ -70,9 +73,26 @@ static void describe_all(const TmRequestGroups *groups, const GPtrArray *contras
     describe_verdict(contrasts->pdata[tm_row_at(leading, i)], sheet);
   if (leading->len == 0)
     return;
-  g_autofree char *next = begin_command("requests", path, contrasts->pdata[tm_row_at(leading, 0)]);
+  g_autofree char *next = begin_command("requests", path, &groups->scope,
+                                        tm_request_group_at(groups, tm_row_at(leading, 0))->name);
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("For one label’s states, lines and queries, run:"));
   tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", next);
+}
+
+/* A suspended fiber has no samples, so the profile to look at is that of what ran instead. */
+static gboolean suggest_other_fibers(const TmContrast *contrast, const char *path, TmSheet *sheet)
+{
+  const TmGvlHolder *chief =
+      tm_contrast_blames_fibers(contrast) ? tm_holders_chief(contrast->fibers) : NULL;
+  const TmSession *session = contrast->groups->session;
+  if (!chief || chief->label == TM_NONE || session->samples->len == 0)
+    return FALSE;
+  g_autofree char *next = begin_command("report", path, &contrast->groups->scope,
+                                        tm_string_table_text(&session->strings, chief->label));
+  tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
+               _("For the profile of the requests that ran meanwhile, run:"));
+  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s " PROFILE_OPTIONS, next);
+  return TRUE;
 }
 
 static void describe_one(const TmContrast *contrast, const char *path, TmSheet *sheet)
@@ -83,15 +103,14 @@ static void describe_one(const TmContrast *contrast, const char *path, TmSheet *
     return;
   tm_table_add_times(tm_sheet_add_times_table(sheet, _("Request")), group->name, &group->latency);
   tm_contrast_describe(contrast, sheet);
-  if (!contrast->has_samples)
+  if (suggest_other_fibers(contrast, path, sheet) || !contrast->has_samples)
     return;
-  g_autofree char *next = begin_command("report", path, contrast);
+  g_autofree char *next = begin_command("report", path, &contrast->groups->scope, group->name);
   const char *slowest = !group->has_tail           ? ""
                         : group->rows->len >= 1000 ? " --slowest 1"
                                                    : " --slowest 10";
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("For their whole profile, run:"));
-  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s%s --state all --merge-threads --lines --sort self", next,
-               slowest);
+  tm_sheet_add(sheet, TM_BLOCK_CODE, "%s%s " PROFILE_OPTIONS, next, slowest);
 }
 
 static void print_text(const TmRequestGroups *groups, const GPtrArray *contrasts,

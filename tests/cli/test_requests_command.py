@@ -274,6 +274,52 @@ def test_a_middleware_is_not_blamed_for_the_framework_beneath_it(tidemark):
     assert [line["method"] for line in server.group()["by_line"]] == ["Router#find", "Cart#show"]
 
 
+def test_code_outside_a_request_is_not_its_line(tidemark):
+    gem = "/usr/lib/ruby/gems/3.4.0/gems/rails-7.1.0/lib/all.rb"
+    web = [("Driver#call", "load.rb", 42), ("Rack::MockRequest#request", gem, 1),
+           ("Rails::Engine#call", gem, 2)]
+    job = [*web, SHOW, ("ActiveJob::Execution#perform_now", gem, 3), ("Job#log", gem, 4)]
+    made = MadeSession()
+    thread = made.thread()
+    for now in range(10):
+        outer = made.begin(thread, "Shop#show", now)
+        made.sample(made.stack(thread, *web, ("Router#find", gem, 5)), now, 0.3, RUNNING, outer)
+        inner = made.begin(thread, "MailJob", now + 0.3, JOB, outer)
+        made.sample(made.stack(thread, *job), now + 0.3, 0.2, RUNNING, inner)
+        made.end(inner, {RUNNING: 0.2})
+        made.end(outer, {RUNNING: 0.5})
+    groups = tidemark.json("requests", made.write(tidemark.folder / "s.tidemark"), "--json")
+    assert [[line["method"] for line in group["by_line"]] for group in groups["groups"]] == [
+        ["Router#find", "Shop#show"], ["Job#log"]]
+
+
+@pytest.mark.parametrize("ruby, wait, mode", [
+    ("3.1.2", WAITING, "sample"), ("3.4.1", BLOCKED, "sample"), ("3.4.1", BLOCKED, "gc")])
+def test_a_suspended_request_names_what_its_thread_ran(tidemark, ruby, wait, mode):
+    made = MadeSession(ruby=ruby, mode=mode)
+    thread = made.thread()
+    for number in range(50):
+        waiter = made.begin(thread, "GET /wait", number)
+        if number % 5 == 2:
+            hog = made.begin(thread, "GET /cpu", number + 0.01)
+            if mode == "sample":
+                made.sample(made.stack(thread, SHOW), number + 0.01, 0.08, RUNNING, hog)
+            made.end(hog, {RUNNING: 0.08})
+        made.end(waiter, {wait: 0.1 if number % 5 == 2 else 0.005})
+    path = made.write(tidemark.folder / "fibers.tidemark")
+    group, other = tidemark.json("requests", path, "--json")["groups"]
+    fiber, = group["other_fibers"]
+    assert (fiber["label"], fiber["share"]) == ("GET /cpu", pytest.approx(0.8))
+    assert "other fibers" in group["verdict"]["title"] and other["other_fibers"] is None
+    assert "For 80.0% of their wait" in group["verdict"]["text"]
+    if mode == "sample":
+        assert "Shop#show (shop.rb:4) for GET /cpu" in group["verdict"]["text"]
+        advice = tidemark.run("requests", path, "--request", "GET /wait").stdout
+        assert "--request 'GET /cpu' --state all --merge-threads --lines --sort self" in advice
+        report = tidemark.run("report", path, "--request", "GET /wait")
+        assert "a suspended fiber has no samples" in report.stdout + report.stderr
+
+
 def test_a_run_without_requests_tells_the_states_of_its_busy_threads(tidemark):
     server = Server(tidemark)
     server.made.states(server.thread, 0, {RUNNING: 3, BLOCKED: 1})

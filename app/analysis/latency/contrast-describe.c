@@ -57,7 +57,9 @@ static void describe_places(const TmContrast *contrast, TmSheet *sheet)
   tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("By Line"));
   if (contrast->places->len == 0) {
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
-                 contrast->has_samples ? _("No line stands out beyond the sampling error.")
+                 contrast->fibers && session->profile == TM_PROFILE_SAMPLED
+                     ? _("No line stands out. A suspended fiber has no samples.")
+                 : contrast->has_samples ? _("No line stands out beyond the sampling error.")
                  : session->profile == TM_PROFILE_SAMPLED
                      ? _("No sample is known to lie in these requests.")
                      : _("Record in sample mode to see the lines."));
@@ -105,18 +107,17 @@ static void describe_queries(const TmContrast *contrast, TmSheet *sheet)
   }
 }
 
-static const TmGvlHolder *holder_at(const TmContrast *contrast, guint index)
+static const TmGvlHolder *holder_at(const TmGvlHolders *holders, guint index)
 {
-  return tm_gvl_holder(contrast->holders, tm_holders_telling_list(contrast->holders), index);
+  return tm_gvl_holder(holders, tm_holders_telling_list(holders), index);
 }
 
-static guint count_holders(const TmContrast *contrast)
+static guint count_holders(const TmGvlHolders *holders)
 {
-  const TmGvlHolders *holders = contrast->holders;
   guint most =
       holders ? MIN(holders->lists[tm_holders_telling_list(holders)]->len, MAX_HOLDERS) : 0;
   guint count = 0;
-  while (count < most && holder_at(contrast, count)->seconds >= MIN_HOLDER_SHARE * holders->waited)
+  while (count < most && holder_at(holders, count)->seconds >= MIN_HOLDER_SHARE * holders->waited)
     count++;
   return count;
 }
@@ -132,17 +133,17 @@ static guint32 find_line(const TmSession *session, const TmGvlHolder *holder)
   return tm_session_method(session, holder->method)->location;
 }
 
-static void describe_holders(const TmContrast *contrast, TmSheet *sheet)
+static void describe_holders(const TmSession *session, const TmGvlHolders *holders,
+                             const char *heading, TmSheet *sheet)
 {
-  const TmSession *session = contrast->groups->session;
-  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s",
-               contrast->group->detail == TM_DETAIL_ALL ? _("Who Held the GVL")
-                                                        : _("What Other Threads Ran"));
+  if (count_holders(holders) == 0)
+    return;
+  tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", heading);
   const char *titles[] = {_("Share of the wait"), _("Code")};
   TmBlock *table = tm_sheet_add_table(sheet, "rw", titles);
-  for (guint i = 0; i < count_holders(contrast); i++) {
-    const TmGvlHolder *holder = holder_at(contrast, i);
-    tm_table_add_value(table, holder->seconds / contrast->holders->waited, TM_UNIT_SHARE);
+  for (guint i = 0; i < count_holders(holders); i++) {
+    const TmGvlHolder *holder = holder_at(holders, i);
+    tm_table_add_value(table, holder->seconds / holders->waited, TM_UNIT_SHARE);
     tm_table_take_text(table, tm_name_holder(session, holder));
     tm_table_link_location(table, find_line(session, holder));
   }
@@ -157,8 +158,11 @@ void tm_contrast_describe(const TmContrast *contrast, TmSheet *sheet)
   describe_places(contrast, sheet);
   if (contrast->queries->len > 0)
     describe_queries(contrast, sheet);
-  if (count_holders(contrast) > 0)
-    describe_holders(contrast, sheet);
+  const TmSession *session = contrast->groups->session;
+  describe_holders(session, contrast->fibers, _("What Other Fibers Ran"), sheet);
+  describe_holders(
+      session, contrast->holders,
+      group->detail == TM_DETAIL_ALL ? _("Who Held the GVL") : _("What Other Threads Ran"), sheet);
 }
 
 static void write_line(const TmSession *session, guint32 location, TmJson *json)
@@ -200,9 +204,9 @@ static void write_query(const TmSession *session, const TmQueryCost *query, TmJs
   tm_json_end_object(json);
 }
 
-static void write_holder(const TmContrast *contrast, const TmGvlHolder *holder, TmJson *json)
+static void write_holder(const TmSession *session, const TmGvlHolders *holders,
+                         const TmGvlHolder *holder, TmJson *json)
 {
-  const TmSession *session = contrast->groups->session;
   tm_json_begin_object(json, NULL);
   write_line(session, find_line(session, holder), json);
   tm_json_string(json, "label",
@@ -211,8 +215,21 @@ static void write_holder(const TmContrast *contrast, const TmGvlHolder *holder, 
   tm_json_string(json, "thread",
                  holder->thread == TM_NONE ? NULL
                                            : tm_session_thread(session, holder->thread)->name);
-  tm_json_share(json, "share", holder->seconds / contrast->holders->waited);
+  tm_json_share(json, "share", holder->seconds / holders->waited);
   tm_json_end_object(json);
+}
+
+static void write_holders(const TmSession *session, const TmGvlHolders *holders, const char *key,
+                          TmJson *json)
+{
+  if (!holders) {
+    tm_json_string(json, key, NULL);
+    return;
+  }
+  tm_json_begin_array(json, key);
+  for (guint i = 0; i < count_holders(holders); i++)
+    write_holder(session, holders, holder_at(holders, i), json);
+  tm_json_end_array(json);
 }
 
 void tm_contrast_write_json(const TmContrast *contrast, TmJson *json)
@@ -230,12 +247,6 @@ void tm_contrast_write_json(const TmContrast *contrast, TmJson *json)
   for (guint i = 0; i < contrast->queries->len; i++)
     write_query(session, &g_array_index(contrast->queries, TmQueryCost, i), json);
   tm_json_end_array(json);
-  if (!contrast->holders) {
-    tm_json_string(json, "other_threads", NULL);
-    return;
-  }
-  tm_json_begin_array(json, "other_threads");
-  for (guint i = 0; i < count_holders(contrast); i++)
-    write_holder(contrast, holder_at(contrast, i), json);
-  tm_json_end_array(json);
+  write_holders(session, contrast->holders, "other_threads", json);
+  write_holders(session, contrast->fibers, "other_fibers", json);
 }

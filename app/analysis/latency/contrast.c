@@ -39,6 +39,7 @@ typedef struct {
 /* What a request counts towards. */
 typedef struct {
   Sums *sums;
+  const TmRequestSlice *request;
   guint8 sides; /* a bit for each TmRequestSide: a lone request is on both */
   guint32 next; /* the id of the nearest request around it that counts, or 0 */
 } Role;
@@ -47,13 +48,15 @@ typedef struct {
   const TmSession *session;
   guint32 n_ids;
   Role *roles; /* by id */
-  TmOwnLine *lines;
+  TmOwnLines *lines;
 } Pass;
 
 static void cast(Pass *pass, Sums *sums, const GArray *rows, TmRequestSide side)
 {
   for (guint i = 0; i < rows->len; i++) {
-    Role *role = &pass->roles[tm_request_at(pass->session, tm_row_at(rows, i))->id];
+    const TmRequestSlice *request = tm_request_at(pass->session, tm_row_at(rows, i));
+    Role *role = &pass->roles[request->id];
+    role->request = request;
     role->sums = sums;
     role->sides |= 1 << side;
   }
@@ -90,9 +93,10 @@ static gboolean is_in_ruby_code(const TmSession *session, const TmSample *sample
   return file && !g_str_has_prefix(file, "<internal:");
 }
 
-static void add_sample(Pass *pass, const TmSample *sample, Sums *sums, TmRequestSide side)
+static void add_sample(Pass *pass, const TmSample *sample, const Role *role, TmRequestSide side)
 {
-  const TmOwnLine *line = &pass->lines[sample->node];
+  Sums *sums = role->sums;
+  const TmOwnLine *line = tm_own_line_in(pass->lines, role->request, sample->node);
   TmThreadState state = state_of(pass->session, sample);
   if (state == TM_THREAD_WAITING && is_in_ruby_code(pass->session, sample))
     sums->preempted += sample->weight;
@@ -115,7 +119,7 @@ static gboolean add_samples(Pass *pass, TmProgress *progress, GError **error)
          role = find_role(pass, role->next))
       for (TmRequestSide side = 0; side < TM_N_REQUEST_SIDES; side++)
         if (role->sides & 1 << side)
-          add_sample(pass, sample, role->sums, side);
+          add_sample(pass, sample, role, side);
   }
   return TRUE;
 }
@@ -123,18 +127,20 @@ static gboolean add_samples(Pass *pass, TmProgress *progress, GError **error)
 static gboolean add_queries(Pass *pass, TmProgress *progress, GError **error)
 {
   const GArray *queries = pass->session->slices[TM_SLICE_QUERY];
-  g_autofree TmOwnLine *callers =
+  g_autoptr(TmOwnLines) callers =
       queries->len ? tm_own_lines_new(pass->session, &pass->session->triggers) : NULL;
   for (guint i = 0; i < queries->len; i++) {
     if (!tm_progress_step(progress, i, queries->len, 0.7, 0.9, error))
       return FALSE;
     const TmQuerySlice *query = tm_query_slice_at(queries, i);
-    TmTallyKey key = {{query->slice.label, tm_own_line_of(callers, query->caller)}};
     for (const Role *role = find_role(pass, query->request); role;
-         role = find_role(pass, role->next))
+         role = find_role(pass, role->next)) {
+      TmTallyKey key = {
+          {query->slice.label, tm_own_line_in(callers, role->request, query->caller)->location}};
       for (TmRequestSide side = 0; side < TM_N_REQUEST_SIDES; side++)
         if (role->sides & 1 << side)
           tm_tally_add(role->sums->queries, key, side, query->slice.end - query->slice.start);
+    }
   }
   return TRUE;
 }
@@ -266,7 +272,7 @@ static gboolean add_up(const TmSession *session, Sums *sums, guint count, TmProg
 {
   guint32 n_ids = tm_count_request_ids(session);
   g_autofree Role *roles = g_new0(Role, n_ids);
-  g_autofree TmOwnLine *lines = tm_own_lines_new(session, &session->stacks);
+  g_autoptr(TmOwnLines) lines = tm_own_lines_new(session, &session->stacks);
   Pass pass = {session, n_ids, roles, lines};
   for (guint i = 0; i < count; i++) {
     cast(&pass, &sums[i], sums[i].group->slowest_rows, TM_SIDE_SLOWEST);
@@ -316,6 +322,7 @@ void tm_contrast_free(TmContrast *contrast)
   g_array_unref(contrast->places);
   g_array_unref(contrast->queries);
   g_clear_pointer(&contrast->holders, tm_gvl_holders_free);
+  g_clear_pointer(&contrast->fibers, tm_gvl_holders_free);
   g_free(contrast->title);
   g_free(contrast->text);
   tm_request_groups_unref(contrast->groups);

@@ -33,6 +33,8 @@ typedef struct {
   /* As tm_group_find_holders() for the slowest requests. NULL where that wait hardly matters, and
    * from tm_contrasts_new() for the lesser groups of a large session. */
   TmGvlHolders *holders;
+  /* As tm_find_other_fibers() for the slowest, and NULL likewise or where none ran. */
+  TmGvlHolders *fibers;
   /* Where waiting does not split: the part of the slowest and median requests' time in which they
    * waited in the middle of Ruby code, and so for the GVL. */
   double preempted;

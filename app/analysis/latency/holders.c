@@ -1,6 +1,7 @@
 #include "analysis/latency/holders.h"
 
 #include "analysis/common.h"
+#include "analysis/profile/suspension.h"
 
 /* Of the slowest requests' time, or of their delay. */
 #define MIN_WAIT 0.1
@@ -28,6 +29,19 @@ static gboolean needs_holders(const TmRequestGroup *group)
   return group->slowest.seconds[state] > MIN_WAIT * tm_request_group_delay(group);
 }
 
+static gboolean may_be_suspended(const TmRequestGroup *group)
+{
+  TmThreadState state = group->detail == TM_DETAIL_WAITING ? TM_THREAD_WAITING : TM_THREAD_BLOCKED;
+  return group->slowest.seconds[state] > MIN_WAIT * tm_request_group_delay(group);
+}
+
+static void find_fibers(TmContrast *contrast)
+{
+  contrast->fibers = tm_find_other_fibers(contrast->groups->session, contrast->group->slowest_rows);
+  if (!(tm_holders_seen_share(contrast->fibers) >= MIN_WAIT))
+    g_clear_pointer(&contrast->fibers, tm_gvl_holders_free);
+}
+
 static gboolean is_among(const GArray *indexes, guint index)
 {
   for (guint i = 0; i < indexes->len; i++)
@@ -47,7 +61,7 @@ gboolean tm_contrasts_find_holders(GPtrArray *contrasts, TmProgress *progress, G
   for (guint i = 0; i < contrasts->len; i++) {
     TmContrast *contrast = contrasts->pdata[i];
     const TmRequestGroup *group = contrast->group;
-    if (!needs_holders(group))
+    if (!needs_holders(group) && !may_be_suspended(group))
       continue;
     if (contrasts->len > 1 && !is_among(leading, i)) {
       spare -= (double)session->samples->len + session->slices[TM_SLICE_STATES]->len +
@@ -55,6 +69,10 @@ gboolean tm_contrasts_find_holders(GPtrArray *contrasts, TmProgress *progress, G
       if (spare < 0)
         continue;
     }
+    if (may_be_suspended(group))
+      find_fibers(contrast);
+    if (!needs_holders(group))
+      continue;
     contrast->holders = tm_group_find_holders(groups, group, group->slowest_rows, progress, error);
     if (!contrast->holders)
       return FALSE;
@@ -65,6 +83,13 @@ gboolean tm_contrasts_find_holders(GPtrArray *contrasts, TmProgress *progress, G
 double tm_holders_seen_share(const TmGvlHolders *holders)
 {
   return holders ? 1 - tm_ratio(holders->unaccounted, holders->waited) : NAN;
+}
+
+gboolean tm_contrast_blames_fibers(const TmContrast *contrast)
+{
+  TmThreadState cause = contrast->group->cause;
+  return (cause == TM_THREAD_BLOCKED || cause == TM_THREAD_WAITING) &&
+         tm_holders_seen_share(contrast->fibers) > 0.5;
 }
 
 TmHolderList tm_holders_telling_list(const TmGvlHolders *holders)

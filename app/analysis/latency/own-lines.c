@@ -1,7 +1,15 @@
 #include "analysis/latency/own-lines.h"
 
 #include "analysis/profile/library-frames.h"
+#include "analysis/profile/request-entry.h"
 #include "core/method-name.h"
+
+struct TmOwnLines {
+  TmOwnLine *own, *library; /* by node; the second is for where the first is outside the request */
+  TmRequestEntries *entries;
+};
+
+static const TmOwnLine NO_LINE = {TM_NONE, TM_NONE, TM_NONE};
 
 static guint hash_line(gconstpointer data)
 {
@@ -52,18 +60,16 @@ static bool *find_own_code(const TmSession *session, const TmStackTable *stacks,
   return reaches;
 }
 
-TmOwnLine *tm_own_lines_new(const TmSession *session, const TmStackTable *stacks)
+static TmOwnLine *find_lines(const TmSession *session, const TmStackTable *stacks,
+                             TmLibraryFrames *libraries, const guint32 *merged, gboolean with_own)
 {
-  const TmOwnLine none = {TM_NONE, TM_NONE, TM_NONE};
-  g_autoptr(TmLibraryFrames) libraries = tm_library_frames_new(session);
-  g_autofree guint32 *merged = merge_states(session);
   g_autofree bool *reaches_own = find_own_code(session, stacks, libraries);
   TmOwnLine *lines = g_new(TmOwnLine, stacks->nodes->len + 1);
   for (guint32 i = 0; i < stacks->nodes->len; i++) {
     const TmNode *node = tm_stack_table_node(stacks, i);
     guint32 method = tm_node_method(session, node);
     const TmMethod *details = tm_session_method(session, method);
-    TmOwnLine line = node->parent == TM_NONE ? none : lines[node->parent];
+    TmOwnLine line = node->parent == TM_NONE ? NO_LINE : lines[node->parent];
     /* A middleware's line that hands the request on is not to blame for the whole framework. */
     if (line.callee == TM_NONE && reaches_own[i] && details->file &&
         g_str_has_suffix(details->name, "#call"))
@@ -71,15 +77,45 @@ TmOwnLine *tm_own_lines_new(const TmSession *session, const TmStackTable *stacks
     if (is_no_code(details)) {
       lines[i] = line;
     } else if (!tm_library_frames_has(libraries, method)) {
-      lines[i] = (TmOwnLine){merged[node->location], TM_NONE, TM_NONE, true};
+      lines[i] =
+          with_own ? (TmOwnLine){merged[node->location], TM_NONE, TM_NONE, true, i} : NO_LINE;
     } else if (line.is_own || (!details->file && line.location != TM_NONE)) {
       guint32 callee = line.callee == TM_NONE ? method : line.callee;
-      lines[i] = (TmOwnLine){line.location, callee, method, line.is_own};
+      lines[i] = (TmOwnLine){line.location, callee, method, line.is_own, line.node};
     } else {
       lines[i] = (TmOwnLine){merged[node->location], TM_NONE, TM_NONE};
     }
   }
   return lines;
+}
+
+TmOwnLines *tm_own_lines_new(const TmSession *session, const TmStackTable *stacks)
+{
+  g_autoptr(TmLibraryFrames) libraries = tm_library_frames_new(session);
+  g_autofree guint32 *merged = merge_states(session);
+  TmOwnLines *lines = g_new(TmOwnLines, 1);
+  *lines = (TmOwnLines){find_lines(session, stacks, libraries, merged, TRUE),
+                        find_lines(session, stacks, libraries, merged, FALSE),
+                        tm_request_entries_new(session, stacks)};
+  return lines;
+}
+
+void tm_own_lines_free(TmOwnLines *lines)
+{
+  g_free(lines->own);
+  g_free(lines->library);
+  tm_request_entries_free(lines->entries);
+  g_free(lines);
+}
+
+const TmOwnLine *tm_own_line_in(TmOwnLines *lines, const TmRequestSlice *request, guint32 node)
+{
+  if (node == TM_NONE)
+    return &NO_LINE;
+  const TmOwnLine *line = &lines->own[node];
+  return line->is_own && tm_frame_is_outside(lines->entries, request, node, line->node)
+             ? &lines->library[node]
+             : line;
 }
 
 char *tm_name_line(const TmSession *session, guint32 location)

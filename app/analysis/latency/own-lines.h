@@ -10,16 +10,18 @@ typedef struct {
   guint32 location;
   guint32 callee, leaf; /* the outermost and innermost library methods beneath it, or TM_NONE */
   bool is_own;
+  guint32 node; /* that of an own line */
 } TmOwnLine;
 
-/* One for each of the nodes of `stacks`, which are the session's stacks or its triggers. */
-TmOwnLine *tm_own_lines_new(const TmSession *session, const TmStackTable *stacks);
+typedef struct TmOwnLines TmOwnLines;
 
-/* The location for a node that may be TM_NONE. */
-static inline guint32 tm_own_line_of(const TmOwnLine *lines, guint32 node)
-{
-  return node == TM_NONE ? TM_NONE : lines[node].location;
-}
+/* `stacks` are the session's stacks or its triggers. Both are borrowed. */
+TmOwnLines *tm_own_lines_new(const TmSession *session, const TmStackTable *stacks);
+void tm_own_lines_free(TmOwnLines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmOwnLines, tm_own_lines_free)
+
+/* For a node, which may be TM_NONE, that was seen in the request. Code outside that is not own. */
+const TmOwnLine *tm_own_line_in(TmOwnLines *lines, const TmRequestSlice *request, guint32 node);
 
 /* "Billing#rate (billing.rb:12)" */
 char *tm_name_line(const TmSession *session, guint32 location);

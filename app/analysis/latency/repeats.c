@@ -35,7 +35,7 @@ typedef struct {
   const TmSession *session;
   Index index;
   Use *uses; /* by text */
-  TmOwnLine *callers;
+  TmOwnLines *callers;
   GArray *repeats;
   GArray *worst_seconds; /* double, for each of those */
   TmTimeTally *lines;    /* by repeat and location */
@@ -122,9 +122,11 @@ static void search_request(Search *search, const TmRequestGroup *group,
       add_request(search, group, request, query->slice.label);
     use->request = 0;
     if (query->caller != TM_NONE)
-      tm_tally_add(search->lines,
-                   (TmTallyKey){{use->repeat, tm_own_line_of(search->callers, query->caller)}},
-                   TM_SIDE_SLOWEST, 1);
+      tm_tally_add(
+          search->lines,
+          (TmTallyKey){
+              {use->repeat, tm_own_line_in(search->callers, request, query->caller)->location}},
+          TM_SIDE_SLOWEST, 1);
   }
 }
 
@@ -193,7 +195,7 @@ GArray *tm_find_query_repeats(const TmRequestGroups *groups, TmProgress *progres
   g_autofree guint32 *rows = index.rows;
   g_autofree guint32 *starts = index.starts;
   g_autofree Use *uses = g_new0(Use, session->strings.texts->len);
-  g_autofree TmOwnLine *callers = tm_own_lines_new(session, &session->triggers);
+  g_autoptr(TmOwnLines) callers = tm_own_lines_new(session, &session->triggers);
   g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(TmQueryRepeat));
   g_autoptr(GArray) worst_seconds = g_array_new(FALSE, TRUE, sizeof(double));
   g_autoptr(TmTimeTally) lines = tm_tally_new();

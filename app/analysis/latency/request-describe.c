@@ -144,7 +144,7 @@ static char *name_event(const TmSession *session, const Event *event, guint32 lo
 static void describe_events(const TmSession *session, const TmRequestSlice *request,
                             const GArray *events, TmSheet *sheet)
 {
-  g_autofree TmOwnLine *callers = tm_own_lines_new(session, &session->triggers);
+  g_autoptr(TmOwnLines) callers = tm_own_lines_new(session, &session->triggers);
   const char *titles[] = {_("After"), _("Time"), _("Count"), _("Query or GC")};
   TmBlock *table = tm_sheet_add_table(sheet, "rrrw", titles);
   for (guint i = 0; i < MIN(events->len, MAX_EVENTS); i++) {
@@ -152,7 +152,8 @@ static void describe_events(const TmSession *session, const TmRequestSlice *requ
     tm_table_add_value(table, event->times.start - request->slice.start, TM_UNIT_DURATION);
     tm_table_add_value(table, event->seconds, TM_UNIT_DURATION);
     tm_table_add_value(table, event->count, TM_UNIT_COUNT);
-    guint32 location = tm_own_line_of(callers, event->gc == TM_NONE ? event->caller : TM_NONE);
+    guint32 location =
+        tm_own_line_in(callers, request, event->gc == TM_NONE ? event->caller : TM_NONE)->location;
     tm_table_take_text(table, name_event(session, event, location));
     tm_table_link_row(table, event->times.start, event->times.end);
   }

@@ -78,7 +78,9 @@ static char *title_for_tail(const TmContrast *contrast)
 {
   TmThreadState cause = contrast->group->cause;
   return g_strdup_printf(
-      blames_queries(contrast)         ? _("The slow requests in %s spend longer in queries")
+      blames_queries(contrast) ? _("The slow requests in %s spend longer in queries")
+      : tm_contrast_blames_fibers(contrast)
+          ? _("The slow requests in %s wait while other fibers run")
       : cause == TM_THREAD_RUNNING     ? _("The slow requests in %s run more code")
       : cause == TM_THREAD_GC          ? _("GC is the cause of the slow requests in %s")
       : cause == TM_THREAD_GVL         ? _("The slow requests in %s wait for the GVL")
@@ -214,6 +216,19 @@ static void say_holder(const TmContrast *contrast, GString *text, TmWords *words
            tm_words_share(words, seen), name);
 }
 
+static void say_fibers(const TmContrast *contrast, GString *text, TmWords *words)
+{
+  double busy = tm_holders_seen_share(contrast->fibers);
+  if (!(busy >= WORTH_MENTION))
+    return;
+  const TmGvlHolder *chief = tm_holders_chief(contrast->fibers);
+  tm_say(text,
+         _("For %s of their wait, their own thread was busy with other fibers, above all %s. A "
+           "suspended fiber cannot go on until the running one yields."),
+         tm_words_share(words, busy),
+         tm_words_take(words, tm_name_holder(contrast->groups->session, chief)));
+}
+
 /* Where waiting does not split, it includes the waits for other threads' GCs. */
 static void say_stalls(const TmContrast *contrast, GString *text, TmWords *words)
 {
@@ -237,6 +252,7 @@ static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *wor
   if (group->cause == TM_THREAD_RUNNING || group->cause == TM_THREAD_BLOCKED ||
       group->cause == TM_THREAD_WAITING)
     named = say_place(contrast, say_query(contrast, text, words), text, words);
+  say_fibers(contrast, text, words);
   if (group->cause == TM_THREAD_GVL || group->cause == TM_THREAD_WAITING)
     say_holder(contrast, text, words);
   if (group->cause == TM_THREAD_WAITING)

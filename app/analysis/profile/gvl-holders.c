@@ -2,6 +2,7 @@
 
 #include "analysis/profile/gvl-sweep.h"
 #include "analysis/profile/library-frames.h"
+#include "analysis/profile/request-entry.h"
 
 #include <glib/gi18n.h>
 
@@ -45,16 +46,48 @@ static guint32 *find_telling_nodes(const TmSession *session)
   return telling;
 }
 
+/* By label, one of its outermost requests. */
+static const TmRequestSlice **find_examples(const TmSession *session)
+{
+  const GArray *requests = session->slices[TM_SLICE_REQUEST];
+  const TmRequestSlice **examples = g_new0(const TmRequestSlice *, session->strings.texts->len + 1);
+  for (guint row = 0; row < requests->len; row++)
+    if (tm_request_parent(session, tm_request_slice_at(requests, row)->id) == 0)
+      examples[tm_slice_at(requests, row)->label] = tm_request_slice_at(requests, row);
+  return examples;
+}
+
+static guint32 find_ruby_frame(const TmSession *session, guint32 node)
+{
+  while (node != TM_NONE) {
+    const TmNode *frame = tm_stack_table_node(&session->stacks, node);
+    if (tm_session_method(session, tm_node_method(session, frame))->file)
+      break;
+    node = frame->parent;
+  }
+  return node;
+}
+
 static GArray *list_parts(const TmSession *session, const GArray *blames)
 {
-  g_autofree guint32 *telling = blames->len > 0 ? find_telling_nodes(session) : NULL;
   GArray *parts = g_array_sized_new(FALSE, FALSE, sizeof(Part), blames->len);
+  if (blames->len == 0)
+    return parts;
+  g_autofree guint32 *telling = find_telling_nodes(session);
+  g_autofree const TmRequestSlice **examples = find_examples(session);
+  g_autoptr(TmRequestEntries) entries = tm_request_entries_new(session, &session->stacks);
   for (guint i = 0; i < blames->len; i++) {
     const TmGvlBlame *blame = &g_array_index(blames, TmGvlBlame, i);
     Part part = {{blame->thread, blame->label, TM_NONE, TM_NONE}, blame->seconds};
-    if (blame->node != TM_NONE && telling[blame->node] != TM_NONE) {
-      const TmLocation *location = tm_session_location(
-          session, tm_stack_table_node(&session->stacks, telling[blame->node])->location);
+    guint32 node = blame->node == TM_NONE ? TM_NONE : telling[blame->node];
+    const TmRequestSlice *request = blame->label == TM_NONE ? NULL : examples[blame->label];
+    if (node != TM_NONE && request && tm_frame_is_outside(entries, request, blame->node, node)) {
+      guint32 inner = find_ruby_frame(session, blame->node);
+      node = inner == node ? blame->node : inner;
+    }
+    if (node != TM_NONE) {
+      const TmLocation *location =
+          tm_session_location(session, tm_stack_table_node(&session->stacks, node)->location);
       part.fields[METHOD] = location->method;
       part.fields[LINE] = location->line ? location->line : TM_NONE;
     }
@@ -125,13 +158,9 @@ static GArray *group_parts(GArray *parts, Field field)
   return holders;
 }
 
-static TmGvlHolders *find_holders(const TmSession *session, const TmGvlWaits *waits,
-                                  TmProgress *progress, GError **error)
+TmGvlHolders *tm_gvl_holders_from_blames(const TmSession *session, const GArray *blames,
+                                         double waited)
 {
-  double waited = 0;
-  g_autoptr(GArray) blames = tm_gvl_sweep(session, waits, &waited, progress, error);
-  if (!blames)
-    return NULL;
   g_autoptr(GArray) parts = list_parts(session, blames);
   TmGvlHolders *holders = g_new(TmGvlHolders, 1);
   *holders = (TmGvlHolders){waited, waited};
@@ -140,6 +169,14 @@ static TmGvlHolders *find_holders(const TmSession *session, const TmGvlWaits *wa
   for (TmHolderList list = 0; list < TM_N_HOLDER_LISTS; list++)
     holders->lists[list] = group_parts(parts, (Field)list);
   return holders;
+}
+
+static TmGvlHolders *find_holders(const TmSession *session, const TmGvlWaits *waits,
+                                  TmProgress *progress, GError **error)
+{
+  double waited = 0;
+  g_autoptr(GArray) blames = tm_gvl_sweep(session, waits, &waited, progress, error);
+  return blames ? tm_gvl_holders_from_blames(session, blames, waited) : NULL;
 }
 
 static TmGvlHolders *find_by_best_means(const TmSession *session, TmGvlWaits waits,

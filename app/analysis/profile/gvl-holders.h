@@ -44,6 +44,10 @@ TmGvlHolders *tm_gvl_holders_of_requests(const TmSession *session, const TmReque
 /* For the waits that a view shows, and so within its focus. */
 TmGvlHolders *tm_gvl_holders_of_view(const TmStackView *view, TmProgress *progress, GError **error);
 
+/* Sums up TmGvlBlame, for `waited` seconds of waiting. */
+TmGvlHolders *tm_gvl_holders_from_blames(const TmSession *session, const GArray *blames,
+                                         double waited);
+
 void tm_gvl_holders_free(TmGvlHolders *holders);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmGvlHolders, tm_gvl_holders_free)
 

@@ -10,6 +10,7 @@ profile_sources = files(
   'listing.c',
   'node-weights.c',
   'profile.c',
+  'request-entry.c',
   'request-set.c',
   'sampling-error.c',
   'source-margin.c',
@@ -17,6 +18,7 @@ profile_sources = files(
   'stack-shape.c',
   'stack-view.c',
   'state-choice.c',
+  'suspension.c',
   'view-notes.c',
   'wording.c',
 )

@@ -2,6 +2,7 @@
 
 #include "analysis/profile/frame-filter.h"
 #include "analysis/profile/sampling-error.h"
+#include "analysis/profile/suspension.h"
 
 #include <glib/gi18n.h>
 
@@ -96,6 +97,10 @@ void tm_stack_view_add_notes(TmStackView *view, gboolean has_filters)
     add_note(view, _("JRuby’s self times are too low under recursion."));
   if (session->profile == TM_PROFILE_PAIRS && has_filters)
     add_note(view, _("Filters do not apply, because they need whole stacks."));
+  if (view->requests && view->state_totals[TM_SHOW_ALL_STATES] > 0 &&
+      tm_requests_were_suspended(session, view->requests))
+    add_note(view, _("The time in which these requests’ fibers were suspended is missing: a "
+                     "suspended fiber has no samples."));
   if (view->n_hidden > 0)
     describe_hidden(view);
 }

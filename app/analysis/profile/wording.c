@@ -2,6 +2,7 @@
 
 #include "analysis/profile/choice-notes.h"
 #include "analysis/profile/sampling-error.h"
+#include "analysis/profile/suspension.h"
 
 #include <glib/gi18n.h>
 
@@ -101,6 +102,9 @@ const char *tm_describe_emptiness(const TmStackView *view)
     return _("No time in this part of the session was spent in the chosen state.");
   if (view->focus_totals[0] > 0)
     return _("No stack in this part of the session goes through the focused method.");
+  if (view->requests && tm_requests_were_suspended(view->session, view->requests))
+    return _("No sample in this part of the session fell within the chosen requests. Their fibers "
+             "were suspended, and a suspended fiber has no samples.");
   if (view->requests)
     return _("No sample in this part of the session fell within the chosen requests. They may be "
              "too short, or have run while collection was OFF.");
