@@ -58,10 +58,12 @@ gboolean tm_contrasts_find_holders(GPtrArray *contrasts, TmProgress *progress, G
   const TmSession *session = groups->session;
   g_autoptr(GArray) leading = tm_request_groups_choose_leading(groups);
   double spare = SPARE_ROWS;
+  gboolean has_fibers = tm_session_switches_fibers(session);
   for (guint i = 0; i < contrasts->len; i++) {
     TmContrast *contrast = contrasts->pdata[i];
     const TmRequestGroup *group = contrast->group;
-    if (!needs_holders(group) && !may_be_suspended(group))
+    gboolean needs_fibers = has_fibers && may_be_suspended(group);
+    if (!needs_holders(group) && !needs_fibers)
       continue;
     if (contrasts->len > 1 && !is_among(leading, i)) {
       spare -= (double)session->samples->len + session->slices[TM_SLICE_STATES]->len +
@@ -69,7 +71,7 @@ gboolean tm_contrasts_find_holders(GPtrArray *contrasts, TmProgress *progress, G
       if (spare < 0)
         continue;
     }
-    if (may_be_suspended(group))
+    if (needs_fibers)
       find_fibers(contrast);
     if (!needs_holders(group))
       continue;

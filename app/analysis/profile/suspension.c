@@ -5,8 +5,9 @@
 
 /* Of a request's time. */
 #define MUCH 0.25
-/* Requests that waited much; so many without a sign of fibers settle it. */
+/* Of the requests that waited much. */
 #define MOST_EXAMINED 200
+#define ROUNDING 1e-6
 
 typedef struct {
   const TmSession *session;
@@ -16,6 +17,33 @@ typedef struct {
   const TmRequestSlice **by_id; /* only with those */
   guint32 n_ids;
 } Search;
+
+static gboolean requests_interleave(const TmSession *session)
+{
+  const GArray *requests = session->slices[TM_SLICE_REQUEST];
+  g_autofree double *ends = g_new0(double, session->threads->len + 1);
+  for (guint row = 0; row < requests->len; row++) {
+    const TmRequestSlice *request = tm_request_slice_at(requests, row);
+    const TmSlice *slice = &request->slice;
+    if (slice->unfinished || tm_request_parent(session, request->id) != 0)
+      continue;
+    if (slice->start + ROUNDING < ends[slice->thread])
+      return TRUE;
+    ends[slice->thread] = slice->end;
+  }
+  return FALSE;
+}
+
+gboolean tm_session_switches_fibers(const TmSession *session)
+{
+  static const char *const SIGNS[] = {"Fiber#resume", "Fiber#transfer", "Fiber.yield",
+                                      "Async::", "IO::Event::"};
+  for (guint32 i = 0; i < session->methods->len; i++)
+    for (gsize sign = 0; sign < G_N_ELEMENTS(SIGNS); sign++)
+      if (g_str_has_prefix(tm_session_method(session, i)->name, SIGNS[sign]))
+        return TRUE;
+  return requests_interleave(session);
+}
 
 static double wait_of(const TmRequestSlice *request)
 {
@@ -115,16 +143,18 @@ TmGvlHolders *tm_find_other_fibers(const TmSession *session, const GArray *rows)
 
 gboolean tm_requests_were_suspended(const TmSession *session, const TmRequestSet *requests)
 {
+  if (!tm_session_switches_fibers(session))
+    return FALSE;
   g_autofree guint32 *node_threads = tm_session_node_threads(session);
   Search search = {session, session->slices[TM_SLICE_REQUEST], node_threads};
+  double surplus = 0;
   for (guint row = 0, examined = 0; row < search.requests->len && examined < MOST_EXAMINED; row++) {
     const TmRequestSlice *request = tm_request_slice_at(search.requests, row);
     double much = MUCH * (request->slice.end - request->slice.start);
     if (!tm_request_set_holds(requests, request->id) || !(wait_of(request) > much))
       continue;
     examined++;
-    if (walk_samples(&search, request) > much)
-      return TRUE;
+    surplus += walk_samples(&search, request) - much;
   }
-  return FALSE;
+  return surplus > 0;
 }

@@ -4,6 +4,9 @@
 
 #include "analysis/profile/gvl-holders.h"
 
+/* Without this, a stray sample from beside a request could pass for another fiber's. */
+gboolean tm_session_switches_fibers(const TmSession *session);
+
 /* The other fibers that kept the thread busy during the waits of the requests in `rows` (guint32)
  * of TM_SLICE_REQUEST. `waited` is all their time blocked or in unsplit waiting. */
 TmGvlHolders *tm_find_other_fibers(const TmSession *session, const GArray *rows);
