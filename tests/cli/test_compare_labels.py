@@ -73,6 +73,17 @@ def test_a_tail_that_shrinks_is_mentioned_and_unknown_figures_are_left_out(tidem
     assert "Allocations per" not in run(tidemark, *paths, "--request", SHOW).stdout
 
 
+def test_a_change_that_rounds_to_zero_has_no_sign(tidemark, runs):
+    base, new = ([tidemark.folder / f"{objects}.tidemark"] for objects in (100_000, 99_999))
+    for path, in base, new:
+        made = MadeSession(mode="gc")
+        made.request(made.thread(), SHOW, 0, {RUNNING: 0.01}, allocations=int(path.stem))
+        made.write(path)
+    text = run(tidemark, base, new, "--request", SHOW).stdout
+    row, = (line for line in text.splitlines() if "Allocations per request" in line)
+    assert " 0.0%" in row
+
+
 def test_fewer_queries_that_take_longer_are_no_success(tidemark, runs):
     result = compare(tidemark, runs(BASE), runs(BASE | {SHOW: Endpoint(queries=1, blocked=0.05)}))
     assert result["verdict"]["answer"] == "unknown"
