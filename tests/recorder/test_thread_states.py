@@ -74,6 +74,23 @@ def test_a_thread_beside_a_hog_is_descheduled(tidemark, ruby):
     assert measured["Worker0"]["descheduled"] > measured["Worker0"]["running"] / 4
 
 
+def test_a_thread_that_never_sleeps_never_waits(tidemark, ruby):
+    """Linux does not count a wait for a processor until it is over."""
+    program = tidemark.write("""
+        GC.disable
+        def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+        Thread.new do
+          Thread.current.name = 'busy'
+          Process.setpriority(Process::PRIO_PROCESS, Thread.current.native_thread_id, 19)
+          stop = now + 0.6
+          nil while now < stop
+        end.join""")
+    with states.beside_a_hog() as pinned:
+        run = tidemark.record([*pinned, ruby, program], "--mode", "gc")
+    times = states.slice_times(run.session)["busy"]
+    assert times["descheduled"] > 0.8 * sum(times.values())
+
+
 def test_a_wait_after_a_cheap_call_is_not_its_running_time(tidemark, ruby):
     once_the_other_runs = "Thread.pass until h.backtrace.join.include?('hog'); 6.times"
     program = tidemark.write((CASES / "requests/gvl_after_write.rb").read_text()

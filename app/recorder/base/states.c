@@ -70,8 +70,8 @@ static void add_by_clock(TmRubyThread *thread, uint64_t span, uint64_t ran, bool
   Account *account = account_of(thread);
   uint64_t lost = span - ran;
   uint64_t queued =
-      ran > 0 ? tm_cpu_meter_take_queued(&account->meter, thread->system_id, lost, is_current) : 0;
-  TmThreadState guess = ran == 0                             ? TM_THREAD_WAITING
+      tm_cpu_meter_take_queued(&account->meter, thread->system_id, ran, lost, is_current);
+  TmThreadState guess = ran + queued == 0                    ? TM_THREAD_WAITING
                         : lost - queued <= span / NEARLY_ALL ? TM_THREAD_RUNNING
                                                              : TM_THREAD_UNKNOWN;
   if (guess != account->guess || !guess)
@@ -88,7 +88,7 @@ static void add_metered(TmRubyThread *thread, uint64_t span, uint64_t now, bool 
   uint64_t ran = tm_cpu_meter_take(&account->meter, span, now, is_current);
   if (account->state == TM_THREAD_GC) {
     if (!tm_states_are_announced())
-      tm_cpu_meter_take_queued(&account->meter, thread->system_id, span - ran, is_current);
+      tm_cpu_meter_take_queued(&account->meter, thread->system_id, ran, span - ran, is_current);
     add(account, TM_THREAD_GC, span);
   } else if (tm_states_are_announced()) {
     add(account, TM_THREAD_RUNNING, ran);
