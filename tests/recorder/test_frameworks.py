@@ -129,6 +129,22 @@ def test_fiber_server_keeps_requests_apart(tidemark):
 
 
 @needs_frameworks
+def test_a_batch_of_sqlite3_is_one_query(tidemark):
+    run = Run(tidemark, [RUBY, tidemark.write("""
+        require "sqlite3"
+        DB = SQLite3::Database.new(":memory:")
+        class App
+          def call(env)
+            DB.execute_batch("CREATE TABLE t(a); INSERT INTO t VALUES ('#{ENV["PLANTED_SECRET"]}')")
+            DB.execute_batch2("SELECT 1; SELECT '#{ENV["PLANTED_SECRET"]}'")
+            DB.execute2("SELECT a FROM t") if env["PATH_INFO"] == "/batch"
+          end
+        end
+        App.new.call({ "REQUEST_METHOD" => "GET", "PATH_INFO" => "/batch" })""")])
+    assert run.groups["GET /batch"]["queries"] == 3
+
+
+@needs_frameworks
 def test_sidekiq_with_redis(tidemark, tmp_path_factory):
     with frameworks.redis(tmp_path_factory.mktemp("redis")) as url:
         command = [RUBY, frameworks.SIDEKIQ, "-c", "2", "-r", PROGRAMS / "sidekiq_jobs.rb"]

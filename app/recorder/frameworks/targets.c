@@ -66,6 +66,9 @@ static const Target TARGETS[] = {
      {"sql"},
      .sign = "Sequel::Database"},
     {"SQLite3::Database", "execute", &TM_DRIVER_QUERY, {"sql"}},
+    {"SQLite3::Database", "execute2", &TM_DRIVER_QUERY, {"sql"}},
+    {"SQLite3::Database", "execute_batch", &TM_DRIVER_QUERY, {"sql"}},
+    {"SQLite3::Database", "execute_batch2", &TM_DRIVER_QUERY, {"sql"}},
     {"SQLite3::Database", "query", &TM_DRIVER_QUERY, {"sql"}},
     {"SQLite3::Database", "get_first_value", &TM_DRIVER_QUERY, {"sql"}},
 };
