@@ -1,6 +1,8 @@
 """The collector rules, for rows that name a label. As in test_collector_rules.py, a probe's GC
 shows the state, and the probes whose names begin with "on" must be the collected ones."""
 
+import re
+
 import pytest
 
 from support.listed_requests import STAND_INS, by_label, listed
@@ -85,3 +87,19 @@ def test_nothing_counts_while_paused(tidemark, any_ruby):
     listing = listed(result.session)
     assert len(listing["requests"]) == 1
     assert [query["label"] for query in listing["queries"]] == ["SELECT b"]
+
+
+def test_the_time_before_the_label_is_said_to_have_no_stacks(tidemark, any_ruby):
+    program = tidemark.write(STAND_INS + """
+        def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+        start = labelled = nil
+        web(:show, before: -> { start = now; sleep 0.1 }) { labelled = now; sleep 0.2 }
+        print 100 * (labelled - start) / (now - start)""")
+    for initial in ("off", "on"):
+        run = tidemark.record([any_ruby, program], "--initial", initial, "--collect", SHOW)
+        for command in ("report", "requests"):
+            shown = tidemark.run(command, run.session, "--request", "ShopController#show")
+            text = " ".join((shown.stdout + shown.stderr).split())
+            shares = re.findall(r"([\d.]+)% of [a-z ]+’ time has no stacks", text)
+            truth = [pytest.approx(float(run.stdout), abs=10)] if initial == "off" else []
+            assert list(map(float, shares)) == truth

@@ -3,6 +3,7 @@
 #include "analysis/latency/holders.h"
 #include "analysis/latency/own-lines.h"
 #include "analysis/latency/wording.h"
+#include "analysis/profile/unlabelled-time.h"
 
 #include <glib/gi18n.h>
 
@@ -55,6 +56,9 @@ static void describe_places(const TmContrast *contrast, TmSheet *sheet)
 {
   const TmSession *session = contrast->groups->session;
   tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("By Line"));
+  g_autofree char *unlabelled = tm_describe_unlabelled_share(contrast->unlabelled, TRUE);
+  if (unlabelled)
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s", unlabelled);
   if (contrast->places->len == 0) {
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
                  contrast->fibers && session->profile == TM_PROFILE_SAMPLED

@@ -8,7 +8,9 @@
 #include "analysis/latency/wording.h"
 #include "analysis/profile/sampling-error.h"
 #include "analysis/profile/stack-view.h"
+#include "analysis/profile/unlabelled-time.h"
 
+#define MAX_UNLABELLED_GROUPS 50 /* each takes a pass over all requests */
 #define MAX_PLACES 8
 #define MAX_QUERIES 5
 /* Of a request's excess; anything less is not listed. */
@@ -282,6 +284,15 @@ static gboolean add_up(const TmSession *session, Sums *sums, guint count, TmProg
   return add_samples(&pass, progress, error) && add_queries(&pass, progress, error);
 }
 
+static void measure_unlabelled(TmContrast *contrast)
+{
+  const TmSession *session = contrast->groups->session;
+  if (session->profile != TM_PROFILE_SAMPLED || !tm_session_awaits_labels(session))
+    return;
+  g_autoptr(TmRequestSet) slowest = tm_request_set_of_rows(session, contrast->group->slowest_rows);
+  contrast->unlabelled = tm_unlabelled_share(session, slowest, -INFINITY, INFINITY);
+}
+
 static GPtrArray *contrast_groups(TmRequestGroups *groups, const TmRequestGroup *first, guint count,
                                   TmProgress *progress, GError **error)
 {
@@ -299,6 +310,8 @@ static GPtrArray *contrast_groups(TmRequestGroups *groups, const TmRequestGroup 
   }
   if (contrasts && !tm_contrasts_find_holders(contrasts, progress, error))
     g_clear_pointer(&contrasts, g_ptr_array_unref);
+  for (guint i = 0; contrasts && i < MIN(count, MAX_UNLABELLED_GROUPS); i++)
+    measure_unlabelled(contrasts->pdata[i]);
   for (guint i = 0; contrasts && i < count; i++)
     tm_contrast_judge(contrasts->pdata[i]);
   return contrasts;

@@ -38,6 +38,7 @@ typedef struct {
   /* Where waiting does not split: the part of the slowest and median requests' time in which they
    * waited in the middle of Ruby code, and so for the GVL. */
   double preempted;
+  double unlabelled;  /* tm_unlabelled_share() of the slowest; 0 for the least of many groups */
   char *title, *text; /* the verdict: the cause in one sentence, and its evidence */
 } TmContrast;
 

@@ -14,10 +14,7 @@
 TmGvlHolders *tm_group_find_holders(const TmRequestGroups *groups, const TmRequestGroup *group,
                                     const GArray *rows, TmProgress *progress, GError **error)
 {
-  g_autofree guint32 *ids = g_new(guint32, rows->len + 1);
-  for (guint i = 0; i < rows->len; i++)
-    ids[i] = tm_request_at(groups->session, tm_row_at(rows, i))->id;
-  g_autoptr(TmRequestSet) set = tm_request_set_new(groups->session, ids, rows->len);
+  g_autoptr(TmRequestSet) set = tm_request_set_of_rows(groups->session, rows);
   TmProgress unshown = {progress ? progress->cancellable : NULL};
   return tm_gvl_holders_of_requests(groups->session, set, group->detail == TM_DETAIL_WAITING,
                                     &unshown, error);

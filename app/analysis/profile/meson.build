@@ -19,6 +19,7 @@ profile_sources = files(
   'stack-view.c',
   'state-choice.c',
   'suspension.c',
+  'unlabelled-time.c',
   'view-notes.c',
   'wording.c',
 )

@@ -38,6 +38,15 @@ TmRequestSet *tm_request_set_new(const TmSession *session, const guint32 *ids, g
   return add_inner_requests(set, session);
 }
 
+TmRequestSet *tm_request_set_of_rows(const TmSession *session, const GArray *rows)
+{
+  const GArray *requests = session->slices[TM_SLICE_REQUEST];
+  TmRequestSet *set = new_empty_set(session);
+  for (guint i = 0; i < rows->len; i++)
+    add_id(set, tm_request_slice_at(requests, g_array_index(rows, guint32, i))->id);
+  return add_inner_requests(set, session);
+}
+
 static gboolean is_candidate(const TmSession *session, const TmScope *scope,
                              const TmRequestSlice *request)
 {

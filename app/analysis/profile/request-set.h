@@ -13,6 +13,9 @@ typedef struct {
 /* `ids` are TmRequestSlice.id, in any order. */
 TmRequestSet *tm_request_set_new(const TmSession *session, const guint32 *ids, guint n_ids);
 
+/* `rows` (guint32) are of the session's TM_SLICE_REQUEST. */
+TmRequestSet *tm_request_set_of_rows(const TmSession *session, const GArray *rows);
+
 /* What `scope->requests` chooses. The slowest are taken from the finished requests that start in
  * the scope, other than recursive calls, and of equals the earlier. A label alone takes all that
  * reach into the scope. The scope's thread is not considered. */

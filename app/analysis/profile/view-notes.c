@@ -3,6 +3,7 @@
 #include "analysis/profile/frame-filter.h"
 #include "analysis/profile/sampling-error.h"
 #include "analysis/profile/suspension.h"
+#include "analysis/profile/unlabelled-time.h"
 
 #include <glib/gi18n.h>
 
@@ -74,9 +75,19 @@ static void describe_hidden(TmStackView *view)
                       count));
 }
 
+static void describe_unlabelled_time(TmStackView *view)
+{
+  char *note = tm_describe_unlabelled_share(
+      tm_unlabelled_share(view->session, view->requests, view->scope.from, view->scope.to), FALSE);
+  if (note)
+    g_ptr_array_add(view->notes, note);
+}
+
 void tm_stack_view_add_notes(TmStackView *view, gboolean has_filters)
 {
   const TmSession *session = view->session;
+  if (view->requests)
+    describe_unlabelled_time(view);
   if (view->shape.fold_libraries)
     describe_folding(view);
   if (session->profile == TM_PROFILE_TRACED)
