@@ -20,7 +20,7 @@ from support.tidemark import Tidemark
 REQUESTS = 300
 WARM_UP, BATCH, ROUNDS = 60, 20, 30
 STATES_AND_LABELS = "states and labels"
-FLAGS = {
+FLAGS: dict[str, list[str] | None] = {
     "plain Ruby": None,
     STATES_AND_LABELS: ["--mode", "gc", "--no-gc-data"],
     "sampling, without labels": ["--no-requests"],

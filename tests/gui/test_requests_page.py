@@ -6,9 +6,7 @@ from support.made_session import MadeSession
 from support.places import FIXTURES
 from support.setup_pages import add_row, saved_collectors, start_recording
 from support.shop_requests import HOME, LOOK_UP, MAIL, ORDERS, SLOW_LINE, write_shop
-from support.window import xdotool
 
-WHEEL_DOWN = 5
 WIDE, SMALL = (1240, 800), (640, 480)
 
 
@@ -57,11 +55,7 @@ def test_a_request_leads_to_its_queries_its_time_and_its_methods(window, tidemar
     window.start(write_shop(tidemark.folder), size=WIDE).show_page("findings")
     window.press("Explore Requests")
     plot = plot_says(window, "100 requests")
-    line = window.find(re.compile(f"shop.rb:{SLOW_LINE}"), "list item")
-    window.find("By State").point()
-    xdotool("click", "--repeat", 8, "--delay", 20, WHEEL_DOWN)
-    window.wait(lambda: line.extents[1] < WIDE[1] - 30, "the row to come into sight")
-    line.click()
+    window.find(re.compile(f"shop.rb:{SLOW_LINE}"), "list item").click()
     window.wait(lambda: len(window.children) == 2, "the source")
     window.children[-1].find(re.compile(r"shop\.rb"))
     window.key("Escape")

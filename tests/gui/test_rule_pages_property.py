@@ -163,6 +163,7 @@ class User:
             self.click_on(control)
 
     def click_on(self, control):
+        self.window.dismiss_toasts()
         self.click(control, self.view.controls[control])
         if (self.page.name, control) != ("filters", "option 0"):  # a switch takes no focus
             self.model.move_focus(control)

@@ -49,13 +49,17 @@ def test_from_a_first_launch_to_a_comparison_by_keyboard_alone(window, tidemark,
     window.find("Run 1", "frame").find("3 GCs, 3 major")
     focused(window, "GC timeline", "image")
 
+    def holders():
+        return [widget.path for widget in window.find_all() if widget.has_state("focused")]
+
     window.key("alt+2")
     name = window.find("Name, row 1", "text")
     for _ in range(30):
         if name.has_state("focused"):
             break
+        before = holders()
         window.key("Tab")
-        window.catch_up()
+        window.wait(lambda: holders() != before, "the focus to move")
     focused(window, "Name, row 1", "text")
     window.key("ctrl+a")
     window.type("Job#large")

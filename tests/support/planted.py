@@ -11,6 +11,7 @@ from support.tidemark import Tidemark
 PROGRAMS = FIXTURES / "requests"
 CAUSES = ("gc", "running", "blocked", "gvl")
 PATTERNS = ("spikes", "always")
+LEAST_TAIL_SECONDS = 2 * 0.02
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,9 @@ class Outcome:
 
 
 def right_causes(ruby: Ruby, planted: str, wall: float, cpu: float) -> set[str]:
-    """On a loaded machine, the program's own clocks may show that it mostly lacked a processor."""
-    if planted == "running" and cpu < 0.7 * wall:
+    """On a loaded machine, the program's own clocks may show that it lacked a processor for long
+    enough to make a tail."""
+    if planted == "running" and wall - cpu > LEAST_TAIL_SECONDS:
         return {"running", "descheduled"}
     return {"waiting" if planted in ("gvl", "blocked") and ruby.version < (3, 2) else planted}
 

@@ -411,6 +411,18 @@ class Window(Widget):
         with contextlib.suppress(GLib.Error):
             self.call("Accessible", "GetState")
 
+    def dismiss_toasts(self):
+        """One that goes by itself moves the foot of the page, and a click there would miss."""
+        def none_left():
+            for widget in self.walk():
+                if widget.role == "alert" or widget.name == "AdwToastWidget":
+                    widget.children[-1].call("Action", "DoAction", "i", 0)
+                    time.sleep(0.3)
+                    return False
+            return True
+
+        self.wait(none_left, "the toasts to go")
+
     def clipboard(self):
         command = ["xclip", "-out", "-selection", "clipboard"]
         return subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT).stdout

@@ -73,7 +73,9 @@ static void test_a_request_lists_queries_and_stalls_in_order(void)
 
   g_autoptr(TmSheet) sheet = tm_sheet_new();
   tm_request_describe(session, 0, sheet);
-  const TmBlock *table = sheet->blocks->pdata[sheet->blocks->len - 1];
+  const TmBlock *table = NULL;
+  for (guint i = 0; !table || table->kind != TM_BLOCK_TABLE; i++)
+    table = sheet->blocks->pdata[i];
   g_autoptr(GString) cells = g_string_new(NULL);
   for (guint i = 4; i < table->cells->len; i++)
     g_string_append_printf(cells, "%s|", (char *)table->cells->pdata[i]);

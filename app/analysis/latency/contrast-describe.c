@@ -158,8 +158,8 @@ void tm_contrast_describe(const TmContrast *contrast, TmSheet *sheet)
   const TmRequestGroup *group = contrast->group;
   if (group->rows->len == 0)
     return;
-  describe_states(group, sheet);
   describe_places(contrast, sheet);
+  describe_states(group, sheet);
   if (contrast->queries->len > 0)
     describe_queries(contrast, sheet);
   const TmSession *session = contrast->groups->session;
