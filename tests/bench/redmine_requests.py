@@ -6,6 +6,7 @@ queries, so that ratio is their whole cost.
 """
 
 import contextlib
+import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -18,16 +19,22 @@ from support.places import CLI
 from support.tidemark import Tidemark
 
 REQUESTS = 300
-WARM_UP, BATCH, ROUNDS = 60, 20, 30
+STARTS, WARM_UP, ROUNDS, BATCH = 7, 40, 8, 20
 STATES_AND_LABELS = "states and labels"
 FLAGS: dict[str, list[str] | None] = {
     "plain Ruby": None,
     STATES_AND_LABELS: ["--mode", "gc", "--no-gc-data"],
-    "sampling, without labels": ["--no-requests"],
-    "sampling, with labels": [],
+    "with sampling and GC data": [],
 }
 
 Group = dict[str, Any]
+
+
+def own_gc_seconds(tidemark: Tidemark, session: Path, label: str) -> float:
+    """A label's share of GC also has its waits for other requests' stalls, which cost it no CPU."""
+    report = tidemark.json("report", session, "--format", "json", "--request", label)
+    return float(sum(method["self_time"] for profile in report["thread_profiles"]
+                     for method in profile["methods"] if method["name"] == "(garbage collection)"))
 
 
 def record(tidemark: Tidemark, clients: int) -> dict[str, Group]:
@@ -43,10 +50,8 @@ def record(tidemark: Tidemark, clients: int) -> dict[str, Group]:
     for label, spent in truth.items():
         wall, shares = groups[label]["latency_ms"]["total"] / 1000, groups[label]["shares"]
         wall_errors.append(abs(wall / spent.wall - 1))
-        # A GC is the request's own CPU time unless another request ran it. Its stall is wall time,
-        # so on a busy machine this comes out too high.
-        least, most = wall * shares["running"], wall * (shares["running"] + shares["gc"])
-        cpu = most if clients == 1 else min(max(spent.cpu, least), most)
+        # A stall is wall time, so on a busy machine this comes out too high.
+        cpu = wall * shares["running"] + own_gc_seconds(tidemark, session, label)
         cpu_errors.append(abs(cpu / spent.cpu - 1))
     measure.at_most(f"{clients} at a time: wall time, worst % off", 100 * max(wall_errors), 5)
     measure.at_most(f"{clients} at a time: CPU time, worst % off", 100 * max(cpu_errors), 5)
@@ -78,11 +83,12 @@ def batch_timer(server: redmine.Server) -> Callable[[], float]:
     return cpu_seconds
 
 
-def check_cost(tidemark: Tidemark) -> None:
+def cost_ratios(tidemark: Tidemark, start: int) -> dict[str, float]:
+    """Of one fresh start of each server."""
     with contextlib.ExitStack() as servers:
         timers = {}
         for number, (name, flags) in enumerate(FLAGS.items()):
-            folder = tidemark.folder / f"server{number}"
+            folder = tidemark.folder / f"server{start}-{number}"
             folder.mkdir()
             prefix: list[str | Path] = [] if flags is None else [
                 CLI, "record", "-o", folder / "run.tidemark", *flags, "--"]
@@ -90,10 +96,19 @@ def check_cost(tidemark: Tidemark) -> None:
                 redmine.serve(folder, prefix, tidemark.env)))
         seconds = measure.interleave(timers, ROUNDS)
     plain = seconds.pop("plain Ruby")
-    measure.at_most(f"CPU time over plain Ruby: {STATES_AND_LABELS}",
-                    measure.median_ratio(seconds.pop(STATES_AND_LABELS), plain), 1.03)
-    for name, ours in seconds.items():
-        measure.report(f"CPU time over plain Ruby: {name}", measure.median_ratio(ours, plain))
+    return {name: measure.median_ratio(ours, plain) for name, ours in seconds.items()}
+
+
+def check_cost(tidemark: Tidemark) -> None:
+    """Two starts of one server differ by more than the target, so it takes several."""
+    starts = [cost_ratios(tidemark, start) for start in range(STARTS)]
+    for name in starts[0]:
+        ratios = sorted(start[name] for start in starts)
+        title = f"CPU over plain Ruby, {ratios[0]:.3f} to {ratios[-1]:.3f}: {name}"
+        if name == STATES_AND_LABELS:
+            measure.at_most(title, statistics.median(ratios), 1.03)
+        else:
+            measure.report(title, statistics.median(ratios))
 
 
 def main() -> None:

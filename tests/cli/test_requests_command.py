@@ -274,6 +274,21 @@ def test_a_middleware_is_not_blamed_for_the_framework_beneath_it(tidemark):
     assert [line["method"] for line in server.group()["by_line"]] == ["Router#find", "Cart#show"]
 
 
+def test_a_wait_for_a_lock_names_the_library_that_takes_it(tidemark):
+    library = "/usr/lib/ruby/gems/3.4.0/gems/logger-1.6.0/lib/all.rb"
+    frames = [("Rails::Engine#call", library, 2), ("Logger::LogDevice#write", library, 33),
+              ("MonitorMixin#synchronize", library, 202), ("Monitor#synchronize", "", 0)]
+    made = MadeSession()
+    thread = made.thread()
+    for now in range(10):
+        request = made.begin(thread, "Shop#show", now)
+        made.sample(made.stack(thread, *frames), now, 0.3, BLOCKED, request)
+        made.end(request, {BLOCKED: 0.3})
+    groups = tidemark.json("requests", made.write(tidemark.folder / "s.tidemark"), "--json")
+    assert [(line["method"], line["line"]) for line in groups["groups"][0]["by_line"]] == [
+        ("Logger::LogDevice#write", 33)]
+
+
 def test_code_outside_a_request_is_not_its_line(tidemark):
     gem = "/usr/lib/ruby/gems/3.4.0/gems/rails-7.1.0/lib/all.rb"
     web = [("Driver#call", "load.rb", 42), ("Rack::MockRequest#request", gem, 1),

@@ -79,8 +79,9 @@ def test_a_request_leads_to_its_queries_its_time_and_its_methods(window, tidemar
 def test_a_small_window_and_sessions_that_say_less(window, tidemark):
     window.start(write_shop(tidemark.folder, "3.1.2"), size=SMALL).show_page("requests")
     window.find(re.compile(r"not\ssplit\son\sRuby\s3\.1"), "label")
-    left, _, width, _ = window.find("Requests page").find("Labels").extents
-    assert 0 <= left < left + width <= SMALL[0]
+    labels = window.find("Requests page").find("Labels")
+    left, _, width, _ = labels.extents
+    assert labels.toplevel.extents[0] <= left < left + width <= SMALL[0]
     window.find(re.compile("^84.0 ms, Start 9.000 s")).click(count=2)
     window.find(re.compile(re.escape(LOOK_UP)), "list item")
 

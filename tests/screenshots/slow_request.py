@@ -6,8 +6,10 @@ Without a session it records Redmine, which needs a quiet machine.
 """
 
 import re
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from screenshots.pages import shoot
@@ -15,9 +17,10 @@ from support import planted_redmine
 from support.desktop import private_desktop
 from support.places import SOURCE
 from support.tidemark import Tidemark
-from support.window import Window, xdotool
+from support.window import Window
 
 REQUESTS = 600
+TITLE_BAR_HEIGHT = 52  # left out, since it shows where the checkout is
 
 
 def picture(name):
@@ -32,8 +35,10 @@ def walk(window):
 
     window.find(re.compile(planted_redmine.SLOW_METHOD), "list item").click()
     window.wait(lambda: len(window.x_windows()) == 2, "View Source")
-    xdotool("windowmove", window.focus(), 240, 120)
-    shoot(window, picture("source"))
+    window.wait_for_text("Line 15: Total")
+    time.sleep(0.5)
+    subprocess.run(["import", "-window", str(window.focus()), "-chop", f"0x{TITLE_BAR_HEIGHT}",
+                    "+repage", picture("source")], check=True)
     window.key("Escape")
     window.wait(lambda: len(window.x_windows()) == 1, "View Source to close")
 

@@ -44,6 +44,12 @@ static gboolean is_no_code(const TmMethod *method)
   return !method->file && method->name[0] == '(';
 }
 
+/* Its caller says more: which code it is, or which lock it takes. */
+static gboolean speaks_for_caller(const TmMethod *method)
+{
+  return !method->file || g_str_has_suffix(method->name, "synchronize");
+}
+
 /* For each node, whether the program's own code runs in it or beneath it. */
 static bool *find_own_code(const TmSession *session, const TmStackTable *stacks,
                            TmLibraryFrames *libraries)
@@ -79,7 +85,7 @@ static TmOwnLine *find_lines(const TmSession *session, const TmStackTable *stack
     } else if (!tm_library_frames_has(libraries, method)) {
       lines[i] =
           with_own ? (TmOwnLine){merged[node->location], TM_NONE, TM_NONE, true, i} : NO_LINE;
-    } else if (line.is_own || (!details->file && line.location != TM_NONE)) {
+    } else if (line.is_own || (speaks_for_caller(details) && line.location != TM_NONE)) {
       guint32 callee = line.callee == TM_NONE ? method : line.callee;
       lines[i] = (TmOwnLine){line.location, callee, method, line.is_own, line.node};
     } else {
