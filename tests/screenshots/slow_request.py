@@ -20,7 +20,7 @@ from support.tidemark import Tidemark
 from support.window import Window
 
 REQUESTS = 600
-TITLE_BAR_HEIGHT = 52  # left out, since it shows where the checkout is
+TITLE_BAR_HEIGHT = 47  # left out, since it shows where the checkout is
 
 
 def picture(name):
@@ -37,8 +37,8 @@ def walk(window):
     window.wait(lambda: len(window.x_windows()) == 2, "View Source")
     window.wait_for_text("Line 15: Total")
     time.sleep(0.5)
-    subprocess.run(["import", "-window", str(window.focus()), "-chop", f"0x{TITLE_BAR_HEIGHT}",
-                    "+repage", picture("source")], check=True)
+    subprocess.run(["convert", f"x:{window.focus()}", "-chop", f"0x{TITLE_BAR_HEIGHT}", "+repage",
+                    picture("source")], check=True)
     window.key("Escape")
     window.wait(lambda: len(window.x_windows()) == 1, "View Source to close")
 
