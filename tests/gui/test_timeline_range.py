@@ -92,8 +92,10 @@ def test_a_small_window_keeps_every_control_in_reach(window, tidemark, any_ruby)
     window.show_page("timeline")
     pages.timeline.find("More Controls").click()
     window.wait(lambda: window.x_windows(popups=True), "the popover")
+    # A first GC that a busy machine drew out leaves the other two in the margin of its view.
+    whole = re.search(r"from [\d.]+ s to [\d.]+ s", pages.chart.description)[0]
     pages.timeline.press("Zoom to Selection")
-    window.wait(lambda: "3 GCs in view" not in pages.chart.description, "the zoom")
+    window.wait(lambda: whole not in pages.chart.description, "the zoom")
     xdotool("key", "Escape")
     window.resize(1500, 700)
     pages.timeline.wait_until_gone("More Controls")
