@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.made_server import write_server
-from support.places import CASES, FIXTURES, rubies
+from support.places import CASES, FIXTURES
 
 
 @pytest.fixture(scope="module")
@@ -60,12 +60,10 @@ def test_data_that_cannot_serve_a_choice(tidemark):
         assert reason in tidemark.run("report", imported, *flags, status=2).stderr
 
 
-def test_a_recorded_holder_is_named(tidemark):
-    newest = rubies()[-1]
-    if newest.version < (3, 2):
-        pytest.skip("needs Ruby 3.2 or later")
+@pytest.mark.rubies(since=(3, 4))
+def test_a_recorded_holder_is_named(tidemark, ruby):
     program = CASES / "requests/gvl_neighbour.rb"
-    session = tidemark.record([newest, program], "--mode", "sample").session
+    session = tidemark.record([ruby, program], "--mode", "sample").session
     text = report(tidemark, session, "--state", "gvl", "--focus", "Web#show")
     assert "held by: Mailer#render (gvl_neighbour.rb:" in text
 
