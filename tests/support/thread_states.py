@@ -118,7 +118,9 @@ def stack_times(tidemark: Tidemark, session: Path, splits: bool) -> dict[str, Ti
         report = tidemark.json("report", session, "--format", "json", "--state", state)
         for profile in report["thread_profiles"]:
             for method in profile["methods"]:
-                is_gc = method["name"] in ("(garbage collection)", "(waiting for GC)", "GC.start")
+                # On 3.1, a thread whose turn ends in GC.start waits there.
+                is_gc = method["name"] in ("(garbage collection)", "(waiting for GC)") or (
+                    method["name"] == "GC.start" and state == "running")
                 threads[profile["thread_name"]]["gc" if is_gc else state] += method["self_time"]
     return threads
 
