@@ -44,7 +44,7 @@ def tune(window):
     window.press("Start Tuning")
     window.wait(lambda: window.find_all("A setting improves latency"), "tuning", timeout=300)
     shoot(window, "tune")
-    lines = window.find_all(re.compile("^export "))[-1].name.splitlines()
+    lines = window.find(re.compile("^export ")).name.splitlines()
     return dict(line.removeprefix("export ").split("=") for line in lines)
 
 
