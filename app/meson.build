@@ -1,3 +1,5 @@
+glib_pch = meson.current_source_dir() / 'pch/glib_pch.h'
+
 # check-includes.py says which layer may include which.
 subdir('format')
 subdir('recorder')

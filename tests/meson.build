@@ -17,7 +17,19 @@ if get_option('gui')
   executable('query-checks', 'gui/query-checks.c', dependencies: widgets_dep)
 endif
 executable('repeat-recording', 'bench/repeat-recording.c', dependencies: launch_dep)
+foreach name : ['awkward', 'sized']
+  shared_module(name + '_native', 'recorder' / name + '-native.c',
+    dependencies: dependency('threads'),
+    include_directories: app_include,
+    name_prefix: '',
+    override_options: ['b_sanitize=none'],
+  )
+endforeach
+executable('list-heap-snapshots', 'recorder/list-heap-snapshots.c', dependencies: launch_dep)
 executable('list-requests', 'recorder/list-requests.c', dependencies: launch_dep)
+executable('list-heap', 'recorder/list-heap.c', dependencies: core_dep)
+executable('list-objects', 'recorder/list-objects.c', dependencies: launch_dep)
+executable('list-memory', 'recorder/list-memory.c', dependencies: launch_dep)
 
 # Each file is one Meson test; each folder is a suite. Long files start first, so that short ones
 # keep every core busy to the end.

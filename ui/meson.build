@@ -16,6 +16,7 @@ ui_resources = []
 subdir('widgets')
 widgets_lib = static_library('tidemark-widgets', ui_sources, ui_resources,
   c_args: ui_args,
+  c_pch: 'pch/gtk_pch.h',
   dependencies: ui_deps,
 )
 # Linked whole, because nothing refers to the code that registers resources.
@@ -30,4 +31,8 @@ foreach line : fs.read('shell/pages.c').split('\n')
 endforeach
 subdir('shell')
 
-app = executable('tidemark', ui_sources, ui_resources, dependencies: widgets_dep, install: true)
+app = executable('tidemark', ui_sources, ui_resources,
+  c_pch: 'pch/gtk_pch.h',
+  dependencies: widgets_dep,
+  install: true,
+)

@@ -12,6 +12,7 @@ analysis_sources = files(
   'gc-variables.c',
   'gc-wording.c',
   'histogram.c',
+  'lives.c',
   'requests.c',
   'sheet-print.c',
   'sheet.c',
@@ -32,8 +33,13 @@ analysis_sources = files(
 )
 subdir('comparison')
 subdir('findings')
+subdir('holders')
 subdir('latency')
 subdir('memory')
+subdir('objects')
 
-analysis_lib = static_library('tidemark-analysis', analysis_sources, dependencies: analysis_deps)
+analysis_lib = static_library('tidemark-analysis', analysis_sources,
+  c_pch: glib_pch,
+  dependencies: analysis_deps,
+)
 analysis_dep = declare_dependency(link_with: analysis_lib, dependencies: analysis_deps)

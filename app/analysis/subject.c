@@ -1,6 +1,12 @@
 #include "analysis/subject.h"
 
+#include "core/memory-import.h"
 #include "core/scope.h"
+
+static gboolean is_only_on_memory(const TmSession *session)
+{
+  return tm_session_is_heap_dump(session) || tm_session_is_stat_log(session);
+}
 
 gboolean tm_session_has_data(const TmSession *session)
 {
@@ -25,6 +31,8 @@ static gboolean has_named_requests(const TmSession *session)
 
 TmSubject tm_session_main_subject(const TmSession *session)
 {
+  if (session && is_only_on_memory(session))
+    return TM_SUBJECT_MEMORY;
   if (session && !has_gc_to_show(session) && has_named_requests(session))
     return TM_SUBJECT_REQUESTS;
   gboolean has_methods = session && session->profile != TM_PROFILE_NONE;
@@ -39,5 +47,7 @@ TmReadiness tm_subject_readiness(TmSubject subject, const TmSession *session, gb
     return TM_AWAITING_RECORDING;
   if (!session)
     return TM_LACKS_SESSION;
+  if (subject == TM_SUBJECT_MEMORY && is_only_on_memory(session))
+    return TM_READY;
   return tm_session_has_data(session) ? TM_READY : TM_LACKS_DATA;
 }

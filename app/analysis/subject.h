@@ -9,6 +9,7 @@ typedef enum {
   TM_SUBJECT_GC,
   TM_SUBJECT_REQUESTS,
   TM_SUBJECT_METHODS,
+  TM_SUBJECT_MEMORY,
 } TmSubject;
 
 typedef enum {
@@ -18,7 +19,8 @@ typedef enum {
   TM_LACKS_DATA,
 } TmReadiness;
 
-/* FALSE for a file in which nothing was found. A recording has at least its process. */
+/* FALSE for a file in which nothing was found, or nothing but data on memory. A recording has at
+ * least its process. */
 gboolean tm_session_has_data(const TmSession *session);
 
 /* What to show first. `session` may be NULL. */

@@ -1,5 +1,7 @@
 #include "analysis/common.h"
 #include "analysis/summary.h"
+#include "core/heap-snapshot.h"
+#include "core/memory-import.h"
 #include "settings/program-text.h"
 
 #include <glib/gi18n.h>
@@ -25,7 +27,8 @@ static void describe_source(const TmSummary *summary, TmSheet *sheet)
                                                 : _("No: the data was cut short"));
   }
   tm_table_add_text(table, _("GCs"));
-  tm_table_add_value(table, session->has_gc_data ? summary->count : NAN, TM_UNIT_COUNT);
+  tm_table_add_value(table, session->has_gc_data ? summary->count : summary->logged_count,
+                     TM_UNIT_COUNT);
   tm_table_add_text(table, _("Major GCs"));
   tm_table_add_value(table, summary->major_count, TM_UNIT_COUNT);
 }
@@ -56,12 +59,23 @@ static void describe_processes(const TmSummary *summary, TmSheet *sheet)
     const TmProcess *process = tm_session_process(summary->session, i);
     tm_table_take_text(table, tm_name_process(summary->session, i));
     tm_table_add_text(table, process->ruby ? process->ruby : _("unavailable"));
-    tm_table_add_value(table, summary->session->has_gc_data ? summary->process_counts[i] : NAN,
-                       TM_UNIT_COUNT);
+    tm_table_add_value(table, tm_summary_process_gcs(summary, i), TM_UNIT_COUNT);
     tm_table_add_value(table, summary->session->recorded ? (double)process->missed_gcs : NAN,
                        TM_UNIT_COUNT);
     tm_table_add_value(table, process->allocations, TM_UNIT_COUNT);
     tm_table_add_value(table, process->peak_rss, TM_UNIT_BYTES);
+  }
+}
+
+static void describe_dumps(const TmSession *session, TmSheet *sheet)
+{
+  const char *titles[] = {_("Heap dump"), _("Objects"), _("Size")};
+  TmBlock *table = tm_sheet_add_table(sheet, "lrr", titles);
+  for (guint i = 0; i < session->heap_snapshots->len; i++) {
+    const TmHeapSnapshot *dump = tm_session_heap_snapshot(session, i);
+    tm_table_add_text(table, dump->name);
+    tm_table_add_value(table, dump->objects, TM_UNIT_COUNT);
+    tm_table_add_value(table, dump->bytes, TM_UNIT_BYTES);
   }
 }
 
@@ -106,8 +120,10 @@ void tm_summary_describe(const TmSummary *summary, TmSheet *sheet)
     g_autofree char *left_out = tm_explain_left_out(summary->left_out);
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s %s", left_out, _("Add --all to include them."));
   }
-  if (session->processes->len > (session->recorded ? 0 : 1))
+  if (session->processes->len > (session->recorded || tm_session_is_stat_log(session) ? 0 : 1))
     describe_processes(summary, sheet);
+  if (tm_session_is_heap_dump(session))
+    describe_dumps(session, sheet);
   if (summary->requests->len > 0)
     describe_collectors(summary, sheet);
   tm_sheet_add_notes(sheet, summary->warnings);

@@ -14,6 +14,7 @@ typedef struct {
   guint left_out;     /* uncollected GCs in the range that the figures omit */
   TmDistribution times[TM_SUMMARY_N_TIMES];
   guint *process_counts; /* every stored GC, whatever the scope */
+  double logged_count;   /* GCs between the readings of a log of GC.stat; else NAN */
   GArray *requests;      /* TmRequests */
   GPtrArray *warnings;   /* the session's, and those about these figures */
 } TmSummary;
@@ -24,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSummary, tm_summary_free)
 
 void tm_summary_describe(const TmSummary *summary, TmSheet *sheet);
 void tm_summary_write_json(const TmSummary *summary, TmJson *json);
+
+/* How many GCs a process ran, whatever the scope; NAN where the data does not tell. */
+double tm_summary_process_gcs(const TmSummary *summary, guint32 process);
 
 /* The field behind TmSummary.times[index]. */
 TmGcField tm_summary_time_field(guint index);

@@ -10,9 +10,9 @@
 #define MAX_STACKS 3
 #define MAX_FRAMES 12
 
-static const TmCulprit *culprit_at(const GArray *culprits, guint index)
+static const TmTriggerCulprit *culprit_at(const GArray *culprits, guint index)
 {
-  return &g_array_index(culprits, TmCulprit, index);
+  return &g_array_index(culprits, TmTriggerCulprit, index);
 }
 
 char *tm_name_with_place(const TmMethod *method)
@@ -21,7 +21,7 @@ char *tm_name_with_place(const TmMethod *method)
   return place ? g_strdup_printf("%s (%s)", method->name, place) : g_strdup(method->name);
 }
 
-static void add_row(const TmTriggers *triggers, const TmCulprit *culprit, TmBlock *table)
+static void add_row(const TmTriggers *triggers, const TmTriggerCulprit *culprit, TmBlock *table)
 {
   const TmSession *session = triggers->statistics->session;
   gboolean has_stacks = triggers->n_known > 0;
@@ -53,7 +53,8 @@ static void describe_ranking(const TmTriggers *triggers, const GArray *culprits,
                more);
 }
 
-static void describe_stack(const TmSession *session, const TmCulprit *culprit, TmSheet *sheet)
+static void describe_stack(const TmSession *session, const TmTriggerCulprit *culprit,
+                           TmSheet *sheet)
 {
   g_autoptr(GString) lines = g_string_new(NULL);
   const TmNode *node = tm_stack_table_node(&session->triggers, culprit->stack);
@@ -105,7 +106,7 @@ void tm_triggers_describe(const TmTriggers *triggers, TmSheet *sheet)
     describe_stack(session, culprit_at(triggers->by_gcs, i), sheet);
 }
 
-static void write_culprit(const TmTriggers *triggers, const TmCulprit *culprit, TmJson *json)
+static void write_culprit(const TmTriggers *triggers, const TmTriggerCulprit *culprit, TmJson *json)
 {
   const TmSession *session = triggers->statistics->session;
   const TmMethod *method = tm_session_method(session, culprit->method);

@@ -49,7 +49,7 @@ static guint32 *group_by_methods(const TmSession *session)
   return groups;
 }
 
-static void count_gcs(TmTriggers *triggers, TmCulprit *culprits)
+static void count_gcs(TmTriggers *triggers, TmTriggerCulprit *culprits)
 {
   const TmStatistics *statistics = triggers->statistics;
   const TmGcTable *gcs = &statistics->session->gcs;
@@ -60,7 +60,7 @@ static void count_gcs(TmTriggers *triggers, TmCulprit *culprits)
     guint32 stack = gcs->rows[row].trigger;
     if (stack == TM_NONE)
       continue;
-    TmCulprit *culprit = &culprits[triggers->owners[stack]];
+    TmTriggerCulprit *culprit = &culprits[triggers->owners[stack]];
     double cost = tm_gc_table_get(gcs, row, statistics->cost);
     if (culprit->count++ == 0 || cost > tm_gc_table_get(gcs, culprit->costliest, statistics->cost))
       culprit->costliest = row;
@@ -74,7 +74,7 @@ static void count_gcs(TmTriggers *triggers, TmCulprit *culprits)
 }
 
 static void count_allocations(TmTriggers *triggers, const TmStackView *view,
-                              const gboolean *blamable, TmCulprit *culprits)
+                              const gboolean *blamable, TmTriggerCulprit *culprits)
 {
   g_autofree guint32 *owners = find_owners(view->session, &view->stacks, blamable);
   triggers->allocations = 0;
@@ -89,19 +89,19 @@ static void count_allocations(TmTriggers *triggers, const TmStackView *view,
 
 static gint compare_gcs(gconstpointer a, gconstpointer b)
 {
-  const TmCulprit *left = a;
-  const TmCulprit *right = b;
+  const TmTriggerCulprit *left = a;
+  const TmTriggerCulprit *right = b;
   return left->count != right->count ? tm_compare_falling(left->count, right->count)
                                      : tm_compare_falling(left->cost, right->cost);
 }
 
 static gint compare_allocations(gconstpointer a, gconstpointer b)
 {
-  return tm_compare_falling(((const TmCulprit *)a)->allocations,
-                            ((const TmCulprit *)b)->allocations);
+  return tm_compare_falling(((const TmTriggerCulprit *)a)->allocations,
+                            ((const TmTriggerCulprit *)b)->allocations);
 }
 
-static void rank(TmTriggers *triggers, const TmCulprit *culprits, guint n_culprits)
+static void rank(TmTriggers *triggers, const TmTriggerCulprit *culprits, guint n_culprits)
 {
   for (guint i = 0; i < n_culprits; i++) {
     if (culprits[i].count > 0)
@@ -130,12 +130,12 @@ TmTriggers *tm_triggers_new(TmSession *session, const TmStatistics *statistics,
   TmTriggers *triggers = g_new(TmTriggers, 1);
   *triggers = (TmTriggers){.statistics = statistics,
                            .allocations = NAN,
-                           .by_gcs = g_array_new(FALSE, FALSE, sizeof(TmCulprit)),
-                           .by_allocations = g_array_new(FALSE, FALSE, sizeof(TmCulprit)),
+                           .by_gcs = g_array_new(FALSE, FALSE, sizeof(TmTriggerCulprit)),
+                           .by_allocations = g_array_new(FALSE, FALSE, sizeof(TmTriggerCulprit)),
                            .owners = find_owners(session, &session->triggers, blamable)};
-  g_autofree TmCulprit *culprits = g_new(TmCulprit, session->methods->len);
+  g_autofree TmTriggerCulprit *culprits = g_new(TmTriggerCulprit, session->methods->len);
   for (guint32 i = 0; i < session->methods->len; i++)
-    culprits[i] = (TmCulprit){.method = i, .stack = TM_NONE, .allocations = NAN};
+    culprits[i] = (TmTriggerCulprit){.method = i, .stack = TM_NONE, .allocations = NAN};
   count_gcs(triggers, culprits);
 
   /* Figures for the whole session must not pass as those of a range. */
@@ -154,16 +154,16 @@ void tm_triggers_free(TmTriggers *triggers)
   g_free(triggers);
 }
 
-TmCulprit tm_triggers_top_of(const TmTriggers *triggers, const GArray *rows)
+TmTriggerCulprit tm_triggers_top_of(const TmTriggers *triggers, const GArray *rows)
 {
   const TmSession *session = triggers->statistics->session;
   g_autofree guint *counts = g_new0(guint, session->methods->len);
-  TmCulprit top = {0};
+  TmTriggerCulprit top = {0};
   for (guint i = 0; i < rows->len; i++) {
     guint32 stack = session->gcs.rows[tm_row_at(rows, i)].trigger;
     guint32 method = stack == TM_NONE ? TM_METHOD_TOP : triggers->owners[stack];
     if (method != TM_METHOD_TOP && ++counts[method] > top.count)
-      top = (TmCulprit){.method = method, .count = counts[method]};
+      top = (TmTriggerCulprit){.method = method, .count = counts[method]};
   }
   return top;
 }

@@ -13,14 +13,14 @@ typedef struct {
   guint stack_count;  /* of GCs with that stack */
   guint32 costliest;  /* row of its costliest GC */
   double allocations; /* objects; NAN without allocation data */
-} TmCulprit;
+} TmTriggerCulprit;
 
 typedef struct {
   const TmStatistics *statistics; /* borrowed */
   guint n_known;                  /* GCs in the scope that have a stack */
   double allocations;             /* in the scope; NAN without allocation data */
-  GArray *by_gcs;                 /* TmCulprit, for those that started any; most first */
-  GArray *by_allocations;         /* TmCulprit, likewise */
+  GArray *by_gcs;                 /* TmTriggerCulprit, for those that started any; most first */
+  GArray *by_allocations;         /* TmTriggerCulprit, likewise */
   guint32 *owners;                /* the method that each node of TmSession.triggers goes to */
 } TmTriggers;
 
@@ -31,7 +31,7 @@ void tm_triggers_free(TmTriggers *triggers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmTriggers, tm_triggers_free)
 
 /* The method that started most of `rows`, with only its count set. That is 0 if there is none. */
-TmCulprit tm_triggers_top_of(const TmTriggers *triggers, const GArray *rows);
+TmTriggerCulprit tm_triggers_top_of(const TmTriggers *triggers, const GArray *rows);
 
 /* "Server#parse (app.rb:5)" */
 char *tm_name_with_place(const TmMethod *method);

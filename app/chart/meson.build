@@ -10,7 +10,11 @@ chart_sources = files(
 subdir('analysis')
 subdir('flame')
 subdir('latency')
+subdir('memory')
 subdir('timeline')
 
-chart_lib = static_library('tidemark-chart', chart_sources, dependencies: chart_deps)
+chart_lib = static_library('tidemark-chart', chart_sources,
+  c_pch: glib_pch,
+  dependencies: chart_deps,
+)
 chart_dep = declare_dependency(link_with: chart_lib, dependencies: chart_deps)

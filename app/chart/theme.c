@@ -30,7 +30,9 @@ static const TmTheme LIGHT = {
             [TM_COLOR_BLOCKED] = RGB(0xcdd9e3),     [TM_COLOR_WAITING] = RGB(0xb5a6d6),
             [TM_COLOR_REQUEST] = RGB(0x3f51a8),     [TM_COLOR_QUERY] = RGB(0x7d6a00),
             [TM_COLOR_LESS] = RGB(0x4f8ff7),        [TM_COLOR_MORE] = RGB(0xe0343c),
-            [TM_COLOR_NEUTRAL] = RGB(0x857c6e),
+            [TM_COLOR_FREE_SLOTS] = RGB(0xb0dedb),  [TM_COLOR_MALLOC_USED] = RGB(0x2f5898),
+            [TM_COLOR_MALLOC_FREE] = RGB(0x86d9ff), [TM_COLOR_OTHER_MEMORY] = RGB(0xd99a5a),
+            [TM_COLOR_SHARED] = RGB(0xe3bc96),      [TM_COLOR_NEUTRAL] = RGB(0x857c6e),
         },
 };
 
@@ -58,7 +60,9 @@ static const TmTheme DARK = {
             [TM_COLOR_BLOCKED] = RGB(0x3d4a57),     [TM_COLOR_WAITING] = RGB(0x6c6294),
             [TM_COLOR_REQUEST] = RGB(0x7f95f0),     [TM_COLOR_QUERY] = RGB(0xe8d9a0),
             [TM_COLOR_LESS] = RGB(0x3d72f0),        [TM_COLOR_MORE] = RGB(0xf04a52),
-            [TM_COLOR_NEUTRAL] = RGB(0xa39a8a),
+            [TM_COLOR_FREE_SLOTS] = RGB(0x1f5f5e),  [TM_COLOR_MALLOC_USED] = RGB(0x67aaff),
+            [TM_COLOR_MALLOC_FREE] = RGB(0x344178), [TM_COLOR_OTHER_MEMORY] = RGB(0xe8a575),
+            [TM_COLOR_SHARED] = RGB(0x6a4428),      [TM_COLOR_NEUTRAL] = RGB(0xa39a8a),
         },
 };
 
@@ -86,7 +90,9 @@ static const TmTheme LIGHT_CONTRAST = {
             [TM_COLOR_BLOCKED] = RGB(0xb4c8d2),     [TM_COLOR_WAITING] = RGB(0x9a86c4),
             [TM_COLOR_REQUEST] = RGB(0x263890),     [TM_COLOR_QUERY] = RGB(0x766c0c),
             [TM_COLOR_LESS] = RGB(0x2f72f0),        [TM_COLOR_MORE] = RGB(0xd01425),
-            [TM_COLOR_NEUTRAL] = RGB(0x645a4a),
+            [TM_COLOR_FREE_SLOTS] = RGB(0xafe7cb),  [TM_COLOR_MALLOC_USED] = RGB(0x2f5ba9),
+            [TM_COLOR_MALLOC_FREE] = RGB(0x93d9ff), [TM_COLOR_OTHER_MEMORY] = RGB(0xd99a5a),
+            [TM_COLOR_SHARED] = RGB(0xe3bc96),      [TM_COLOR_NEUTRAL] = RGB(0x645a4a),
         },
 };
 
@@ -115,7 +121,9 @@ static const TmTheme DARK_CONTRAST = {
             [TM_COLOR_BLOCKED] = RGB(0x4c5c6a),     [TM_COLOR_WAITING] = RGB(0x7a6caa),
             [TM_COLOR_REQUEST] = RGB(0x94a8ff),     [TM_COLOR_QUERY] = RGB(0xf5e8b8),
             [TM_COLOR_LESS] = RGB(0x4a80ff),        [TM_COLOR_MORE] = RGB(0xff4f58),
-            [TM_COLOR_NEUTRAL] = RGB(0xbdb3a0),
+            [TM_COLOR_FREE_SLOTS] = RGB(0x1f5f52),  [TM_COLOR_MALLOC_USED] = RGB(0x569aff),
+            [TM_COLOR_MALLOC_FREE] = RGB(0x253c77), [TM_COLOR_OTHER_MEMORY] = RGB(0xefa270),
+            [TM_COLOR_SHARED] = RGB(0x6a4428),      [TM_COLOR_NEUTRAL] = RGB(0xbdb3a0),
         },
 };
 

@@ -37,6 +37,11 @@ typedef enum {
   TM_COLOR_QUERY,
   TM_COLOR_LESS, /* this and the next are changes of time in a differential flame graph */
   TM_COLOR_MORE,
+  TM_COLOR_FREE_SLOTS, /* this and the next three are parts of memory, with TM_COLOR_HEAP */
+  TM_COLOR_MALLOC_USED,
+  TM_COLOR_MALLOC_FREE,
+  TM_COLOR_OTHER_MEMORY,
+  TM_COLOR_SHARED,  /* the part of TM_COLOR_RSS that another process has too */
   TM_COLOR_NEUTRAL, /* histograms, and bars that stand for nothing above */
   TM_N_COLORS
 } TmColorRole;

@@ -2,8 +2,8 @@
 
 #include "analysis/common.h"
 #include "cli/filter-options.h"
+#include "cli/input.h"
 #include "core/error.h"
-#include "import/load.h"
 
 #include <glib/gi18n.h>
 
@@ -38,7 +38,7 @@ int tm_cli_analyse(char ***arguments, const char *summary,
   const char *path = tm_cli_parse_for_analysis(
       arguments, summary, tm_cli_filter_options(&filter_options), &options, error);
   /* Findings weigh a range against each process's whole life. */
-  g_autoptr(TmSession) session = path ? tm_load_file(path, NULL, error) : NULL;
+  g_autoptr(TmSession) session = path ? tm_cli_load(path, TM_ALL_TIME, error) : NULL;
   g_autoptr(TmSettings) filters = session ? tm_cli_load_filters(&filter_options, error) : NULL;
   g_autoptr(TmAnalysis) analysis =
       filters ? tm_analysis_new(session, &options.scope, filters, NULL, error) : NULL;

@@ -1,10 +1,10 @@
 #include "chart/timeline/timeline-image.h"
 #include "cli/commands.h"
+#include "cli/input.h"
 #include "cli/output-options.h"
 #include "core/error.h"
 #include "core/method-name.h"
 #include "core/output-file.h"
-#include "import/load.h"
 
 #include <glib/gi18n.h>
 
@@ -131,7 +131,7 @@ int tm_command_chart(char ***arguments, GError **error)
   if (format < 0 || !choose_looks(&request, error))
     return TM_EXIT_UNUSABLE;
 
-  g_autoptr(TmSession) session = tm_load_file(*operands, NULL, error);
+  g_autoptr(TmSession) session = tm_cli_load(*operands, TM_ALL_TIME, error);
   if (!session)
     return TM_EXIT_UNUSABLE;
   for (guint i = 0; i < session->warnings->len; i++) {

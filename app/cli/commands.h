@@ -9,6 +9,7 @@ TmCommand tm_command_compare;
 TmCommand tm_command_export;
 TmCommand tm_command_filters;
 TmCommand tm_command_findings;
+TmCommand tm_command_memory;
 TmCommand tm_command_record;
 TmCommand tm_command_recover;
 TmCommand tm_command_report;

@@ -3,10 +3,10 @@
 #include "chart/flame/diff-flame.h"
 #include "cli/commands.h"
 #include "cli/filter-options.h"
+#include "cli/input.h"
 #include "core/error.h"
 #include "core/method-name.h"
 #include "core/output-file.h"
-#include "import/load.h"
 
 #include <glib/gi18n.h>
 
@@ -145,7 +145,7 @@ static gboolean parse_options(char ***arguments, Options *options, GError **erro
 static TmRun *load_run(const char *path, const Options *options, GError **error)
 {
   g_autofree char *name = g_filename_display_name(path);
-  g_autoptr(TmSession) session = tm_load_file(path, NULL, error);
+  g_autoptr(TmSession) session = tm_cli_load(path, TM_ALL_TIME, error);
   if (session && tm_run_check_session(session, error) &&
       tm_state_choice_check(options->choice.state, session, error))
     return tm_run_new_chosen(session, name, &options->scope, options->filters, &options->choice,

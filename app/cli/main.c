@@ -23,6 +23,7 @@ static const struct {
     {"export", tm_command_export, N_("Write a session for another tool")},
     {"stats", tm_command_stats, N_("Print GC statistics, slow requests and triggers")},
     {"requests", tm_command_requests, N_("Say which requests are slow, and why")},
+    {"memory", tm_command_memory, N_("Say why memory grows")},
     {"findings", tm_command_findings, N_("Say what is worth fixing")},
     {"compare", tm_command_compare, N_("Compare runs")},
     {"tune", tm_command_tune, N_("Try GC settings on a program")},

@@ -4,9 +4,9 @@
 #include "cli/choice-options.h"
 #include "cli/command.h"
 #include "cli/filter-options.h"
+#include "cli/input.h"
 #include "core/error.h"
 #include "core/method-name.h"
-#include "import/load.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -191,11 +191,11 @@ static void tell_all(const GPtrArray *sentences)
 static int write_file(const char *input, const TmExportFormat *format, const Options *options,
                       TmExport request, GError **error)
 {
-  gboolean filtered = format->needs != TM_NEEDS_COLLECTIONS;
+  gboolean filtered = tm_export_can_have_methods(format);
   g_autoptr(TmSettings) filters =
       filtered ? tm_cli_load_filters(&options->filters, error) : tm_settings_new();
   g_autoptr(TmSession) session =
-      filters ? tm_load_range(input, tm_scope_times(&request.scope), NULL, error) : NULL;
+      filters ? tm_cli_load(input, tm_scope_times(&request.scope), error) : NULL;
   if (!session)
     return TM_EXIT_UNUSABLE;
   if (!tm_export_check(format, session, error)) {

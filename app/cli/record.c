@@ -16,16 +16,22 @@
 
 static volatile sig_atomic_t program_pid;
 static volatile sig_atomic_t early_signal;
+static TmRecording *_Atomic under_way;
 
 /* The terminal signals the program itself. One that a process sent to us was meant for it. */
 static void pass_on(int number, siginfo_t *origin, void *context)
 {
   int saved = errno;
-  if (program_pid == 0)
+  TmRecording *recording = under_way;
+  if (program_pid == 0) {
     early_signal = number;
-  else if (program_pid > 0 && origin->si_code <= 0 && origin->si_pid != program_pid &&
-           number != SIGXFSZ)
+  } else if (recording && tm_recording_has_exited(recording)) {
+    if (number == SIGINT || number == SIGQUIT || number == SIGTERM)
+      tm_recording_hurry(recording);
+  } else if (recording && origin->si_code <= 0 && origin->si_pid != program_pid &&
+             number != SIGXFSZ) {
     kill(program_pid, number);
+  }
   errno = saved;
 }
 
@@ -84,6 +90,7 @@ static int record(const TmLaunch *launch, gboolean say_where, GError **error)
   g_autoptr(TmRecording) recording = tm_recording_start(launch, error);
   if (!recording)
     return TM_EXIT_UNUSABLE;
+  under_way = recording;
   program_pid = tm_recording_get_pid(recording);
   if (early_signal && early_signal != SIGXFSZ)
     kill(program_pid, early_signal);
@@ -94,7 +101,7 @@ static int record(const TmLaunch *launch, gboolean say_where, GError **error)
   g_signal_connect(recording, "time-up", G_CALLBACK(on_time_up), &outcome);
   g_signal_connect_swapped(recording, "finished", G_CALLBACK(g_main_loop_quit), loop);
   g_main_loop_run(loop);
-  program_pid = -1;
+  under_way = NULL;
   if (!outcome.is_told)
     tell_outcome(recording, &outcome);
   return tm_recording_get_exit_status(recording);

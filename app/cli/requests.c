@@ -4,10 +4,10 @@
 #include "cli/analyse.h"
 #include "cli/choice-options.h"
 #include "cli/commands.h"
+#include "cli/input.h"
 #include "cli/output-options.h"
 #include "core/error.h"
 #include "core/method-name.h"
-#include "import/load.h"
 
 #include <glib/gi18n.h>
 
@@ -171,7 +171,7 @@ int tm_command_requests(char ***arguments, GError **error)
   const char *path = tm_cli_parse_for_analysis(arguments, _("Say which requests are slow, and why"),
                                                group, &options, error);
   /* Only the whole file tells which request was a process's first. */
-  g_autoptr(TmSession) session = path ? tm_load_file(path, NULL, error) : NULL;
+  g_autoptr(TmSession) session = path ? tm_cli_load(path, TM_ALL_TIME, error) : NULL;
   if (!session || !tm_cli_pick_process(process, session, &options.scope.process, error))
     return TM_EXIT_UNUSABLE;
   g_autoptr(TmRequestGroups) groups = tm_request_groups_new(session, &options.scope, NULL, error);

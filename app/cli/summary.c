@@ -1,8 +1,9 @@
 #include "analysis/summary.h"
 
+#include "analysis/memory/report.h"
 #include "cli/analyse.h"
 #include "cli/commands.h"
-#include "import/load.h"
+#include "cli/input.h"
 
 #include <glib/gi18n.h>
 
@@ -12,7 +13,7 @@ int tm_command_summary(char ***arguments, GError **error)
   const char *path = tm_cli_parse_for_analysis(arguments, _("Print a session’s GC figures"), NULL,
                                                &options, error);
   g_autoptr(TmSession) session =
-      path ? tm_load_range(path, tm_scope_times(&options.scope), NULL, error) : NULL;
+      path ? tm_cli_load(path, tm_scope_times(&options.scope), error) : NULL;
   if (!session)
     return TM_EXIT_UNUSABLE;
 
@@ -23,6 +24,9 @@ int tm_command_summary(char ***arguments, GError **error)
   } else {
     g_autoptr(TmSheet) sheet = tm_sheet_new();
     tm_summary_describe(summary, sheet);
+    g_autofree char *memory = tm_memory_headline(session, &options.scope);
+    if (memory)
+      tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", memory);
     tm_sheet_print_text(sheet, stdout);
   }
   return TM_EXIT_OK;

@@ -11,6 +11,20 @@ const char *const TM_KNOWN_COUNTER_NAMES[] = {
     [TM_COUNTER_LOADED_FILES] = "loaded_files",
     [TM_COUNTER_UNPROTECTED] = "unprotected_objects",
     [TM_COUNTER_GC_DISABLED] = "gc_disabled",
+    [TM_COUNTER_USED_SLOT_BYTES] = "used_slot_bytes",
+    [TM_COUNTER_FREE_SLOT_BYTES] = "free_slot_bytes",
+    [TM_COUNTER_MALLOC_USED] = "malloc_used_bytes",
+    [TM_COUNTER_MALLOC_FREE] = "malloc_free_bytes",
+    [TM_COUNTER_SHARED] = "shared_bytes",
+    [TM_COUNTER_PRIVATE] = "private_bytes",
+    [TM_COUNTER_PROPORTIONAL] = "proportional_bytes",
+    [TM_COUNTER_SWAPPED] = "swapped_bytes",
+    [TM_COUNTER_SWEPT_BUFFERS] = "swept_buffers",
+    [TM_COUNTER_LIVE_SLOTS] = "heap_live_slots",
+    [TM_COUNTER_FREE_SLOTS] = "heap_free_slots",
+    [TM_COUNTER_OLD_OBJECTS] = "old_objects",
+    [TM_COUNTER_GCS] = "count",
+    [TM_COUNTER_MAJOR_GCS] = "major_gc_count",
 };
 
 static void clear_counter(gpointer counter)

@@ -7,8 +7,9 @@ typedef struct {
   double time, value;
 } TmPoint;
 
-/* The names that every session's strings start with. The counters of one group are read together,
- * so a process has all of them or none, with points at the same times. */
+/* The names that every session's strings start with. In a recording, the counters of each of the
+ * first two groups are read together, so a process has all of them or none, with points at the same
+ * times. A log of GC.stat may have any of them. */
 enum {
   TM_COUNTER_RESIDENT, /* bytes, without mapped files and the recorder's own stacks */
   TM_COUNTER_CPU,      /* seconds that the program has used */
@@ -20,6 +21,24 @@ enum {
   TM_COUNTER_LOADED_FILES,
   TM_COUNTER_UNPROTECTED, /* objects without write barriers that every minor marks */
   TM_COUNTER_GC_DISABLED, /* 1 or 0 */
+
+  /* Each of the rest may be missing, and has times of its own. */
+  TM_COUNTER_USED_SLOT_BYTES, /* of TM_COUNTER_HEAP_BYTES, in slots that are not free */
+  TM_COUNTER_FREE_SLOT_BYTES, /* the rest of it, read with that */
+  TM_COUNTER_MALLOC_USED,     /* bytes, without Ruby's heap and the recorder's own */
+  TM_COUNTER_MALLOC_FREE,     /* bytes that malloc keeps, or has given back and still counts */
+  TM_COUNTER_SHARED,          /* resident bytes that another process has too */
+  TM_COUNTER_PRIVATE,         /* the other resident bytes */
+  TM_COUNTER_PROPORTIONAL,    /* bytes, each page divided among the processes that have it */
+  TM_COUNTER_SWAPPED,         /* bytes; these four are read together */
+  TM_COUNTER_SWEPT_BUFFERS,   /* of TM_COUNTER_BUFFERS, what minor GCs freed; majors do not tell */
+
+  /* From a log of GC.stat, whose other keys make counters under their own names. */
+  TM_COUNTER_LIVE_SLOTS,
+  TM_COUNTER_FREE_SLOTS,
+  TM_COUNTER_OLD_OBJECTS,
+  TM_COUNTER_GCS,
+  TM_COUNTER_MAJOR_GCS,
   TM_N_KNOWN_COUNTERS,
 };
 

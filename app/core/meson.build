@@ -5,8 +5,12 @@ core_sources = files(
   'distribution.c',
   'error.c',
   'gc-table.c',
+  'heap-graph.c',
+  'heap-snapshot.c',
+  'heap-unpacker.c',
   'json-writer.c',
   'library-path.c',
+  'memory-import.c',
   'method-name.c',
   'output-file.c',
   'paths.c',
@@ -27,5 +31,8 @@ core_sources = files(
 )
 subdir('reader')
 
-core_lib = static_library('tidemark-core', core_sources, dependencies: core_deps)
+core_lib = static_library('tidemark-core', core_sources,
+  c_pch: glib_pch,
+  dependencies: core_deps,
+)
 core_dep = declare_dependency(link_with: core_lib, dependencies: core_deps)

@@ -113,4 +113,5 @@ void tm_session_settle(TmSession *session)
     sort_by_start(session->slices[kind], &session->settled.slices[kind]);
   sort_by_start(session->samples, &session->settled.samples);
   sort_by_start(session->allocation_samples, &session->settled.allocation_samples);
+  sort_by_start(session->heap_snapshots, &session->settled.heap_snapshots);
 }

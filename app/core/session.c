@@ -1,5 +1,7 @@
 #include "core/session.h"
 
+#include "core/heap-snapshot.h"
+
 #include <string.h>
 
 const char *const TM_WEIGHT_UNIT_IDS[] = {"seconds", "samples", "bytes", NULL};
@@ -72,6 +74,9 @@ TmSession *tm_session_new(void)
   session->locations = new_array(sizeof(TmLocation), NULL);
   session->samples = new_array(sizeof(TmSample), NULL);
   session->allocation_samples = new_array(sizeof(TmSample), NULL);
+  session->object_samples = new_array(sizeof(TmObjectSample), NULL);
+  session->object_resizes = new_array(sizeof(TmObjectResize), NULL);
+  session->heap_snapshots = tm_heap_snapshots_new();
   session->request_parents = g_array_new(FALSE, TRUE, sizeof(guint32));
   session->method_index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   session->location_index = g_hash_table_new_full(hash_location, equal_locations, g_free, NULL);
@@ -97,10 +102,12 @@ static void free_session(TmSession *session)
   g_strfreev(session->command);
   tm_settings_free(session->settings);
   g_ptr_array_unref(session->warnings);
-  GArray *arrays[] = {session->collector_results, session->locations, session->pauses,
-                      session->processes,         session->threads,   session->stalls,
-                      session->methods,           session->samples,   session->allocation_samples,
-                      session->request_parents};
+  GArray *arrays[] = {
+      session->collector_results, session->locations,      session->pauses,
+      session->processes,         session->threads,        session->stalls,
+      session->methods,           session->samples,        session->allocation_samples,
+      session->request_parents,   session->object_samples, session->object_resizes,
+      session->heap_snapshots};
   for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
@@ -133,8 +140,12 @@ gboolean tm_session_is_shared(TmSession *session)
 
 guint32 tm_session_add_process(TmSession *session)
 {
-  TmProcess process = {
-      .start = NAN, .end = NAN, .allocations = NAN, .peak_rss = NAN, .sample_gap = NAN};
+  TmProcess process = {.start = NAN,
+                       .end = NAN,
+                       .allocations = NAN,
+                       .peak_rss = NAN,
+                       .sample_gap = NAN,
+                       .followed_until = NAN};
   g_array_append_val(session->processes, process);
   return session->processes->len - 1;
 }

@@ -4,6 +4,7 @@
 
 #include "core/counters.h"
 #include "core/gc-table.h"
+#include "core/object-samples.h"
 #include "core/settings.h"
 #include "core/slices.h"
 #include "core/stack-table.h"
@@ -45,19 +46,20 @@ typedef struct {
 typedef struct {
   gint64 pid; /* 0 where unknown */
   gint64 parent_pid;
-  char *ruby;           /* "3.1.2", or NULL */
-  char *program;        /* or NULL */
-  GStrv tuning;         /* "RUBY_GC_…=value" items, or NULL */
-  GStrv library_dirs;   /* where its standard library lives, or NULL */
-  double start, end;    /* this and the figures below are NAN where unknown */
-  double allocations;   /* objects, from start to end, whether collected or not */
-  double peak_rss;      /* bytes */
-  double sample_gap;    /* seconds that a sample really weighed, on average by weight */
-  double sampled;       /* seconds that samples stand for; 0 where unknown */
-  double overdue;       /* the part of those for which the sampler was late */
-  guint64 earlier_gcs;  /* ran before its recording began: in Ruby's start-up, or in a parent */
-  guint64 recorded_gcs; /* by Tidemark, even in chunks that were not read */
-  guint64 missed_gcs;   /* ran unseen, as in other Ractors */
+  char *ruby;            /* "3.1.2", or NULL */
+  char *program;         /* or NULL */
+  GStrv tuning;          /* "RUBY_GC_…=value" items, or NULL */
+  GStrv library_dirs;    /* where its standard library lives, or NULL */
+  double start, end;     /* this and the figures below are NAN where unknown */
+  double allocations;    /* objects, from start to end, whether collected or not */
+  double peak_rss;       /* bytes */
+  double sample_gap;     /* seconds that a sample really weighed, on average by weight */
+  double sampled;        /* seconds that samples stand for; 0 where unknown */
+  double overdue;        /* the part of those for which the sampler was late */
+  double followed_until; /* when its sampled objects ceased to be followed, if before its end */
+  guint64 earlier_gcs;   /* ran before its recording began: in Ruby's start-up, or in a parent */
+  guint64 recorded_gcs;  /* by Tidemark, even in chunks that were not read */
+  guint64 missed_gcs;    /* ran unseen, as in other Ractors */
 
   GArray *counters; /* TmCounter; NULL where the source has none */
   GArray *pools;    /* TmPool, at exit; NULL on Ruby 3.1, and where the exit was not seen */
@@ -176,6 +178,12 @@ typedef struct {
   GArray *samples;            /* TmSample, by start; empty where the source has no timestamps */
   GArray *allocation_samples; /* TmSample, by start, weighing objects */
 
+  gboolean has_objects;     /* objects were sampled, even if none was chosen */
+  gboolean follows_objects; /* and followed until they were freed */
+  GArray *object_samples;   /* TmObjectSample. Rows keep their places, so they are in no order */
+  GArray *object_resizes;   /* TmObjectResize; one object's are in order of time */
+  GArray *heap_snapshots;   /* see core/heap-snapshot.h; by time */
+
   /* Imported profiles only; 0 where the source does not tell. */
   double sample_size;            /* what one sample weighs, in `weight_unit` */
   double allocation_sample_size; /* likewise, in TmNode.allocations */
@@ -185,8 +193,9 @@ typedef struct {
   gatomicrefcount references;
   GHashTable *method_index, *location_index;
   struct {
-    guint32 gcs, slices[TM_N_SLICE_KINDS], samples, allocation_samples; /* rows that are in order */
-    TmInterval extent;                                                  /* of those */
+    /* The rows that are in order, and their extent. */
+    guint32 gcs, slices[TM_N_SLICE_KINDS], samples, allocation_samples, heap_snapshots;
+    TmInterval extent;
   } settled;
 } TmSession;
 

@@ -91,7 +91,9 @@ char *tm_settings_to_text(const TmSettings *settings)
 char *tm_settings_to_file_text(const TmSettings *settings)
 {
   g_autoptr(GKeyFile) file = write_what_is_in_use(settings);
-  /* Releases from before this switch refuse a file that has it. */
+  /* Releases from before these switches refuse a file that has one. */
+  if (!settings->heap)
+    g_key_file_remove_key(file, "Record", "heap", NULL);
   if (settings->requests)
     g_key_file_remove_key(file, "Record", "requests", NULL);
   write_other_sets(file, settings);

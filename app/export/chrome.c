@@ -1,6 +1,7 @@
-/* Chrome's Trace Event format, for Perfetto: a track of GC stalls and a heap counter for each
+/* Chrome's Trace Event format, for Perfetto: a track of GC stalls and counters of memory for each
  * process, the sampled stacks, states and requests of each thread, and the calls of the collectors'
  * methods. */
+#include "analysis/memory/parts.h"
 #include "export/chrome-threads.h"
 #include "export/gc-events.h"
 #include "export/stacks.h"
@@ -38,12 +39,33 @@ static void write_heap(const TmChromeWriter *writer, TmChromeTrack track, const 
   tm_json_end_object(writer->json);
 }
 
+/* Only where it is split. A viewer keeps the last value of a figure that is left out. */
+static void write_resident(const TmChromeWriter *writer, TmChromeTrack track, guint32 process)
+{
+  g_autoptr(GArray) series = tm_memory_parts_series(
+      writer->session, process, tm_scope_times(&writer->job->request->scope), G_MAXUINT);
+  for (guint i = 0; i < series->len; i++) {
+    TmMemoryParts *point = &g_array_index(series, TmMemoryParts, i);
+    if (isnan(point->resident) || isnan(point->parts[TM_PART_USED_SLOTS]))
+      continue;
+    point->parts[TM_PART_UNSPLIT] = fmax(point->parts[TM_PART_UNSPLIT], 0);
+    tm_chrome_begin_event(writer, track, "C", "memory", "Resident bytes", point->time);
+    tm_json_begin_object(writer->json, "args");
+    for (int part = 0; part < TM_N_MEMORY_PARTS; part++)
+      if (!isnan(point->parts[part]))
+        tm_json_number(writer->json, tm_memory_part_id(part), round(point->parts[part]));
+    tm_json_end_object(writer->json);
+    tm_json_end_object(writer->json);
+  }
+}
+
 static gboolean write_process(const TmChromeWriter *writer, guint32 process, const GArray *events,
                               GError **error)
 {
   TmChromeTrack track = {writer->pids[process], process + 1};
   g_autofree char *title = tm_process_title(writer->session, process);
   tm_chrome_write_name(writer, track, "process_name", title);
+  write_resident(writer, track, process);
   if (events->len > 0)
     tm_chrome_write_name(writer, track, "thread_name", "Garbage collection");
   for (guint i = 0; i < events->len; i++) {

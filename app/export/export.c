@@ -3,6 +3,7 @@
 #include "analysis/profile/choice-notes.h"
 #include "analysis/profile/view-notes.h"
 #include "chart/image.h"
+#include "chart/memory/memory-chart.h"
 #include "core/error.h"
 #include "core/output-file.h"
 #include "export/thread-events.h"
@@ -55,6 +56,12 @@ const TmExportFormat TM_CHART_FORMATS[] = {
      TM_NEEDS_STACKS, tm_write_flame},
     {"flame-pdf", N_("Flame Graph as PDF"), N_("One page, for printing"), ".flame.pdf",
      TM_NEEDS_STACKS, tm_write_flame},
+    {"memory-png", N_("Memory as PNG"), N_("A picture, for a bug report or a chat"), ".memory.png",
+     TM_NEEDS_MEMORY, tm_write_memory},
+    {"memory-svg", N_("Memory as SVG"), N_("A drawing that is sharp at any size"), ".memory.svg",
+     TM_NEEDS_MEMORY, tm_write_memory},
+    {"memory-pdf", N_("Memory as PDF"), N_("One page, for printing"), ".memory.pdf",
+     TM_NEEDS_MEMORY, tm_write_memory},
     {NULL},
 };
 
@@ -95,6 +102,12 @@ static gboolean has_events(const TmSession *session)
           session->slices[TM_SLICE_CALL]->len > 0 || tm_has_thread_events(session));
 }
 
+static gboolean has_memory(const TmSession *session)
+{
+  g_autoptr(TmMemoryChart) chart = tm_memory_chart_new(session, TM_NONE, TM_ALL_TIME);
+  return chart->points->len > 0;
+}
+
 static gboolean check_stacks(const TmSession *session, GError **error)
 {
   if (session->profile == TM_PROFILE_PAIRS)
@@ -116,6 +129,8 @@ gboolean tm_export_check(const TmExportFormat *format, const TmSession *session,
     return has_events(session) || check_stacks(session, error);
   case TM_NEEDS_STACKS:
     return check_stacks(session, error);
+  case TM_NEEDS_MEMORY:
+    return has_memory(session) || lacks(_("This session has no readings of memory."), error);
   case TM_NEEDS_METHODS:
     break;
   }
@@ -128,7 +143,7 @@ gboolean tm_export_uses_methods(const TmExportFormat *format, const TmSession *s
     return has_timed_samples(session);
   if (format->needs == TM_NEEDS_STACKS_OR_EVENTS)
     return has_stacks(session);
-  return format->needs != TM_NEEDS_COLLECTIONS;
+  return tm_export_can_have_methods(format);
 }
 
 static void note_left_out(GPtrArray *notes, const TmExport *request)

@@ -42,6 +42,7 @@ typedef enum {
   TM_NEEDS_STACKS,
   TM_NEEDS_EVENTS, /* GCs, calls or samples, with times */
   TM_NEEDS_STACKS_OR_EVENTS,
+  TM_NEEDS_MEMORY, /* readings of it over time */
 } TmExportNeeds;
 
 struct TmExportFormat {
@@ -68,7 +69,14 @@ gboolean tm_export_uses_methods(const TmExportFormat *format, const TmSession *s
 
 static inline gboolean tm_export_has_collections(const TmExportFormat *format)
 {
-  return format->needs != TM_NEEDS_METHODS && format->needs != TM_NEEDS_STACKS;
+  return format->needs != TM_NEEDS_METHODS && format->needs != TM_NEEDS_STACKS &&
+         format->needs != TM_NEEDS_MEMORY;
+}
+
+/* Whether it holds method data for any session. */
+static inline gboolean tm_export_can_have_methods(const TmExportFormat *format)
+{
+  return format->needs != TM_NEEDS_COLLECTIONS && format->needs != TM_NEEDS_MEMORY;
 }
 
 /* Replaces `path` only once the output is whole; NULL or "-" is standard output.

@@ -22,5 +22,8 @@ export_sources = files(
   'thread-events.c',
 )
 
-export_lib = static_library('tidemark-export', export_sources, dependencies: chart_dep)
+export_lib = static_library('tidemark-export', export_sources,
+  c_pch: glib_pch,
+  dependencies: chart_dep,
+)
 export_dep = declare_dependency(link_with: export_lib, dependencies: chart_dep)

@@ -1,4 +1,5 @@
 /* One self-contained page, with JRuby's headings, rows and seven columns. */
+#include "analysis/memory/report.h"
 #include "chart/timeline/timeline-image.h"
 #include "core/method-name.h"
 #include "export/printer.h"
@@ -90,6 +91,9 @@ static gboolean print_header(const TmExportJob *job, GError **error)
     print_text(stream, "<p><code>", command, "</code></p>\n");
   for (guint i = 0; i < job->notes->len; i++)
     print_text(stream, "<p>", job->notes->pdata[i], "</p>\n");
+  g_autofree char *memory = tm_memory_headline(job->request->session, &job->request->scope);
+  if (memory)
+    print_text(stream, "<p>", memory, "</p>\n");
   if (!print_chart(job, error))
     return FALSE;
   if (job->view->threads->len > 0) {

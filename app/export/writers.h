@@ -19,3 +19,4 @@ TmWriter tm_write_pprof;
 
 TmWriter tm_write_timeline;
 TmWriter tm_write_flame;
+TmWriter tm_write_memory;

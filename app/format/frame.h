@@ -45,6 +45,12 @@ typedef enum {
   TM_FRAME_LEDGER_PAUSE = 12, /* as PAUSE */
   TM_FRAME_CHUNK_END = 13,    /* bytes in the chunk and in its ledger, without this frame; the
                                  earliest time that its records tell of, and its own end */
+
+  /* A heap snapshot is its pieces, one straight after another in one chunk, and then its end. */
+  TM_FRAME_HEAP_PIECE = 14, /* offset in the packed graph, then bytes to the payload's end */
+  TM_FRAME_HEAP_END = 15,   /* pid, the HEAP_SNAPSHOT record's time, TmHeapOutcome, objects, bytes,
+                               the packed size; as a text, the numbers of the followed objects that
+                               it did not reach */
 } TmFrameType;
 
 /* How many of each an image has reported so far, in the order of their fields. */

@@ -1,5 +1,6 @@
 # The recorder compiles these itself, and links no library.
 record_sources = files(
+  'filters.c',
   'method-pattern.c',
   'record.c',
   'spool-file.c',

@@ -58,7 +58,7 @@
   /* time, the program's own resident bytes, its CPU time */                                     \
   X(20, RESIDENT, resident, EVENT, "w", NONE)                                                    \
   /* time, allocations, bytes from malloc, heap bytes, files loaded, unprotected objects, GC is  \
-   * disabled */                                                                                 \
+   * disabled, those bytes that minors freed + 1 */                                              \
   X(21, HEAP, heap, EVENT, "w", NONE)                                                            \
   /* slot size, slots, allocations +1, old objects; for each size pool, at exit */               \
   X(22, POOL, pool, FACT, "K", NONE)                                                             \
@@ -74,7 +74,7 @@
   /* thread, time, duration, then its parts by TmThreadState from running on. Thread 0 stands    \
    * for each that is IDLE, and has no parts */                                                  \
   X(29, STATES, states, EVENT, "Tw", IDLE)                                                       \
-  /* its number from 1, a label or a query, the rest of that; renumbering keeps these */         \
+  /* its number from 1, a label, query or class, the rest of that; renumbering keeps these */    \
   X(30, TEXT, text, EVENT, "", NONE)                                                             \
   /* thread, TmRequestKind, time, TmCallFlags, 0, label, its number, its parent's; again to      \
    * rename it. Only a request that another record mentions needs a number, and so this */       \
@@ -84,5 +84,21 @@
   X(32, REQUEST, request, EVENT, "t-w--xK", REQUEST_OPEN)                                        \
   /* thread, time, text, trigger node, request, duration, TmCallFlags */                         \
   X(33, QUERY, query, EVENT, "twxn", NONE)                                                       \
+  /* node, time, class, its id from 1, the objects that it stands for, request */                \
+  X(45, OBJECT, object, EVENT, "nwx", NONE)                                                      \
+  /* id, time, bytes; its class, if that has changed */                                          \
+  X(46, OBJECT_SIZE, object_size, EVENT, "---x", NONE)                                           \
+  /* id, time */                                                                                 \
+  X(47, OBJECT_FREED, object_freed, EVENT, "", NONE)                                             \
+  /* the time until which objects were followed */                                               \
+  X(48, OBJECTS_END, objects_end, FACT, "", NONE)                                                \
   /* thread, the TmThreadState that it has waited in for a whole flush period */                 \
-  X(40, IDLE, idle, OPEN, "T", NONE)
+  X(40, IDLE, idle, OPEN, "T", NONE)                                                             \
+  /* time, TmHeapOccasion, how long the program stopped; the graph comes in HEAP_PIECE frames */ \
+  X(50, HEAP_SNAPSHOT, heap_snapshot, EVENT, "w", NONE)                                          \
+  /* time, bytes of Ruby's heap in used slots, its other bytes */                                \
+  X(41, SLOTS, slots, EVENT, "w", NONE)                                                          \
+  /* time, malloc's resident bytes in use, and free */                                           \
+  X(42, MALLOC, malloc, EVENT, "w", NONE)                                                        \
+  /* time, then of memory that no file backs: shared, private, proportional and swapped bytes */ \
+  X(43, SHARING, sharing, EVENT, "w", NONE)

@@ -55,12 +55,27 @@ typedef enum {
   TM_NOTICE_QUERIES_DROPPED = 19,  /* number: how many so far */
   TM_NOTICE_NO_FRAMEWORKS = 20,    /* none can be hooked; text: Ruby's version */
   TM_NOTICE_TARGETS_MISSING = 21,  /* text: the frameworks, with their versions and methods */
+  TM_NOTICE_OBJECTS_RACTOR = 33,   /* objects ceased to be followed at the first Ractor */
+  TM_NOTICE_OBJECTS_LOST = 34,     /* likewise, at a GC that Ruby did not announce */
+  TM_NOTICE_OBJECTS_FULL = 35,     /* likewise; number: the limit */
+  TM_NOTICE_CLASSES_FULL = 36,     /* number: the limit */
+  TM_NOTICE_NO_OBJECTS = 37,       /* none can be sampled; text: Ruby's version */
+
+  /* number: the heap snapshots that were not taken for this cause so far */
+  TM_NOTICE_SNAPSHOT_RACTORS = 38,
+  TM_NOTICE_SNAPSHOT_MEMORY = 39,
+  TM_NOTICE_SNAPSHOT_SANDBOX = 40,
+  TM_NOTICE_SNAPSHOT_FAILED = 41, /* text: the system's reason */
+  TM_NOTICE_SNAPSHOT_MISSED = 42, /* the process did not come to it before the recording ended */
+  TM_NOTICE_SNAPSHOT_WAITS = 43,  /* number: 1 while one has long been waiting for the process */
   TM_N_NOTICES
 } TmNotice;
 
-/* What stands for every label, or query, that came after a process's table of them was full. */
+/* What stands for every label, query or class that came after a process's table of them was full.
+ */
 #define TM_OTHER_LABELS "(other labels)"
 #define TM_OTHER_QUERIES "(other queries)"
+#define TM_OTHER_CLASSES "(other classes)"
 
 /* gc_by and major_by are indexes into this list. Entry 0, for none, is NULL. */
 enum {

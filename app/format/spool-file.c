@@ -7,9 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-void tm_spool_name(char *name, uint64_t time, int pid)
+void tm_spool_name(char *name, uint64_t time, int pid, const char *suffix)
 {
-  snprintf(name, TM_SPOOL_NAME_SIZE, "%020llu-%d" TM_SPOOL_SUFFIX, (unsigned long long)time, pid);
+  snprintf(name, TM_SPOOL_NAME_SIZE, "%020llu-%d%s", (unsigned long long)time, pid, suffix);
 }
 
 uint64_t tm_spool_length_for(uint64_t end)

@@ -25,7 +25,7 @@
 #define TM_UNSUPPORTED_NAME "unsupported"
 
 enum {
-  TM_CONTROL_VERSION = 2,
+  TM_CONTROL_VERSION = 3,
   TM_SPOOL_NAME_SIZE = 48,
   TM_SPOOL_STEP = 16 << 20,
 
@@ -50,9 +50,17 @@ typedef struct {
 
   atomic_bool paused;
   atomic_bool stopped;
-  atomic_uchar n_flush_requests; /* each process flushes within 20 ms of a change */
-  atomic_int write_errno;        /* set by a process that could not write its spool */
-  atomic_int n_starting;         /* forked children that have no spool yet */
+  atomic_uchar n_flush_requests;    /* each process flushes within 20 ms of a change */
+  atomic_uchar n_snapshot_requests; /* each process takes a heap snapshot after a change */
+  atomic_int write_errno;           /* set by a process that could not write its spool */
+  atomic_int n_starting;            /* forked children that have no spool yet */
+
+  /* For heap snapshots: see format/heap-file.h and recorder/snapshots/schedule.h. */
+  bool may_fork;      /* under the launcher's system call filters, */
+  uint32_t n_filters; /* of which there are so many */
+  _Atomic uint64_t snapshot_turn, snapshots_rest_until;
+  atomic_uint n_passing_snapshots;
+  atomic_bool has_reaper; /* a recorded process takes in orphans */
 
   /* The enabled and valid ones: first those that name methods, then those that name labels. */
   uint32_t n_collectors, n_label_collectors;
@@ -71,6 +79,7 @@ typedef struct {
 typedef enum {
   TM_DOOR_CONTROL,
   TM_DOOR_SPOOL,
+  TM_DOOR_HEAP_FILE,
 } TmDoorWish;
 
 /* The answer is one byte, with a descriptor if there is one to give. */
@@ -82,7 +91,7 @@ typedef struct {
 socklen_t tm_door_address(struct sockaddr_un *address, const char *pass);
 
 /* Names sort in the order that the processes started. */
-void tm_spool_name(char *name, uint64_t time, int pid);
+void tm_spool_name(char *name, uint64_t time, int pid, const char *suffix);
 
 /* A spool is sparse, and kept at least a step longer than its records, by its process and by the
  * launcher. So a process writes on through its mapping while it cannot open the file. */

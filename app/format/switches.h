@@ -12,6 +12,8 @@
     N_("Do not record GCs"))                                                                       \
   X(allocations, "allocations", false, N_("Allocations"), N_("Objects allocated by each method."), \
     "allocations", N_("Also record objects allocated per method"))                                 \
+  X(heap, "heap", false, N_("Heap"), N_("Objects that stay alive, and what holds them."), "heap",  \
+    N_("Also record which objects stay alive, and what holds them"))                               \
   X(requests, "requests", true, N_("Requests"),                                                    \
     N_("Web requests, jobs and their queries, by name."), "no-requests",                           \
     N_("Do not look for web requests, jobs and queries"))                                          \

@@ -76,10 +76,6 @@ static const char *describe_json(const TmValue *first)
   if (tm_value_get(tm_value_at(tm_value_get(first, "nodes"), 0), "callFrame"))
     return _("This is a .cpuprofile, which Tidemark does not read. speedscope opens it, and can "
              "export it in a form that Tidemark reads.");
-  const char *address = tm_value_text(tm_value_get(first, "address"));
-  if (has_both(first, "root", "references") ||
-      (address && g_str_has_prefix(address, "0x") && has_both(first, "type", "memsize")))
-    return _("This is a heap dump from ObjectSpace, which Tidemark does not read.");
   return NULL;
 }
 

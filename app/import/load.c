@@ -5,8 +5,9 @@
 #include "import/decode/bounds.h"
 #include "import/decode/marshal.h"
 #include "import/foreign.h"
-#include "import/gc/gc-text.h"
+#include "import/gc-text.h"
 #include "import/gc/gc-values.h"
+#include "import/heap/heap-dumps.h"
 #include "import/profiles/profiles.h"
 
 #include <errno.h>
@@ -40,35 +41,76 @@ static const struct {
     {tm_jruby_recognise, tm_jruby_read},     {tm_folded_recognise, tm_folded_read},
 };
 
-static TmSession *load_stream(GInputStream *stream, goffset size, TmProgress *progress,
-                              GError **error)
-{
-  g_autoptr(TmInput) input = tm_input_open(stream, size, progress, error);
-  if (!input || !tm_input_fill(input, HEAD_SIZE, error))
-    return NULL;
+/* Heap dumps and readings of GC.stat add up over files. Any other input is a session by itself. */
+typedef struct {
+  TmProgress *progress;
+  TmInterval times;
+  TmHeapDumps *dumps; /* NULL before the first */
+  TmStatLog *stats;
+  TmSession *session; /* of the last input, unless that was a heap dump */
+  gboolean has_stats; /* the last input had readings of GC.stat, and nothing better */
+} Loader;
 
-  if (tm_session_file_recognise((const guint8 *)input->data, input->length)) {
-    g_autoptr(GInputStream) decoded = tm_input_as_stream(input);
-    return tm_session_stream_read(decoded, error);
-  }
-  if (size > TM_MAX_INPUT_BYTES) {
-    tm_refuse(TM_LIMIT_SIZE, error);
-    return NULL;
-  }
+static void clear_loader(Loader *loader)
+{
+  g_clear_pointer(&loader->dumps, tm_heap_dumps_free);
+  g_clear_pointer(&loader->stats, tm_stat_log_free);
+  g_clear_pointer(&loader->session, tm_session_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loader, clear_loader)
+
+static TmSession *read_import(Loader *loader, TmInput *input, GError **error)
+{
   if (!tm_check_not_foreign(input, error))
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS(FORMATS); i++)
     if (FORMATS[i].recognise(input))
       return FORMATS[i].read(input, error);
-  return tm_gc_text_read(input, error);
+  if (!loader->stats)
+    loader->stats = tm_stat_log_new();
+  guint earlier = tm_stat_log_count(loader->stats);
+  TmSession *session = tm_gc_text_read(input, loader->stats, error);
+  loader->has_stats =
+      session && !session->has_gc_data && tm_stat_log_count(loader->stats) > earlier;
+  return session;
 }
 
-static TmSession *fail_to_open(const char *path, int code, GError **error)
+static TmInput *open_input(GInputStream *stream, goffset size, TmProgress *progress, GError **error)
+{
+  g_autoptr(TmInput) input = tm_input_open(stream, size, progress, error);
+  return input && tm_input_fill(input, HEAD_SIZE, error) ? g_steal_pointer(&input) : NULL;
+}
+
+/* `name` is the file's, or NULL. */
+static gboolean load_stream(Loader *loader, GInputStream *stream, goffset size, const char *name,
+                            GError **error)
+{
+  g_autoptr(TmInput) input = open_input(stream, size, loader->progress, error);
+  if (!input)
+    return FALSE;
+
+  if (tm_session_file_recognise((const guint8 *)input->data, input->length)) {
+    g_autoptr(GInputStream) decoded = tm_input_as_stream(input);
+    return (loader->session = tm_session_stream_read(decoded, error)) != NULL;
+  }
+  if (tm_heap_dump_recognise(input)) {
+    if (!loader->dumps)
+      loader->dumps = tm_heap_dumps_new();
+    return size > TM_MAX_DUMP_BYTES ? tm_refuse(TM_LIMIT_DUMP_SIZE, error)
+                                    : tm_heap_dumps_read(loader->dumps, input, name, error);
+  }
+  if (size > TM_MAX_INPUT_BYTES)
+    return tm_refuse(TM_LIMIT_SIZE, error);
+  return (loader->session = read_import(loader, input, error)) != NULL;
+}
+
+static gboolean fail_to_open(const char *path, int code, GError **error)
 {
   g_autofree char *name = g_filename_display_name(path);
   g_set_error(error, G_IO_ERROR, g_io_error_from_errno(code), _("Cannot open “%s”: %s"), name,
               g_strerror(code));
-  return NULL;
+  return FALSE;
 }
 
 static gboolean is_session_file(int fd)
@@ -78,12 +120,7 @@ static gboolean is_session_file(int fd)
   return length > 0 && tm_session_file_recognise(head, (gsize)length);
 }
 
-TmSession *tm_load_file(const char *path, TmProgress *progress, GError **error)
-{
-  return tm_load_range(path, TM_ALL_TIME, progress, error);
-}
-
-TmSession *tm_load_range(const char *path, TmInterval times, TmProgress *progress, GError **error)
+static gboolean load_path(Loader *loader, const char *path, GError **error)
 {
   gboolean is_stdin = g_str_equal(path, "-");
   int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
@@ -97,13 +134,81 @@ TmSession *tm_load_range(const char *path, TmInterval times, TmProgress *progres
   if (S_ISDIR(status.st_mode))
     return fail_to_open(path, EISDIR, error);
   gboolean regular = S_ISREG(status.st_mode);
-  if (regular && !is_stdin && is_session_file(fd))
-    return tm_session_file_read(fd, times, progress, error);
-  return load_stream(stream, regular ? status.st_size : 0, progress, error);
+  if (regular && !is_stdin && is_session_file(fd)) {
+    loader->session = tm_session_file_read(fd, loader->times, loader->progress, error);
+    return loader->session != NULL;
+  }
+  g_autofree char *name = is_stdin ? NULL : g_filename_display_basename(path);
+  return load_stream(loader, stream, regular ? status.st_size : 0, name, error);
+}
+
+static TmSession *finish(Loader *loader)
+{
+  if (loader->dumps)
+    return tm_heap_dumps_finish(loader->dumps);
+  const char *reason = NULL;
+  TmSession *series = loader->has_stats ? tm_stat_log_finish(loader->stats, &reason) : NULL;
+  if (reason)
+    g_ptr_array_insert(loader->session->warnings, 0, g_strdup(reason));
+  return series ? series : g_steal_pointer(&loader->session);
+}
+
+TmSession *tm_load_file(const char *path, TmProgress *progress, GError **error)
+{
+  return tm_load_range(path, TM_ALL_TIME, progress, error);
+}
+
+TmSession *tm_load_range(const char *path, TmInterval times, TmProgress *progress, GError **error)
+{
+  g_auto(Loader) loader = {progress, times};
+  return load_path(&loader, path, error) ? finish(&loader) : NULL;
 }
 
 TmSession *tm_load_bytes(GBytes *bytes, TmProgress *progress, GError **error)
 {
   g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
-  return load_stream(stream, (goffset)g_bytes_get_size(bytes), progress, error);
+  g_auto(Loader) loader = {progress};
+  return load_stream(&loader, stream, (goffset)g_bytes_get_size(bytes), NULL, error)
+             ? finish(&loader)
+             : NULL;
+}
+
+static gboolean load_one_of_several(Loader *loader, const char *path, GError **error)
+{
+  g_clear_pointer(&loader->session, tm_session_unref);
+  loader->has_stats = FALSE;
+  if (!load_path(loader, path, error))
+    return FALSE;
+  if (loader->session ? loader->has_stats && !loader->dumps : !loader->stats)
+    return TRUE;
+  g_set_error_literal(error, TM_ERROR, TM_ERROR_BAD_INPUT,
+                      _("Only heap dumps, or only logs of GC.stat, can be opened together."));
+  return FALSE;
+}
+
+TmSession *tm_load_files(const char *const *paths, TmProgress *progress, GError **error)
+{
+  if (!paths[1])
+    return tm_load_file(paths[0], progress, error);
+  g_auto(Loader) loader = {progress, TM_ALL_TIME};
+  for (; *paths; paths++) {
+    if (load_one_of_several(&loader, *paths, error))
+      continue;
+    g_autofree char *name = g_filename_display_name(*paths);
+    if (error && (*error)->domain == TM_ERROR)
+      g_prefix_error(error, "%s: ", name);
+    return NULL;
+  }
+  return finish(&loader);
+}
+
+gboolean tm_file_is_heap_dump(const char *path)
+{
+  int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+  if (fd < 0)
+    return FALSE;
+  g_autoptr(GInputStream) stream = g_unix_input_stream_new(fd, TRUE);
+  g_autoptr(TmInput) input = open_input(stream, 0, NULL, NULL);
+  return input && !tm_session_file_recognise((const guint8 *)input->data, input->length) &&
+         tm_heap_dump_recognise(input);
 }

@@ -1,5 +1,7 @@
 #include "launch/door.h"
 
+#include "format/heap-file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -35,11 +37,16 @@ static gboolean has_pass(const TmDoor *door, const TmDoorRequest *request)
   return difference == 0;
 }
 
+static int create_file(const TmFolder *folder, char *name, const char *suffix)
+{
+  tm_spool_name(name, tm_folder_now(folder), 0, suffix);
+  return openat(folder->lock, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
 static int create_spool(const TmFolder *folder)
 {
   char name[TM_SPOOL_NAME_SIZE];
-  tm_spool_name(name, tm_folder_now(folder), 0);
-  int fd = openat(folder->lock, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  int fd = create_file(folder, name, TM_SPOOL_SUFFIX);
   if (fd < 0)
     return -1;
   /* As much as a limit on file sizes allows is still worth having. */
@@ -55,6 +62,9 @@ static int grant(const TmDoor *door, const TmDoorRequest *request)
 {
   if (!has_pass(door, request))
     return -1;
+  char name[TM_SPOOL_NAME_SIZE];
+  if (request->wish == TM_DOOR_HEAP_FILE)
+    return create_file(door->folder, name, TM_HEAP_FILE_SUFFIX);
   return request->wish == TM_DOOR_SPOOL
              ? create_spool(door->folder)
              : openat(door->folder->lock, TM_CONTROL_NAME, O_RDWR | O_CLOEXEC);

@@ -1,6 +1,7 @@
 #include "launch/folder.h"
 
 #include "core/settings-text.h"
+#include "format/filters.h"
 #include "launch/chunks/append.h"
 #include "launch/sandbox.h"
 
@@ -44,7 +45,8 @@ static gboolean map_control(TmFolder *folder)
     return FALSE;
   struct stat file;
   void *memory = MAP_FAILED;
-  if (fstat(fd, &file) == 0 && (gsize)file.st_size >= sizeof(TmControl))
+  /* An older one is shorter. */
+  if (fstat(fd, &file) == 0 && (gsize)file.st_size >= offsetof(TmControl, may_fork))
     memory = mmap(NULL, sizeof(TmControl), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   close(fd);
   folder->control = memory == MAP_FAILED ? NULL : memory;
@@ -78,6 +80,8 @@ static GByteArray *make_control(const TmSettings *settings)
       .may_schedule = settings->mode == TM_MODE_SAMPLE && tm_sandbox_tolerates_scheduling(),
       .interval =
           (guint64)CLAMP(settings->interval_us, TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US) * 1000,
+      .may_fork = tm_sandbox_tolerates_forking(),
+      .n_filters = tm_count_system_call_filters(),
       .origin = tm_monotonic_ns(),
   };
 #define COPY_SWITCH(member, ...) control.member = settings->member;

@@ -1,6 +1,7 @@
 launch_sources = files(
   'door.c',
   'folder.c',
+  'heap-files.c',
   'no-ruby.c',
   'program.c',
   'recorder-files.c',
@@ -16,5 +17,8 @@ subdir('chunks')
 subdir('history')
 subdir('tune')
 
-launch_lib = static_library('tidemark-launch', launch_sources, dependencies: analysis_dep)
+launch_lib = static_library('tidemark-launch', launch_sources,
+  c_pch: glib_pch,
+  dependencies: analysis_dep,
+)
 launch_dep = declare_dependency(link_with: launch_lib, dependencies: analysis_dep)

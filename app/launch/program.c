@@ -4,11 +4,14 @@
 #include "format/spool.h"
 #include "launch/recorder-files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 
 static GStrv users_environment(const TmLaunch *launch)
 {
@@ -156,4 +159,24 @@ GPid tm_program_start(const TmLaunch *launch, const char *executable, const char
   g_autofree char *shown = g_filename_display_name(launch->command[0]);
   g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH, _("Cannot run “%s”: %s"), shown, g_strerror(code));
   return 0;
+}
+
+/* As a container's first process does. Heap snapshots' children are among them. */
+static gboolean takes_in_orphans(void)
+{
+  int is_subreaper = 0;
+  return getpid() == 1 || (prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper) == 0 && is_subreaper);
+}
+
+siginfo_t tm_program_await_end(GPid pid, gboolean is_only_child)
+{
+  idtype_t which = is_only_child && takes_in_orphans() ? P_ALL : P_PID;
+  for (;;) {
+    siginfo_t end = {0};
+    gboolean has_failed = waitid(which, (id_t)pid, &end, WEXITED | WNOWAIT) != 0;
+    if (has_failed ? errno != EINTR : end.si_pid == pid)
+      return end;
+    if (!has_failed)
+      waitpid(end.si_pid, NULL, WNOHANG);
+  }
 }

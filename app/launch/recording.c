@@ -27,6 +27,7 @@ struct _TmRecording {
   GPid pid;
   gboolean own_group;
   guint stop_requests;
+  gboolean is_hurried; /* atomic */
 
   /* The follower thread's, once it runs. */
   TmSessionWriter *writer;
@@ -107,6 +108,7 @@ static void close_session(TmRecording *self, const TmCommandEnd *end)
   if (!writer)
     return;
   g_autoptr(GError) failure = NULL;
+  tm_session_writer_hurry_on(writer, &self->is_hurried);
   tm_session_writer_finish(writer, end, &failure);
   g_clear_pointer(&self->door, tm_door_close);
   self->problem = tm_session_writer_explain_emptiness(writer, (const char *const *)self->command,
@@ -140,14 +142,12 @@ static void release_folder(TmRecording *self)
 static gpointer wait_for_program(gpointer data)
 {
   TmRecording *self = data;
-  siginfo_t end = {0};
-  while (waitid(P_PID, (id_t)self->pid, &end, WEXITED | WNOWAIT) != 0 && errno == EINTR)
-    continue;
+  siginfo_t end = tm_program_await_end(self->pid, !self->own_group);
   g_mutex_lock(&self->mutex);
+  g_atomic_int_set(&self->exited, TRUE);
   waitpid(self->pid, NULL, WNOHANG);
   int signal = end.si_code == CLD_EXITED ? 0 : end.si_status;
   self->end = (TmCommandEnd){signal ? 128 + signal : end.si_status, self->pid, signal};
-  self->exited = TRUE;
   g_cond_signal(&self->changed);
   g_mutex_unlock(&self->mutex);
   return NULL;
@@ -290,11 +290,30 @@ void tm_recording_set_paused(TmRecording *self, gboolean paused)
     tm_folder_set_paused(self->folder, paused);
 }
 
+void tm_recording_take_heap_snapshot(TmRecording *self)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+  if (self->folder && !self->exited)
+    self->folder->control->n_snapshot_requests++;
+}
+
 void tm_recording_stop(TmRecording *self)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
   if (!self->exited)
     kill(self->own_group ? -self->pid : self->pid, self->stop_requests++ ? SIGKILL : SIGTERM);
+  tm_recording_hurry(self);
+}
+
+void tm_recording_hurry(TmRecording *self)
+{
+  if (tm_recording_has_exited(self))
+    g_atomic_int_set(&self->is_hurried, TRUE);
+}
+
+gboolean tm_recording_has_exited(TmRecording *self)
+{
+  return g_atomic_int_get(&self->exited);
 }
 
 int tm_recording_get_exit_status(TmRecording *self)

@@ -37,8 +37,19 @@ GPid tm_recording_get_pid(TmRecording *self);
 
 void tm_recording_set_paused(TmRecording *self, gboolean paused);
 
-/* Asks the program to end with SIGTERM; a second call kills it. */
+/* Asks every recorded process for a heap snapshot, with or without the `heap` switch. Each becomes
+ * a row of the session's heap_snapshots, or a warning that says why not. */
+void tm_recording_take_heap_snapshot(TmRecording *self);
+
+/* Asks the program to end with SIGTERM; a second call kills it. After its end, hurries. */
 void tm_recording_stop(TmRecording *self);
+
+/* Ends the wait for heap snapshots that follows the program's end. Before that end, does nothing.
+ * Safe in a signal handler. */
+void tm_recording_hurry(TmRecording *self);
+
+/* Safe in a signal handler. */
+gboolean tm_recording_has_exited(TmRecording *self);
 
 /* After "finished": the exit status, 128 + N after signal N. */
 int tm_recording_get_exit_status(TmRecording *self);

@@ -24,6 +24,8 @@ static void replay_frame(TmReplay *replay, GPtrArray *spools, TmFrame frame)
   } else if (frame.type == TM_FRAME_PAUSE) {
     tm_chunks_add_frame(replay->chunks, frame.type, frame.payload);
     replay->pause_bytes += TM_FRAME_HEADER_SIZE + (gsize)(frame.payload.end - frame.payload.at);
+  } else if (frame.type == TM_FRAME_HEAP_PIECE || frame.type == TM_FRAME_HEAP_END) {
+    tm_chunks_add_frame(replay->chunks, frame.type, frame.payload);
   } else if (frame.type == TM_FRAME_CHUNK && tm_take_number(&frame.payload) > 0) {
     tm_chunks_cut(replay->chunks, tm_take_number(&frame.payload));
   }

@@ -1,25 +1,50 @@
 #include "launch/sandbox.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool tm_sandbox_tolerates_scheduling(void)
+static bool tolerates(void (*attempt)(void))
 {
   if (prctl(PR_GET_SECCOMP) <= 0)
     return true;
   pid_t child = fork();
   if (child == 0) {
     prctl(PR_SET_DUMPABLE, 0UL);
-    syscall(SYS_sched_getattr, 0, NULL, 0, 0);
-    syscall(SYS_sched_setattr, 0, NULL, 0);
-    syscall(SYS_sched_setaffinity, 0, 0, NULL);
+    attempt();
     _exit(0);
   }
   int status = -1;
   while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
     continue;
   return status == 0;
+}
+
+static void try_scheduling(void)
+{
+  syscall(SYS_sched_getattr, 0, NULL, 0, 0);
+  syscall(SYS_sched_setattr, 0, NULL, 0);
+  syscall(SYS_sched_setaffinity, 0, 0, NULL);
+}
+
+bool tm_sandbox_tolerates_scheduling(void)
+{
+  return tolerates(try_scheduling);
+}
+
+/* Linux refuses these flags together, but a filter sees the call first. */
+static void try_forking(void)
+{
+  int is_subreaper;
+  prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
+  syscall(SYS_clone, CLONE_VFORK | CLONE_SIGHAND, 0, 0, 0, 0);
+  waitpid(-1, NULL, __WCLONE | WNOHANG);
+}
+
+bool tm_sandbox_tolerates_forking(void)
+{
+  return tolerates(try_forking);
 }

@@ -6,3 +6,6 @@
 
 /* Whether the recorder can ask how its own thread is scheduled, and live. */
 bool tm_sandbox_tolerates_scheduling(void);
+
+/* Whether it can start a heap snapshot's child, and live. */
+bool tm_sandbox_tolerates_forking(void);

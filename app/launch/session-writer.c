@@ -1,6 +1,7 @@
 #include "launch/session-writer.h"
 
 #include "core/error.h"
+#include "launch/heap-files.h"
 #include "launch/no-ruby.h"
 #include "launch/replay.h"
 #include "launch/spools.h"
@@ -18,6 +19,8 @@ enum {
   STOP_POLL_US = 5000,
   START_PATIENCE_US = 250000, /* a child can be killed before it has a spool */
   STOP_PATIENCE_US = 1000000,
+  LAST_SNAPSHOT_PATIENCE_US = 2000000, /* on top of that, for a process to begin it */
+  WALK_PATIENCE_US = 60000000,
 };
 
 struct TmSessionWriter {
@@ -33,6 +36,9 @@ struct TmSessionWriter {
   GByteArray *output; /* not yet written */
   TmChunks *chunks;
   TmSpools *spools;
+  TmHeapFiles *heap_files;
+  guint n_walks;              /* of heaps, under way as of the last drain */
+  const gboolean *is_hurried; /* may be NULL */
 };
 
 static gboolean report(const TmSessionWriter *writer, int code, GError **error)
@@ -130,6 +136,7 @@ TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, TmWri
     return NULL;
   }
   writer->spools = tm_spools_new(folder, writer->chunks, flush, writer);
+  writer->heap_files = tm_heap_files_new(folder, writer->chunks, flush, writer);
   /* Readers take this lock to mean that more is coming. */
   fcntl(writer->fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
   flush(writer);
@@ -147,6 +154,7 @@ void tm_session_writer_free(TmSessionWriter *writer)
   if (writer->temporary)
     unlink(writer->temporary);
   g_clear_pointer(&writer->spools, tm_spools_free);
+  g_clear_pointer(&writer->heap_files, tm_heap_files_free);
   g_clear_pointer(&writer->chunks, tm_chunks_free);
   g_byte_array_unref(writer->output);
   g_free(writer->temporary);
@@ -167,6 +175,7 @@ static void copy_news(TmSessionWriter *writer)
 {
   copy_head(writer, G_MAXUINT);
   tm_spools_drain(writer->spools);
+  writer->n_walks = tm_heap_files_drain(writer->heap_files);
   flush(writer);
 }
 
@@ -192,11 +201,28 @@ static void stop_recorders(TmSessionWriter *writer)
 
   control->stopped = true;
   copy_news(writer);
-  deadline = g_get_monotonic_time() + STOP_PATIENCE_US;
+  deadline = g_get_monotonic_time() + STOP_PATIENCE_US +
+             (control->heap || control->n_snapshot_requests ? LAST_SNAPSHOT_PATIENCE_US : 0);
   while (tm_spools_any_running(writer->spools) && g_get_monotonic_time() < deadline) {
     g_usleep(STOP_POLL_US);
     copy_news(writer);
   }
+}
+
+void tm_session_writer_hurry_on(TmSessionWriter *writer, const gboolean *flag)
+{
+  writer->is_hurried = flag;
+}
+
+static void await_heap_snapshots(TmSessionWriter *writer)
+{
+  gint64 deadline = g_get_monotonic_time() + WALK_PATIENCE_US;
+  while (writer->n_walks > 0 && g_get_monotonic_time() < deadline &&
+         !(writer->is_hurried && g_atomic_int_get(writer->is_hurried))) {
+    g_usleep(STOP_POLL_US);
+    copy_news(writer);
+  }
+  tm_heap_files_give_up(writer->heap_files);
 }
 
 static char *read_unsupported(const TmSessionWriter *writer)
@@ -219,6 +245,7 @@ static void put_problem(TmSessionWriter *writer, TmProblem problem, const char *
 gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *end, GError **error)
 {
   stop_recorders(writer);
+  await_heap_snapshots(writer);
   /* After a restart of the machine, an abandoned spool only looks as if it were in use. */
   if (end)
     tm_spools_mark_running(writer->spools);

@@ -25,6 +25,10 @@ gboolean tm_session_writer_replay(TmSessionWriter *writer, TmProgress *progress,
 /* Copies what is new. A failure to write is kept for tm_session_writer_finish(). */
 void tm_session_writer_drain(TmSessionWriter *writer);
 
+/* Has tm_session_writer_finish() leave out the heap snapshots that are still being written, once
+ * `*flag` is set. Any thread may set it, with g_atomic_int_set(). */
+void tm_session_writer_hurry_on(TmSessionWriter *writer, const gboolean *flag);
+
 /* Tells the recorders to stop, gives them a moment to, and ends the file. `end` is NULL for a
  * recording that was abandoned. */
 gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *end, GError **error);

@@ -1,5 +1,7 @@
 #include "recorder/exits.h"
 
+#include "recorder/base/recorder.h"
+#include "recorder/base/source.h"
 #include "recorder/lifecycle.h"
 
 #include <stdlib.h>
@@ -17,6 +19,8 @@ static VALUE exit_at_once(int argc, const VALUE *argv, VALUE self)
   int status = EXIT_FAILURE;
   if (argc == 1 && argv[0] != tm_boolean(false))
     status = argv[0] == tm_boolean(true) ? EXIT_SUCCESS : (int)rb_num2int(argv[0]);
+  if (tm_recording())
+    TM_TELL_SOURCES(last_look);
   tm_recorder_sign_off();
   _exit(status);
 }

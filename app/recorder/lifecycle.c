@@ -54,9 +54,10 @@ static void end(uint64_t allocations)
   tm_recorder.phase = TM_PHASE_ENDED;
 }
 
-void tm_recorder_end_if_asked(void)
+void tm_recorder_end_if_asked(bool is_put_off)
 {
-  if (!tm_recorder.control->stopped && !tm_recorder.out_of_memory && !tm_spool_has_failed())
+  bool is_asked = tm_recorder.control->stopped && !is_put_off;
+  if (!is_asked && !tm_recorder.out_of_memory && !tm_spool_has_failed())
     return;
   end(0);
   tm_job_request();

@@ -6,8 +6,9 @@
 /* Writes out all that is held in memory. Needs the lock. */
 void tm_recorder_flush(void);
 
-/* Ends the recording, if the launcher asked for that or it cannot go on. Needs the lock. */
-void tm_recorder_end_if_asked(void);
+/* Ends the recording, if it cannot go on, or if the launcher asked for that and no source has put
+ * it off. Needs the lock. */
+void tm_recorder_end_if_asked(bool is_put_off);
 
 /* The process is about to be replaced or to vanish: write its last figures. An exec can fail, and
  * tm_recorder_carry_on() then takes that back. */

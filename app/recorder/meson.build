@@ -5,11 +5,16 @@ if get_option('b_sanitize').contains('undefined')
   recorder_checks = ['-fsanitize=undefined', '-fsanitize-undefined-trap-on-error']
 endif
 
-# These use libc alone, so unit tests and a fuzzer compile them too.
+# These use libc alone, so unit tests and fuzzers compile them too.
 scrubber_sources = files(
   'frameworks/paths.c',
   'frameworks/sql/scrubber.c',
   'frameworks/sql/tokens.c',
+)
+snapshot_rule_sources = files(
+  'base/descriptors.c',
+  'snapshots/schedule.c',
+  'snapshots/spare-memory.c',
 )
 
 # Reading the table makes a new row look for new files.

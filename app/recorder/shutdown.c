@@ -2,6 +2,7 @@
 
 #include "recorder/base/gc-state.h"
 #include "recorder/base/job-requests.h"
+#include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/base/threads.h"
 #include "recorder/lifecycle.h"
@@ -126,6 +127,7 @@ static void after_at_exit(VALUE unused)
 {
   if (!tm_recording())
     return;
+  TM_TELL_SOURCES(last_look);
   /* Ruby would ask the program's own respond_to?, if there is one. */
   rb_undef_method(rb_singleton_class(first_finalizer), "respond_to?");
   rb_undef_method(rb_singleton_class(turn_finalizer), "respond_to?");

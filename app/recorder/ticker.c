@@ -48,9 +48,11 @@ static void *run(void *unused)
       tm_recorder_flush();
     }
     if (may_request)
-      tm_recorder_end_if_asked();
+      tm_recorder_end_if_asked(wake.puts_off_end);
     recording = tm_recorder.phase == TM_PHASE_RECORDING;
     tm_unlock();
+    if (recording)
+      TM_TELL_SOURCES(work_slowly, &wake);
     tm_scheduling_keep_apart();
   }
   return NULL;

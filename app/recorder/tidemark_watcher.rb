@@ -13,6 +13,7 @@ module TidemarkRecorder
         end
         aim(Native.ractor_tracepoint, Ractor.method(:new))
         guard_hooks if RUBY_VERSION < "3.3"
+        Native.learn_heap_layout(probe(nil))
         Native.find_frameworks(probe(nil))
         Native.watch(probe(nil)) if Native.collectors?
       end

@@ -16,5 +16,8 @@ settings_sources = files(
   'source/source-names.c',
 )
 
-settings_lib = static_library('tidemark-settings', settings_sources, dependencies: core_dep)
+settings_lib = static_library('tidemark-settings', settings_sources,
+  c_pch: glib_pch,
+  dependencies: core_dep,
+)
 settings_dep = declare_dependency(link_with: settings_lib, dependencies: core_dep)

@@ -57,7 +57,8 @@ static gboolean can_switch_on(const TmSettings *settings, const TmCollector *col
 
 const char *tm_settings_warning(const TmSettings *settings)
 {
-  if (settings->mode == TM_MODE_GC && !settings->gc_data && !settings->allocations)
+  if (settings->mode == TM_MODE_GC && !settings->gc_data && !settings->allocations &&
+      !settings->heap)
     return _("Nothing will be collected: GC data and method profiling are both off.");
   if (settings->initially_on)
     return NULL;

@@ -94,7 +94,7 @@ def test_lost_records_are_shaded(tidemark):
 
 def test_a_recording_shows_rss(tidemark):
     session = FIXTURES / "sessions/version-2.tidemark"
-    assert "Process memory (RSS) at each GC" in words(tidemark, session)
+    assert "Process memory (RSS) without mapped files" in words(tidemark, session)
     assert "Peak of the whole run" in words(tidemark, session)
 
 

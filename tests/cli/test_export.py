@@ -13,6 +13,7 @@ import subprocess
 import pytest
 
 from cli.test_import_samples import locale  # noqa: F401
+from support.leaking_shop import write_leaking_shop
 from support.places import FIXTURES, rubies
 from support.profiles import (NODE_PREFIX, PROGRAM, methods_by_name, need, need_module, output_of,
                               page_in_chromium)
@@ -255,6 +256,12 @@ def test_the_exported_timeline_is_the_chart_commands(tidemark, sessions):
     assert exported.read_bytes() == (tidemark.folder / "chart.png").read_bytes()
 
 
+def test_the_chart_of_memory_has_its_legend_and_scale(tidemark):
+    path = export(tidemark, write_leaking_shop(tidemark.folder), "memory-pdf")
+    words = output_of(need("pdftotext"), path, "-")
+    assert "Heap snapshot" in words and re.search(r"100\sMB", words)
+
+
 def test_a_flame_graph_follows_the_options(tidemark, sessions):
     def words(*flags):
         path = export(tidemark, sessions["sample"], "flame-pdf", *flags)
@@ -282,6 +289,7 @@ def test_an_empty_or_misnamed_picture_is_told_of(tidemark, sessions):
 
 @pytest.mark.parametrize("file, format, message", [
     ("jruby/api.json", "flame-svg", "whole stacks"),
+    ("jruby/api.json", "memory-svg", "no readings of memory"),
     ("jruby/api.json", "timeline-png", "no GC data"),
     ("jruby/api.json", "folded", "whole stacks"),
     ("jruby/api.json", "chrome", "timestamps"),

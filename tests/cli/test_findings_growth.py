@@ -1,53 +1,17 @@
-"""Leaks are found, and boots, caches and deliberate pauses of GC are not taken for them."""
+"""Leaks are found, and boots, caches and deliberate pauses of GC are not taken for them.
+test_memory.py has the shapes of growth."""
 
-import itertools
-import re
 import subprocess
 
 import pytest
 
 from support import findings
-from support.findings import PROGRAMS, SHAPES
-from support.places import CASES, rubies
+from support.findings import PROGRAMS
+from support.places import CASES, FIXTURES, rubies
 
 GROWTH = PROGRAMS / "growth.rb"
+TABLE = FIXTURES / "memory/table.rb"
 NEW_CHECKS = {"memory-growing", "gc-disabled", "finalizers", "unprotected-objects"}
-
-
-def last_size(finding):
-    """In MiB, as the programs print it."""
-    return float(re.search(r"to ([\d.]+)\sMB", finding["text"])[1]) * 1e6 / 2**20
-
-
-def true_rss(result):
-    return int(re.findall(r"rss=(\d+)MB", result.stderr)[-1])
-
-
-@pytest.mark.parametrize("program, raised, says", [
-    ("native_leak.rb", "memory-growing", "outside Ruby’s objects"),
-    ("big_string_leak.rb", "memory-growing", "cannot tell those from a native library"),
-    ("gc_left_disabled.rb", "gc-disabled", "never ran again"),
-])
-def test_a_swelling_program_raises_a_finding(tidemark, ruby, program, raised, says):
-    result = findings.record(tidemark, [ruby, CASES / "memory" / program])
-    finding = result.json["findings"][0]
-    assert (finding["id"], result.leaks, result.settings) == (raised, {raised}, {})
-    assert says in finding["text"]
-    assert last_size(finding) == pytest.approx(true_rss(result), rel=0.1)
-
-
-# bench/findings.py runs every shape on every Ruby.
-@pytest.mark.parametrize("shape, interpreter", [
-    pytest.param(shape, ruby, id=f"{shape}-{ruby.label}")
-    for shape, ruby in zip(SHAPES, itertools.cycle(rubies()))
-])
-def test_only_what_keeps_rising_is_a_leak(tidemark, shape, interpreter):
-    result = findings.record(tidemark, [interpreter, GROWTH, shape])
-    assert result.leaks == {SHAPES[shape]} - {None}
-    if result.leaks:
-        assert not result.settings
-    if shape == "leaking-worker":
-        assert f"in process {result.stdout.strip()}." in result.by_id["memory-growing"]["text"]
 
 
 def test_a_range_neither_hides_a_leak_nor_makes_one_of_a_boot(tidemark, any_ruby):
@@ -64,15 +28,10 @@ def test_a_range_neither_hides_a_leak_nor_makes_one_of_a_boot(tidemark, any_ruby
     assert not findings.read(tidemark, cache.session, "--to", end / 3).leaks
 
 
-@pytest.mark.parametrize("then", ["sleep 0.1", "(TABLE.sample(100); sleep 0.01)"])
-def test_a_table_that_is_built_once_is_no_leak(tidemark, ruby, then):
-    program = tidemark.write(f"""
-        require "yaml"; require "net/http"
-        TABLE = Array.new(300_000) {{ |i| "word #{{i}}" }}
-        start = Time.now
-        {then} until Time.now - start > 8 * Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
-    """)
-    assert findings.record(tidemark, [ruby, program]).leaks == set()
+@pytest.mark.parametrize("then, place", [("sleep", 0), ("look-up", -1)])
+def test_a_table_that_is_built_once_is_no_leak(tidemark, then, place):
+    """bench/memory_verdicts.py runs both on every Ruby."""
+    assert findings.record(tidemark, [rubies()[place], TABLE, then]).leaks == set()
 
 
 def test_a_leak_is_found_after_the_load_has_stopped(tidemark, any_ruby):

@@ -23,7 +23,7 @@ def refusal(tidemark, data):
     ('{"nodes": [{"id": 1, "callFrame": {"functionName": "(root)"}}], "samples": []}',
      ".cpuprofile"),
     ("version: 1\ncreator: rbspy\nevents: Samples\n\nfl=a.rb\nfn=a\n1 2\n", "Callgrind"),
-    ('{"address":"0x7f28", "type":"STRING", "memsize":40, "value":"GC 3 invokes."}\n', "heap dump"),
+    ('{"address":"0x7f28", "type":"wallet", "balance":40}\n', UNKNOWN),
     (b"rbspy02\n{}\n", "rbspy report"),
     (b"\xff\xd8\xff\xe0\0\x10JFIF" + b"[" * 1000, "image"),
     ('{"profile": null, "records": [], "drawing": null, "gcc": []}', UNKNOWN),
@@ -54,12 +54,6 @@ def test_unreadable_input(tidemark, data, message):
 def test_our_own_output(tidemark, command, format, message):
     data = tidemark.run(command, EXAMPLE, "--format", format, "-o", "-", text=False).stdout
     assert message in refusal(tidemark, data)
-
-
-def test_a_real_heap_dump(tidemark, any_ruby):
-    program = 'require "objspace"; ObjectSpace.dump_all(output: :stdout)'
-    dump = tidemark.record([any_ruby, "-e", program], "--mode", "gc", text=False).stdout
-    assert "heap dump" in refusal(tidemark, dump)
 
 
 def test_source_files_are_never_taken_for_data(tidemark):

@@ -66,16 +66,20 @@ def test_every_sample_is_analysed(tidemark):
 
 
 def test_the_program_agrees_on_its_calls(tidemark, any_ruby):
-    """Its own clock encloses each call, and GC.total_time is CPU time within the stalls."""
+    """Its own clock encloses each call, and GC.total_time is CPU time within the stalls.
+
+    That also counts the recorder's thread, so the CPU time of the GC's own thread bounds it.
+    """
     program = tidemark.write("""
         require "json"
-        def handle(i) = (i % 10).zero? ? Thread.new { GC.start }.join : nil
+        def cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID, :float_millisecond)
+        def handle(i) = (i % 10).zero? ? Thread.new { t = cpu; GC.start; cpu - t }.value : 0
         def now = Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond)
         GC.disable
         puts JSON.generate(Array.new(100) { |i|
           start, gc = now, GC.total_time
-          handle(i)
-          [now - start, (GC.total_time - gc) / 1e6]
+          own = handle(i)
+          [now - start, [(GC.total_time - gc) / 1e6, own].min]
         })
     """)
     run = tidemark.record([any_ruby, program], "--mode", "gc", "--initial", "off",

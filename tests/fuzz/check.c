@@ -1,4 +1,5 @@
 /* What the views rely on in a session, whatever bytes it came from. */
+#include "core/heap-snapshot.h"
 #include "fuzz.h"
 
 static void check_text(const char *text)
@@ -41,6 +42,22 @@ static void check_samples(const TmSession *session, const GArray *samples)
     g_assert_cmpuint(sample->node, <, session->stacks.nodes->len);
     g_assert_cmpuint(sample->request, <=, session->slices[TM_SLICE_REQUEST]->len);
     g_assert_true(isfinite(sample->start) && isfinite(sample->weight));
+  }
+}
+
+static void check_objects(const TmSession *session)
+{
+  for (guint i = 0; i < session->object_samples->len; i++) {
+    const TmObjectSample *object = &g_array_index(session->object_samples, TmObjectSample, i);
+    g_assert_cmpuint(object->node, <, session->stacks.nodes->len);
+    g_assert_cmpuint(object->class_name, <, session->strings.texts->len);
+    g_assert_cmpuint(object->request, <=, session->slices[TM_SLICE_REQUEST]->len);
+    g_assert_true(object->weight >= 1 && isfinite(object->weight) && !isinf(object->bytes));
+    g_assert_false(object->freed < object->born);
+  }
+  for (guint i = 0; i < session->object_resizes->len; i++) {
+    const TmObjectResize *resize = &g_array_index(session->object_resizes, TmObjectResize, i);
+    g_assert_true(resize->sample < session->object_samples->len && isfinite(resize->change));
   }
 }
 
@@ -124,10 +141,40 @@ static void check_counters(const TmSession *session, const GArray *counters)
       g_assert_true(at == 0 || point[-1].time <= point->time);
     }
   }
-  for (guint32 name = 0; name < TM_N_KNOWN_COUNTERS; name++) {
+  for (guint32 name = 0; session->recorded && name <= TM_COUNTER_GC_DISABLED; name++) {
     guint32 leader = name < TM_COUNTER_ALLOCATIONS ? TM_COUNTER_RESIDENT : TM_COUNTER_ALLOCATIONS;
     g_assert_cmpuint(count_points(counters, name), ==, count_points(counters, leader));
   }
+}
+
+void check_heap_graph(const TmHeapGraph *graph)
+{
+  guint n_strings = graph->strings.texts->len;
+  for (guint i = 0; i < n_strings; i++)
+    check_text(tm_string_table_text(&graph->strings, i));
+  for (guint32 row = 0; row < graph->n_objects; row++) {
+    g_assert_cmpuint(graph->class_of[row], <, graph->classes->len);
+    g_assert_cmpuint(tm_heap_class_of(graph, row)->name, <, n_strings);
+    g_assert_true(!graph->site_of || graph->site_of[row] == TM_NONE ||
+                  graph->site_of[row] < graph->sites->len);
+    g_assert_cmpuint(graph->first_reference[row], <=, graph->first_reference[row + 1]);
+  }
+  for (guint32 at = 0; at < graph->first_reference[graph->n_objects]; at++) {
+    g_assert_true(graph->targets[at] != TM_HEAP_ROOT && graph->targets[at] < graph->n_objects);
+    g_assert_cmpuint(graph->link_of[at], <, graph->links->len);
+  }
+  for (guint i = 0; i < graph->sampled->len; i++)
+    g_assert_cmpuint(g_array_index(graph->sampled, TmHeapSampled, i).object, <, graph->n_objects);
+}
+
+static void check_heap_snapshot(const TmSession *session, const TmHeapSnapshot *snapshot)
+{
+  g_assert_true(!session->recorded || snapshot->process < session->processes->len);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TmHeapGraph) graph = tm_heap_snapshot_load(snapshot, NULL, &error);
+  g_assert_true(graph || (session->recorded && error));
+  if (graph)
+    check_heap_graph(graph);
 }
 
 static void check_session(const TmSession *session)
@@ -139,6 +186,7 @@ static void check_session(const TmSession *session)
   check_stacks(session, &session->triggers);
   check_samples(session, session->samples);
   check_samples(session, session->allocation_samples);
+  check_objects(session);
   for (guint i = 0; i < session->warnings->len; i++)
     check_text(session->warnings->pdata[i]);
   for (guint i = 0; i < session->methods->len; i++)
@@ -151,6 +199,8 @@ static void check_session(const TmSession *session)
   for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)
     check_slices(session, kind);
   check_requests(session);
+  for (guint i = 0; i < session->heap_snapshots->len; i++)
+    check_heap_snapshot(session, tm_session_heap_snapshot(session, i));
   for (guint i = 0; i < session->processes->len; i++)
     check_counters(session, tm_session_process(session, i)->counters);
 }

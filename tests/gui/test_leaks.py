@@ -12,7 +12,7 @@ from support.shop_requests import LOOK_UP, write_shop
 
 COLLECTIONS = 100_000
 SESSION_MIB = 15  # at the least, once loaded
-RESULTS = ("collections", "requests", "methods", "findings", "compare", "timeline")
+RESULTS = ("collections", "requests", "methods", "memory", "findings", "compare", "timeline")
 # Freed memory goes straight back to the system, so that it does not count.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "65536", "MALLOC_ARENA_MAX": "1"}
 

@@ -49,6 +49,7 @@ def test_from_a_state_to_a_request_and_back(window, tidemark):
     expect_methods(window, running)
 
     window.open(write_server(tidemark.folder / "old.tidemark", splits=False))
+    window.find("old.tidemark", "frame")  # opening ends by choosing a page
     window.show_page("methods").wait_for_text("Ruby 3.1 does not tell")
     methods.find(re.compile(r"^Waiting 12\.6"))
     assert not methods.find_all(re.compile(r"^GVL"))
@@ -56,5 +57,6 @@ def test_from_a_state_to_a_request_and_back(window, tidemark):
     waiter = MadeSession()
     waiter.sample(waiter.stack(waiter.thread(), "Kernel#sleep"), 0, 1, BLOCKED)
     window.open(waiter.write(tidemark.folder / "waiter.tidemark"))
+    window.find("waiter.tidemark", "frame")
     window.show_page("methods")
     expect_methods(window, {"Kernel#sleep"})

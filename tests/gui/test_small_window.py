@@ -9,7 +9,8 @@ from support.locales import LANGUAGES, speaking
 from support.places import EXAMPLE, FIXTURES
 
 PAGES = ("requests record collectors filters timeline collections methods findings compare "
-         "runs").split()  # in the order of their keys
+         "runs memory").split()
+KEYS = [*(f"alt+{number}" for number in range(10)), "ctrl+m"]
 SMALL = (640, 480)
 
 
@@ -41,11 +42,13 @@ def test_every_page_fits_and_names_its_controls(window, tidemark, look):
     tidemark.run("collectors", "initial", "off")
     window.start(size=SMALL, **look).action("win.open-example")
     frame = window.find("Example", "frame")
-    for number, page in enumerate(PAGES):
-        window.key(f"alt+{number}")
+    for key, page in zip(KEYS, PAGES, strict=True):
+        window.key(key)
         expect_to_fit(window, page)
         controls = [widget for widget in frame.walk() if widget.role in ("text", "check box")]
         assert all(widget.name and not widget.name.startswith("Gtk") for widget in controls), page
+    frame.find("Memory over time", "image")
+    window.key("alt+9")
     frame.find("No Runs Yet")
 
 

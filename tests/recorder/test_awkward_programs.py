@@ -33,6 +33,7 @@ def test_recording_changes_nothing(tidemark, ruby, seed):
     for number, mode in enumerate(MODES):
         collectors = choices[(seed + number) % len(choices)]
         flags = ["--mode", mode, "--initial", "off" if seed % 3 else "on"]
+        flags += ["--heap"] if seed % 4 == 0 and seed // 4 % 3 == number else []
         result = tidemark.record(command, *flags, *collector_flags(*collectors))
         recorded = awkward.Outcome.read(result.stdout)
 

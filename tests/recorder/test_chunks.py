@@ -35,12 +35,13 @@ idler.join
 workers.each { Process.wait(_1) }
 tell
 """
+RECORDINGS = {}
 RENUMBER = 28
 FLAGS = ["--collect", "request", "--collect", "slow_request", "--collect", "nothing_here",
          "--allocations"]
 
 
-def record(tidemark, ruby, mode):
+def record_afresh(tidemark, ruby, mode):
     tidemark.env |= {"TIDEMARK_CHUNK_SECONDS": "0.25", "RUBY_GC_HEAP_GROWTH_FACTOR": "1.5"}
     command = [ruby, "--disable-gems", tidemark.write(SERVER)]
     result = tidemark.record(command, "--mode", mode, *FLAGS)
@@ -48,6 +49,14 @@ def record(tidemark, ruby, mode):
     assert len(pieces) >= 5
     assert recorded_counts(tidemark.summary(result.session)) == told_counts(result.stdout)
     return result.session, pieces
+
+
+def record(tidemark, ruby, mode):
+    """Tests only read a recording, so they share it."""
+    if (ruby, mode) not in RECORDINGS:
+        RECORDINGS[ruby, mode] = record_afresh(tidemark, ruby, mode)
+    session, pieces = RECORDINGS[ruby, mode]
+    return session, list(pieces)
 
 
 def save(tidemark, pieces):
@@ -151,7 +160,7 @@ def test_a_part_is_not_called_free_of_leaks(tidemark, any_ruby):
 
 def test_chunks_that_do_not_belong_together_are_damage(tidemark, any_ruby):
     _, pieces = record(tidemark, any_ruby, "gc")
-    _, others = record(tidemark, any_ruby, "gc")
+    _, others = record_afresh(tidemark, any_ruby, "gc")
     start = tidemark.summary(save(tidemark, pieces[:2]))
     for wrong in (pieces[3:], others[2:], pieces[1:]):
         summary = tidemark.summary(save(tidemark, pieces[:2] + wrong))

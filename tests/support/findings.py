@@ -14,6 +14,7 @@ LEAK_IDS = {"live-heap-growing", "memory-growing", "gc-disabled"}
 # The shapes of growth.rb, and the finding that each must raise.
 SHAPES = {
     "boot": None, "cache": None, "buffer-cache": None, "sawtooth": None, "buffer-sawtooth": None,
+    "slow-filling": None,
     "slow-leak": "live-heap-growing", "buffer-leak": "memory-growing",
     "boot-and-leak": "memory-growing", "late-leak": "memory-growing",
     "leaking-worker": "memory-growing",

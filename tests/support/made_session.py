@@ -16,16 +16,24 @@ import struct
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterable, Iterator, Mapping, Optional, Sequence, Union
+from typing import TYPE_CHECKING, Iterable, Iterator, Mapping, Optional, Sequence, Union
 
 from support.chunks import RECORDS, SIGNATURE
 
+if TYPE_CHECKING:
+    from support.made_heap import MadeHeap
+
 UNKNOWN, RUNNING, GC, DESCHEDULED, GVL, BLOCKED, WAITING = range(7)
 WEB, JOB, COLLECTOR = range(3)
+ASKED_FOR, AUTOMATIC, AT_END = range(3)
 
 (_PROCESS, _PROGRESS, _THREAD, _METHOD, _NODE) = 1, 4, 5, 6, 7
 (_GC_BEGIN, _GC_STALL, _GC_END, _CALL_OPEN, _CALL, _SAMPLE, _ALLOCATION) = 8, 9, 10, 11, 12, 15, 16
 (_STATES, _TEXT, _REQUEST_OPEN, _REQUEST, _QUERY) = range(29, 34)
+_OBJECT, _OBJECT_SIZE, _OBJECT_FREED, _OBJECTS_END = range(45, 49)
+_HEAP_SNAPSHOT, _HEAP_PIECE_FRAME, _HEAP_END_FRAME = 50, 14, 15
+_PIECE_SIZE = 1 << 16
+_RESIDENT = 20
 _SESSION_FRAME, _END_FRAME, _CHUNK_FRAME = 1, 5, 6
 _OPENED, _UNCOLLECTED = 1, 16
 _PID = 4242
@@ -86,19 +94,22 @@ class MadeSession:
 
     def __init__(self, mode: str = "sample", ruby: str = "3.4.1", collectors: Sequence[str] = (),
                  allocations: bool = False, requests: bool = True,
-                 command: Sequence[str] = ("ruby", "app.rb"), folder: str = "/srv/app") -> None:
+                 command: Sequence[str] = ("ruby", "app.rb"), folder: str = "/srv/app",
+                 heap: bool = False) -> None:
         settings = (f"[Tidemark]\nversion=1\n[Record]\nmode={mode}\n"
                     f"allocations={str(allocations).lower()}\nrequests={str(requests).lower()}\n")
+        settings += "heap=true\n" if heap else ""
         for row, name in enumerate(collectors, 1):
             settings += f"[Collector {row}]\nname={name}\n"
         self._about = (_fields([1_700_000_000_000_000], folder, settings) +
                        _fields([len(command)], *command))
         self._watches_queries = requests
         self._records: list[bytes] = []
+        self._heap_frames: list[bytes] = []
         self._texts: dict[str, int] = {}
         self._methods: dict[tuple[str, str, int], int] = {}
         self._nodes: dict[tuple[int, int, int], int] = {}
-        self._n_threads = self._n_requests = self._n_gcs = self._last_ns = 0
+        self._n_threads = self._n_requests = self._n_gcs = self._n_objects = self._last_ns = 0
         self._add(_PROCESS, [_PID, 1, 0, 0], ruby, command[-1])
 
     def thread(self, name: str = "main") -> int:
@@ -126,6 +137,45 @@ class MadeSession:
     def allocation(self, stack: int, time: float, objects: int = 256,
                    request: Optional[Request] = None) -> None:
         self._add(_ALLOCATION, [stack, _ns(time), objects, request.number if request else 0])
+
+    def object(self, stack: int, class_name: str, born: float, size: Optional[int] = 40,
+               weight: int = 1, freed: Optional[float] = None,
+               request: Optional[Request] = None) -> int:
+        """A sampled object that stands for `weight`; returns its id. Freeing needs `heap`."""
+        self._n_objects += 1
+        self._add(_OBJECT, [stack, _ns(born), self._text(class_name), self._n_objects, weight,
+                            request.number if request else 0])
+        if size is not None:
+            self.resize(self._n_objects, born, size)
+        if freed is not None:
+            self.free(self._n_objects, freed)
+        self._reach(_ns(born))
+        return self._n_objects
+
+    def resize(self, object_id: int, time: float, size: int) -> None:
+        self._add(_OBJECT_SIZE, [object_id, _ns(time), size])
+
+    def free(self, object_id: int, time: float) -> None:
+        self._add(_OBJECT_FREED, [object_id, _ns(time)])
+
+    def stop_following(self, time: float) -> None:
+        self._add(_OBJECTS_END, [_ns(time)])
+
+    def snapshot(self, time: float, heap: "MadeHeap", reason: int = AUTOMATIC,
+                 unreached: Sequence[int] = (), pause: float = 0.002) -> None:
+        """A heap snapshot. `unreached` has the ids of sampled objects that it found dead."""
+        self._add(_HEAP_SNAPSHOT, [_ns(time), reason, _ns(pause)])
+        self._reach(_ns(time))
+        packed, ids = heap.pack(), _fields(unreached)
+        self._heap_frames += [_frame(_HEAP_PIECE_FRAME, _number(at) + packed[at:at + _PIECE_SIZE])
+                              for at in range(0, len(packed), _PIECE_SIZE)]
+        totals = [len(heap.sizes), sum(heap.sizes), len(packed), len(ids)]
+        self._heap_frames.append(
+            _frame(_HEAP_END_FRAME, _fields([_PID, _ns(time), 1, *totals]) + ids))
+
+    def resident(self, time: float, size: int) -> None:
+        self._add(_RESIDENT, [_ns(time), size, _ns(time)])
+        self._reach(_ns(time))
 
     def states(self, thread: int, start: float, times: Times) -> None:
         """One stretch of a thread's time, as long as `times` add up to."""
@@ -189,6 +239,7 @@ class MadeSession:
         records = self._records + [bytes([_PROGRESS, len(last_word)]) + last_word]
         for at in range(0, len(records), _RECORDS_PER_FRAME):
             yield _frame(RECORDS, b"\0" + b"".join(records[at:at + _RECORDS_PER_FRAME]))
+        yield from self._heap_frames
         yield _frame(_END_FRAME, _fields([1, _PID, 0]))
 
     def _head(self, request: Request, flags: int, duration_ns: int) -> list[int]:

@@ -35,6 +35,12 @@ def build(gems: Sequence[str] = ()) -> Path:
     return folder
 
 
+def usual_paths(requests: int) -> list[str]:
+    """What `Server.load` asks for."""
+    command = [RUBY, str(SCRIPTS / "load.rb"), "0", str(requests), "0"]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()
+
+
 @dataclass(frozen=True)
 class Server:
     port: int

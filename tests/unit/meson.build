@@ -2,6 +2,7 @@
 helpers = run_command('find', '.', '-name', '*.c', '!', '-name', 'test-*', check: true)
 unit_deps = [chart_dep, export_dep, import_dep, launch_dep]
 helper_lib = static_library('test-helpers', helpers.stdout().split(), scrubber_sources,
+  snapshot_rule_sources,
   dependencies: unit_deps,
 )
 

@@ -1,3 +1,4 @@
+#include "core/settings-text.h"
 #include "settings/collector-sets.h"
 #include "settings/settings-file.h"
 #include "settings/settings-merge.h"
@@ -184,6 +185,17 @@ static void test_typing_is_known_at_once_and_saved_with_outside_edits(void)
   assert_letters(saved, "ZB");
 }
 
+/* Releases from before the switch refuse a file that has it. */
+static void test_heap_is_saved_only_when_on(void)
+{
+  g_autoptr(TmSettings) settings = tm_settings_new();
+  g_autofree char *off = tm_settings_to_file_text(settings);
+  g_assert_null(strstr(off, "heap"));
+  settings->heap = TRUE;
+  g_autofree char *on = tm_settings_to_file_text(settings);
+  g_assert_nonnull(strstr(on, "heap=true"));
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
@@ -194,5 +206,6 @@ int main(int argc, char **argv)
   g_test_add_func("/merge/sets/made-and-undone", test_any_change_of_sets_can_be_made_and_undone);
   g_test_add_func("/merge/sets/nothing-lost", test_a_new_row_survives_any_edit_of_sets_elsewhere);
   g_test_add_func("/merge/typing", test_typing_is_known_at_once_and_saved_with_outside_edits);
+  g_test_add_func("/merge/heap", test_heap_is_saved_only_when_on);
   return g_test_run();
 }

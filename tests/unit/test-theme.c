@@ -20,15 +20,17 @@ static const Matrix VISIONS[] = {
 static const Matrix XYZ = {
     {0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}};
 
-#define ROLE(name) (1u << TM_COLOR_##name)
+#define ROLE(name) ((guint64)1 << TM_COLOR_##name)
 #define ROLES(first, last) (2 * ROLE(last) - ROLE(first))
 
-static const guint32 CHARTS[] = {ROLES(WALL, CPU),
+static const guint64 CHARTS[] = {ROLES(WALL, CPU),
                                  ROLES(HEAP, UNRECORDED),
                                  ROLES(OWN_CODE, MATCH) | ROLE(GVL),
                                  ROLES(BASE, NEW),
                                  ROLES(RUNNING, QUERY) | ROLE(GC_FRAME),
-                                 ROLES(LESS, MORE) | ROLE(MATCH)};
+                                 ROLES(LESS, MORE) | ROLE(MATCH),
+                                 ROLES(FREE_SLOTS, OTHER_MEMORY) | ROLE(HEAP) | ROLE(UNRECORDED),
+                                 ROLE(RSS) | ROLE(SHARED)};
 
 typedef struct {
   double v[3];
@@ -64,7 +66,7 @@ static double difference(TmColor a, TmColor b, guint vision)
   return hypot(116 * d[1], hypot(500 * (d[0] - d[1]), 200 * (d[1] - d[2])));
 }
 
-static void assert_distinct(const TmTheme *theme, guint32 roles, guint vision)
+static void assert_distinct(const TmTheme *theme, guint64 roles, guint vision)
 {
   for (int a = 0; a < TM_N_COLORS; a++)
     for (int b = 0; b < a; b++)
@@ -80,7 +82,7 @@ static void test_theme(gconstpointer data)
     g_assert_cmpfloat(theme->roles[role].alpha, ==, 1);
     g_assert_cmpfloat(difference(theme->roles[role], theme->background, 0), >, LEAST_DIFFERENCE);
   }
-  assert_distinct(theme, G_MAXUINT32, 0);
+  assert_distinct(theme, G_MAXUINT64, 0);
   for (guint chart = 0; chart < G_N_ELEMENTS(CHARTS); chart++)
     for (guint vision = 1; vision < G_N_ELEMENTS(VISIONS); vision++)
       assert_distinct(theme, CHARTS[chart], vision);

@@ -104,14 +104,16 @@ static void tm_application_open(GApplication *application, GFile **files, int n_
                                 const char *hint)
 {
   g_autoptr(GFile) dash = g_file_new_for_commandline_arg("-");
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   for (int i = 0; i < n_files; i++) {
     g_autofree char *uri = g_file_get_uri(files[i]);
     const char *path = g_file_equal(files[i], dash) ? "-" : g_file_peek_path(files[i]);
-    TmWindow *window = new_window(TM_APPLICATION(application));
-    tm_window_open(window, path ? path : uri);
-    if (i == 0)
-      tm_mention_recovery(window);
+    g_strv_builder_add(builder, path ? path : uri);
   }
+  g_auto(GStrv) paths = g_strv_builder_end(builder);
+  TmWindow *window = new_window(TM_APPLICATION(application));
+  tm_window_open_all(window, (const char *const *)paths);
+  tm_mention_recovery(window);
 }
 
 static int tm_application_handle_local_options(GApplication *application, GVariantDict *options)

@@ -161,9 +161,9 @@ static void show_format(TmExportDialog *self, GtkListBoxRow *row)
   gboolean is_text = g_str_has_suffix(format->suffix, ".txt");
   gboolean has_collections = g_str_equal(format->id, "html") || tm_export_has_collections(format);
   gtk_widget_set_visible(self->all_collections, has_collections && self->session->recorded);
-  gtk_widget_set_visible(self->filtered, has_filters && format->needs != TM_NEEDS_COLLECTIONS);
+  gtk_widget_set_visible(self->filtered, has_filters && tm_export_can_have_methods(format));
   gtk_widget_set_visible(self->shaped, !tm_stack_shape_is_plain(&self->method_view.shape) &&
-                                           format->needs != TM_NEEDS_COLLECTIONS);
+                                           tm_export_can_have_methods(format));
   gtk_widget_set_visible(self->merged, is_report(format) && self->session->threads->len > 1);
   gtk_widget_set_visible(self->details, is_text);
 }

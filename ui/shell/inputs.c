@@ -4,11 +4,10 @@
 
 #include <glib/gi18n.h>
 
-/* The first file takes the window, and each further one gets its own. */
 static void open_paths(gpointer window, const char *const *paths)
 {
-  for (guint i = 0; paths && paths[i]; i++)
-    tm_window_open(i == 0 ? window : tm_window_new_beside(window), paths[i]);
+  if (paths)
+    tm_window_open_all(window, paths);
 }
 
 void tm_inputs_choose_files(TmWindow *window)

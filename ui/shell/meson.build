@@ -12,6 +12,7 @@ ui_sources += files(
   'sheet.c',
   'shortcuts.c',
   'sidebar.c',
+  'snapshot-news.c',
   'window-actions.c',
   'window-runs.c',
   'window-view.c',

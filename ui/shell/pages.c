@@ -6,6 +6,7 @@
 #include "ui/pages/compare/compare-page.h"
 #include "ui/pages/filters/filters-page.h"
 #include "ui/pages/findings/findings-page.h"
+#include "ui/pages/memory/memory-page.h"
 #include "ui/pages/methods/methods-page.h"
 #include "ui/pages/record/record-page.h"
 #include "ui/pages/requests/requests-page.h"
@@ -32,6 +33,8 @@ const TmPage TM_PAGES[] = {
      tm_requests_page_new, TM_SUBJECT_REQUESTS, "<Alt>0", TRUE},
     {"methods", NC_("page", "Methods"), "tm-methods-symbolic", TM_SECTION_RESULTS,
      tm_methods_page_new, TM_SUBJECT_METHODS, "<Alt>6", TRUE},
+    {"memory", NC_("page", "Memory"), "tm-memory-symbolic", TM_SECTION_RESULTS, tm_memory_page_new,
+     TM_SUBJECT_MEMORY, "<Control>m", TRUE, "memory-png"},
     {"findings", NC_("page", "Findings"), "tm-findings-symbolic", TM_SECTION_RESULTS,
      tm_findings_page_new, TM_SUBJECT_ANY, "<Alt>7", TRUE, "html"},
     {"compare", NC_("page", "Compare"), "tm-compare-symbolic", TM_SECTION_RESULTS,

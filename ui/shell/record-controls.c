@@ -8,7 +8,7 @@ enum {
 
 struct _TmRecordControls {
   GtkBox parent_instance;
-  GtkWidget *start_or_stop, *pause;
+  GtkWidget *start_or_stop, *pause, *snapshot;
   GtkImage *icon;
   GtkLabel *label, *timer;
   gint64 started; /* monotonic µs */
@@ -53,6 +53,7 @@ static void update_buttons(TmRecordControls *self, gboolean running, gboolean pa
                                                            : "media-playback-pause-symbolic");
   name_button(self->pause, pausing, pausing);
   gtk_widget_set_visible(self->pause, running);
+  gtk_widget_set_visible(self->snapshot, running);
 }
 
 static void update(TmRecordControls *self, TmRunner *runner)
@@ -89,6 +90,7 @@ static void tm_record_controls_class_init(TmRecordControlsClass *class)
                                               "/org/tidemark/Tidemark/record-controls.ui");
   gtk_widget_class_bind_template_child(widget_class, TmRecordControls, start_or_stop);
   gtk_widget_class_bind_template_child(widget_class, TmRecordControls, pause);
+  gtk_widget_class_bind_template_child(widget_class, TmRecordControls, snapshot);
   gtk_widget_class_bind_template_child(widget_class, TmRecordControls, icon);
   gtk_widget_class_bind_template_child(widget_class, TmRecordControls, label);
   gtk_widget_class_bind_template_child(widget_class, TmRecordControls, timer);

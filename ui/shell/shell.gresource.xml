@@ -9,5 +9,6 @@
     <file alias="css/shell.css">shell.css</file>
     <file alias="example.tidemark" compressed="true">examples/example.tidemark</file>
     <file alias="icons/scalable/apps/org.tidemark.Tidemark.svg">icons/org.tidemark.Tidemark.svg</file>
+    <file alias="icons/scalable/actions/tm-snapshot-symbolic.svg">tm-snapshot-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -3,6 +3,7 @@
 #include "ui/shell/help.h"
 #include "ui/shell/inputs.h"
 #include "ui/shell/shortcuts.h"
+#include "ui/shell/snapshot-news.h"
 #include "ui/shell/window-private.h"
 #include "ui/widgets/message-dialog.h"
 
@@ -53,6 +54,11 @@ static void start_or_stop(TmWindow *self)
 static void toggle_pause(TmWindow *self)
 {
   tm_runner_toggle_pause(self->runner);
+}
+
+static void take_heap_snapshot(TmWindow *self)
+{
+  tm_ask_for_heap_snapshot(self->workspace);
 }
 
 /* A field with no typing left to take back lets Ctrl+Z through. */
@@ -127,6 +133,7 @@ static const struct {
     {"stop", G_CALLBACK(stop)},
     {"start-or-stop", G_CALLBACK(start_or_stop)},
     {"pause", G_CALLBACK(toggle_pause)},
+    {"heap-snapshot", G_CALLBACK(take_heap_snapshot)},
     {"undo", G_CALLBACK(undo)},
     {"reset", G_CALLBACK(reset)},
     {"reset-all", G_CALLBACK(reset_all)},
@@ -184,4 +191,5 @@ void tm_window_update_actions(TmWindow *self)
   enable(self, "start", !running);
   enable(self, "stop", running);
   enable(self, "pause", running);
+  enable(self, "heap-snapshot", running);
 }

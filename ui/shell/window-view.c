@@ -1,3 +1,4 @@
+#include "core/memory-import.h"
 #include "settings/settings-faults.h"
 #include "ui/shell/details.h"
 #include "ui/shell/window-private.h"
@@ -9,8 +10,9 @@ void tm_window_update_no_data_page(TmWindow *self)
   const TmSession *session = tm_workspace_get_session(self->workspace);
   if (!session || tm_session_has_data(session))
     return;
-  g_autoptr(GString) reasons = g_string_new(NULL);
-  for (guint i = 0; i < session->warnings->len; i++)
+  const char *hint = tm_memory_import_hint(session, TM_HINT_PAGE);
+  g_autoptr(GString) reasons = g_string_new(hint);
+  for (guint i = 0; !hint && i < session->warnings->len; i++)
     g_string_append_printf(reasons, i ? "\n%s" : "%s", (char *)session->warnings->pdata[i]);
   g_autofree char *markup = g_markup_escape_text(reasons->str, -1);
   adw_status_page_set_description(self->no_data, markup);
@@ -83,7 +85,9 @@ static void update_setup_banners(TmWindow *self)
 
 static void update_notes_banner(TmWindow *self, const TmSession *session)
 {
-  guint count = session && tm_session_has_data(session) ? session->warnings->len : 0;
+  guint count = tm_subject_readiness(TM_SUBJECT_MEMORY, session, FALSE) == TM_READY
+                    ? session->warnings->len
+                    : 0;
   gboolean shown = count > 0 && self->page->follows_range && !self->notes_dismissed;
   g_autofree char *number = tm_format_value(count, TM_UNIT_COUNT);
   g_autofree char *label =

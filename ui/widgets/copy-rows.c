@@ -138,7 +138,7 @@ static gboolean on_menu_key(GtkWidget *view, GVariant *arguments, gpointer popov
   return TRUE;
 }
 
-void tm_copy_rows_add_menu(GtkWidget *view)
+GMenu *tm_copy_rows_add_menu(GtkWidget *view)
 {
   g_autoptr(GMenu) menu = g_menu_new();
   g_menu_append(menu, _("_Copy Selected Rows"), "rows.copy");
@@ -153,4 +153,5 @@ void tm_copy_rows_add_menu(GtkWidget *view)
   g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_right_click), popover);
   gtk_widget_add_controller(view, GTK_EVENT_CONTROLLER(click));
   add_shortcut(view, "Menu|<Shift>F10", gtk_callback_action_new(on_menu_key, popover, NULL));
+  return menu;
 }

@@ -12,8 +12,8 @@ void tm_copy_rows_attach(GtkWidget *view, GtkColumnView *header, TmCellText *cel
                          gpointer data);
 
 /* Puts that action in a menu on right click, Menu and Shift+F10. A view with a menu of
- * its own lists "rows.copy" there instead. */
-void tm_copy_rows_add_menu(GtkWidget *view);
+ * its own lists "rows.copy" there instead. Returns the menu, borrowed. */
+GMenu *tm_copy_rows_add_menu(GtkWidget *view);
 
 /* Appends one cell so that a spreadsheet takes it as it is. */
 void tm_copy_append_cell(GString *text, const char *cell);

@@ -1,6 +1,7 @@
 #include "analysis/comparison/comparison.h"
 
 #include "analysis/common.h"
+#include "analysis/comparison/memory-changes.h"
 #include "settings/settings-edit.h"
 
 #include <glib/gi18n.h>
@@ -180,8 +181,9 @@ static void compare_metric(TmComparison *comparison, TmMetric metric, const char
 
 static void compare_metrics(TmComparison *comparison, gboolean counts_compare)
 {
-  for (TmMetric metric = 0; metric < TM_METRIC_LATENCY_P50; metric++)
+  for (TmMetric metric = 0; metric <= TM_METRIC_PEAK_RSS; metric++)
     compare_metric(comparison, metric, NULL, counts_compare);
+  tm_comparison_compare_memory(comparison);
 
   g_autoptr(GPtrArray) seen = g_ptr_array_new();
   const TmRun *run;

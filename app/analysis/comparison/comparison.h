@@ -17,11 +17,11 @@ typedef struct {
 
 typedef struct {
   GPtrArray *runs[TM_N_SIDES]; /* TmRun */
-  GArray *metrics;   /* TmMetricChange; by TmMetric up to the latencies; none with `label` */
-  GArray *labels;    /* TmLabelChange */
-  const char *label; /* to which the runs are narrowed, or NULL */
-  GArray *methods;   /* TmMethodChange, largest first; NULL if they cannot be compared */
-  char *mismatch;    /* why times are not compared, or NULL */
+  GArray *metrics;             /* TmMetricChange; by TmMetric up to peak RSS; none with `label` */
+  GArray *labels;              /* TmLabelChange */
+  const char *label;           /* to which the runs are narrowed, or NULL */
+  GArray *methods;             /* TmMethodChange, largest first; NULL if they cannot be compared */
+  char *mismatch;              /* why times are not compared, or NULL */
   GPtrArray *warnings;
   gboolean collected_differently; /* differing collectors, or a pause, left some GCs out */
   gboolean ended_differently;     /* one failed, and another did not end the same way */

@@ -1,6 +1,7 @@
 /* Answers "did my change help?" from a comparison's main metrics and its labels. */
 #include "analysis/common.h"
 #include "analysis/comparison/label-verdict.h"
+#include "analysis/comparison/memory-changes.h"
 #include "analysis/verdict.h"
 
 #include <glib/gi18n.h>
@@ -38,7 +39,8 @@ static gboolean is_main(TmMetric metric)
 
 static gboolean is_total(TmMetric metric)
 {
-  return metric <= TM_METRIC_GC_TIME || metric == TM_METRIC_RUN_TIME;
+  return metric <= TM_METRIC_GC_TIME || metric == TM_METRIC_RUN_TIME ||
+         metric == TM_METRIC_RETAINED_BYTES;
 }
 
 static gboolean is_sizable(const TmComparison *comparison, const TmMetricChange *row)
@@ -92,7 +94,8 @@ static void count_row(const TmComparison *comparison, const TmMetricChange *row,
   gboolean sizable = is_sizable(comparison, row);
   gboolean fell = sizable && outcome == TM_OUTCOME_BETTER;
   tally->compared |= outcome >= TM_OUTCOME_SAME;
-  if (comparison->served_differently && is_total(row->metric))
+  if ((comparison->served_differently && is_total(row->metric)) ||
+      tm_comparison_leak_explains(comparison, row))
     return;
   tally->unconfirmed |= sizable && outcome == TM_OUTCOME_UNCONFIRMED;
   tally->count_unconfirmed |= sizable && outcome == TM_OUTCOME_UNCONFIRMED && is_count;
@@ -103,7 +106,8 @@ static void count_row(const TmComparison *comparison, const TmMetricChange *row,
   Direction *direction = row->change.relative < 0 ? &tally->better : &tally->worse;
   if (sizable && outcome >= TM_OUTCOME_BETTER) {
     direction->beyond_counts |= !is_count;
-    direction->beyond_memory |= row->metric != TM_METRIC_PEAK_RSS;
+    direction->beyond_memory |=
+        row->metric != TM_METRIC_PEAK_RSS && row->metric != TM_METRIC_RETAINED_BYTES;
     list_row(direction->headline, row);
   } else if (!is_count && leans(row, tally)) {
     direction->hint_confirmed |= outcome >= TM_OUTCOME_BETTER;
@@ -211,6 +215,7 @@ void tm_comparison_conclude(TmComparison *comparison)
     tm_say(comparison->text, _("Better: %s."), better->str);
   if (worse->len)
     tm_say(comparison->text, _("Worse: %s."), worse->str);
+  tm_comparison_say_what_grows(comparison);
   if (higher->len && is_contradicted(&tally.better, &tally.worse))
     tm_say(comparison->text, _("Higher in these runs: %s."), higher->str);
   if (lower->len && is_contradicted(&tally.worse, &tally.better))

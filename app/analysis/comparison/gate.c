@@ -66,6 +66,18 @@ static gboolean refuse_unavailable(const char *id, const TmRun *run, GError **er
   return FALSE;
 }
 
+static gboolean refuse_memory(TmMetric metric, const TmRun *run, GError **error)
+{
+  const char *reason = _("it has no heap snapshot");
+  if (!run->memory.was_recorded)
+    reason = _("it was recorded without --heap");
+  else if (metric == TM_METRIC_GROWTH_PER_REQUEST)
+    reason = _("it has no requests after warming up, or is too short to tell whether memory grows");
+  g_set_error(error, TM_ERROR, TM_ERROR_UNAVAILABLE, _("Cannot check %s in “%s”: %s"),
+              TM_METRIC_IDS[metric], run->name, reason);
+  return FALSE;
+}
+
 static gboolean check_whole(const char *id, const TmRun *run, GError **error)
 {
   if (run->flaw)
@@ -95,6 +107,8 @@ static gboolean can_check(const TmComparison *comparison, TmMetric metric, const
   const TmRun *run;
   for (guint i = 0; (run = tm_comparison_run(comparison, i)); i++) {
     if (isnan(tm_run_value(run, metric, collector))) {
+      if (metric == TM_METRIC_RETAINED_BYTES || metric == TM_METRIC_GROWTH_PER_REQUEST)
+        return refuse_memory(metric, run, error);
       if (!collector && metric >= TM_METRIC_LATENCY_P50 && run->n_served > 0)
         return refuse_name(id, FALSE, error);
       if (!collector)
@@ -122,7 +136,7 @@ static gboolean check_limit(const TmComparison *comparison, const TmLimit *limit
         !add_check(comparison, check, checks, error))
       return FALSE;
   }
-  /* With no collector on either side, a latency has no row. */
+  /* A latency, or a figure of the heap, has no row if neither side has it. */
   return checks->len > n_before || can_check(comparison, limit->metric, NULL, error);
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/comparison/run.h"
 
 #include "analysis/common.h"
+#include "analysis/comparison/run-memory.h"
 #include "analysis/comparison/run-methods.h"
 #include "analysis/comparison/set-up.h"
 #include "analysis/verdict.h"
@@ -12,20 +13,29 @@
 /* More than a screen has pixels across. */
 #define OUTLINE_STRETCHES 2048
 
-const char *const TM_METRIC_IDS[] = {"gc_count",    "major_count", "allocations", "gc_time",
-                                     "mark_time",   "sweep_time",  "pause_p99",   "pause_max",
-                                     "cpu_p99",     "run_time",    "peak_rss",    "latency_p50",
-                                     "latency_p99", NULL};
+const char *const TM_METRIC_IDS[] = {
+    "gc_count",           "major_count", "allocations", "gc_time",  "mark_time", "sweep_time",
+    "pause_p99",          "pause_max",   "cpu_p99",     "run_time", "peak_rss",  "retained_bytes",
+    "growth_per_request", "latency_p50", "latency_p99", NULL};
 G_STATIC_ASSERT(G_N_ELEMENTS(TM_METRIC_IDS) == TM_N_METRICS + 1);
 
 const char *tm_metric_label(TmMetric metric)
 {
-  static const char *const labels[TM_N_METRICS] = {
-      N_("GCs"),        N_("Major GCs"),     N_("Objects allocated"),
-      N_("GC time"),    N_("Mark time"),     N_("Sweep time"),
-      N_("Pause p99"),  N_("Longest pause"), N_("GC CPU time p99"),
-      N_("Run time"),   N_("Peak RSS"),      N_("Latency p50"),
-      N_("Latency p99")};
+  static const char *const labels[TM_N_METRICS] = {N_("GCs"),
+                                                   N_("Major GCs"),
+                                                   N_("Objects allocated"),
+                                                   N_("GC time"),
+                                                   N_("Mark time"),
+                                                   N_("Sweep time"),
+                                                   N_("Pause p99"),
+                                                   N_("Longest pause"),
+                                                   N_("GC CPU time p99"),
+                                                   N_("Run time"),
+                                                   N_("Peak RSS"),
+                                                   N_("Retained bytes"),
+                                                   N_("Growth per request"),
+                                                   N_("Latency p50"),
+                                                   N_("Latency p99")};
   return _(labels[metric]);
 }
 
@@ -33,11 +43,17 @@ TmUnit tm_metric_unit(TmMetric metric)
 {
   if (metric <= TM_METRIC_ALLOCATIONS)
     return TM_UNIT_COUNT;
-  return metric == TM_METRIC_PEAK_RSS ? TM_UNIT_BYTES : TM_UNIT_DURATION;
+  return metric >= TM_METRIC_PEAK_RSS && metric < TM_METRIC_LATENCY_P50 ? TM_UNIT_BYTES
+                                                                        : TM_UNIT_DURATION;
 }
 
 static char *describe_method(const TmSession *session)
 {
+  if (session->recorded && session->settings && session->follows_objects)
+    return g_strdup_printf(session->has_allocations
+                               ? _("recorded in %s mode with allocations and the heap")
+                               : _("recorded in %s mode with the heap"),
+                           TM_MODE_IDS[session->settings->mode]);
   if (session->recorded && session->settings)
     return g_strdup_printf(session->has_allocations ? _("recorded in %s mode with allocations")
                                                     : _("recorded in %s mode"),
@@ -263,6 +279,8 @@ TmRun *tm_run_new_chosen(TmSession *session, const char *name, const TmScope *sc
       !tm_run_measure_methods(run, session, &range, filters, choice, progress, error))
     return NULL;
   run->n_served = count_served(run);
+  if (!tm_run_measure_memory(run, session, &range, progress, error))
+    return NULL;
   run->is_sequential = run->n_served == 0 && has_one_thread(session);
   return g_steal_pointer(&run);
 }
@@ -279,6 +297,7 @@ void tm_run_free(TmRun *run)
   g_clear_pointer(&run->labels, g_hash_table_unref);
   g_clear_pointer(&run->stacks, tm_run_stacks_free);
   g_free(run->only_label);
+  g_free(run->memory.verdict);
   g_free(run->methods_problem);
   g_clear_pointer(&run->methods, g_hash_table_unref);
   g_free(run);

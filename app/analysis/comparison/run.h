@@ -20,6 +20,8 @@ typedef enum {
   TM_METRIC_CPU_P99,
   TM_METRIC_RUN_TIME,
   TM_METRIC_PEAK_RSS,
+  TM_METRIC_RETAINED_BYTES, /* this and the next need data on the heap */
+  TM_METRIC_GROWTH_PER_REQUEST,
   TM_METRIC_LATENCY_P50, /* this and the next are per collector */
   TM_METRIC_LATENCY_P99,
   TM_N_METRICS
@@ -50,6 +52,15 @@ typedef struct {
   double cost;
 } TmRunPoint;
 
+typedef struct {
+  gboolean was_recorded;  /* it followed objects, or has a heap snapshot */
+  gboolean is_from_end;   /* the snapshot that gave its retained bytes */
+  gboolean clearly_leaks; /* so that an identical run would grow too */
+  double growth_error;    /* bytes per request, from sampling */
+  gboolean grows;
+  char *verdict; /* its title; NULL where none was sought */
+} TmRunMemory;
+
 /* What to measure of a run. The zero value is all of it, without its stacks. */
 typedef struct {
   const char *label;   /* only these requests, with methods' figures per request; may be NULL */
@@ -64,6 +75,7 @@ typedef struct {
   GHashTable *labels;                   /* label → TmRunLabel */
   char *only_label;                     /* as chosen, or NULL */
   double n_served;                      /* web requests and jobs */
+  TmRunMemory memory;
 
   /* Translated. Times compare only between runs that have the same `method`. */
   char *method;

@@ -40,7 +40,8 @@ typedef struct {
   const char *title;
   GString *text; /* the evidence, then what to do */
   TmEvidence evidence;
-  const char *label; /* of the requests that it is mainly about, or NULL; borrowed */
+  gboolean is_about_memory; /* so the memory report has its evidence too */
+  const char *label;        /* of the requests that it is mainly about, or NULL; borrowed */
   TmWeight weight;
   int precedence; /* 1 goes before the findings on GC and memory, and -1 after; 0 goes by `rank` */
   double rank;    /* larger is more important */

@@ -11,7 +11,7 @@
 
 static void name_trigger(const TmAnalysis *analysis, const GArray *rows, TmFinding *finding)
 {
-  TmCulprit top = tm_triggers_top_of(analysis->triggers, rows);
+  TmTriggerCulprit top = tm_triggers_top_of(analysis->triggers, rows);
   if (top.count == 0 || top.count * 4 < rows->len)
     return;
   g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top.method));
@@ -26,7 +26,7 @@ static void name_allocator(const TmAnalysis *analysis, const GArray *rows, TmFin
   const TmTriggers *triggers = analysis->triggers;
   if (triggers->by_allocations->len == 0)
     return;
-  const TmCulprit *top = &g_array_index(triggers->by_allocations, TmCulprit, 0);
+  const TmTriggerCulprit *top = &g_array_index(triggers->by_allocations, TmTriggerCulprit, 0);
   g_autofree char *name = tm_name_with_place(tm_session_method(analysis->session, top->method));
   g_autofree char *share = tm_format_value(top->allocations / triggers->allocations, TM_UNIT_SHARE);
   gboolean named_trigger = finding->evidence == TM_EVIDENCE_TRIGGERS;

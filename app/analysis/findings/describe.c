@@ -67,7 +67,8 @@ static void describe_evidence(const TmFinding *finding, TmSheet *sheet)
   g_autofree char *from = tm_format_value(finding->weight.range.start, TM_UNIT_INSTANT);
   g_autofree char *to = tm_format_value(finding->weight.range.end, TM_UNIT_INSTANT);
   tm_sheet_add(sheet, TM_BLOCK_NOTE,
-               finding->evidence == TM_EVIDENCE_SLOW_CALLS
+               finding->is_about_memory ? _("Evidence: “tidemark-cli memory”, from %s to %s.")
+               : finding->evidence == TM_EVIDENCE_SLOW_CALLS
                    ? _("Evidence: “tidemark-cli requests”; one such request is from %s to %s.")
                : finding->evidence == TM_EVIDENCE_TRIGGERS
                    ? _("Evidence: the triggers in “tidemark-cli stats”, from %s to %s.")

@@ -255,12 +255,13 @@ static void clear_finding(gpointer data)
   g_ptr_array_unref(finding->settings);
 }
 
-static void run_checks(TmAnalysis *analysis)
+static gboolean run_checks(TmAnalysis *analysis, TmProgress *progress, GError **error)
 {
   const TmStatistics *statistics = analysis->statistics;
   g_autoptr(TmSurvey) survey =
       tm_survey_new(analysis->session, (TmInterval){statistics->scope.from, statistics->scope.to});
-  tm_find_growth(analysis, survey);
+  if (!tm_find_growth(analysis, survey, progress, error))
+    return FALSE;
   tm_find_finalizers(analysis);
   if (statistics->rows->len > 0) {
     g_autoptr(GArray) open = g_array_copy(statistics->rows);
@@ -274,6 +275,7 @@ static void run_checks(TmAnalysis *analysis)
   qualify_findings(analysis);
   tm_choose_settings(analysis, survey);
   note_what_is_unchecked(analysis);
+  return TRUE;
 }
 
 gboolean tm_find_all(TmAnalysis *analysis, TmProgress *progress, GError **error)
@@ -284,9 +286,9 @@ gboolean tm_find_all(TmAnalysis *analysis, TmProgress *progress, GError **error)
   analysis->unchecked = g_ptr_array_new_with_free_func(g_free);
   if (analysis->statistics->left_out > 0)
     g_ptr_array_add(analysis->notes, tm_explain_left_out(analysis->statistics->left_out));
-  if (analysis->session->has_gc_data)
-    run_checks(analysis);
-  else
+  if (analysis->session->has_gc_data && !run_checks(analysis, progress, error))
+    return FALSE;
+  if (!analysis->session->has_gc_data)
     note_nothing_is_checked(analysis);
   tm_find_ignored_settings(analysis);
   if (!tm_find_gvl_contention(analysis, progress, error) ||

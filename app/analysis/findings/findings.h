@@ -52,7 +52,6 @@ void tm_remove_rows(GArray *rows, const GArray *unwanted);
 
 /* Those with `open` take from it the rows (guint32) that they account for, so that no later check
  * blames them again. */
-void tm_find_growth(TmAnalysis *analysis, const TmSurvey *survey);
 void tm_excuse_deliberate_gcs(TmAnalysis *analysis, const TmSurvey *survey, GArray *open);
 void tm_find_warm_up(TmAnalysis *analysis, const TmSurvey *survey, GArray *open);
 void tm_find_unprotected(TmAnalysis *analysis, const TmSurvey *survey, GArray *open);
@@ -61,6 +60,8 @@ void tm_find_finalizers(TmAnalysis *analysis);
 void tm_find_ignored_settings(TmAnalysis *analysis);
 
 /* These fail only when cancelled. */
+gboolean tm_find_growth(TmAnalysis *analysis, const TmSurvey *survey, TmProgress *progress,
+                        GError **error);
 gboolean tm_find_gvl_contention(TmAnalysis *analysis, TmProgress *progress, GError **error);
 gboolean tm_find_repeated_queries(TmAnalysis *analysis, TmProgress *progress, GError **error);
 

@@ -1,7 +1,7 @@
 /* RUBY_GC_* values that make a process's GCs rarer, and the memory that they will take. */
 #pragma once
 
-#include "analysis/memory/lives.h"
+#include "analysis/lives.h"
 
 typedef struct {
   GPtrArray *lines;   /* "NAME=value", only of variables that the process's Ruby honours */

@@ -153,7 +153,7 @@ void tm_choose_settings(TmAnalysis *analysis, const TmSurvey *survey)
   const TmProcessStatistics *busiest = tm_statistics_busiest(analysis->statistics);
   if (!busiest || !analysis->session->recorded)
     return;
-  if (survey->worst >= TM_GROWTH_UNCLEAR) {
+  if (survey->is_rising) {
     withhold_all(analysis, _("No setting is suggested while memory is still rising: higher limits "
                              "would only add to it."));
     return;

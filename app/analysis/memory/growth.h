@@ -1,8 +1,7 @@
 /* Judges whether a process's memory grows once it has warmed up, and what the data says of why. */
 #pragma once
 
-#include "analysis/memory/lives.h"
-#include "analysis/memory/rise.h"
+#include "analysis/memory/course.h"
 
 typedef enum {
   TM_GROWTH_UNKNOWN, /* it was seen too briefly, or the data has no sizes */
@@ -28,7 +27,7 @@ typedef struct {
 
 /* Looks at the whole life after boot, since what follows a range tells a leak from warming up.
  * `range` only settles what that leaves unclear; it may be infinite. */
-TmGrowth tm_growth_judge(const TmSession *session, const TmLife *life, TmInterval range);
+TmGrowth tm_growth_judge(const TmCourse *course, TmInterval range);
 
 /* The rise that the answer rests on, from TM_GROWTH_UNCLEAR on. */
 const TmRise *tm_growth_evidence(const TmGrowth *growth);

@@ -1,12 +1,12 @@
 /* Every process of a session, with how its memory went. Settings reach them all. */
 #pragma once
 
-#include "analysis/memory/growth.h"
+#include "analysis/memory/diagnosis.h"
 
 typedef struct {
-  GArray *lives;   /* TmLife */
-  GArray *growths; /* TmGrowth, likewise by process */
-  TmGrowthAnswer worst;
+  GArray *lives;      /* TmLife */
+  GArray *diagnoses;  /* TmDiagnosis, likewise by process */
+  gboolean is_rising; /* some process's memory is, even if only to settle */
 } TmSurvey;
 
 /* `range` is as for tm_growth_judge(). */
@@ -19,9 +19,9 @@ static inline const TmLife *tm_survey_life(const TmSurvey *survey, guint32 proce
   return &g_array_index(survey->lives, TmLife, process);
 }
 
-static inline const TmGrowth *tm_survey_growth(const TmSurvey *survey, guint32 process)
+static inline const TmDiagnosis *tm_survey_diagnosis(const TmSurvey *survey, guint32 process)
 {
-  return &g_array_index(survey->growths, TmGrowth, process);
+  return &g_array_index(survey->diagnoses, TmDiagnosis, process);
 }
 
 static inline gboolean tm_is_after_boot(const TmSession *session, const TmSurvey *survey,

@@ -24,5 +24,8 @@ profile_sources = files(
   'wording.c',
 )
 
-profile_lib = static_library('tidemark-profile', profile_sources, dependencies: core_dep)
+profile_lib = static_library('tidemark-profile', profile_sources,
+  c_pch: glib_pch,
+  dependencies: core_dep,
+)
 profile_dep = declare_dependency(link_with: profile_lib, dependencies: core_dep)

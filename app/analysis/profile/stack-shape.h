@@ -28,6 +28,7 @@ typedef struct {
   TmMethodFocus focuses[TM_MAX_FOCUSES];
   guint n_focuses;
   gboolean fold_libraries; /* each run of library frames becomes its first */
+  gboolean keeps_leaves;   /* frames with a weight of their own are no methods, so stay unfolded */
   TmStateChoice state;
 } TmStackShape;
 

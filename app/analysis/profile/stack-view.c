@@ -202,7 +202,9 @@ static gboolean place_node(TmStackView *view, const Rules *rules, guint32 index,
   guint32 caller = tm_node_method(session, tm_stack_table_node(&view->stacks, place));
   gboolean hidden =
       !is_focused(view, rules, method) && tm_frame_filter_hides(rules->filter, method);
-  gboolean folded = !hidden && is_foldable(view, rules, method) && is_foldable(view, rules, caller);
+  gboolean is_kept = view->shape.keeps_leaves && source->self > 0;
+  gboolean folded =
+      !hidden && !is_kept && is_foldable(view, rules, method) && is_foldable(view, rules, caller);
   view->frames[index].is_shown = !hidden && !folded;
   if (tm_method_is_top_level(tm_session_method(session, method)))
     hidden = FALSE; /* it is no method, and always counts as its caller */

@@ -15,10 +15,10 @@
 
 /* A method's look is its TmColorRole plus 1, with these bits; 0 until it is first drawn. */
 enum {
-  ROLE_BITS = 0x1f,
-  SHADE_SHIFT = 5,
-  SHADE_BITS = 0x60,
-  FADED = 0x80,
+  ROLE_BITS = 0xff,
+  SHADE_SHIFT = 8,
+  SHADE_BITS = 0x300,
+  FADED = 0x400,
 };
 
 G_STATIC_ASSERT((int)TM_N_COLORS <= (int)ROLE_BITS);
@@ -78,7 +78,7 @@ TmFlame *tm_flame_new(TmProfile *profile)
 {
   TmFlame *flame = g_new0(TmFlame, 1);
   flame->profile = tm_profile_ref(profile);
-  flame->looks = g_new0(guint8, profile->view->session->methods->len);
+  flame->looks = g_new0(guint16, profile->view->session->methods->len);
   flame->selected = TM_NONE;
   flame->zoom = tm_flame_root(flame);
   if (tm_session_knows_files(profile->view->session))
@@ -99,7 +99,7 @@ void tm_flame_set_search(TmFlame *flame, const char *search)
 {
   g_free(flame->search);
   flame->search = g_strdup(search);
-  memset(flame->looks, 0, flame->profile->view->session->methods->len);
+  memset(flame->looks, 0, flame->profile->view->session->methods->len * sizeof *flame->looks);
 }
 
 static double width_of(const TmFlame *flame, guint32 node, double full_width)
@@ -156,7 +156,7 @@ static TmColorRole role_of(TmFlame *flame, guint32 method)
   return tm_library_frames_has(flame->libraries, method) ? TM_COLOR_LIBRARY : TM_COLOR_OWN_CODE;
 }
 
-static guint8 look_of(TmFlame *flame, guint32 node)
+static guint16 look_of(TmFlame *flame, guint32 node)
 {
   guint32 index = node_of(flame, node)->method;
   if (flame->looks[index])
@@ -164,7 +164,7 @@ static guint8 look_of(TmFlame *flame, guint32 node)
   const TmMethod *method = method_of(flame, node);
   gboolean faded = flame->search && !tm_method_is_found(method, flame->search);
   guint shade = g_str_hash(method->name) << SHADE_SHIFT & SHADE_BITS;
-  return flame->looks[index] = (guint8)((role_of(flame, index) + 1) | shade | (faded ? FADED : 0));
+  return flame->looks[index] = (guint16)((role_of(flame, index) + 1) | shade | (faded ? FADED : 0));
 }
 
 typedef struct {
@@ -176,7 +176,7 @@ typedef struct {
 static TmColor fill_of(const Drawing *drawing, guint32 node)
 {
   const TmTheme *theme = drawing->painter->theme;
-  guint8 look = node == TM_NONE ? FADED : look_of(drawing->flame, node);
+  guint16 look = node == TM_NONE ? FADED : look_of(drawing->flame, node);
   if (look & FADED)
     return tm_theme_tint(theme, theme->roles[TM_COLOR_NEUTRAL], 0.15);
   const TmFlameColors *colors = &drawing->flame->colors;

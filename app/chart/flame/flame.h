@@ -30,7 +30,7 @@ typedef struct {
   guint32 zoom;     /* the node that fills the width, as do those above it */
   guint32 selected; /* a node, or TM_NONE */
   char *search;     /* private, as is the rest */
-  guint8 *looks;
+  guint16 *looks;
   TmLibraryFrames *libraries; /* NULL if the session does not tell them from the user's code */
 } TmFlame;
 

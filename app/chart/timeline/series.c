@@ -125,6 +125,9 @@ TmSeriesMap tm_series_map(const TmSession *session, TmLayout layout)
   for (int series = 0; series < TM_N_SERIES; series++)
     if (map.values[series])
       map.available |= TM_SERIES_BIT(series);
+  for (guint32 i = 0; i < session->processes->len; i++)
+    if (tm_counters_find(tm_session_process(session, i)->counters, TM_COUNTER_RESIDENT))
+      map.available |= TM_SERIES_BIT(TM_SERIES_RSS);
   if (knows_majors(&session->gcs))
     map.available |= TM_SERIES_BIT(TM_SERIES_MAJOR);
   if (session->recorded && session->settings)

@@ -16,7 +16,7 @@ static void choose_plotted(TmTimeline *timeline)
   plotted->rows = timeline->session->gcs.rows;
   plotted->starts = timeline->session->gcs.columns[TM_GC_START];
   for (int series = 0; series < TM_N_FIGURES; series++) {
-    if (!tm_timeline_shows(timeline, series))
+    if (!tm_timeline_shows(timeline, series) || !map->values[series])
       continue;
     plotted->values[series] = map->values[series];
     if (map->in_lanes || (series >= TM_N_PHASES && series != (int)map->bar))
@@ -46,6 +46,7 @@ static gboolean is_shown(const TmScope *scope, const TmGc *gc)
 static gboolean can_extend(const TmTimeline *timeline, const TmTimeline *older)
 {
   return older && timeline->changes.n_kept > 0 && older->shown == timeline->shown &&
+         older->plotted.tracked == timeline->plotted.tracked &&
          older->map.in_lanes == timeline->map.in_lanes &&
          older->scope.process == timeline->scope.process &&
          older->scope.all_collections == timeline->scope.all_collections &&

@@ -58,6 +58,7 @@ static gboolean feed(TmReader *reader, const Source *source, TmProgress *progres
 gboolean tm_feed_file(TmReader *reader, int fd, goffset end, goffset size, TmProgress *progress,
                       GError **error)
 {
+  tm_arrivals_set_file(reader->arrivals, fd);
   return feed(reader, &(Source){NULL, fd, end, size, G_MAXUINT}, progress, error);
 }
 

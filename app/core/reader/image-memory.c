@@ -33,6 +33,32 @@ void tm_read_heap(TmImage *image, TmFields fields)
   add_point(image, TM_COUNTER_LOADED_FILES, time, tm_take_figure(&fields));
   add_point(image, TM_COUNTER_UNPROTECTED, time, tm_take_figure(&fields));
   add_point(image, TM_COUNTER_GC_DISABLED, time, tm_take_number(&fields) != 0);
+  double swept = tm_take_optional(&fields);
+  if (!isnan(swept))
+    add_point(image, TM_COUNTER_SWEPT_BUFFERS, time, swept);
+}
+
+void tm_read_slots(TmImage *image, TmFields fields)
+{
+  double time = tm_take_seconds(&fields);
+  add_point(image, TM_COUNTER_USED_SLOT_BYTES, time, tm_take_figure(&fields));
+  add_point(image, TM_COUNTER_FREE_SLOT_BYTES, time, tm_take_figure(&fields));
+}
+
+void tm_read_malloc(TmImage *image, TmFields fields)
+{
+  double time = tm_take_seconds(&fields);
+  add_point(image, TM_COUNTER_MALLOC_USED, time, tm_take_figure(&fields));
+  add_point(image, TM_COUNTER_MALLOC_FREE, time, tm_take_figure(&fields));
+}
+
+void tm_read_sharing(TmImage *image, TmFields fields)
+{
+  double time = tm_take_seconds(&fields);
+  add_point(image, TM_COUNTER_SHARED, time, tm_take_figure(&fields));
+  add_point(image, TM_COUNTER_PRIVATE, time, tm_take_figure(&fields));
+  add_point(image, TM_COUNTER_PROPORTIONAL, time, tm_take_figure(&fields));
+  add_point(image, TM_COUNTER_SWAPPED, time, tm_take_figure(&fields));
 }
 
 void tm_read_pool(TmImage *image, TmFields fields)

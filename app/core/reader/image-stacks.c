@@ -104,6 +104,11 @@ guint32 tm_image_trigger(TmImage *image, guint64 node)
   return resolve(image, node, true);
 }
 
+guint32 tm_image_stack(TmImage *image, guint64 node)
+{
+  return resolve(image, node, false);
+}
+
 /* The name of the frame that time in `state` has beneath `node`, or NULL if it is the node's own. A
  * root has no siblings to keep its states apart. */
 static const char *frame_beneath(const Node *node, TmThreadState state)

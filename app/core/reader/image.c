@@ -19,6 +19,7 @@ TmImage *tm_image_new(TmSession *session)
   image->stalls = g_array_new(FALSE, FALSE, sizeof(TmStall));
   tm_numbering_init(&image->threads, sizeof(guint32));
   tm_image_init_stacks(image);
+  tm_image_init_objects(image);
   tm_image_init_states(image);
   tm_image_init_calls(image);
   tm_image_init_requests(image);
@@ -37,6 +38,9 @@ void tm_image_free(TmImage *image)
     g_array_unref(arrays[i]);
   for (int i = 0; i < TM_N_NOTICES; i++)
     g_free(image->notice_texts[i]);
+  g_array_unref(image->objects);
+  g_hash_table_unref(image->early_deaths);
+  g_clear_pointer(&image->begun_snapshots, g_array_unref);
   g_hash_table_unref(image->open_calls);
   g_hash_table_unref(image->texts);
   g_hash_table_unref(image->request_ids);

@@ -50,9 +50,16 @@ typedef struct {
   double earlier_allocations, earlier_buffers;
   double last_batch; /* when the latest finalizers started */
 
+  /* heap-snapshots.c */
+  GArray *begun_snapshots; /* whose graphs have yet to come; may be NULL */
+
   /* image-stacks.c */
   TmNumbering methods, nodes;
   GArray *running, *earlier_running;
+
+  /* image-objects.c */
+  GArray *objects;          /* by id */
+  GHashTable *early_deaths; /* id → time, for those that are yet to be read */
 
   /* image-states.c */
   GHashTable *state_tracks; /* by the session's thread */
@@ -104,6 +111,13 @@ void tm_image_init_stacks(TmImage *image);
 void tm_image_publish_stacks(TmImage *image);
 void tm_image_reopen_stacks(TmImage *image);
 guint32 tm_image_trigger(TmImage *image, guint64 node);
+guint32 tm_image_stack(TmImage *image, guint64 node); /* in TmSession.stacks; TM_NONE if unknown */
+
+void tm_image_init_objects(TmImage *image);
+
+/* The sampled object was garbage by `time`. The earliest such time holds, and the object's own
+ * record may come later. */
+void tm_image_free_object(TmImage *image, guint64 id, double time);
 
 void tm_image_init_states(TmImage *image);
 

@@ -15,6 +15,7 @@ TmReader *tm_reader_new(void)
   reader->images = g_ptr_array_new_with_free_func((GDestroyNotify)tm_image_free);
   reader->images_by_number = g_hash_table_new(NULL, NULL);
   reader->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  reader->arrivals = tm_arrivals_new();
   reader->wants_signature = TRUE;
   reader->paused_since = NAN;
   return reader;
@@ -26,6 +27,7 @@ void tm_reader_free(TmReader *reader)
   g_ptr_array_unref(reader->images);
   g_hash_table_unref(reader->images_by_number);
   g_ptr_array_unref(reader->problems);
+  tm_arrivals_free(reader->arrivals);
   g_clear_pointer(&reader->about, g_bytes_unref);
   g_free(reader);
 }
@@ -50,6 +52,8 @@ static void apply_settings(TmSession *session)
                      : settings->mode == TM_MODE_TRACE ? TM_PROFILE_TRACED
                                                        : TM_PROFILE_NONE;
   session->has_allocations = settings->allocations && session->profile != TM_PROFILE_NONE;
+  session->follows_objects = settings->heap;
+  session->has_objects = settings->heap;
   for (guint i = 0; i < settings->collectors->len; i++) {
     const char *name = tm_settings_collector(settings, i)->name;
     TmCollectorResult result = {.label = tm_string_table_intern(&session->strings, name),
@@ -251,6 +255,12 @@ static gboolean read_frame(TmReader *reader, TmFrame frame)
   case TM_FRAME_END:
     read_end(reader, frame.payload);
     break;
+  case TM_FRAME_HEAP_PIECE:
+    tm_arrivals_take_piece(reader->arrivals, frame.payload, reader->offset);
+    break;
+  case TM_FRAME_HEAP_END:
+    tm_arrivals_take_end(reader->arrivals, frame.payload, reader->images);
+    break;
   case TM_FRAME_SPOOL:
     break;
   }
@@ -336,6 +346,7 @@ static void warn(TmReader *reader)
     tm_warn_of_bad_end(session, reader->offset, reader->has_stopped);
   tm_warn_of_images(session, reader->images, reader->has_end ? &reader->end : NULL);
   tm_warn_of_collectors(session);
+  tm_arrivals_warn(reader->arrivals, session, reader->images);
   if (reader->is_part || ends_with_chunk)
     tm_warn_of_part(session, reader->first_chunk_start,
                     ends_with_chunk ? reader->chunk_start : session->end);
@@ -355,6 +366,7 @@ TmSession *tm_reader_publish(TmReader *reader, gboolean growing, GError **error)
   reopen(reader);
   reader->is_published = TRUE;
   session->growing = growing && !reader->has_end;
+  tm_arrivals_match(reader->arrivals, reader->images);
   for (guint i = 0; i < reader->images->len; i++)
     tm_image_publish(with_rows_found(reader, reader->images->pdata[i]));
   tm_images_choose_nearest(reader->images, session);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/progress.h"
+#include "core/reader/heap-snapshots.h"
 #include "core/session.h"
 #include "format/frame.h"
 
@@ -16,6 +17,7 @@ typedef struct {
   /* Private. */
   GPtrArray *images;
   GHashTable *images_by_number;
+  TmArrivals *arrivals;
   GBytes *about; /* the SESSION frame's payload */
   guint n_settings_warnings;
   GPtrArray *problems; /* GBytes */

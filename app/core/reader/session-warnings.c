@@ -147,6 +147,29 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
                       "or queries may be missing: %s."),
                     text);
     break;
+  case TM_NOTICE_OBJECTS_RACTOR:
+    tm_session_warn(session, _("Objects cannot be followed safely beside a Ractor, so figures of "
+                               "objects end where the first one started."));
+    break;
+  case TM_NOTICE_OBJECTS_LOST:
+    tm_session_warn(session, _("Ruby ran a GC without announcing it, as it can while another tool "
+                               "traces allocations. Figures of objects end before that GC."));
+    break;
+  case TM_NOTICE_OBJECTS_FULL:
+    tm_session_warn(session,
+                    _("A process kept too many sampled objects, so figures of objects end where "
+                      "it reached the limit of %s."),
+                    count);
+    break;
+  case TM_NOTICE_CLASSES_FULL:
+    tm_session_warn(session,
+                    _("A process made objects of too many classes, so later ones share the name "
+                      "“%s”. The limit is %s."),
+                    TM_OTHER_CLASSES, count);
+    break;
+  case TM_NOTICE_NO_OBJECTS:
+    tm_session_warn(session, _("In this Ruby %s, objects could not be sampled."), text);
+    break;
   case TM_NOTICE_OUT_OF_MEMORY:
     session->complete = FALSE;
     tm_session_warn(session, _("The session is incomplete: the recorder ran out of memory."));
@@ -155,6 +178,14 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
     session->complete = FALSE;
     tm_session_warn(session,
                     _("The session is incomplete: the recorder could not start its thread."));
+    break;
+  case TM_NOTICE_SNAPSHOT_RACTORS:
+  case TM_NOTICE_SNAPSHOT_MEMORY:
+  case TM_NOTICE_SNAPSHOT_SANDBOX:
+  case TM_NOTICE_SNAPSHOT_FAILED:
+  case TM_NOTICE_SNAPSHOT_MISSED:
+  case TM_NOTICE_SNAPSHOT_WAITS:
+    tm_warn_of_snapshot_notice(session, notice, number, text);
     break;
   case TM_NOTICE_SHUTDOWN_GAP:
   case TM_NOTICE_DAEMON:
@@ -166,7 +197,8 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
 static gboolean tells_of_limit(int notice)
 {
   return notice == TM_NOTICE_TARGETS_FULL || notice == TM_NOTICE_LABELS_FULL ||
-         notice == TM_NOTICE_QUERY_TEXTS_FULL;
+         notice == TM_NOTICE_QUERY_TEXTS_FULL || notice == TM_NOTICE_OBJECTS_FULL ||
+         notice == TM_NOTICE_CLASSES_FULL;
 }
 
 static void warn_of_notices(TmSession *session, GPtrArray *images)

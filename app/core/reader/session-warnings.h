@@ -15,3 +15,9 @@ void tm_warn_of_images(TmSession *session, GPtrArray *images, const TmCommandEnd
 void tm_warn_of_missed_gcs(TmSession *session, GPtrArray *images);
 void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEnd *end);
 void tm_warn_of_collectors(TmSession *session);
+
+void tm_warn_of_snapshot_notice(TmSession *session, TmNotice notice, guint64 number,
+                                const char *text);
+
+/* `n_by_outcome` counts those that ended, by TmHeapOutcome; `n_missing` those that never did. */
+void tm_warn_of_lost_snapshots(TmSession *session, const guint *n_by_outcome, guint n_missing);

@@ -36,6 +36,21 @@ static char *describe(TmBound limit)
   case TM_LIMIT_ANCHORS:
     count = tm_format_value(TM_MAX_ANCHORS, TM_UNIT_COUNT);
     return g_strdup_printf(_("The data passes the limit of %s YAML anchors and aliases."), count);
+  case TM_LIMIT_DUMP_SIZE:
+    return g_strdup_printf(_("The heap dump is larger than the size limit of %d GiB."),
+                           (int)(TM_MAX_DUMP_BYTES >> 30));
+  case TM_LIMIT_DUMP_OBJECTS:
+    count = tm_format_value(TM_MAX_DUMP_OBJECTS, TM_UNIT_COUNT);
+    return g_strdup_printf(_("The heap dump passes the limit of %s objects."), count);
+  case TM_LIMIT_DUMP_REFERENCES:
+    count = tm_format_value(TM_MAX_DUMP_REFERENCES, TM_UNIT_COUNT);
+    return g_strdup_printf(_("The heap dump passes the limit of %s references."), count);
+  case TM_LIMIT_DUMPS:
+    count = tm_format_value(TM_MAX_DUMPS, TM_UNIT_COUNT);
+    return g_strdup_printf(_("The input passes the limit of %s heap dumps."), count);
+  case TM_LIMIT_STAT_READINGS:
+    count = tm_format_value(TM_MAX_STAT_READINGS, TM_UNIT_COUNT);
+    return g_strdup_printf(_("The log passes the limit of %s readings of GC.stat."), count);
   }
   g_return_val_if_reached(NULL);
 }

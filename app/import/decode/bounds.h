@@ -11,6 +11,12 @@
 #define TM_MAX_VALUES 100000000 /* in a document that is held whole */
 #define TM_MAX_ANCHORS 100000
 #define TM_MAX_JRUBY_BYTES (512 << 20)
+#define TM_MAX_DUMP_BYTES (G_GINT64_CONSTANT(32) << 30) /* in place of TM_MAX_INPUT_BYTES */
+#define TM_MAX_DUMP_OBJECTS 100000000
+#define TM_MAX_DUMP_REFERENCES 500000000
+#define TM_MAX_DUMPS 100
+#define TM_MAX_STAT_READINGS 5000000
+#define TM_MAX_STAT_PROCESSES 10000
 
 typedef enum {
   TM_LIMIT_SIZE,
@@ -22,6 +28,11 @@ typedef enum {
   TM_LIMIT_VALUES,
   TM_LIMIT_ANCHORS,
   TM_LIMIT_JRUBY_SIZE,
+  TM_LIMIT_DUMP_SIZE,
+  TM_LIMIT_DUMP_OBJECTS,
+  TM_LIMIT_DUMP_REFERENCES,
+  TM_LIMIT_DUMPS,
+  TM_LIMIT_STAT_READINGS,
 } TmBound;
 
 /* Sets an error that names the limit. Returns FALSE. */

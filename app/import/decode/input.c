@@ -180,6 +180,12 @@ TmInput *tm_input_open(GInputStream *stream, goffset size, TmProgress *progress,
   return g_steal_pointer(&input);
 }
 
+void tm_input_lift_size_limit(TmInput *input)
+{
+  for (Layer *layer = (Layer *)input; layer; layer = layer->source)
+    layer->is_unlimited = TRUE;
+}
+
 G_DECLARE_FINAL_TYPE(TmInputStream, tm_input_stream, TM, INPUT_STREAM, GInputStream)
 
 struct _TmInputStream {
@@ -214,7 +220,6 @@ GInputStream *tm_input_as_stream(TmInput *input)
 {
   TmInputStream *stream = g_object_new(tm_input_stream_get_type(), NULL);
   stream->input = input;
-  for (Layer *layer = (Layer *)input; layer; layer = layer->source)
-    layer->is_unlimited = TRUE;
+  tm_input_lift_size_limit(input);
   return G_INPUT_STREAM(stream);
 }

@@ -34,5 +34,8 @@ static inline void tm_input_skip(TmInput *input, gsize length)
   input->offset += length;
 }
 
+/* For a reader with a limit of its own. That on the ratio of compression stays. */
+void tm_input_lift_size_limit(TmInput *input);
+
 /* The unread bytes as a stream, which borrows `input`. It may be of any size. */
 GInputStream *tm_input_as_stream(TmInput *input);

@@ -126,7 +126,7 @@ static gboolean mentions_gc_data(const char *text, gsize length)
 }
 
 /* Narrows a JSON log entry to its message, so that its braces are not taken for a record's. */
-static gboolean narrow_to_message(char **text, char **end)
+static gboolean narrow_to_message(char **text, char **end, const char *envelope[2])
 {
   static const char *const KEYS[] = {
       "\"log\":", "\"message\":", "\"msg\":", "\"MESSAGE\":", "\"textPayload\":", "\"body\":"};
@@ -137,9 +137,11 @@ static gboolean narrow_to_message(char **text, char **end)
     char *open = key ? key + strlen(KEYS[i]) + strspn(key + strlen(KEYS[i]), " ") : NULL;
     char *close = open && *open == '"' ? find_closing_quote(open + 1) : NULL;
     if (close && !mentions_gc_data(*text, open - *text) && !mentions_gc_data(close, *end - close)) {
+      envelope[0] = *text;
+      envelope[1] = close + 1;
       *text = open + 1;
       *end = close;
-      *close = '\0';
+      *open = *close = '\0';
       return TRUE;
     }
   }
@@ -166,12 +168,13 @@ static gboolean deliver(const Consumer *consumer, char *text, char *end, gboolea
     text = decoded;
     end = decoded + length;
   }
-  gboolean quoted = narrow_to_message(&text, &end) || consumer->within_line;
+  gboolean quoted = narrow_to_message(&text, &end, whole.envelope) || consumer->within_line;
   if (escaped) {
     end = unescape(text, end, quoted || has_string_escapes(text));
     for (char *stop; (stop = memchr(text, '\n', end - text)); text = stop + 1) {
       *stop = '\0';
-      TmTextLine line = {text, stop - text, whole.number};
+      TmTextLine line = {text, stop - text, whole.number,
+                         .envelope = {g_steal_pointer(&whole.envelope[0]), whole.envelope[1]}};
       if (!consumer->func(&line, consumer->data, error))
         return FALSE;
       if (stop + 1 == end)

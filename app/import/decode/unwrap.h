@@ -10,6 +10,8 @@ typedef struct {
   guint64 number;
   gboolean continues; /* a very long line comes in pieces, divided between values */
   gboolean last;      /* the input ends here, without a line end */
+  /* The rest of a JSON log's entry, before and after the message that begins here; else NULL. */
+  const char *envelope[2];
 } TmTextLine;
 
 typedef gboolean (*TmLineFunc)(const TmTextLine *line, gpointer data, GError **error);

@@ -128,8 +128,7 @@ static int find_key(const char *name)
   return tm_gc_key_find(name, strlen(name));
 }
 
-/* "GC Time (ms)" becomes "gc_time_ms". */
-static char *simplify(const char *title)
+char *tm_csv_simplify_title(const char *title)
 {
   g_autofree char *text = tm_text_from_bytes(title, strlen(title), TM_TEXT_TITLE, NULL);
   g_autoptr(GString) ascii = g_string_new(text);
@@ -152,7 +151,7 @@ static char *simplify(const char *title)
 
 double tm_csv_read_unit(const char *text)
 {
-  g_autofree char *name = simplify(text);
+  g_autofree char *name = tm_csv_simplify_title(text);
   for (gsize i = 0; i < G_N_ELEMENTS(UNITS); i++)
     if (g_str_equal(name, UNITS[i].name))
       return UNITS[i].scale;
@@ -171,7 +170,7 @@ TmCsvColumn tm_csv_column(int key, double scale)
 
 TmCsvColumn tm_csv_read_title(const char *title)
 {
-  g_autofree char *name = simplify(title);
+  g_autofree char *name = tm_csv_simplify_title(title);
   int key = find_key(name);
   char *unit = key == TM_NO_KEY ? strrchr(name, '_') : NULL;
   double scale = unit ? tm_csv_read_unit(unit) : 0;
@@ -179,4 +178,15 @@ TmCsvColumn tm_csv_read_title(const char *title)
     return tm_csv_column(key, 1);
   *unit = '\0';
   return tm_csv_column(find_key(name), scale);
+}
+
+gboolean tm_csv_is_summary_label(const char *cell)
+{
+  static const char *const LABELS[] = {"total", "totals", "sum", "summe",   "average", "avg",
+                                       "mean",  "median", "max", "maximum", "min",     "minimum"};
+  gsize length = strcspn(cell, " :(");
+  for (gsize i = 0; i < G_N_ELEMENTS(LABELS); i++)
+    if (length == strlen(LABELS[i]) && g_ascii_strncasecmp(cell, LABELS[i], length) == 0)
+      return TRUE;
+  return FALSE;
 }

@@ -18,8 +18,14 @@ typedef struct {
 
 TmCsvColumn tm_csv_column(int key, double scale);
 
+/* "GC Time (ms)" becomes "gc_time_ms". */
+char *tm_csv_simplify_title(const char *title);
+
 /* The factor from a unit such as "ms" to Ruby's, or 0 if `text` is no unit. */
 double tm_csv_read_unit(const char *text);
 
 /* Takes Ruby's keys and the report's titles, in any case, with a unit in brackets or none. */
 TmCsvColumn tm_csv_read_title(const char *title);
+
+/* Whether the cell marks a row of totals, means or the like. */
+gboolean tm_csv_is_summary_label(const char *cell);

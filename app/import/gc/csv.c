@@ -214,22 +214,11 @@ static guint count_numbers(const GPtrArray *cells)
 }
 
 /* By its whole first word, so that a host named "max-1" or "summit" keeps its rows. */
-static gboolean is_summary_label(const char *cell)
-{
-  static const char *const LABELS[] = {"total", "totals", "sum", "summe",   "average", "avg",
-                                       "mean",  "median", "max", "maximum", "min",     "minimum"};
-  gsize length = strcspn(cell, " :(");
-  for (gsize i = 0; i < G_N_ELEMENTS(LABELS); i++)
-    if (length == strlen(LABELS[i]) && g_ascii_strncasecmp(cell, LABELS[i], length) == 0)
-      return TRUE;
-  return FALSE;
-}
-
 /* A spreadsheet's row of totals has a label, or lacks the time at which it ran. */
 static gboolean is_summary(const Reader *reader, const TmGcRecord *record)
 {
   guint64 times = TM_KEY_BIT(TM_GC_INVOKE_CPU) | TM_KEY_BIT(TM_GC_INVOKE_WALL);
-  if (!reader->header.prefixed && is_summary_label(reader->cells->pdata[0]))
+  if (!reader->header.prefixed && tm_csv_is_summary_label(reader->cells->pdata[0]))
     return TRUE;
   return (reader->header.keys & times) && !(record->known & times) && !record->damaged &&
          !tm_gc_record_has(record, TM_KEY_PROCESS);

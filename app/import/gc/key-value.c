@@ -17,30 +17,27 @@ static inline const char *skip_spaces(const char *text)
   return text;
 }
 
-static inline const char *skip_word(const char *text)
+const char *tm_pair_find_value(const char *key_end)
 {
-  while (tm_is_key_character(*text))
-    text++;
-  return text;
+  const char *at = key_end;
+  while (is_quote(*at))
+    at++;
+  at = skip_spaces(at);
+  return *at == ':' || *at == '=' ? skip_spaces(at + 1 + (at[0] == '=' && at[1] == '>')) : NULL;
 }
 
 gboolean tm_pair_read_key(const char **cursor, TmPairText *pair)
 {
   const char *word = *cursor;
-  const char *at = *cursor = skip_word(word);
+  const char *at = *cursor = tm_skip_word(word);
   int key = tm_gc_key_find(word, at - word);
   if (key == TM_NO_KEY)
     return FALSE;
 
   *pair = (TmPairText){.key = key, .lower_case = *word >= 'a', .quoted = is_quote(*at)};
-  while (is_quote(*at))
-    at++;
-  at = skip_spaces(at);
-  if (*at != ':' && *at != '=')
-    return FALSE;
-  pair->arrow = *at == '=';
-  pair->value = skip_spaces(at + 1 + (pair->arrow && at[1] == '>'));
-  return TRUE;
+  pair->value = tm_pair_find_value(at);
+  pair->arrow = pair->value && memchr(at, '=', pair->value - at);
+  return pair->value != NULL;
 }
 
 gboolean tm_starts_yaml_item(const char *line, const char *key_end)
@@ -67,7 +64,7 @@ void tm_pair_lead_learn(TmPairLead *lead, const char *text, const TmPairText *pa
 
 static const char *read_reference(const char *text, guint *hash)
 {
-  const char *end = skip_word(text + 1);
+  const char *end = tm_skip_word(text + 1);
   g_autofree char *name = g_strndup(text + 1, end - text - 1);
   *hash = g_str_hash(name);
   return end;
@@ -76,7 +73,7 @@ static const char *read_reference(const char *text, guint *hash)
 static const char *read_flag_list(const char *text, TmGcRecord *record)
 {
   while (*(text += strspn(text, "[ :,\"'")) && tm_is_key_character(*text)) {
-    const char *end = skip_word(text);
+    const char *end = tm_skip_word(text);
     tm_gc_record_add_flag(record, text, end - text);
     text = end;
   }
@@ -139,9 +136,9 @@ const char *tm_pair_read_value(TmPairText *pair, TmGcRecord *record)
       end = read_formatted(pair->key, text, end, &number);
     tm_gc_record_set(record, pair->key, number);
   } else {
-    end = skip_word(text);
+    end = tm_skip_word(text);
     while (end[0] == '.' && g_ascii_isdigit(end[1]))
-      end = skip_word(end + 1);
+      end = tm_skip_word(end + 1);
     /* After an empty value, as in "major_by= gc_by=newobj", the word is the next key. */
     if (G_UNLIKELY(*end == '=' || *end == ':'))
       text = end = pair->value;

@@ -18,6 +18,16 @@ static inline gboolean tm_is_key_character(char c)
   return g_ascii_isalnum(c) || c == '_';
 }
 
+static inline const char *tm_skip_word(const char *text)
+{
+  while (tm_is_key_character(*text))
+    text++;
+  return text;
+}
+
+/* Where the value begins, or NULL if the word that ends at `key_end` is no key. */
+const char *tm_pair_find_value(const char *key_end);
+
 /* Moves `cursor` past one word. Returns TRUE if that is a key with a value to follow. */
 gboolean tm_pair_read_key(const char **cursor, TmPairText *pair);
 

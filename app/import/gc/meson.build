@@ -6,7 +6,6 @@ import_sources += files(
   'explain.c',
   'gc-import.c',
   'gc-record.c',
-  'gc-text.c',
   'gc-values.c',
   'key-value.c',
   'processes.c',

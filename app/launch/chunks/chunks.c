@@ -250,7 +250,15 @@ gsize tm_chunks_add_records(TmChunks *chunks, TmStream *stream, TmFields records
 
 void tm_chunks_add_frame(TmChunks *chunks, TmFrameType type, TmFields payload)
 {
+  guint64 length_before = chunks->length;
   put_frame(chunks, type, payload);
+  if (type == TM_FRAME_HEAP_PIECE || type == TM_FRAME_HEAP_END)
+    chunks->records_length += chunks->length - length_before;
+  if (type == TM_FRAME_HEAP_END) {
+    tm_take_number(&payload);
+    guint64 time = tm_take_number(&payload);
+    chunks->earliest = MIN(chunks->earliest, time);
+  }
   if (type != TM_FRAME_PAUSE)
     return;
   GByteArray *copy = g_byte_array_new();

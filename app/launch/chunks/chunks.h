@@ -27,7 +27,7 @@ gboolean tm_chunks_are_of(const TmChunks *chunks, TmFields session);
 /* Takes as many whole records as there are, and returns their length. */
 gsize tm_chunks_add_records(TmChunks *chunks, TmStream *stream, TmFields records);
 
-/* For PAUSE, PROBLEM and END. */
+/* For PAUSE, PROBLEM and END, and those of heap snapshots. */
 void tm_chunks_add_frame(TmChunks *chunks, TmFrameType type, TmFields payload);
 
 /* Times are nanoseconds from the session's start, and no earlier than any record's so far. */

@@ -123,7 +123,7 @@ TmTuning *tm_tuning_plan(const TmSession *session)
   if (process) {
     tuning->ruby = g_strdup(tm_session_process(session, process->process)->ruby);
     g_autoptr(TmSurvey) survey = tm_survey_new(session, (TmInterval){-INFINITY, INFINITY});
-    tuning->is_growing = survey->worst >= TM_GROWTH_UNCLEAR;
+    tuning->is_growing = survey->is_rising;
     if (!tuning->is_growing)
       add_candidates(tuning, statistics, tm_survey_life(survey, process->process));
   }

@@ -14,6 +14,7 @@ enum {
 };
 
 TmCallNode *tm_nodes;
+uint32_t tm_tree_generation;
 
 static struct Tree {
   _Atomic TmNodeId n_nodes;
@@ -30,24 +31,13 @@ static TmRoom room;
 /* While renumbering. In these, `same_hash` is the new number of a node that has been carried. */
 static TmCallNode *old_nodes;
 
-/* Address space only: a page costs memory when it is first used. */
-static void *reserve(size_t size)
-{
-  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-  // cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 for its file
-  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
-  if (memory == MAP_FAILED)
-    return NULL;
-  return memory;
-}
-
 bool tm_tree_init(void)
 {
   tm_methods_init();
   room = tm_room_new(MAX_NODES - 1);
-  tm_nodes = reserve(MAX_NODES * sizeof *tm_nodes);
+  tm_nodes = tm_reserve(MAX_NODES * sizeof *tm_nodes);
   if (tm_recorder.control->trace)
-    written_counts = reserve(MAX_NODES * sizeof *written_counts);
+    written_counts = tm_reserve(MAX_NODES * sizeof *written_counts);
   return tm_nodes && (written_counts || !tm_recorder.control->trace);
 }
 
@@ -55,6 +45,7 @@ static void forget_nodes(void)
 {
   if (written_counts)
     madvise(written_counts, MAX_NODES * sizeof *written_counts, MADV_DONTNEED);
+  tm_tree_generation++;
   free(tree.index);
   tree = (struct Tree){.folded = tree.folded, .folded_written = tree.folded_written};
 }
@@ -183,7 +174,7 @@ void tm_tree_flush_counts(double nanoseconds_per_tick)
 
 bool tm_tree_begin_renumbering(void)
 {
-  TmCallNode *fresh = reserve(MAX_NODES * sizeof *fresh);
+  TmCallNode *fresh = tm_reserve(MAX_NODES * sizeof *fresh);
   if (!fresh) {
     tm_recorder.out_of_memory = true;
     return false;

@@ -27,6 +27,9 @@ typedef struct {
 /* Node 0 exists, as a place for figures that nobody wants. */
 extern TmCallNode *tm_nodes;
 
+/* Rises whenever the numbers of nodes become void. */
+extern uint32_t tm_tree_generation;
+
 bool tm_tree_init(void);
 void tm_tree_after_fork(void);
 

@@ -1,5 +1,6 @@
 #include "recorder/base/folder-access.h"
 
+#include "format/heap-file.h"
 #include "recorder/base/descriptors.h"
 #include "recorder/base/recorder.h"
 
@@ -126,7 +127,7 @@ int tm_access_create_spool(void)
 {
   refusal = 0;
   char name[TM_SPOOL_NAME_SIZE];
-  tm_spool_name(name, tm_now(), getpid());
+  tm_spool_name(name, tm_now(), getpid(), TM_SPOOL_SUFFIX);
   int fd = open_in_folder(spool_path, name, O_CREAT | O_EXCL);
   if (fd >= 0) {
     /* The program's umask could lock the launcher out. */
@@ -140,6 +141,17 @@ int tm_access_create_spool(void)
   }
   refusal = errno;
   return ask_launcher(TM_DOOR_SPOOL);
+}
+
+int tm_access_create_heap_file(void)
+{
+  char name[TM_SPOOL_NAME_SIZE], path[PATH_MAX];
+  tm_spool_name(name, tm_now(), getpid(), TM_HEAP_FILE_SUFFIX);
+  int fd = open_in_folder(path, name, O_CREAT | O_EXCL);
+  if (fd < 0)
+    return ask_launcher(TM_DOOR_HEAP_FILE);
+  fchmod(fd, 0600);
+  return fd;
 }
 
 static int extend(void *length)

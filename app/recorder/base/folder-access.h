@@ -15,3 +15,6 @@ int tm_access_create_spool(void);
 
 /* Lengthens that spool. Returns an errno value. */
 int tm_access_extend_spool(uint64_t length);
+
+/* Returns a new, empty file for a heap snapshot, or -1 with errno set. */
+int tm_access_create_heap_file(void);

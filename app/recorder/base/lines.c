@@ -38,12 +38,6 @@ typedef struct {
 static Slot slots[LINE_SLOTS];
 static bool has_lines;
 
-static bool is_older_than(int major, int minor)
-{
-  return ruby_api_version[0] < major ||
-         (ruby_api_version[0] == major && ruby_api_version[1] < minor);
-}
-
 static const Body *body_of(VALUE iseq)
 {
   return ((const Code *)iseq)->body;
@@ -62,7 +56,7 @@ static uint32_t ask_ruby(VALUE iseq, const void *pc)
   TmVmFrame stack[3] = {{.pc = pc, .iseq = iseq, .env = &flags_of_ruby_frame}};
   TmContext context = {(const VALUE *)stack, sizeof stack / (sizeof(VALUE)), stack};
   WholeEvent whole = {.event = {RUBY_EVENT_LINE, &context, stack},
-                      .path = is_older_than(3, 2) ? UNDEFINED_BEFORE_3_2 : UNDEFINED};
+                      .path = tm_ruby_is_before(3, 2) ? UNDEFINED_BEFORE_3_2 : UNDEFINED};
   rb_tracearg_lineno(&whole.event);
   return whole.line > 0 ? (uint32_t)whole.line : 0;
 }
@@ -73,7 +67,8 @@ static const void *past_instruction(VALUE iseq, const VALUE *pc)
 {
   const Body *body = body_of(iseq);
   size_t position = (size_t)(pc - body->words);
-  bool begins_statement = is_older_than(3, 3) && rb_iseq_event_flags && position < body->n_words &&
+  bool begins_statement = tm_ruby_is_before(3, 3) && rb_iseq_event_flags &&
+                          position < body->n_words &&
                           (rb_iseq_event_flags(iseq, position) & RUBY_EVENT_LINE);
   return pc + begins_statement;
 }
@@ -86,11 +81,21 @@ static uint32_t find_line(const TmVmFrame *frame, const void *pc, TmMethodId met
   return ask_ruby(frame->iseq, past_instruction(frame->iseq, pc));
 }
 
+static Slot *slot_of(const void *pc)
+{
+  return &slots[tm_hash_words((uintptr_t)pc, 0) % LINE_SLOTS];
+}
+
+void tm_lines_prefetch(const void *pc)
+{
+  __builtin_prefetch(slot_of(pc));
+}
+
 uint32_t tm_frame_line(const TmVmFrame *frame, const void *pc, TmMethodId method)
 {
   if (!has_lines || !pc || !frame->iseq || tm_frame_is_c_method(frame))
     return 0;
-  Slot *slot = &slots[tm_hash_words((uintptr_t)pc, 0) % LINE_SLOTS];
+  Slot *slot = slot_of(pc);
   uint32_t epoch = tm_vm_epoch();
   if (slot->pc != pc || slot->iseq != frame->iseq || slot->epoch != epoch)
     *slot = (Slot){pc, frame->iseq, epoch, find_line(frame, pc, method)};

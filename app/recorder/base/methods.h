@@ -28,10 +28,15 @@ void tm_methods_init(void);
 void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmVmFrame *frame);
 void tm_methods_fill_for_c_call(TmMethodSlot *slot, const TmEvent *event);
 
+static inline TmMethodSlot *tm_methods_slot(VALUE key, ID name)
+{
+  return &tm_method_slots[tm_hash_words(key, name) % TM_METHOD_SLOTS];
+}
+
 /* Both return whether the slot already holds the answer. */
 static inline bool tm_methods_peek(VALUE key, ID name, TmMethodSlot **found)
 {
-  const TmMethodSlot *slot = *found = &tm_method_slots[tm_hash_words(key, name) % TM_METHOD_SLOTS];
+  const TmMethodSlot *slot = *found = tm_methods_slot(key, name);
   return slot->key == key && slot->name == name && slot->epoch == tm_vm_epoch();
 }
 

@@ -1,16 +1,25 @@
 #include "recorder/base/names.h"
 
+#include "format/packed-heap.h"
 #include "format/record.h"
 #include "recorder/base/spare-stack.h"
 
 #include <errno.h>
 #include <iconv.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
   const char *text, *encoding;
   char converted[TM_TEXT_MAX + 1];
 } Conversion;
+
+static bool is_converting = true;
+
+void tm_names_stop_converting(void)
+{
+  is_converting = false;
+}
 
 static bool is_ascii(const char *text)
 {
@@ -40,6 +49,12 @@ static const char *as_utf8(VALUE string, Conversion *conversion)
   const char *text = tm_string_text(string);
   if (!text || is_ascii(text) || rb_enc_get(string) == rb_utf8_encoding())
     return text;
+  if (!is_converting) {
+    snprintf(conversion->converted, sizeof conversion->converted,
+             TM_PACKED_ENCODING_MARK "%s" TM_PACKED_ENCODING_MARK "%s", rb_enc_get(string)->name,
+             text);
+    return conversion->converted;
+  }
   int saved = errno;
   conversion->text = text;
   conversion->encoding = rb_enc_get(string)->name;

@@ -4,6 +4,10 @@
 
 #include "recorder/base/vm.h"
 
+/* For a heap snapshot's child, which cannot load a converter: from now on a name states its
+ * encoding instead, as in format/packed-heap.h. */
+void tm_names_stop_converting(void);
+
 /* NULL for nil. */
 const char *tm_name_of_string(VALUE string);
 

@@ -59,3 +59,6 @@ static inline void tm_unlock(void)
 
 /* realloc() that zeroes what it adds. On failure it returns NULL and has the recording end. */
 void *tm_grow(void *memory, size_t old_size, size_t new_size);
+
+/* Address space only: a page costs memory when it is first used. NULL on failure. */
+void *tm_reserve(size_t size);

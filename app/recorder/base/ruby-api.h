@@ -45,8 +45,16 @@ enum {
 typedef struct {
   const char *name;
   void (*mark)(void *data);
-  void *unused[7];
+  void (*free)(void *data);
+  size_t (*size)(const void *data);
+  void (*compact)(void *data);
+  void *unused[4];
 } RubyDataType;
+
+typedef struct {
+  ID name; /* 0 after the last */
+  VALUE value;
+} RubyMetadata;
 
 typedef struct {
   void (*character_length)(void);
@@ -146,6 +154,7 @@ VALUE rb_singleton_class(VALUE object);
 void rb_undef_method(VALUE klass, const char *name);
 VALUE rb_hash_new(void);
 VALUE rb_id2str(ID id);
+VALUE rb_method_iseq(VALUE method) __attribute__((weak));
 VALUE rb_iseq_label(VALUE code);
 void rb_iseq_trace_set(VALUE code, uint32_t global_events);
 VALUE rb_method_call_kw(int argc, const VALUE *argv, VALUE method, int has_keywords);
@@ -174,6 +183,16 @@ void rb_set_end_proc(void (*function)(VALUE), VALUE data);
 int ruby_native_thread_p(void);
 int ruby_thread_has_gvl_p(void);
 
+extern VALUE rb_cBinding, rb_cEnumerator, rb_cMethod, rb_cProc, rb_cTime;
+VALUE rb_gc_location(VALUE object);
+const char *rb_imemo_name(int type);
+size_t rb_obj_memsize_of(VALUE object);
+
+/* Each Ruby has one of these, or the first two: up to 3.3, up to 3.4, and from 4.0. */
+int rb_objspace_marked_object_p(VALUE object) __attribute__((weak));
+size_t rb_obj_gc_flags(VALUE object, ID *names, size_t limit) __attribute__((weak));
+const RubyMetadata *rb_gc_object_metadata(VALUE object) __attribute__((weak));
+
 /* Not exported after 3.3. */
 void rb_objspace_each_objects_without_setup(int (*visit_page)(void *, void *, size_t, void *),
                                             void *data) __attribute__((weak));
@@ -189,6 +208,8 @@ unsigned rb_postponed_job_preregister(unsigned flags, RubyJob *job, void *data)
 VALUE rb_gc_disable_no_rest(void) __attribute__((weak));              /* 3.3 */
 void rb_postponed_job_trigger(unsigned handle) __attribute__((weak)); /* 3.3 */
 int rb_objspace_garbage_object_p(VALUE object) __attribute__((weak)); /* 3.4 */
+size_t rb_gc_obj_slot_size(VALUE object) __attribute__((weak));       /* 3.2 */
+const char *rb_gc_active_gc_name(void) __attribute__((weak));         /* 3.4 */
 
 /* Ruby calls a method's function with as many arguments as its arity says. */
 #define RUBY_METHOD(function) ((void (*)(void))(function))

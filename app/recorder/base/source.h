@@ -11,6 +11,7 @@ typedef struct {
   uint64_t planned, now;
   bool may_request; /* a request for the job touches the running fiber, which a GC may be freeing */
   uint64_t next;    /* when to wake again; a source may bring it forward */
+  bool puts_off_end; /* set by a source that has more to do once the launcher stops */
 } TmWake;
 
 /* One stop of the process for GC. */
@@ -29,13 +30,16 @@ typedef struct {
   /* After a flush, with the lock: the numbers of nodes and methods have become void. Drop those
    * that it holds, or replace them through tm_tree_carry() and tm_methods_carry(). */
   void (*renumber)(const TmRubyThread *current);
+  /* The program is ending, but its threads and objects are still there. May come more than once. */
+  void (*last_look)(void);
   void (*finish)(void); /* after the program's last code; may run Ruby code */
   void (*stop)(void);   /* the recording is over but the program goes on: remove hooks */
 
   /* Chances to work. */
   void (*tick)(TmWake *wake); /* on the ticker, which has descriptors of its own; with the lock, at
                                  least every 20 ms */
-  void (*job)(void);          /* at a safe point after any tm_job_request() */
+  void (*work_slowly)(const TmWake *wake); /* on the ticker after `tick`, without the lock */
+  void (*job)(void);                       /* at a safe point after any tm_job_request() */
   /* The process's recording begins, or may be about to end. Ruby may be asked only if there is a
    * `thread`, the current one. */
   void (*take_reading)(TmRubyThread *thread);
@@ -49,6 +53,8 @@ typedef struct {
   /* The current thread's state or fiber is about to change, so account for the time until now. Its
    * frames from `limit` inwards have had none of that time; 0 is no limit. */
   void (*catch_up)(TmRubyThread *thread, TmLevel limit);
+  /* After that, with the lock: the time since was the recorder's, and belongs to no method. */
+  void (*skip_time)(TmRubyThread *thread, uint64_t start, uint64_t end);
   /* On Ruby 3.1, with the lock: it may have run, though it is about to have a request for the job.
    */
   void (*wake_thread)(TmRubyThread *thread);
@@ -60,6 +66,7 @@ typedef struct {
   /* Inside the GC hook. One stall may begin any number of GCs. */
   void (*begin_stall)(const TmLiveStall *stall);
   void (*begin_gc)(void);
+  void (*end_marking)(void); /* nothing has been swept or moved yet */
   void (*end_stall)(const TmLiveStall *stall);
 } TmSource;
 
@@ -69,7 +76,7 @@ extern const size_t TM_N_SOURCES;
 /* Link-time optimisation unrolls this into direct calls of the callbacks that exist. */
 #define TM_TELL_SOURCES(callback, ...)                                          \
   do {                                                                          \
-    _Pragma("GCC unroll 16") for (size_t row_ = 0; row_ < TM_N_SOURCES; row_++) \
+    _Pragma("GCC unroll 32") for (size_t row_ = 0; row_ < TM_N_SOURCES; row_++) \
     {                                                                           \
       if (TM_SOURCES[row_]->callback)                                           \
         TM_SOURCES[row_]->callback(__VA_ARGS__);                                \

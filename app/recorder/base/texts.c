@@ -1,6 +1,7 @@
 #include "recorder/base/texts.h"
 
 #include "recorder/base/recorder.h"
+#include "recorder/base/room.h"
 #include "recorder/base/spool-writer.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 enum {
   MAX_LABELS = 5000,
   MAX_QUERIES = 20000,
+  MAX_CLASSES = 20000,
   MAX_LENGTH = 2 * TM_TEXT_MAX, /* a record has room for two texts */
   INDEX_SIZE = 1 << 13,
 };
@@ -18,8 +20,8 @@ typedef struct {
   TmText *index[INDEX_SIZE];
 } Table;
 
-static Table labels, queries;
-static uint32_t n_written;
+static Table labels, queries, classes;
+static uint32_t n_written, max_classes;
 
 static TmText **find(Table *table, const char *text, size_t length)
 {
@@ -71,6 +73,18 @@ TmText *tm_text_of_label(const char *label)
   return text ? text : overflow(&labels, TM_OTHER_LABELS, TM_NOTICE_LABELS_FULL, MAX_LABELS);
 }
 
+void tm_texts_prepare_classes(void)
+{
+  max_classes = tm_room_new(MAX_CLASSES).capacity;
+}
+
+TmText *tm_text_of_class(const char *name)
+{
+  size_t length = character_start(name, strnlen(name, TM_TEXT_MAX));
+  TmText *text = intern(&classes, name, length, max_classes);
+  return text ? text : overflow(&classes, TM_OTHER_CLASSES, TM_NOTICE_CLASSES_FULL, max_classes);
+}
+
 /* Long queries mostly begin alike, with their columns, so the end is kept too. */
 TmText *tm_text_of_query(const char *text, size_t length)
 {
@@ -113,5 +127,6 @@ void tm_texts_after_fork(void)
 {
   forget_numbers(&labels);
   forget_numbers(&queries);
+  forget_numbers(&classes);
   n_written = 0;
 }

@@ -1,4 +1,4 @@
-/* Requests' labels and queries' texts, each stored once. Nothing leaves the tables, so a text stays
+/* Labels, queries and classes' names, each stored once. Nothing leaves the tables, so a text stays
  * valid for the life of the process and of its children. */
 #pragma once
 
@@ -17,6 +17,8 @@ typedef struct TmText {
  * all the rest. NULL if out of memory. */
 TmText *tm_text_of_label(const char *label);
 TmText *tm_text_of_query(const char *text, size_t length);
+TmText *tm_text_of_class(const char *name);
+void tm_texts_prepare_classes(void); /* once, before that */
 
 /* These need the lock. The first writes the text if the spool lacks it. */
 uint32_t tm_text_number(TmText *text);

@@ -100,6 +100,12 @@ static inline uint32_t tm_vm_epoch(void)
   return tm_vm.epoch + (has_ractors ? (uint32_t)rb_gc_count() : 0);
 }
 
+static inline bool tm_ruby_is_before(int major, int minor)
+{
+  return ruby_api_version[0] < major ||
+         (ruby_api_version[0] == major && ruby_api_version[1] < minor);
+}
+
 void tm_vm_init(void);
 
 /* Call from a C method, inside a block, inside the Ruby method `name` of `receiver`, which `owner`

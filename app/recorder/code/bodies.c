@@ -43,10 +43,24 @@ static int count_locals(VALUE code)
   return (int)((const uint32_t *)tm_body_of(code))[count_field];
 }
 
+const ID *tm_body_locals(VALUE code, int *count)
+{
+  *count = count_locals(code);
+  return (const ID *)tm_body_of(code)[names_field];
+}
+
+const VALUE *tm_body_words(VALUE code, size_t *count)
+{
+  const VALUE *body = tm_body_of(code);
+  *count = body && body[1] ? ((const uint32_t *)body)[1] : 0;
+  return body ? (const VALUE *)body[1] : NULL;
+}
+
 int tm_body_find_local(VALUE code, ID name)
 {
-  const ID *names = (const ID *)tm_body_of(code)[names_field];
-  for (int i = 0; name && i < count_locals(code); i++)
+  int count;
+  const ID *names = tm_body_locals(code, &count);
+  for (int i = 0; name && i < count; i++)
     if (names[i] == name)
       return i;
   return -1;

@@ -17,6 +17,12 @@ static inline const VALUE *tm_body_of(VALUE code)
 /* Parameters come first. -1 if it has no variable of that name. */
 int tm_body_find_local(VALUE code, ID name);
 
+/* The names of its variables. A hidden one's is 0, or has no text. */
+const ID *tm_body_locals(VALUE code, int *count);
+
+/* Its instructions, among which are their operands. None while it is being compiled. */
+const VALUE *tm_body_words(VALUE code, size_t *count);
+
 /* nil if the frame has no variable at `index`. */
 VALUE tm_frame_local(const TmVmFrame *frame, int index);
 

@@ -4,18 +4,6 @@
 
 #include <string.h>
 
-typedef struct {
-  uint32_t key;
-  int has_collided;
-  const TmMethodEntry *entry;
-} Item;
-
-/* rb_id_table */
-struct TmVmMethodTable {
-  int capacity, size, used;
-  const Item *items;
-};
-
 /* The leading fields of rb_method_definition_t. */
 typedef struct {
   uint32_t flags;
@@ -37,20 +25,12 @@ enum {
   BODY_ALIAS = 6,
   BODY_OPTIMIZED = 9,
   BODY_REFINED = 11,
-
-  LAST_OPERATOR_ID = 0xff,
-  ID_SCOPE_BITS = 4,
 };
-
-static bool is_ruby_3_1(void)
-{
-  return ruby_api_version[0] == 3 && ruby_api_version[1] == 1;
-}
 
 static const TmVmMethodTable *const *table_field(VALUE link)
 {
   const TmVmMethodTable *const *words = (const TmVmMethodTable *const *)link;
-  if (is_ruby_3_1())
+  if (tm_ruby_is_before(3, 2))
     return (const TmVmMethodTable *const *)words[3] + 2;
   return words + (ruby_api_version[0] == 3 ? 3 : 6);
 }
@@ -73,21 +53,6 @@ const TmVmMethodTable *tm_table_of_module(VALUE module)
     if (tm_chain_module(link) == module)
       return tm_table_of_link(link);
   return tm_table_of_link(module);
-}
-
-static const TmMethodEntry *look_up(const TmVmMethodTable *table, ID name)
-{
-  if (!table || table->capacity == 0)
-    return NULL;
-  uint32_t key = (uint32_t)(name > LAST_OPERATOR_ID ? name >> ID_SCOPE_BITS : name);
-  uint32_t mask = (uint32_t)table->capacity - 1;
-  for (uint32_t at = key & mask, step = 1; step <= mask + 1; at = (at + step++) & mask) {
-    if (table->items[at].key == key)
-      return table->items[at].entry;
-    if (!table->items[at].has_collided)
-      break;
-  }
-  return NULL;
 }
 
 static void describe_proc(VALUE proc, TmDefinition *method)
@@ -141,8 +106,8 @@ static bool describe(const TmMethodEntry *entry, TmDefinition *method)
 bool tm_table_next(const TmVmMethodTable *table, int *position, TmDefinition *method)
 {
   while (table && *position < table->capacity) {
-    const Item *item = &table->items[(*position)++];
-    if (item->key && describe(item->entry, method) && method->kind != TM_BODY_NONE)
+    const TmIdItem *item = &table->items[(*position)++];
+    if (item->key && describe(item->value, method) && method->kind != TM_BODY_NONE)
       return true;
   }
   return false;
@@ -151,14 +116,15 @@ bool tm_table_next(const TmVmMethodTable *table, int *position, TmDefinition *me
 TmDefinition tm_own_method(VALUE module, ID name)
 {
   TmDefinition method;
-  return describe(look_up(tm_table_of_module(module), name), &method) ? method : (TmDefinition){0};
+  return describe(tm_id_table_find(tm_table_of_module(module), name), &method) ? method
+                                                                               : (TmDefinition){0};
 }
 
 TmDefinition tm_visible_method(VALUE klass, ID name)
 {
   TmDefinition method;
   for (VALUE link = klass; link; link = tm_chain_next(link))
-    if (describe(look_up(tm_table_of_link(link), name), &method))
+    if (describe(tm_id_table_find(tm_table_of_link(link), name), &method))
       return method;
   return (TmDefinition){0};
 }
@@ -195,9 +161,8 @@ static bool finds_new_method(VALUE module)
   const TmVmMethodTable *table =
       tm_is_readable(table_field(module), sizeof table) ? tm_table_of_link(module) : NULL;
   const TmMethodEntry *entry = NULL;
-  if (tm_is_readable(table, sizeof *table) && table->size > 0 && table->capacity >= table->size &&
-      tm_is_readable(table->items, (size_t)table->capacity * sizeof(Item)))
-    entry = look_up(table, name);
+  if (tm_is_id_table(table))
+    entry = tm_id_table_find(table, name);
   TmDefinition method = {0};
   if (tm_is_readable(entry, sizeof *entry) && entry->called_name == name &&
       tm_is_readable((const void *)entry->definition, sizeof(Body)))

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "recorder/base/vm.h"
+#include "recorder/code/id-table.h"
 
-typedef struct TmVmMethodTable TmVmMethodTable;
+typedef TmIdTable TmVmMethodTable;
 typedef void TmFunction(void);
 
 typedef enum {

@@ -183,6 +183,17 @@ static void begin_gc(void)
   end_phase(PHASE_MARK);
 }
 
+static void end_marking(void)
+{
+  Phase next = current_gc.phase == PHASE_MARK ? PHASE_SWEEP : current_gc.phase;
+  end_phase(PHASE_NONE);
+  TM_TELL_SOURCES(end_marking);
+  /* From here objects are freed, and compaction moves them before this stall ends. */
+  tm_vm.epoch++;
+  tm_allocation_path_keep_fast();
+  end_phase(next);
+}
+
 static void begin_stall(const TmEvent *event)
 {
   /* Another Ractor may have ended that GC and begun the next. */
@@ -222,11 +233,7 @@ static void handle(const TmEvent *event)
     begin_gc();
     break;
   case RUBY_EVENT_GC_END_MARK:
-    /* From here objects are freed, and compaction moves them before this stall ends. */
-    tm_vm.epoch++;
-    tm_allocation_path_keep_fast();
-    if (current_gc.phase == PHASE_MARK)
-      end_phase(PHASE_SWEEP);
+    end_marking();
     break;
   case RUBY_EVENT_GC_END_SWEEP:
     if (current_gc.phase == PHASE_SWEEP)

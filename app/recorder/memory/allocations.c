@@ -1,4 +1,5 @@
-/* Objects allocated per method: all of them when tracing, a random share when sampling. */
+/* Objects allocated per method: all of them when tracing, a random share when sampling. The same
+ * hook serves the sampled objects, since each hook costs as much again. */
 #include "recorder/base/open-requests.h"
 #include "recorder/base/random.h"
 #include "recorder/base/recorder.h"
@@ -6,6 +7,7 @@
 #include "recorder/base/spare-stack.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/base/stack-walk.h"
+#include "recorder/objects/objects.h"
 
 /* Each object is sampled with one chance in this many, whatever became of those before it. So no
  * loop falls in step with the samples, and their error is that of a count. */
@@ -13,8 +15,10 @@ enum {
   MEAN_STRIDE = 256
 };
 
+#define CACHE_LINE ((VALUE)64)
+
 static uint32_t countdown;
-static bool is_suspended;
+static bool is_suspended, samples_methods;
 static TmRandom chance;
 
 /* Draws a byte for each object, up to the first zero. */
@@ -62,15 +66,28 @@ static void take_sample(void *event)
   tm_unlock();
 }
 
+/* Ruby hands out a page's free slots from the top down, and waits for each to come from memory.
+ * Fetching them early wins back some of what the hook costs. */
+static void prefetch_next_slots(VALUE object)
+{
+  __builtin_prefetch((const void *)(object - 2 * CACHE_LINE), 1);
+  __builtin_prefetch((const void *)(object - 3 * CACHE_LINE), 1);
+  __builtin_prefetch((const void *)(object - 4 * CACHE_LINE), 1);
+}
+
 static void sample_object(VALUE data, const TmEvent *event)
 {
+  prefetch_next_slots(event->data);
   /* Ruby spins for ever if the machine stack overflows as it announces an object. */
   if (ruby_stack_check()) {
     tm_vm_remove_hook(sample_object);
     is_suspended = true;
-  } else if (--countdown == 0) {
-    tm_on_spare_stack(take_sample, (void *)event);
+    return;
   }
+  if (samples_methods && --countdown == 0)
+    tm_on_spare_stack(take_sample, (void *)event);
+  if (tm_objects_are_sampled())
+    tm_objects_see(event);
 }
 
 static void resume(void)
@@ -85,8 +102,11 @@ static void start(void)
 {
   const TmControl *control = tm_recorder.control;
   reseed();
-  if (control->allocations && (control->trace || control->sample))
-    tm_vm_add_hook(control->trace ? count_object : sample_object, RUBY_EVENT_NEWOBJ);
+  samples_methods = control->allocations && control->sample && !control->trace;
+  if (control->allocations && control->trace)
+    tm_vm_add_hook(count_object, RUBY_EVENT_NEWOBJ);
+  if (samples_methods || tm_objects_are_sampled())
+    tm_vm_add_hook(sample_object, RUBY_EVENT_NEWOBJ);
 }
 
 static void stop(void)

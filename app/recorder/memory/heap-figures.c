@@ -13,8 +13,8 @@ enum {
 };
 
 static struct {
-  VALUE malloc_increase, pages, unprotected; /* keys of GC.stat */
-  uint64_t page_size;                        /* in bytes */
+  VALUE malloc_increase, old_increase, majors, pages, unprotected; /* keys of GC.stat */
+  uint64_t page_size;                                              /* in bytes */
   VALUE loaded_features;
   VALUE stat_heap; /* the Method, as it was before the program could replace it; 0 on 3.1 */
 } ruby;
@@ -23,6 +23,8 @@ static struct Figures {
   uint64_t due;
   uint64_t buffers;         /* bytes that Ruby took from malloc outside GC, less those given back */
   uint64_t malloc_increase; /* Ruby's counter, as far as `buffers` covers it */
+  uint64_t swept;           /* of `buffers`, those that minors have freed */
+  uint64_t old_increase, majors; /* Ruby's counters, as the present stall began */
   long loaded_files;
 } figures;
 
@@ -41,6 +43,8 @@ static void prepare(VALUE native)
 {
   ruby.page_size = tm_gc_constant("HEAP_PAGE_SIZE");
   ruby.malloc_increase = prepare_key("malloc_increase_bytes");
+  ruby.old_increase = prepare_key("oldmalloc_increase_bytes");
+  ruby.majors = prepare_key("major_gc_count");
   ruby.pages = prepare_key("heap_allocated_pages");
   ruby.unprotected = prepare_key("remembered_wb_unprotected_objects");
   ruby.loaded_features = rb_gv_get("$LOADED_FEATURES");
@@ -67,11 +71,17 @@ static void count_buffers(uint64_t malloc_increase)
 static void begin_stall(const TmLiveStall *stall)
 {
   count_buffers(stall->malloc_increase);
+  figures.old_increase = rb_gc_stat(ruby.old_increase);
+  figures.majors = rb_gc_stat(ruby.majors);
 }
 
 static void end_stall(const TmLiveStall *stall)
 {
   figures.malloc_increase = rb_gc_stat(ruby.malloc_increase);
+  /* This one falls by what is freed, and only the start of a major resets it. */
+  uint64_t old_increase = rb_gc_stat(ruby.old_increase);
+  if (old_increase < figures.old_increase && rb_gc_stat(ruby.majors) == figures.majors)
+    figures.swept += figures.old_increase - old_increase;
 }
 
 static void write_figures(uint64_t now, bool gc_disabled)
@@ -86,7 +96,8 @@ static void write_figures(uint64_t now, bool gc_disabled)
                               rb_gc_stat(ruby.pages) * ruby.page_size,
                               (uint64_t)figures.loaded_files,
                               rb_gc_stat(ruby.unprotected),
-                              gc_disabled};
+                              gc_disabled,
+                              figures.swept + 1};
   tm_lock();
   tm_spool_write(TM_RECORD_HEAP, numbers, sizeof numbers / sizeof *numbers, NULL, NULL);
   tm_unlock();

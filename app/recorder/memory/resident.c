@@ -6,6 +6,7 @@
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
+#include "recorder/objects/followed.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ static struct Resident {
   uint64_t ticker_cpu;
   size_t gc_count;
   uint64_t level; /* bytes, at the first reading after that GC or at the last look at the heap */
+  TmResidentReading latest;
 } resident;
 
 static atomic_bool has_risen;
@@ -45,17 +47,23 @@ static uint64_t read_own_bytes(void)
   for (int i = 0; i < 3; i++)
     pages[i] = strtoull(at, &at, 10);
   uint64_t all = pages[1] * (uint64_t)getpagesize();
-  uint64_t others = pages[2] * (uint64_t)getpagesize() + tm_tree_bytes();
+  uint64_t others = pages[2] * (uint64_t)getpagesize() + tm_tree_bytes() + tm_followed_bytes();
   return all > others ? all - others : 0;
 }
 
 static uint64_t write_reading(uint64_t now)
 {
   uint64_t bytes = tm_recorder.control->gc_data ? read_own_bytes() : 0;
+  resident.latest = (TmResidentReading){now, bytes};
   if (bytes)
     TM_WRITE(TM_RECORD_RESIDENT, now, bytes,
              tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - resident.ticker_cpu);
   return bytes;
+}
+
+TmResidentReading tm_resident_latest(void)
+{
+  return resident.latest;
 }
 
 static void begin(void)

@@ -4,6 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+typedef struct {
+  uint64_t time;
+  uint64_t bytes; /* 0 if unknown */
+} TmResidentReading;
+
+/* It needs the lock. */
+TmResidentReading tm_resident_latest(void);
+
 /* When the reading after one at `now` is due: soon in a young process, and later ever more rarely.
  */
 uint64_t tm_resident_next_reading(uint64_t now);

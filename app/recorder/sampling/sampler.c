@@ -295,6 +295,16 @@ static void end_stall(const TmLiveStall *stall)
     charge_bystanders(stall->end);
 }
 
+/* As a stall that has no node. */
+static void skip_time(TmRubyThread *thread, uint64_t start, uint64_t end)
+{
+  if (!tm_recorder.control->sample)
+    return;
+  tm_ticks_begin_stall(start);
+  tm_runs_add_stall(&tm_sampled(thread)->runs, 0, start, end);
+  tm_ticks_end_stall(end);
+}
+
 static void prepare(VALUE native)
 {
   tm_sampled_prepare();
@@ -334,6 +344,7 @@ const TmSource tm_sampler_source = {
     .change_state = change_state,
     .wake_thread = tm_sampled_unpark,
     .catch_up = catch_up,
+    .skip_time = skip_time,
     .begin_stall = begin_stall,
     .end_stall = end_stall,
 };

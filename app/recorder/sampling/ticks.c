@@ -15,7 +15,8 @@ enum {
 
   PRECISION = 32,  /* a tick may be early by one such part of the interval, to save a wake-up */
   COST_RATIO = 20, /* sampling may take one part in this many of the run */
-  DEBT_SHARES = 4, /* so that one dear sample does not set the weight of the next */
+  HEAP_COST_RATIO = 100, /* following objects takes the rest of that */
+  DEBT_SHARES = 4,       /* so that one dear sample does not set the weight of the next */
 
   USUAL_WAKE_NS = 100000, /* a wake-up no later than this is on time */
 };
@@ -161,7 +162,7 @@ uint64_t tm_ticks_until(void)
 
 void tm_ticks_note_cost(uint64_t duration)
 {
-  pace.debt += duration * COST_RATIO;
+  pace.debt += duration * (tm_recorder.control->heap ? HEAP_COST_RATIO : COST_RATIO);
 }
 
 void tm_ticks_note_wake(uint64_t planned, uint64_t now)

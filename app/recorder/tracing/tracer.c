@@ -72,6 +72,11 @@ static void catch_up(TmRubyThread *thread, TmLevel limit)
     charge(thread);
 }
 
+static void skip_time(TmRubyThread *thread, uint64_t start, uint64_t end)
+{
+  thread->traced_since = tm_trace_ticks();
+}
+
 static inline TmNodeId innermost_node(const TmFiber *fiber)
 {
   return fiber->n_calls ? fiber->calls[fiber->n_calls - 1].node : fiber->base;
@@ -331,6 +336,7 @@ const TmSource tm_tracer_source = {
     .tick = tick,
     .change_state = change_state,
     .catch_up = catch_up,
+    .skip_time = skip_time,
     .follow = follow_state,
     .follow_label = follow_label,
     .meet_ractor = meet_ractor,

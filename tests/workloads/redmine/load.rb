@@ -1,5 +1,6 @@
 # ruby load.rb PORT REQUESTS CLIENTS [PATH...]: a fixed number of requests to loopback.
 # %d in a path is an issue number. It fails unless every answer is 200.
+# With no clients it only prints the paths.
 require "net/http"
 
 MIX = { "/" => 8, "/projects/demo" => 4, "/issues/%d" => 16, "/projects/demo/issues" => 6,
@@ -12,6 +13,7 @@ random = Random.new(1)
 paths = Queue.new
 count.times { paths << mix.sample(random: random).sub("%d", random.rand(2..400).to_s) }
 paths.close
+puts Array.new(count) { paths.pop } if clients.zero?
 threads = Array.new(clients) do
   Thread.new do
     http = Net::HTTP.new("127.0.0.1", port, nil)

@@ -61,6 +61,8 @@ GtkWidget *tm_finding_card_new(const TmFinding *finding)
 {
   TmFindingCard *self = new_card(TONE_BAD, finding->title, finding->text->str);
   link_label(self, finding->label);
+  if (finding->is_about_memory)
+    add_button(self, _("Explore Memory"), "win.page", g_variant_new_string("memory"));
   if (!isnan(finding->weight.range.start)) {
     if (!finding->label)
       link_evidence(self, finding->evidence);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/widgets/children.h"
+#include "ui/widgets/popup-menu.h"
 #include "ui/widgets/workspace.h"
 
 typedef struct TmMethodMenu TmMethodMenu;
@@ -15,6 +16,3 @@ void tm_method_menu_set_method(TmMethodMenu *menu, TmSession *session, guint32 m
 void tm_method_menu_expire(TmMethodMenu *menu);
 
 GMenu *tm_method_menu_new_model(void);
-
-/* Shows `model` at a place in `parent`, which needs a layout manager. */
-void tm_popup_menu(GtkWidget *parent, GMenuModel *model, double x, double y);

@@ -1,21 +1,20 @@
 #include "ui/pages/requests/label-table.h"
 
 #include "analysis/latency/columns.h"
-#include "ui/pages/requests/request-table.h"
+#include "chart/latency/state-bar.h"
 #include "ui/pages/requests/state-legend.h"
 #include "ui/widgets/column-order.h"
+#include "ui/widgets/figure-table.h"
 
 #include <glib/gi18n.h>
 
 struct _TmLabelTable {
   GtkBox parent_instance;
   GtkEditable *search;
-  GMenu *sort_menu;
+  GtkMenuButton *sort;
   TmStateLegend *legend;
-  TmRequestTable *table;
+  TmFigureTable *table;
   GtkWidget *no_match;
-  GtkSorter *sorter; /* the table's */
-  gulong order_handler;
   const TmRequestGroups *groups;
   const TmRequestGroup *chosen;
   GPtrArray *listed; /* of those groups */
@@ -23,7 +22,7 @@ struct _TmLabelTable {
 
 G_DEFINE_FINAL_TYPE(TmLabelTable, tm_label_table, GTK_TYPE_BOX)
 
-static const TmRequestColumn COLUMNS[TM_N_LABEL_COLUMNS] = {
+static const TmFigureColumn COLUMNS[TM_N_LABEL_COLUMNS] = {
     [TM_LABEL_COLUMN_NAME] = {N_("Label"), 20, TM_CELL_NAME},
     [TM_LABEL_COLUMN_COUNT] = {N_("Count"), 7},
     [TM_LABEL_COLUMN_STATES] = {N_("Time Spent"), 12, TM_CELL_BAR},
@@ -47,26 +46,26 @@ static char *text_at(gpointer self, guint position, guint column)
   return tm_label_cell(group_at(self, position), column);
 }
 
-static TmRequestMean figures_at(gpointer self, guint position)
+static void paint_states(gpointer self, guint position, TmPainter *painter, TmRect area)
 {
-  return group_at(self, position)->all;
+  tm_paint_state_bar(painter, area, &group_at(self, position)->all);
 }
 
-static const TmRequestTableKind LABELS = {N_("Labels"), COLUMNS, TM_N_LABEL_COLUMNS, text_at,
-                                          figures_at};
+static const TmFigureTableKind LABELS = {N_("Labels"), COLUMNS, TM_N_LABEL_COLUMNS, text_at,
+                                         paint_states};
 
 static void relist(TmLabelTable *self, gboolean reveal)
 {
   gboolean reversed;
-  TmLabelColumn order = tm_column_order_read(tm_request_table_get_view(self->table), &reversed);
+  TmLabelColumn order = tm_column_order_read(tm_figure_table_get_view(self->table), &reversed);
   g_ptr_array_unref(self->listed);
   self->listed = self->groups ? tm_list_labels(self->groups, gtk_editable_get_text(self->search),
                                                order, reversed)
                               : g_ptr_array_new();
   guint position = TM_NONE;
   g_ptr_array_find(self->listed, self->chosen, &position);
-  tm_request_table_set_length(self->table, self->listed->len);
-  tm_request_table_select(self->table, position, reveal);
+  tm_figure_table_set_length(self->table, self->listed->len);
+  tm_figure_table_select(self->table, position, reveal);
   gtk_widget_set_visible(self->no_match, self->groups && self->listed->len == 0);
 }
 
@@ -78,7 +77,7 @@ static void on_search_changed(TmLabelTable *self)
 /* The top of a new order is what the user asked to see, wherever the chosen row goes. */
 static void on_order_changed(TmLabelTable *self)
 {
-  tm_request_table_select(self->table, 0, TRUE);
+  tm_figure_table_select(self->table, 0, TRUE);
   relist(self, FALSE);
 }
 
@@ -126,28 +125,14 @@ static void choose_first_match(TmLabelTable *self)
   relist(self, FALSE); /* the entry tells of typing only after a pause */
   if (self->listed->len == 0)
     return;
-  tm_request_table_select(self->table, 0, TRUE);
+  tm_figure_table_select(self->table, 0, TRUE);
   on_row_chosen(self, 0);
   tm_label_table_focus(self);
-}
-
-static void activate_sort(GtkWidget *widget, const char *name, GVariant *column)
-{
-  tm_column_order_choose(tm_request_table_get_view(TM_LABEL_TABLE(widget)->table),
-                         MIN(g_variant_get_uint32(column), TM_N_LABEL_COLUMNS - 1));
 }
 
 static void activate_search(GtkWidget *widget, const char *name, GVariant *parameter)
 {
   gtk_widget_grab_focus(GTK_WIDGET(TM_LABEL_TABLE(widget)->search));
-}
-
-/* A column view that is disposed of changes its order. */
-static void tm_label_table_dispose(GObject *object)
-{
-  TmLabelTable *self = TM_LABEL_TABLE(object);
-  g_clear_signal_handler(&self->order_handler, self->sorter);
-  G_OBJECT_CLASS(tm_label_table_parent_class)->dispose(object);
 }
 
 static void tm_label_table_finalize(GObject *object)
@@ -159,14 +144,13 @@ static void tm_label_table_finalize(GObject *object)
 static void tm_label_table_class_init(TmLabelTableClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  G_OBJECT_CLASS(class)->dispose = tm_label_table_dispose;
   G_OBJECT_CLASS(class)->finalize = tm_label_table_finalize;
-  g_type_ensure(TM_TYPE_REQUEST_TABLE);
+  g_type_ensure(TM_TYPE_FIGURE_TABLE);
   g_type_ensure(TM_TYPE_STATE_LEGEND);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tidemark/Tidemark/label-table.ui");
   gtk_widget_class_bind_template_child(widget_class, TmLabelTable, search);
-  gtk_widget_class_bind_template_child(widget_class, TmLabelTable, sort_menu);
+  gtk_widget_class_bind_template_child(widget_class, TmLabelTable, sort);
   gtk_widget_class_bind_template_child(widget_class, TmLabelTable, legend);
   gtk_widget_class_bind_template_child(widget_class, TmLabelTable, table);
   gtk_widget_class_bind_template_child(widget_class, TmLabelTable, no_match);
@@ -175,7 +159,6 @@ static void tm_label_table_class_init(TmLabelTableClass *class)
   gtk_widget_class_bind_template_callback(widget_class, choose_first_match);
   gtk_widget_class_bind_template_callback(widget_class, on_row_chosen);
   gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
-  gtk_widget_class_install_action(widget_class, "labels.sort", "u", activate_sort);
   gtk_widget_class_install_action(widget_class, "labels.search", NULL, activate_search);
   g_signal_new("label-chosen", TM_TYPE_LABEL_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                G_TYPE_NONE, 1, G_TYPE_POINTER);
@@ -187,15 +170,7 @@ static void tm_label_table_init(TmLabelTable *self)
 {
   self->listed = g_ptr_array_new();
   gtk_widget_init_template(GTK_WIDGET(self));
-  tm_request_table_set_up(self->table, &LABELS, self);
-  GtkColumnView *view = tm_request_table_get_view(self->table);
-  tm_column_order_attach(view);
-  tm_column_order_choose(view, TM_LABEL_COLUMN_TOTAL);
-  self->sorter = gtk_column_view_get_sorter(view);
-  self->order_handler =
-      g_signal_connect_swapped(self->sorter, "changed", G_CALLBACK(on_order_changed), self);
-  for (guint column = 0; column < TM_N_LABEL_COLUMNS; column++) {
-    g_autofree char *action = g_strdup_printf("labels.sort(uint32 %u)", column);
-    g_menu_append(self->sort_menu, _(COLUMNS[column].title), action);
-  }
+  tm_figure_table_set_up(self->table, &LABELS, self);
+  tm_figure_table_offer_order(self->table, TM_LABEL_COLUMN_TOTAL, self->sort);
+  g_signal_connect_swapped(self->table, "order-changed", G_CALLBACK(on_order_changed), self);
 }

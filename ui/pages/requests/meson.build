@@ -3,7 +3,6 @@ ui_sources += files(
   'label-table.c',
   'label-view.c',
   'plot-view.c',
-  'request-table.c',
   'request-view.c',
   'requests-page.c',
   'sheet-links.c',

@@ -1,7 +1,8 @@
 #include "ui/pages/requests/slowest-table.h"
 
 #include "analysis/common.h"
-#include "ui/pages/requests/request-table.h"
+#include "chart/latency/state-bar.h"
+#include "ui/widgets/figure-table.h"
 
 #include <glib/gi18n.h>
 
@@ -9,7 +10,7 @@
 
 struct _TmSlowestTable {
   AdwBin parent_instance;
-  TmRequestTable *table;
+  TmFigureTable *table;
   const TmLatencyPlot *plot;
 };
 
@@ -22,7 +23,7 @@ enum {
   N_COLUMNS
 };
 
-static const TmRequestColumn COLUMNS[N_COLUMNS] = {
+static const TmFigureColumn COLUMNS[N_COLUMNS] = {
     [LATENCY] = {N_("Slowest"), 7},
     [START] = {N_("Start"), 9},
     [STATES] = {N_("Time Spent"), 6, TM_CELL_BAR},
@@ -49,8 +50,14 @@ static char *text_at(gpointer table, guint position, guint column)
                          : tm_format_value(tm_request_latency(request), TM_UNIT_DURATION);
 }
 
-static const TmRequestTableKind SLOWEST = {N_("Slowest requests"), COLUMNS, N_COLUMNS, text_at,
-                                           figures_at};
+static void paint_states(gpointer table, guint position, TmPainter *painter, TmRect area)
+{
+  TmRequestMean figures = figures_at(table, position);
+  tm_paint_state_bar(painter, area, &figures);
+}
+
+static const TmFigureTableKind SLOWEST = {N_("Slowest requests"), COLUMNS, N_COLUMNS, text_at,
+                                          paint_states};
 
 void tm_slowest_table_show(TmSlowestTable *self, const TmLatencyPlot *plot, guint rank,
                            gboolean reveal)
@@ -58,11 +65,11 @@ void tm_slowest_table_show(TmSlowestTable *self, const TmLatencyPlot *plot, guin
   guint length = plot ? MIN(plot->group->rows->len, MAX_ROWS) : 0;
   if (plot != self->plot) {
     self->plot = plot;
-    tm_request_table_set_length(self->table, length);
+    tm_figure_table_set_length(self->table, length);
     if (reveal)
-      tm_request_table_select(self->table, 0, TRUE);
+      tm_figure_table_select(self->table, 0, TRUE);
   }
-  tm_request_table_select(self->table, rank < length ? rank : TM_NONE, reveal);
+  tm_figure_table_select(self->table, rank < length ? rank : TM_NONE, reveal);
 }
 
 static void on_row_chosen(TmSlowestTable *self, guint position)
@@ -85,8 +92,8 @@ static void tm_slowest_table_class_init(TmSlowestTableClass *class)
 
 static void tm_slowest_table_init(TmSlowestTable *self)
 {
-  self->table = g_object_new(TM_TYPE_REQUEST_TABLE, NULL);
-  tm_request_table_set_up(self->table, &SLOWEST, self);
+  self->table = g_object_new(TM_TYPE_FIGURE_TABLE, NULL);
+  tm_figure_table_set_up(self->table, &SLOWEST, self);
   g_signal_connect_swapped(self->table, "row-chosen", G_CALLBACK(on_row_chosen), self);
   g_signal_connect_swapped(self->table, "row-activated", G_CALLBACK(on_row_activated), self);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->table));

@@ -130,6 +130,21 @@ void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name)
   begin_loading(self, &steps, g_bytes_ref(bytes), NULL, name);
 }
 
+static gpointer load_files(gpointer paths, TmProgress *progress, GError **error)
+{
+  return tm_load_files(paths, progress, error);
+}
+
+void tm_document_open_dumps(TmDocument *self, const char *const *paths)
+{
+  static const TmJobSteps steps = {load_files, on_loaded, (GDestroyNotify)g_strfreev,
+                                   (GDestroyNotify)tm_session_unref};
+  guint count = g_strv_length((char **)paths);
+  g_autofree char *number = tm_format_value(count, TM_UNIT_COUNT);
+  g_autofree char *name = g_strdup_printf(ngettext("%s Heap Dump", "%s Heap Dumps", count), number);
+  begin_loading(self, &steps, g_strdupv((char **)paths), NULL, name);
+}
+
 /* A run whose figures cannot be written is still listed, by its name and size. */
 static gpointer load_new_run(gpointer path, TmProgress *progress, GError **error)
 {

@@ -4,14 +4,11 @@
 #include "chart/timeline/overview.h"
 #include "ui/widgets/chart-style.h"
 #include "ui/widgets/query.h"
+#include "ui/widgets/range-input.h"
 
 #include <glib/gi18n.h>
 
 #define INSET 3 /* beside the plot, for the handles */
-#define DRAG_THRESHOLD 3
-#define EDGE_REACH 6
-#define KEY_STEPS 50 /* across the session */
-#define FIRST_RANGE_STEPS 5
 
 #define TM_TYPE_RANGE_STRIP (tm_range_strip_get_type())
 G_DECLARE_FINAL_TYPE(TmRangeStrip, tm_range_strip, TM, RANGE_STRIP, GtkBox)
@@ -24,13 +21,6 @@ struct _TmRangeStrip {
   TmQuery *query;
   TmOverview *overview; /* or NULL */
   TmScope scope;        /* as last signalled */
-
-  struct {
-    TmRangeEdges edges; /* that are held; 0 while a new range is drawn */
-    TmInterval range;   /* when it began */
-    double time;        /* at which it began */
-    gboolean moved;     /* too far for a click */
-  } drag;
 };
 
 G_DEFINE_FINAL_TYPE(TmRangeStrip, tm_range_strip, GTK_TYPE_BOX)
@@ -81,82 +71,13 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
   tm_overview_paint(self->overview, &painter, plot_of(self), tm_scope_times(&self->scope));
 }
 
-static TmAxis axis_of(TmRangeStrip *self)
+static gboolean get_axis(gpointer strip, TmAxis *axis)
 {
-  TmInterval extent = self->overview->extent;
-  return tm_axis_horizontal(plot_of(self), extent.start, extent.end, TM_UNIT_INSTANT);
-}
-
-static double time_at(TmRangeStrip *self, double x)
-{
-  TmAxis axis = axis_of(self);
-  return x >= axis.max_px ? axis.max : tm_axis_to_value(&axis, MAX(x, axis.min_px));
-}
-
-static TmInterval shown_range(TmRangeStrip *self)
-{
-  return tm_range_move(tm_scope_times(&self->scope), self->overview->extent, TM_RANGE_BOTH, 0, 0);
-}
-
-/* What a drag from a pixel would hold. */
-static TmRangeEdges edges_at(TmRangeStrip *self, double x)
-{
-  if (!self->overview || !tm_scope_has_range(&self->scope))
-    return 0;
-  TmAxis axis = axis_of(self);
-  double after_start = x - tm_axis_to_pixel(&axis, shown_range(self).start);
-  double before_end = tm_axis_to_pixel(&axis, shown_range(self).end) - x;
-  if (MIN(fabs(after_start), fabs(before_end)) <= EDGE_REACH)
-    return after_start < before_end ? TM_RANGE_START : TM_RANGE_END;
-  return after_start > 0 && before_end > 0 ? TM_RANGE_BOTH : 0;
-}
-
-static void on_motion(TmRangeStrip *self, double x, double y)
-{
-  TmRangeEdges edges = edges_at(self, x);
-  if (!self->drag.moved)
-    gtk_widget_set_cursor_from_name(self->canvas, edges == TM_RANGE_BOTH ? "grab"
-                                                  : edges                ? "ew-resize"
-                                                                         : "text");
-}
-
-static void on_drag_begin(TmRangeStrip *self, double x, double y)
-{
-  gtk_widget_grab_focus(self->canvas);
-  self->drag.edges = edges_at(self, x);
-  self->drag.time = self->overview ? time_at(self, x) : NAN;
+  TmRangeStrip *self = strip;
   if (self->overview)
-    self->drag.range = shown_range(self);
-}
-
-static void on_drag_update(TmRangeStrip *self, double dx, double dy, GtkGestureDrag *gesture)
-{
-  double x = 0;
-  gtk_gesture_drag_get_start_point(gesture, &x, NULL);
-  self->drag.moved |= fabs(dx) >= DRAG_THRESHOLD;
-  if (!self->overview || !self->drag.moved || isnan(self->drag.time))
-    return;
-  double time = time_at(self, x + dx);
-  TmInterval range = self->drag.range;
-  if (self->drag.edges == TM_RANGE_BOTH)
-    range = tm_range_move(range, self->overview->extent, TM_RANGE_BOTH, time - self->drag.time, 0);
-  else if (self->drag.edges)
-    range = (TmInterval){self->drag.edges == TM_RANGE_START ? range.end : range.start, time};
-  else
-    range = (TmInterval){self->drag.time, time};
-  tm_workspace_select_range(self->workspace, range.start, range.end);
-}
-
-static void clear_range(TmRangeStrip *self)
-{
-  tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
-}
-
-static void on_drag_end(TmRangeStrip *self)
-{
-  if (!self->drag.moved && !self->drag.edges)
-    clear_range(self);
-  self->drag.moved = FALSE;
+    *axis = tm_axis_horizontal(plot_of(self), self->overview->extent.start,
+                               self->overview->extent.end, TM_UNIT_INSTANT);
+  return self->overview != NULL;
 }
 
 /* The button is about to turn insensitive, and the keyboard must have somewhere to be. */
@@ -164,49 +85,7 @@ static void on_clear(TmRangeStrip *self)
 {
   if (gtk_widget_is_focus(self->clear))
     gtk_widget_grab_focus(self->canvas);
-  clear_range(self);
-}
-
-typedef struct {
-  const char *keys;
-  TmRangeEdges edges; /* 0 to clear the range */
-  int steps;
-} Key;
-
-static const Key KEYS[] = {
-    {"Left", TM_RANGE_BOTH, -1},
-    {"Right", TM_RANGE_BOTH, 1},
-    {"Home", TM_RANGE_BOTH, -KEY_STEPS},
-    {"End", TM_RANGE_BOTH, KEY_STEPS},
-    {"<Shift>Left", TM_RANGE_END, -1},
-    {"<Shift>Right", TM_RANGE_END, 1},
-    {"<Shift>End", TM_RANGE_END, KEY_STEPS},
-    {"<Control>Left", TM_RANGE_START, -1},
-    {"<Control>Right", TM_RANGE_START, 1},
-    {"<Shift>Home|<Control>Home", TM_RANGE_START, -KEY_STEPS},
-    {"Escape|Delete|BackSpace"},
-};
-
-static gboolean on_key(GtkWidget *canvas, GVariant *arguments, gpointer data)
-{
-  TmRangeStrip *self = TM_RANGE_STRIP(gtk_widget_get_parent(canvas));
-  const Key *key = data;
-  if (!self->overview || !key->edges) {
-    clear_range(self);
-    return TRUE;
-  }
-  TmInterval extent = self->overview->extent;
-  TmInterval range = tm_scope_times(&self->scope);
-  double step = (extent.end - extent.start) / KEY_STEPS;
-  double distance = key->steps * step;
-  /* With nothing to move yet, → and Home give the first tenth, and ← and End the last. */
-  if (key->edges == TM_RANGE_BOTH && !tm_scope_has_range(&self->scope)) {
-    range = (TmInterval){extent.start, extent.start + FIRST_RANGE_STEPS * step};
-    distance = key->steps == -1 || key->steps == KEY_STEPS ? INFINITY : 0;
-  }
-  range = tm_range_move(range, extent, key->edges, distance, step);
-  tm_workspace_select_range(self->workspace, range.start, range.end);
-  return TRUE;
+  tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
 }
 
 static gpointer build(const TmQuestion *question, TmProgress *progress, GError **error)
@@ -255,6 +134,7 @@ GtkWidget *tm_range_strip_new(TmWorkspace *workspace)
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(on_scope_changed), self,
                           G_CONNECT_SWAPPED);
+  tm_range_input_attach(self->canvas, workspace, get_axis, self);
   self->query = tm_query_attach(GTK_WIDGET(self), workspace, NULL, &STEPS);
   on_session_changed(self);
   return GTK_WIDGET(self);
@@ -280,10 +160,6 @@ static void tm_range_strip_class_init(TmRangeStripClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmRangeStrip, times);
   gtk_widget_class_bind_template_child(widget_class, TmRangeStrip, canvas);
   gtk_widget_class_bind_template_child(widget_class, TmRangeStrip, clear);
-  gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
-  gtk_widget_class_bind_template_callback(widget_class, on_drag_update);
-  gtk_widget_class_bind_template_callback(widget_class, on_drag_end);
-  gtk_widget_class_bind_template_callback(widget_class, on_motion);
   gtk_widget_class_bind_template_callback(widget_class, on_clear);
 }
 
@@ -292,11 +168,4 @@ static void tm_range_strip_init(TmRangeStrip *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->canvas), draw, self, NULL);
   tm_chart_follow_style(self->canvas);
-  GtkEventController *keys = gtk_shortcut_controller_new();
-  for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
-    gtk_shortcut_controller_add_shortcut(
-        GTK_SHORTCUT_CONTROLLER(keys),
-        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(KEYS[i].keys),
-                         gtk_callback_action_new(on_key, (gpointer)&KEYS[i], NULL)));
-  gtk_widget_add_controller(self->canvas, keys);
 }

@@ -13,6 +13,7 @@ struct _TmScopeControls {
   GtkCheckButton *all;
   TmWorkspace *workspace;
   guint n_listed;
+  gboolean only_processes;
   gboolean following; /* the controls are being set, not used */
 };
 
@@ -52,7 +53,7 @@ static void on_session_changed(TmScopeControls *self, gboolean reloaded)
   const TmSession *session = tm_workspace_get_session(self->workspace);
   if (!reloaded || session->processes->len != self->n_listed)
     list_processes(self, session);
-  gtk_widget_set_visible(GTK_WIDGET(self->all), has_uncollected(session));
+  gtk_widget_set_visible(GTK_WIDGET(self->all), !self->only_processes && has_uncollected(session));
   follow_scope(self);
 }
 
@@ -95,6 +96,11 @@ void tm_scope_controls_set_workspace(TmScopeControls *self, TmWorkspace *workspa
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(workspace, "scope-changed", G_CALLBACK(follow_scope), self,
                           G_CONNECT_SWAPPED);
+}
+
+void tm_scope_controls_offer_only_processes(TmScopeControls *self)
+{
+  self->only_processes = TRUE;
 }
 
 static void tm_scope_controls_dispose(GObject *object)

@@ -8,3 +8,6 @@
 G_DECLARE_FINAL_TYPE(TmScopeControls, tm_scope_controls, TM, SCOPE_CONTROLS, GtkBox)
 
 void tm_scope_controls_set_workspace(TmScopeControls *self, TmWorkspace *workspace);
+
+/* For a page to which uncollected GCs make no difference. Call it first. */
+void tm_scope_controls_offer_only_processes(TmScopeControls *self);

@@ -1,19 +1,13 @@
-/* Heap and RSS. Each is known only at a GC, so it is drawn as a step until the next. */
+/* Heap and RSS. A figure is drawn as a step until the next: from GC to GC, or, for resident memory
+ * in a recording, from reading to reading. */
 #include "analysis/gc-wording.h"
 #include "chart/batch.h"
 #include "chart/timeline/tracks/gc-hit.h"
+#include "chart/timeline/tracks/resident.h"
 
 #include <glib/gi18n.h>
 
 #define LEAST_LINES 2
-
-/* One column's range of values, and the value that then holds until `right`. */
-typedef struct {
-  double left, right;
-  double low, high; /* low > high where there is none */
-  double last;      /* NAN leaves a gap */
-  guint32 row;      /* of the GC that `last` is from */
-} Step;
 
 /* A process's last figure holds until the process ends. */
 static double end_of_line(const TmTimelineFrame *frame, const TmLane *lane)
@@ -46,33 +40,34 @@ static GArray *find_steps(const TmTimelineFrame *frame, const TmLane *lane, cons
 {
   const TmGcIndex *index = lane->index;
   const double *values = frame->timeline->plotted.values[series];
-  GArray *steps = g_array_sized_new(FALSE, FALSE, sizeof(Step), columns->len + 1);
+  GArray *steps = g_array_sized_new(FALSE, FALSE, sizeof(TmSizeStep), columns->len + 1);
   if (!values || index->length == 0)
     return steps;
 
   guint32 next = tm_gc_index_find(index, frame->bars.xs, 0, frame->x.min);
   if (next > 0 && (next < index->length || end_of_line(frame, lane) > frame->x.min_px)) {
     double before = values[tm_gc_index_row(index, next - 1)];
-    Step step = {frame->x.min_px, 0, before, before, before, tm_gc_index_row(index, next - 1)};
+    TmSizeStep step = {frame->x.min_px, 0,      before,
+                       before,          before, tm_gc_index_row(index, next - 1)};
     g_array_append_val(steps, step);
   }
   for (guint i = 0; i < columns->len; i++) {
     const TmPixelColumn *column = &g_array_index(columns, TmPixelColumn, i);
     next = column->end;
-    Step step = {MAX(column->x, frame->x.min_px),           0,
-                 column->extremes.low[series - TM_N_TIMES], column->extremes.high[series],
-                 values[tm_gc_index_row(index, next - 1)],  tm_gc_index_row(index, next - 1)};
+    TmSizeStep step = {MAX(column->x, frame->x.min_px),           0,
+                       column->extremes.low[series - TM_N_TIMES], column->extremes.high[series],
+                       values[tm_gc_index_row(index, next - 1)],  tm_gc_index_row(index, next - 1)};
     g_array_append_val(steps, step);
   }
 
   double right = next < index->length ? frame->x.max_px : end_of_line(frame, lane);
   for (guint i = steps->len; i-- > 0;) {
-    Step *step = &g_array_index(steps, Step, i);
+    TmSizeStep *step = &g_array_index(steps, TmSizeStep, i);
     if (frame->timeline->n_hidden > 0 && right > step->left + 1)
       right = MIN(right, next_hidden_gc(frame, step->row));
     step->right = MAX(right, step->left + 1);
     if (right < step->left) /* out of date before the view begins */
-      *step = (Step){step->left, step->left, INFINITY, -INFINITY, NAN};
+      *step = (TmSizeStep){step->left, step->left, INFINITY, -INFINITY, NAN};
     right = step->left;
   }
   return steps;
@@ -82,7 +77,7 @@ static double highest(const GArray *steps)
 {
   double high = NAN;
   for (guint i = 0; i < steps->len; i++)
-    high = fmax(high, g_array_index(steps, Step, i).high);
+    high = fmax(high, g_array_index(steps, TmSizeStep, i).high);
   return high;
 }
 
@@ -96,7 +91,7 @@ static void paint_area(TmPainter *painter, const TmAxis *axis, const GArray *ste
   TmBatch batch;
   tm_batch_begin(&batch, painter, tm_theme_tint(painter->theme, color, 0.2));
   for (guint i = 0; i < steps->len; i++) {
-    const Step *step = &g_array_index(steps, Step, i);
+    const TmSizeStep *step = &g_array_index(steps, TmSizeStep, i);
     double value =
         step->right - step->left <= 1 && step->low <= step->high ? step->low : step->last;
     if (isnan(value))
@@ -114,7 +109,7 @@ static void paint_line(TmPainter *painter, const TmAxis *axis, const GArray *ste
   TmBatch batch;
   tm_batch_begin(&batch, painter, color);
   for (guint i = 0; i < steps->len; i++) {
-    const Step *step = &g_array_index(steps, Step, i);
+    const TmSizeStep *step = &g_array_index(steps, TmSizeStep, i);
     if (step->low <= step->high) {
       double top = to_y(axis, fmax(step->high, previous));
       double bottom = to_y(axis, fmin(step->low, previous));
@@ -145,7 +140,13 @@ static const TmLane *choose_lane(const TmTimeline *timeline, const TmTimelineVie
   return busiest;
 }
 
-/* RSS goes on rising between GCs and after the last, so the line can stay well below its peak. */
+/* NULL where the series is known only at GCs. */
+static const GArray *find_readings(const TmTimeline *timeline, const TmLane *lane, TmSeries series)
+{
+  return series == TM_SERIES_RSS ? tm_resident_readings(timeline->session, lane->process) : NULL;
+}
+
+/* RSS goes on rising between its figures, so the line can stay well below its peak. */
 static char *describe_peak(const TmTimeline *timeline, const TmLane *lane)
 {
   const TmSession *session = timeline->session;
@@ -173,8 +174,10 @@ static void paint_track(const TmTrack *track, const TmTimelineFrame *frame, TmPa
   g_autoptr(GArray) columns =
       split ? tm_gc_index_columns(lane->index, frame->bars.xs, &frame->x, TM_COLUMNS_FULL)
             : g_array_ref(frame->bars.columns);
-  g_autoptr(GArray) area = find_steps(frame, lane, columns, filled);
-  g_autoptr(GArray) line = ceiling == TM_N_SERIES ? g_array_new(FALSE, FALSE, sizeof(Step))
+  const GArray *readings = find_readings(frame->timeline, lane, filled);
+  g_autoptr(GArray) area =
+      readings ? tm_resident_steps(frame, readings) : find_steps(frame, lane, columns, filled);
+  g_autoptr(GArray) line = ceiling == TM_N_SERIES ? g_array_new(FALSE, FALSE, sizeof(TmSizeStep))
                                                   : find_steps(frame, lane, columns, ceiling);
   double high = fmax(highest(area), highest(line));
   if (!(high >= 0)) {
@@ -218,8 +221,11 @@ static void paint_heap(const TmTrack *track, const TmTimelineFrame *frame, TmPai
 
 static void paint_rss(const TmTrack *track, const TmTimelineFrame *frame, TmPainter *painter)
 {
-  paint_track(track, frame, painter, _("Process memory (RSS) at each GC"), TM_UNIT_BYTES,
-              TM_SERIES_RSS, TM_N_SERIES);
+  const TmLane *lane = choose_lane(frame->timeline, &frame->view);
+  const char *title = find_readings(frame->timeline, lane, TM_SERIES_RSS)
+                          ? _("Process memory (RSS) without mapped files")
+                          : _("Process memory (RSS) at each GC");
+  paint_track(track, frame, painter, title, TM_UNIT_BYTES, TM_SERIES_RSS, TM_N_SERIES);
 }
 
 static void find_hit(const TmTrack *track, const TmTimelineFrame *frame, double x, double y,
@@ -227,10 +233,29 @@ static void find_hit(const TmTrack *track, const TmTimelineFrame *frame, double 
 {
   if (x < track->plot.x)
     return;
+  const TmLane *lane = choose_lane(frame->timeline, &frame->view);
   if (tm_timeline_is_split(frame->timeline))
-    tm_hit_gc_in_lane(hit, &frame->bars, choose_lane(frame->timeline, &frame->view), x);
+    tm_hit_gc_in_lane(hit, &frame->bars, lane, x);
   else
     tm_hit_gc_bar(hit, &frame->bars, TM_N_SERIES, x);
+  if (find_readings(frame->timeline, lane, track->kind->series))
+    tm_resident_fill_card(hit->card, frame->timeline->session, lane->process,
+                          tm_timeline_frame_time(frame, x));
+}
+
+static TmSizeStep find_range(const TmTimeline *timeline, const TmTimelineView *view,
+                             const TmLane *lane, TmSeries series)
+{
+  const GArray *readings = find_readings(timeline, lane, series);
+  if (readings)
+    return tm_resident_range(
+        readings, (TmInterval){tm_timeline_time_at(timeline, view->by_number, view->range.start),
+                               tm_timeline_time_at(timeline, view->by_number, view->range.end)});
+  if (!timeline->plotted.values[series])
+    return (TmSizeStep){.high = NAN};
+  TmExtremes extremes = tm_gc_index_extremes_between(
+      lane->index, tm_timeline_xs(timeline, view->by_number), view->range, NULL);
+  return (TmSizeStep){.low = extremes.low[series - TM_N_TIMES], .high = extremes.high[series]};
 }
 
 static char *describe(const TmTrack *track, const TmTimeline *timeline, const TmTimelineView *view)
@@ -239,13 +264,12 @@ static char *describe(const TmTrack *track, const TmTimeline *timeline, const Tm
   if (!tm_timeline_shows(timeline, series))
     series = TM_SERIES_HEAP_TOTAL;
   const TmLane *lane = choose_lane(timeline, view);
-  TmExtremes extremes = tm_gc_index_extremes_between(
-      lane->index, tm_timeline_xs(timeline, view->by_number), view->range, NULL);
-  if (!(extremes.high[series] >= 0))
+  TmSizeStep range = find_range(timeline, view, lane, series);
+  if (!(range.high >= 0))
     return NULL;
   TmUnit unit = series == TM_SERIES_RSS ? TM_UNIT_BYTES : timeline->map.heap_unit;
-  g_autofree char *low = tm_format_value(extremes.low[series - TM_N_TIMES], unit);
-  g_autofree char *high = tm_format_value(extremes.high[series], unit);
+  g_autofree char *low = tm_format_value(range.low, unit);
+  g_autofree char *high = tm_format_value(range.high, unit);
   const char *label = tm_series_label(&timeline->map, series);
   g_autofree char *process = tm_process_name(timeline->session, lane->process);
   g_autofree char *name =

@@ -1,0 +1,15 @@
+analysis_sources += files(
+  'branches.c',
+  'column.c',
+  'contents.c',
+  'dominators.c',
+  'gathering.c',
+  'heap-lines.c',
+  'holders.c',
+  'owners.c',
+  'pair-index.c',
+  'path-changes.c',
+  'path-text.c',
+  'paths.c',
+  'ranking.c',
+)

@@ -1,0 +1,5 @@
+chart_sources += files(
+  'bands.c',
+  'memory-chart.c',
+  'memory-paint.c',
+)

@@ -1,0 +1,188 @@
+#include "analysis/memory/report.h"
+#include "core/heap-snapshot.h"
+
+/* A process that lives for this many seconds, and is read once in each. */
+#define LENGTH 200
+#define BASE 200e6
+
+/* What it does each second. Sizes are bytes. */
+typedef struct {
+  const char *path;
+  TmMemoryAnswer plain, with_heap;
+  double made;     /* objects that are kept, */
+  double lifetime; /* for so many seconds, or 0 for good, */
+  double until;    /* and are made until this time, or 0 for all along */
+  double native, free, churn;
+  double peak;       /* is free in malloc from a tenth of the life on */
+  gboolean lets_go;  /* of all, before the last snapshot */
+  gboolean jemalloc; /* so malloc cannot be read */
+  gboolean no_major; /* so dead objects stay resident */
+} Case;
+
+static const Case CASES[] = {
+    {"/memory/flat", TM_MEMORY_STEADY, TM_MEMORY_STEADY, .churn = 1e6},
+    {"/memory/buffers", TM_MEMORY_RETAINED, TM_MEMORY_RETAINED, .made = 1e6},
+    {"/memory/small-leak", TM_MEMORY_STEADY, TM_MEMORY_RETAINED, .made = 4e3},
+    {"/memory/ended-thread", TM_MEMORY_STEADY, TM_MEMORY_RETAINED, .made = 4e3, .lets_go = TRUE},
+    {"/memory/full-cache", TM_MEMORY_STEADY, TM_MEMORY_STEADY, .made = 1e6, .until = 120},
+    {"/memory/rolling-cache", TM_MEMORY_STEADY, TM_MEMORY_STEADY, .made = 1e6, .lifetime = 70},
+    {"/memory/small-rolling-cache", TM_MEMORY_STEADY, TM_MEMORY_STEADY, .made = 1e4,
+     .lifetime = 70},
+    {"/memory/old-garbage", TM_MEMORY_UNKNOWN, TM_MEMORY_STEADY, .made = 2e5, .lifetime = 70,
+     .no_major = TRUE},
+    {"/memory/much-old-garbage", TM_MEMORY_RETAINED, TM_MEMORY_STEADY, .made = 3e5, .lifetime = 70,
+     .no_major = TRUE},
+    {"/memory/native", TM_MEMORY_NATIVE, TM_MEMORY_NATIVE, .native = 1e6},
+    {"/memory/native-in-churn", TM_MEMORY_NATIVE, TM_MEMORY_NATIVE, .native = 1e6, .churn = 1e6},
+    {"/memory/native-beside-leak", TM_MEMORY_NATIVE, TM_MEMORY_NATIVE, .native = 1e6, .made = 4e3},
+    {"/memory/holes", TM_MEMORY_FRAGMENTATION, TM_MEMORY_FRAGMENTATION, .free = 1e6, .churn = 1e6},
+    {"/memory/peak", TM_MEMORY_FRAGMENTATION, TM_MEMORY_FRAGMENTATION, .peak = 300e6},
+    {"/memory/small-peak", TM_MEMORY_STEADY, TM_MEMORY_STEADY, .peak = 100e6},
+    {"/memory/jemalloc", TM_MEMORY_GROWING, TM_MEMORY_GROWING, .free = 1e6, .churn = 1e6,
+     .jemalloc = TRUE},
+};
+
+/* The times of the recorder's snapshots, scaled to this life. */
+static const double SNAPSHOTS[] = {9.5, 16.5, 28.5, 49.5, 86.5, 151.5, LENGTH};
+
+static double made_by(const Case *about, double time)
+{
+  return about->made * CLAMP(time, 0, about->until ? about->until : LENGTH);
+}
+
+static double kept_at(const Case *about, double time)
+{
+  return made_by(about, time) - (about->lifetime ? made_by(about, time - about->lifetime) : 0);
+}
+
+static void add_readings(TmSession *session, const Case *about, double time)
+{
+  GArray **counters = &tm_session_process(session, 0)->counters;
+  double held = about->no_major ? made_by(about, time) : kept_at(about, time);
+  double used = BASE / 2 + held + about->native * time;
+  double free = about->free * time + (time >= LENGTH / 10 ? about->peak : 0);
+  double freed = about->churn * time + made_by(about, time) - held;
+  tm_counters_add(counters, TM_COUNTER_RESIDENT, time, BASE / 2 + used + free);
+  tm_counters_add(counters, TM_COUNTER_CPU, time, time);
+  tm_counters_add(counters, TM_COUNTER_HEAP_BYTES, time, BASE / 2);
+  tm_counters_add(counters, TM_COUNTER_BUFFERS, time, freed + held);
+  tm_counters_add(counters, TM_COUNTER_SWEPT_BUFFERS, time, freed);
+  if (!about->jemalloc) {
+    tm_counters_add(counters, TM_COUNTER_MALLOC_USED, time, used);
+    tm_counters_add(counters, TM_COUNTER_MALLOC_FREE, time, free);
+  }
+  guint32 row = tm_gc_table_append(&session->gcs);
+  tm_gc_table_set(&session->gcs, row, TM_GC_START, time);
+  tm_gc_table_set(&session->gcs, row, TM_GC_HEAP_LIVE_SLOTS, 1e6);
+  session->gcs.rows[row].major = TM_NO;
+}
+
+/* Only a snapshot frees an old object. */
+static double freed_at(const Case *about, double born)
+{
+  double dead = about->lets_go ? LENGTH : about->lifetime ? born + about->lifetime : INFINITY;
+  for (gsize i = 0; i < G_N_ELEMENTS(SNAPSHOTS); i++)
+    if (SNAPSHOTS[i] >= dead)
+      return SNAPSHOTS[i];
+  return INFINITY;
+}
+
+static void add_heap(TmSession *session, const Case *about)
+{
+  session->has_objects = session->follows_objects = TRUE;
+  guint32 method = tm_session_intern_method(session, "Cache#fetch", "/app/cache.rb", 1);
+  guint32 node =
+      tm_stack_table_child(&session->stacks, 0, tm_session_intern_location(session, method, 12));
+  for (double born = 0.7; about->made && born < (about->until ? about->until : LENGTH); born++) {
+    TmObjectSample object = {born, freed_at(about, born),
+                             1,    (float)about->made,
+                             node, tm_string_table_intern(&session->strings, "String")};
+    g_array_append_val(session->object_samples, object);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(SNAPSHOTS); i++) {
+    gboolean is_last = SNAPSHOTS[i] == LENGTH;
+    TmHeapSnapshot snapshot = {
+        SNAPSHOTS[i], 0, is_last ? TM_SNAPSHOT_AT_END : TM_SNAPSHOT_AUTOMATIC, 1e6,
+        BASE / 2 + (is_last && about->lets_go ? 0 : kept_at(about, SNAPSHOTS[i]))};
+    g_array_append_val(session->heap_snapshots, snapshot);
+  }
+}
+
+static TmSession *new_session(const Case *about, gboolean heap)
+{
+  TmSession *session = tm_session_new();
+  session->recorded = session->has_gc_data = TRUE;
+  TmProcess *process = tm_session_process(session, tm_session_add_process(session));
+  process->start = 0;
+  process->end = LENGTH;
+  tm_session_add_thread(session, 0, "main");
+  for (int second = 0; second <= LENGTH; second++)
+    add_readings(session, about, second);
+  if (heap)
+    add_heap(session, about);
+  for (guint32 row = 40; !heap && !about->no_major && row <= LENGTH; row += 40)
+    session->gcs.rows[row].major = TM_YES;
+  tm_session_finish(session);
+  return session;
+}
+
+static void test_case(gconstpointer data)
+{
+  const Case *about = data;
+  for (int heap = 0; heap < 2; heap++) {
+    g_autoptr(TmSession) session = new_session(about, heap);
+    g_autoptr(TmMemoryReport) report =
+        tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+    g_test_message("%s. %s", report->title, report->text);
+    g_assert_cmpstr(TM_MEMORY_ANSWER_IDS[report->answer], ==,
+                    TM_MEMORY_ANSWER_IDS[heap ? about->with_heap : about->plain]);
+    double rate = report->answer == TM_MEMORY_RETAINED ? about->made
+                                                       : about->made + about->native + about->free;
+    if (tm_memory_grows(report->answer))
+      g_assert_cmpfloat_with_epsilon(report->growth_per_second, rate, 0.02 * rate + 1);
+    if (heap && report->answer == TM_MEMORY_RETAINED)
+      g_assert_nonnull(strstr(report->title, "Strings from cache.rb:12"));
+  }
+}
+
+static void test_range_and_cancelling(void)
+{
+  g_autoptr(TmSession) session = new_session(&CASES[1], TRUE);
+  TmScope scope = TM_SCOPE_WHOLE;
+  scope.from = 100;
+  scope.to = 120;
+  g_autoptr(TmMemoryReport) within =
+      tm_memory_report_new(session, &scope, TM_MEMORY_BRIEF, NULL, NULL);
+  g_assert_cmpint(within->answer, ==, TM_MEMORY_RETAINED);
+  g_assert_cmpfloat_with_epsilon(within->growth, 20e6, 1e6);
+
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  g_autoptr(GError) error = NULL;
+  g_cancellable_cancel(cancellable);
+  g_assert_null(
+      tm_memory_report_new(session, &scope, TM_MEMORY_FULL, &(TmProgress){cancellable}, &error));
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void test_empty_session(void)
+{
+  g_autoptr(TmSession) session = tm_session_new();
+  tm_session_finish(session);
+  g_autoptr(TmMemoryReport) report =
+      tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_FULL, NULL, NULL);
+  g_autoptr(TmSheet) sheet = tm_sheet_new();
+  tm_memory_report_describe(report, TM_MEMORY_SHOW_ALL, sheet);
+  g_assert_cmpint(report->answer, ==, TM_MEMORY_UNKNOWN);
+  g_assert_true(isnan(report->growth) && isnan(report->retained_bytes));
+  g_assert_nonnull(strstr(report->advice, "--heap"));
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++)
+    g_test_add_data_func(CASES[i].path, &CASES[i], test_case);
+  g_test_add_func("/memory/range-and-cancelling", test_range_and_cancelling);
+  g_test_add_func("/memory/empty-session", test_empty_session);
+  return g_test_run();
+}

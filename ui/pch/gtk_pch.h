@@ -1,0 +1,3 @@
+/* Precompiled, as app/pch is. */
+#include <adwaita.h>
+#include <math.h>
