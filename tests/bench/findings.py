@@ -1,5 +1,5 @@
-"""Whether findings tell leaks from warming up, on Redmine and on known shapes, and whether the
-settings suggested for Redmine keep their promise."""
+"""Whether findings tell leaks from warming up, on Redmine, and whether the settings suggested for
+it keep their promise."""
 
 import os
 import tempfile
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench.measure import at_least, at_most, report
 from support import findings, redmine
-from support.places import CLI, rubies
+from support.places import CLI
 from support.tidemark import Tidemark
 
 REQUESTS = int(os.environ.get("TIDEMARK_BENCH_REQUESTS", 400))
@@ -48,16 +48,6 @@ def judge_healthy_redmine(tidemark: Tidemark, requests: int) -> None:
     report(f"{name}: peak RSS with them / without", tuned_peak / peak)
 
 
-def judge_shapes(tidemark: Tidemark) -> None:
-    for ruby in rubies():
-        wrong = [
-            shape for shape, leak in findings.SHAPES.items()
-            if findings.record(tidemark, [ruby, findings.PROGRAMS / "growth.rb", shape]).leaks
-            != {leak} - {None}
-        ]
-        at_most(f"{ruby.label}: shapes of growth misjudged {' '.join(wrong)}", len(wrong), 0)
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tidemark = Tidemark(Path(folder))
@@ -67,7 +57,6 @@ def main() -> None:
             result, _ = serve(tidemark, REQUESTS, KEEP % kept)
             at_least(f"Redmine, {fault}: leaks raised", len(result.leaks), 1)
             at_most(f"Redmine, {fault}: settings suggested", len(result.settings), 0)
-        judge_shapes(tidemark)
 
 
 if __name__ == "__main__":

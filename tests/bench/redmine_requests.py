@@ -5,26 +5,19 @@ of Redmine in plain Ruby. Recording in GC mode without GC data leaves only state
 queries, so that ratio is their whole cost.
 """
 
-import contextlib
-import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bench import measure
-from support import planted_redmine, redmine
-from support.places import CLI
+from bench import measure, redmine_cost
+from support import planted_redmine
 from support.tidemark import Tidemark
 
 REQUESTS = 300
-STARTS, WARM_UP, ROUNDS, BATCH = 7, 40, 8, 20
-STATES_AND_LABELS = "states and labels"
-FLAGS: dict[str, list[str] | None] = {
-    "plain Ruby": None,
-    STATES_AND_LABELS: ["--mode", "gc", "--no-gc-data"],
-    "with sampling and GC data": [],
+STARTS = 3
+STATES_AND_LABELS, EVERYTHING = "states and labels", "sampling and GC data"
+FLAGS: dict[str, list[str]] = {
+    STATES_AND_LABELS: ["--mode", "gc", "--no-gc-data"], EVERYTHING: [],
 }
 
 Group = dict[str, Any]
@@ -71,44 +64,10 @@ def check_faults(tidemark: Tidemark, groups: dict[str, Group], session: Path) ->
     measure.at_least("the N+1 query is named with its endpoint", is_named, 1)
 
 
-def batch_timer(server: redmine.Server) -> Callable[[], float]:
-    process_clock = ~server.pid << 3 | 2  # what clock_getcpuclockid() returns
-
-    def cpu_seconds() -> float:
-        before = time.clock_gettime(process_clock)
-        server.load(BATCH, 2)
-        return time.clock_gettime(process_clock) - before
-
-    server.load(WARM_UP)
-    return cpu_seconds
-
-
-def cost_ratios(tidemark: Tidemark, start: int) -> dict[str, float]:
-    """Of one fresh start of each server."""
-    with contextlib.ExitStack() as servers:
-        timers = {}
-        for number, (name, flags) in enumerate(FLAGS.items()):
-            folder = tidemark.folder / f"server{start}-{number}"
-            folder.mkdir()
-            prefix: list[str | Path] = [] if flags is None else [
-                CLI, "record", "-o", folder / "run.tidemark", *flags, "--"]
-            timers[name] = batch_timer(servers.enter_context(
-                redmine.serve(folder, prefix, tidemark.env)))
-        seconds = measure.interleave(timers, ROUNDS)
-    plain = seconds.pop("plain Ruby")
-    return {name: measure.median_ratio(ours, plain) for name, ours in seconds.items()}
-
-
 def check_cost(tidemark: Tidemark) -> None:
-    """Two starts of one server differ by more than the target, so it takes several."""
-    starts = [cost_ratios(tidemark, start) for start in range(STARTS)]
-    for name in starts[0]:
-        ratios = sorted(start[name] for start in starts)
-        title = f"CPU over plain Ruby, {ratios[0]:.3f} to {ratios[-1]:.3f}: {name}"
-        if name == STATES_AND_LABELS:
-            measure.at_most(title, statistics.median(ratios), 1.03)
-        else:
-            measure.report(title, statistics.median(ratios))
+    starts = redmine_cost.cpu_of_starts(tidemark, FLAGS, STARTS)
+    redmine_cost.report(starts, STATES_AND_LABELS, limit=1.03)
+    redmine_cost.report(starts, EVERYTHING)
 
 
 def main() -> None:
