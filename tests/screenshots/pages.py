@@ -16,7 +16,7 @@ from support.tidemark import Tidemark
 from support.window import Window, xdotool
 
 PAGES = ["record", "collectors", "filters", "timeline", "collections", "requests", "methods",
-         "findings", "compare", "runs"]
+         "memory", "findings", "compare", "runs"]
 SMALL = (640, 480)
 LOOKS = {
     "light": {"size": (1200, 720)},
