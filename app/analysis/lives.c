@@ -44,6 +44,11 @@ gboolean tm_follows_memory(const TmProcess *process)
          tm_counters_find(process->counters, TM_COUNTER_HEAP_BYTES);
 }
 
+double tm_life_warm(const TmLife *life)
+{
+  return life->booted + (life->span.end - life->booted) / 4;
+}
+
 double tm_life_ending(const TmLife *life)
 {
   return fmin(life->span.end - ENDING_PART * (life->span.end - life->booted), life->served);

@@ -17,6 +17,9 @@ typedef struct {
 /* TmLife, one for each of the session's processes, in order. */
 GArray *tm_lives_new(const TmSession *session);
 
+/* When it has warmed up, as a rule: a quarter of the way from its boot to its end. */
+double tm_life_warm(const TmLife *life);
+
 /* From when it may have been shutting down: its last request, or the last part of its life. */
 double tm_life_ending(const TmLife *life);
 

@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench.measure import at_least
+from bench.measure import at_least, at_most
 from support import leaking_redmine
 from support.tidemark import Tidemark
 
@@ -25,6 +25,11 @@ def judge(tidemark: Tidemark, leak: str, holder: str) -> None:
         return
     at_least(f"Redmine, leak {leak}: its holder is first, and in the title",
              report["retainers"][0]["path"].startswith(holder) and holder in verdict["title"], 1)
+    # The holder's size is exact, and it was empty before the first request.
+    rate, growth = report["retainers"][0]["bytes"] / REQUESTS, report["growth"]
+    at_most(f"Redmine, leak {leak}: growth a request, % off the holder's",
+            abs(100 * (growth["bytes_per_request"] / rate - 1)),
+            max(10, 100 * (growth["bytes_error"] or 0) / growth["requests"] / rate))
     site = report["sites"][0]
     place = f"{Path(site['own_file'] or site['file']).name}:{site['own_line'] or site['line']}"
     is_right = site["growth_bytes"] > site["growth_bytes_error"] and place in verdict["title"]

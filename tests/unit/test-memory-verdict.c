@@ -87,18 +87,22 @@ static double freed_at(const Case *about, double born)
   return INFINITY;
 }
 
+static TmObjectSample *add_kept_string(TmSession *session, guint32 line, double born, double bytes)
+{
+  guint32 method = tm_session_intern_method(session, "Cache#fetch", "/app/cache.rb", 1);
+  guint32 node =
+      tm_stack_table_child(&session->stacks, 0, tm_session_intern_location(session, method, line));
+  TmObjectSample object = {
+      born, INFINITY, 1, (float)bytes, node, tm_string_table_intern(&session->strings, "String")};
+  g_array_append_val(session->object_samples, object);
+  return &g_array_index(session->object_samples, TmObjectSample, session->object_samples->len - 1);
+}
+
 static void add_heap(TmSession *session, const Case *about)
 {
   session->has_objects = session->follows_objects = TRUE;
-  guint32 method = tm_session_intern_method(session, "Cache#fetch", "/app/cache.rb", 1);
-  guint32 node =
-      tm_stack_table_child(&session->stacks, 0, tm_session_intern_location(session, method, 12));
-  for (double born = 0.7; about->made && born < (about->until ? about->until : LENGTH); born++) {
-    TmObjectSample object = {born, freed_at(about, born),
-                             1,    (float)about->made,
-                             node, tm_string_table_intern(&session->strings, "String")};
-    g_array_append_val(session->object_samples, object);
-  }
+  for (double born = 0.7; about->made && born < (about->until ? about->until : LENGTH); born++)
+    add_kept_string(session, 12, born, about->made)->freed = freed_at(about, born);
   for (gsize i = 0; i < G_N_ELEMENTS(SNAPSHOTS); i++) {
     gboolean is_last = SNAPSHOTS[i] == LENGTH;
     TmHeapSnapshot snapshot = {
@@ -108,7 +112,7 @@ static void add_heap(TmSession *session, const Case *about)
   }
 }
 
-static TmSession *new_session(const Case *about, gboolean heap)
+static TmSession *begin_session(const Case *about, gboolean heap)
 {
   TmSession *session = tm_session_new();
   session->recorded = session->has_gc_data = TRUE;
@@ -122,6 +126,12 @@ static TmSession *new_session(const Case *about, gboolean heap)
     add_heap(session, about);
   for (guint32 row = 40; !heap && !about->no_major && row <= LENGTH; row += 40)
     session->gcs.rows[row].major = TM_YES;
+  return session;
+}
+
+static TmSession *new_session(const Case *about, gboolean heap)
+{
+  TmSession *session = begin_session(about, heap);
   tm_session_finish(session);
   return session;
 }
@@ -164,6 +174,61 @@ static void test_range_and_cancelling(void)
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+/* An object that is there from the start, and has these sizes from these times on. */
+static void add_resized_object(TmSession *session, const TmPoint *sizes, gsize count)
+{
+  add_kept_string(session, 5, 0.1, 40);
+  for (gsize i = 0; i < count; i++) {
+    TmObjectResize resize = {.time = sizes[i].time,
+                             .sample = session->object_samples->len - 1,
+                             .change = (float)(sizes[i].value - (i ? sizes[i - 1].value : 40))};
+    g_array_append_val(session->object_resizes, resize);
+  }
+}
+
+/* As a subscriber's: one line of it is found only late, and the others have few samples each. */
+static void test_rate_of_a_spread_leak(void)
+{
+  enum {
+    N_LINES = 40,
+    PER_LINE = 8
+  };
+  const double spread = 3e4, late = 2e4, late_start = 110;
+  g_autoptr(TmSession) session = begin_session(&CASES[0], TRUE);
+  g_array_set_size(session->heap_snapshots, 0);
+  for (guint32 row = 20; row <= LENGTH; row += 20)
+    session->gcs.rows[row].major = TM_YES;
+  add_kept_string(session, 1, 0.1, 60e6);
+  add_resized_object(session, (TmPoint[]){{1, 2e6}, {LENGTH - 1, 40}}, 2);
+  for (int i = 0; i < N_LINES * PER_LINE; i++) {
+    double born = (i + 0.5) * LENGTH / (N_LINES * PER_LINE);
+    add_kept_string(session, 100 + i % N_LINES, born, spread * LENGTH / (N_LINES * PER_LINE));
+    if (born > late_start)
+      add_kept_string(session, 12, born, late * LENGTH / (N_LINES * PER_LINE));
+  }
+  tm_session_finish(session);
+  g_autoptr(TmMemoryReport) report =
+      tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+  g_assert_cmpint(report->answer, ==, TM_MEMORY_RETAINED);
+  TmInterval times = report->times;
+  double truth =
+      spread * (times.end - times.start) + late * (times.end - fmax(times.start, late_start));
+  g_assert_cmpfloat_with_epsilon(report->growth, truth, 0.02 * truth);
+}
+
+static void test_a_reused_buffer_is_no_leak(void)
+{
+  TmPoint sizes[LENGTH];
+  for (int second = 0; second < LENGTH; second++)
+    sizes[second] = (TmPoint){second + 0.5, second % 2 ? 40 : 2e6};
+  g_autoptr(TmSession) session = begin_session(&CASES[0], TRUE);
+  add_resized_object(session, sizes, LENGTH);
+  tm_session_finish(session);
+  g_autoptr(TmMemoryReport) report =
+      tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+  g_assert_cmpint(report->answer, ==, TM_MEMORY_STEADY);
+}
+
 static void test_empty_session(void)
 {
   g_autoptr(TmSession) session = tm_session_new();
@@ -183,6 +248,8 @@ int main(int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++)
     g_test_add_data_func(CASES[i].path, &CASES[i], test_case);
   g_test_add_func("/memory/range-and-cancelling", test_range_and_cancelling);
+  g_test_add_func("/memory/rate-of-a-spread-leak", test_rate_of_a_spread_leak);
+  g_test_add_func("/memory/reused-buffer", test_a_reused_buffer_is_no_leak);
   g_test_add_func("/memory/empty-session", test_empty_session);
   return g_test_run();
 }

@@ -204,7 +204,7 @@ void tm_course_doubt_if_soon_after_boot(const TmCourse *course, TmRise *rise)
 void tm_course_excuse_if_setting_up(const TmCourse *course, const GArray *points, TmRise *rise)
 {
   const TmLife *life = course->life;
-  double warm = life->booted + (life->span.end - life->booted) / 4;
+  double warm = tm_life_warm(life);
   if (rise->shape >= TM_RISE_UNCLEAR &&
       tm_rise_size_at(points, warm) - rise->from.value >= 0.8 * tm_rise_gain(rise) &&
       tm_gain_within(course->cpu, life->booted, warm) < SET_UP_WORK &&

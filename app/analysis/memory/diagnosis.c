@@ -81,8 +81,8 @@ static gboolean awaits_major(const TmCourse *course, const TmDiagnosis *diagnosi
                              ? tm_point_until(course->majors, rise->to.time)
                              : &rise->from;
   const TmLife *life = course->life;
-  double warm = life->booted + (life->span.end - life->booted) / 4;
-  return tm_gain_within(course->resident, warm, life->span.end) < MOST_DOUBTED_BYTES &&
+  return tm_gain_within(course->resident, tm_life_warm(life), life->span.end) <
+             MOST_DOUBTED_BYTES &&
          !rises(&diagnosis->kept.rise) && !rises(&diagnosis->growth.survivors) &&
          !(diagnosis->kept_gain >= KEPT_PART * diagnosis->gains.resident) &&
          tm_gain_within(course->resident, rise->from.time, major->time) <
@@ -262,8 +262,7 @@ TmDiagnosis tm_diagnose(const TmCourse *course, const TmKeptJudge *judge, TmInte
   decide(course, &diagnosis);
 
   const TmRise *rise = tm_diagnosis_rise(&diagnosis);
-  diagnosis.times =
-      (TmInterval){life->booted + (life->span.end - life->booted) / 4, life->span.end};
+  diagnosis.times = (TmInterval){tm_life_warm(life), life->span.end};
   if (diagnosis.basis == TM_BASIS_IDLE)
     diagnosis.times = diagnosis.idle.times;
   else if (rise && diagnosis.answer != TM_MEMORY_STEADY)

@@ -134,22 +134,32 @@ static void add_change(GArray *changes, const TmObjectSample *object, double tim
   g_array_append_val(changes, change);
 }
 
-static void add_object(const TmKeptObjects *objects, guint32 row, double end, GArray *changes)
+/* What it held all through `steady` it keeps afterwards: each thread that a server stops gives up a
+ * megabyte of stack, which would cancel out a leak. */
+static void add_object(const TmKeptObjects *objects, guint32 row, double end, TmInterval steady,
+                       GArray *changes)
 {
   const TmObjectSample *object = tm_object_sample_at(objects->session, row);
-  double size = tm_object_first_size(object);
+  double size = tm_object_first_size(object), counted = size;
+  double held = object->born <= steady.start ? size : 0;
   add_change(changes, object, object->born, size, end);
   for (guint32 at = objects->first_resize[row]; at != TM_NONE; at = objects->next_resize[at]) {
     const TmObjectResize *resize =
         &g_array_index(objects->session->object_resizes, TmObjectResize, at);
     if (resize->time > end)
       break;
-    add_change(changes, object, resize->time, resize->change, end);
-    g_array_index(changes, TmKeptChange, changes->len - 1).is_resize = TRUE;
     size += resize->change;
+    if (resize->time < steady.end)
+      held = resize->time <= steady.start ? size : fmin(held, size);
+    double change = fmax(size, held) - counted;
+    if (change == 0)
+      continue;
+    add_change(changes, object, resize->time, change, end);
+    g_array_index(changes, TmKeptChange, changes->len - 1).is_resize = TRUE;
+    counted += change;
   }
   if (isfinite(end))
-    add_change(changes, object, end, -size, end);
+    add_change(changes, object, end, -counted, end);
 }
 
 gboolean tm_ends_with_snapshot(const TmSession *session, guint32 process, double time)
@@ -193,16 +203,17 @@ guint tm_kept_objects_find_letting_go(const TmKeptObjects *objects, const TmLife
   return 0;
 }
 
-void tm_kept_objects_add_changes(const TmKeptObjects *objects, guint32 process,
+void tm_kept_objects_add_changes(const TmKeptObjects *objects, const TmLife *life,
                                  const TmLineObjects *line, guint let_go, GArray *changes)
 {
-  const GArray *censuses = objects->censuses->pdata[process];
+  const GArray *censuses = objects->censuses->pdata[life->process];
+  TmInterval steady = {tm_life_warm(life), tm_life_ending(life)};
   for (guint i = 0; i < line->rows->len; i++) {
     guint32 row = tm_row_at(line->rows, i);
     double end =
         find_end(censuses, censuses->len - let_go, tm_object_sample_at(objects->session, row), row);
     if (!isnan(end))
-      add_object(objects, row, end, changes);
+      add_object(objects, row, end, steady, changes);
   }
 }
 

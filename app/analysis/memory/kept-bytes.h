@@ -38,7 +38,7 @@ guint tm_kept_objects_find_letting_go(const TmKeptObjects *objects, const TmLife
                                       const TmLineObjects *line);
 
 /* Appends a line's TmKeptChanges, in no order. The last `let_go` censuses are disregarded. */
-void tm_kept_objects_add_changes(const TmKeptObjects *objects, guint32 process,
+void tm_kept_objects_add_changes(const TmKeptObjects *objects, const TmLife *life,
                                  const TmLineObjects *line, guint let_go, GArray *changes);
 
 /* Sorts `changes`, and sums them up as TmPoint over all of `span`. */

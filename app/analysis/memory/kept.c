@@ -183,14 +183,14 @@ static TmKept judge_line(const TmKeptObjects *objects, const Question *question,
 {
   const TmLife *life = question->course->life;
   *let_go = tm_kept_objects_find_letting_go(objects, life, line);
-  tm_kept_objects_add_changes(objects, life->process, line, 0, changes);
+  tm_kept_objects_add_changes(objects, life, line, 0, changes);
   TmKept lasting = judge_lasting(question, changes, 0);
   /* What went at the end was then the last batch, and not the leak. */
   if (lasting.rise.shape == TM_RISE_SUSTAINED)
     *let_go = 0;
   if (*let_go > 0) {
     g_autoptr(GArray) held = new_changes();
-    tm_kept_objects_add_changes(objects, life->process, line, *let_go, held);
+    tm_kept_objects_add_changes(objects, life, line, *let_go, held);
     if (is_proven(held, last_proof(question, *let_go))) {
       g_array_set_size(changes, 0);
       g_array_append_vals(changes, held->data, held->len);
@@ -249,8 +249,10 @@ static TmKept judge_samples(const TmKeptObjects *objects, const Question *questi
   if (chief.rise.shape != TM_RISE_SUSTAINED)
     return total;
   /* The total may fall short: what is left of a boot, or of requests, goes meanwhile. */
-  TmKept sure = sum_lines(question, leaking, &chief.rise),
-         likely = sum_lines(question, rising, &chief.rise);
+  const TmRise *times = total.rise.shape == TM_RISE_SUSTAINED ? &total.rise : &chief.rise;
+  TmKept sure = sum_lines(question, leaking, times), likely = sum_lines(question, rising, times);
+  /* A leak over many lines has more parts, in those that have too few samples to seem to rise. */
+  likely.error = tm_kept_changes_error(all, times->from.time, times->to.time);
   const TmKept *best =
       tm_rise_gain(&sure.rise) >= MAIN_PART * tm_rise_gain(&likely.rise) ? &sure : &likely;
   if (total.rise.shape != TM_RISE_SUSTAINED ||
