@@ -95,7 +95,7 @@ void tm_sites_begin(void)
   chance = tm_random_new();
   meeting = (Purse){.share = 0.002F, .savings_ns = 1.5e9F, .debt_ns = 1.5e9F, .thrift = 1};
   exploring = (Purse){.share = 0.006F, .savings_ns = 15e6F, .debt_ns = 10e6F, .thrift = 1};
-  keeping = (Purse){.share = 0.015F, .savings_ns = 80e6F, .debt_ns = 20e6F, .thrift = 1};
+  keeping = (Purse){.share = 0.015F, .savings_ns = 200e6F, .debt_ns = 20e6F, .thrift = 1};
   crowding = 1;
   era_began = paid_at = tm_now();
   paid_cpu = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
