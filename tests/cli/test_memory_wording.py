@@ -90,6 +90,31 @@ def test_titles_do_not_lead_with_internals(tidemark, sizes, name):
     assert "makes only" not in verdict["text"]
 
 
+def test_a_lines_share_of_its_holder_is_over_the_holders_time(tidemark):
+    """What goes before the last snapshot makes the list of lines cover another time."""
+    made = MadeSession(heap=True)
+    thread = made.thread()
+    sizes = {made.stack(thread, ("Job.run", "job.rb", line, 1)): size
+             for line, size in {3: 8000, 4: 6000, 5: 6000}.items()}
+    kept = []
+    for number in range(1, 201):
+        time = number / 10
+        kept += [(size, made.object(line, "String", time - 0.05, size))
+                 for line, size in sizes.items()]
+        made.resident(time, 30_000_000 + number * 20_000)
+        if number % 10 == 0:
+            made.gc(thread, [(time - 0.02, 0.001)], major=True)
+        if number in (105, 200):
+            heap = MadeHeap()
+            store = heap.add("Array", 40, heap.module("Job"), CONSTANT, "ALL")
+            heap.add("Thread", 1_500_000 if number < 200 else 40, ROOT_OBJECT, THREAD)
+            for size, sample in kept:
+                heap.add("String", size, store, sample=sample)
+            made.snapshot(time, heap)
+    leak = made.write(tidemark.folder / "leak.tidemark")
+    assert "makes only 40.0% of" in tidemark.json("memory", leak, "--json")["verdict"]["text"]
+
+
 def test_a_range_past_the_end_is_called_that(tidemark):
     leak = write_leak(tidemark, {"String": 9000}, 9000)
     verdict = tidemark.json("memory", leak, "--json", "--from", 50)["verdict"]

@@ -12,7 +12,7 @@ static gboolean is_internal(const char *class_name)
   return class_name && class_name[0] == '(' && !g_str_has_prefix(class_name, "(anonymous");
 }
 
-gboolean tm_memory_sites_share_line(const TmMemorySite *a, const TmMemorySite *b)
+static gboolean share_line(const TmMemorySite *a, const TmMemorySite *b)
 {
   return a->line == b->line && g_strcmp0(a->file, b->file) == 0;
 }
@@ -30,8 +30,7 @@ static const char *choose_class(const TmMemoryReport *report, const TmCulprit *c
     return culprit->class_name;
   for (guint i = 0; chief && i < report->sites->len; i++) {
     const TmMemorySite *site = tm_memory_report_site(report, i);
-    if (tm_memory_sites_share_line(site, chief) && site->class_name &&
-        !is_internal(site->class_name) &&
+    if (share_line(site, chief) && site->class_name && !is_internal(site->class_name) &&
         weigh(site->growth.bytes, site->amount.bytes) >=
             MIN_STAND_IN * weigh(chief->growth.bytes, chief->amount.bytes))
       return site->class_name;

@@ -196,6 +196,20 @@ TmCulprit tm_memory_find_culprit(const TmMemoryReport *report)
   return culprit;
 }
 
+/* The report's own list of lines may cover another time than the holder's snapshots. */
+double tm_culprit_line_share(const TmCulprit *culprit)
+{
+  if (!culprit->site || !culprit->holder)
+    return NAN;
+  double bytes = 0;
+  for (guint i = 0; i < culprit->holder->sites->len; i++) {
+    const TmHeapPart *part = tm_heap_part_at(culprit->holder->sites, i);
+    if (part->line == culprit->site->line && g_strcmp0(part->file, culprit->site->file) == 0)
+      bytes += part->growth.bytes;
+  }
+  return bytes > 0 ? tm_ratio(bytes, culprit->holder->growth.bytes) : NAN;
+}
+
 gboolean tm_culprit_is_indirect(const TmCulprit *culprit)
 {
   return culprit->holder && (!culprit->site || culprit->site->own_line != TM_NONE ||

@@ -45,6 +45,9 @@ char *tm_name_location(const TmSession *session, guint32 location);
 /* Whether growth is worth a row, beside the first row's. Ruby's own caches take more. */
 gboolean tm_memory_is_notable(double bytes, double first, gboolean is_internal);
 
+/* The part of its holder's growth that its line made, in any class; NAN if unknown. */
+double tm_culprit_line_share(const TmCulprit *culprit);
+
 /* Whether the culprit's line is unlikely to be where its holder is added to. */
 gboolean tm_culprit_is_indirect(const TmCulprit *culprit);
 
@@ -53,6 +56,5 @@ char *tm_name_objects(const TmMemoryReport *report, const TmCulprit *culprit);
 gboolean tm_culprit_has_stacks(const TmCulprit *culprit); /* they are threads or fibers */
 gboolean tm_culprit_is_live_threads(const TmCulprit *culprit);
 
-gboolean tm_memory_sites_share_line(const TmMemorySite *a, const TmMemorySite *b);
 void tm_memory_site_clear(TmMemorySite *site);
 void tm_memory_holder_clear(TmMemoryHolder *holder);

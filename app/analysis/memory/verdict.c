@@ -104,24 +104,11 @@ static char *word_growth_title(const TmMemoryReport *report, const char *culprit
   }
 }
 
-/* Of all the classes that the site's line makes. */
-static double measure_line_growth(const TmMemoryReport *report, const TmMemorySite *site)
-{
-  double bytes = 0;
-  for (guint i = 0; i < report->sites->len; i++)
-    if (tm_memory_sites_share_line(tm_memory_report_site(report, i), site))
-      bytes += tm_memory_report_site(report, i)->growth.bytes;
-  return bytes;
-}
-
 static void advise_on_retained(GString *text, const TmMemoryReport *report,
                                const TmCulprit *culprit)
 {
   const TmSession *session = report->session;
-  double share =
-      culprit->site && culprit->holder
-          ? tm_ratio(measure_line_growth(report, culprit->site), culprit->holder->growth.bytes)
-          : NAN;
+  double share = tm_culprit_line_share(culprit);
   if (share < 0.5) {
     g_autofree char *part = tm_format_value(share, TM_UNIT_SHARE);
     tm_say(text,
