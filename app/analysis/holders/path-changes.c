@@ -1,5 +1,7 @@
 #include "analysis/holders/path-changes.h"
 
+#include "analysis/holders/path-text.h"
+
 #include <math.h>
 
 static guint32 find_later(const TmPathChanges *changes, guint32 parent, TmStep step)
@@ -13,42 +15,113 @@ static guint32 find_later(const TmPathChanges *changes, guint32 parent, TmStep s
   return tm_paths_lookup(&changes->holders->paths, parent, step);
 }
 
+static guint32 *new_path_map(const TmHolders *holders)
+{
+  gsize size = holders->paths.rows->len * sizeof(guint32);
+  return memset(g_malloc(size), 0xff, size);
+}
+
+/* The path of a sampled object that has it to itself; else TM_NONE. */
+static guint32 own_path_of(const TmHolders *holders, const TmHeldSample *sample)
+{
+  guint32 path = holders->paths.path_of[sample->object];
+  return tm_path_at(&holders->paths, path)->count == 1 &&
+                 !tm_heap_class_of(holders->graph, sample->object)->is_internal
+             ? path
+             : TM_NONE;
+}
+
+/* By earlier path: where its object is now, if only Ruby's own roots still lead to it. That is so
+ * for the variables of a method that has returned, and they have not grown by it. */
+static guint32 *find_lost_names(const TmHolders *holders, const TmHolders *earlier)
+{
+  g_autoptr(GHashTable) was_at = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; i < earlier->samples->len; i++) {
+    const TmHeldSample *sample = &g_array_index(earlier->samples, TmHeldSample, i);
+    guint32 path = own_path_of(earlier, sample);
+    if (path != TM_NONE)
+      g_hash_table_insert(was_at, GUINT_TO_POINTER(sample->row), GUINT_TO_POINTER(path));
+  }
+  guint32 *now_at = new_path_map(earlier);
+  for (guint i = 0; i < holders->samples->len; i++) {
+    const TmHeldSample *sample = &g_array_index(holders->samples, TmHeldSample, i);
+    guint32 now = own_path_of(holders, sample);
+    guint32 then = GPOINTER_TO_UINT(g_hash_table_lookup(was_at, GUINT_TO_POINTER(sample->row)));
+    if (then != TM_TOP_PATH && now != TM_NONE && now != TM_TOP_PATH &&
+        tm_path_is_internal(holders, now) && !tm_path_is_internal(earlier, then))
+      now_at[then] = now;
+  }
+  return now_at;
+}
+
+static void match_paths(TmPathChanges *changes)
+{
+  const TmPaths *earlier = &changes->earlier->paths;
+  g_autofree guint32 *now_at = find_lost_names(changes->holders, changes->earlier);
+  g_autofree guint32 *earlier_of = new_path_map(changes->holders);
+  earlier_of[TM_TOP_PATH] = changes->later_of[TM_TOP_PATH] = TM_TOP_PATH;
+  changes->before[TM_TOP_PATH] = *tm_path_at(earlier, TM_TOP_PATH);
+  for (guint32 i = 1; i < earlier->rows->len; i++) {
+    const TmPath *path = tm_path_at(earlier, i);
+    guint32 parent = changes->later_of[path->parent], same = now_at[i];
+    if (same == TM_NONE && earlier_of[parent] == path->parent)
+      same = find_later(changes, parent, path->step);
+    gboolean is_matched = same != TM_NONE && earlier_of[same] == TM_NONE;
+    changes->later_of[i] = is_matched ? same : parent;
+    if (is_matched) {
+      earlier_of[same] = i;
+      changes->before[same] = *path;
+    }
+  }
+}
+
+static void add_below(TmPath *sum, const TmPath *part, int sign)
+{
+  sum->objects += sign * part->objects;
+  sum->bytes += sign * part->bytes;
+}
+
+/* A path that has moved takes its figures from those above its old place to those above its new. */
+static void carry_moves(TmPathChanges *changes)
+{
+  const TmPaths *earlier = &changes->earlier->paths, *later = &changes->holders->paths;
+  for (guint32 i = 1; i < earlier->rows->len; i++) {
+    const TmPath *path = tm_path_at(earlier, i);
+    guint32 from = changes->later_of[path->parent], now = changes->later_of[i];
+    guint32 to = now == from ? from : tm_path_at(later, now)->parent;
+    /* Paths come after their parents, so this climbs to where the two meet. */
+    while (from != to) {
+      guint32 *deeper = from > to ? &from : &to;
+      add_below(&changes->before[*deeper], path, deeper == &from ? -1 : 1);
+      *deeper = tm_path_at(later, *deeper)->parent;
+    }
+  }
+}
+
 void tm_path_changes_init(TmPathChanges *changes, TmHolders *holders, TmHolders *earlier)
 {
   *changes = (TmPathChanges){.holders = tm_holders_ref(holders)};
   if (!earlier)
     return;
   changes->earlier = tm_holders_ref(earlier);
-  gsize size = holders->paths.rows->len * sizeof(guint32);
-  changes->earlier_of = memset(g_malloc(size), 0xff, size);
+  changes->before = g_new0(TmPath, holders->paths.rows->len);
   changes->later_of = g_new(guint32, earlier->paths.rows->len);
-  changes->earlier_of[TM_TOP_PATH] = changes->later_of[TM_TOP_PATH] = TM_TOP_PATH;
-  for (guint32 i = 1; i < earlier->paths.rows->len; i++) {
-    const TmPath *path = tm_path_at(&earlier->paths, i);
-    guint32 parent = changes->later_of[path->parent];
-    guint32 same = changes->earlier_of[parent] == path->parent
-                       ? find_later(changes, parent, path->step)
-                       : TM_NONE;
-    changes->later_of[i] = same == TM_NONE ? parent : same;
-    if (same != TM_NONE)
-      changes->earlier_of[same] = i;
-  }
+  match_paths(changes);
+  carry_moves(changes);
 }
 
 void tm_path_changes_clear(TmPathChanges *changes)
 {
   g_clear_pointer(&changes->holders, tm_holders_unref);
   g_clear_pointer(&changes->earlier, tm_holders_unref);
-  g_clear_pointer(&changes->earlier_of, g_free);
+  g_clear_pointer(&changes->before, g_free);
   g_clear_pointer(&changes->later_of, g_free);
 }
 
 const TmPath *tm_path_before(const TmPathChanges *changes, guint32 path)
 {
   static const TmPath empty;
-  if (!changes->earlier || changes->earlier_of[path] == TM_NONE)
-    return &empty;
-  return tm_path_at(&changes->earlier->paths, changes->earlier_of[path]);
+  return changes->earlier ? &changes->before[path] : &empty;
 }
 
 double tm_path_weight(const TmPathChanges *changes, guint32 path)

@@ -6,8 +6,8 @@
 
 typedef struct {
   TmHolders *holders, *earlier;
-  guint32 *earlier_of; /* by path: the same one in `earlier`, or TM_NONE */
-  guint32 *later_of;   /* by path of `earlier`: the longest start of it that `holders` has */
+  TmPath *before;    /* by path: the figures of the same one in `earlier` */
+  guint32 *later_of; /* by path of `earlier`: the longest start of it that `holders` has */
 } TmPathChanges;
 
 /* It keeps both. `earlier` may be NULL. */
