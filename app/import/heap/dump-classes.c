@@ -23,7 +23,7 @@ struct TmDumpClasses {
   struct {
     guint32 object, row;
   } recent[RECENT_CLASSES];
-  guint32 containers[4], class_row;
+  guint32 containers[4], class_row, object_row;
 };
 
 static guint32 add_row(TmDumpClasses *classes, TmHeapClass class)
@@ -74,6 +74,7 @@ TmDumpClasses *tm_dump_classes_new(TmHeapGraph *graph, const TmDumpNames *names)
   for (gsize i = 0; i < G_N_ELEMENTS(classes->containers); i++)
     classes->containers[i] = row_for_spelling(classes, i < 2 ? TM_DUMP_ARRAY : TM_DUMP_HASH, i % 2);
   classes->class_row = row_for_spelling(classes, TM_DUMP_CLASS, false);
+  classes->object_row = intern_row(classes, "Object", false);
   return classes;
 }
 
@@ -169,7 +170,9 @@ guint32 tm_dump_classes_settle(TmDumpClasses *classes, guint32 noted, guint32 cl
     classes->recent[place].object = class_object;
     classes->recent[place].row = row_for_instances(classes, class_object);
   }
-  return classes->recent[place].row != TM_NONE ? classes->recent[place].row : noted;
+  /* C data of no better class, such as the allocation tracer's table, goes by its own name. */
+  guint32 row = classes->recent[place].row;
+  return row != TM_NONE && row != classes->object_row ? row : noted;
 }
 
 gboolean tm_dump_classes_have_elements(const TmDumpClasses *classes, guint32 noted)
