@@ -21,7 +21,7 @@ RUNS = [
     *[(program, program.answer != "native") for program in programs.OWN_PROGRAMS],
     *[(program, False) for program in programs.SHAPE_PROGRAMS],
     *[(program, True) for program in programs.HIDDEN_PROGRAMS
-      if program.name in ("batch", "server", "log", "classes", "ruby-malloc")],
+      if program.name in ("batch", "server", "last-gc", "log", "classes", "ruby-malloc")],
 ]
 SAYS = {"native_leak": "outside Ruby’s objects", "big_string_leak": "large strings or arrays",
         "gc_left_disabled": "never ran again"}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.made_heap import CONSTANT, ROOT_OBJECT, THREAD, MadeHeap
+from support.made_heap import CONSTANT, ROOT, ROOT_OBJECT, THREAD, VARIABLE, MadeHeap
 from support.made_session import MadeSession
 
 
@@ -113,6 +113,41 @@ def test_a_lines_share_of_its_holder_is_over_the_holders_time(tidemark):
             made.snapshot(time, heap)
     leak = made.write(tidemark.folder / "leak.tidemark")
     assert "makes only 40.0% of" in tidemark.json("memory", leak, "--json")["verdict"]["text"]
+
+
+def test_a_holder_that_loses_its_name_has_not_gained_all_it_holds(tidemark):
+    """As a method's variable does, once the method has returned."""
+    made = MadeSession(heap=True)
+    thread = made.thread()
+    line = made.stack(thread, ("Job.run", "job.rb", 3, 1))
+    store_sample, kept = made.object(line, "Array", 0.01), []
+    for number in range(1, 201):
+        time = number / 10
+        kept.append(made.object(line, "String", time - 0.05, 20_000))
+        made.resident(time, 30_000_000 + number * 20_000)
+        if number % 10 == 0:
+            made.gc(thread, [(time - 0.02, 0.001)], major=True)
+        if number in (120, 200):
+            heap = MadeHeap()
+            place = ((heap.module("Job"), CONSTANT, "CURRENT") if number < 200
+                     else (ROOT_OBJECT, ROOT, "machine_context"))
+            store = heap.add("Array", 40, heap.add("Worker", 40, *place), VARIABLE, "@done",
+                             sample=store_sample)
+            for sample in kept:
+                heap.add("String", 20_000, store, sample=sample)
+            made.snapshot(time, heap)
+    report = tidemark.json("memory", made.write(tidemark.folder / "leak.tidemark"), "--json")
+    assert [holder["growth_bytes"] for holder in report["retainers"]] == [80 * 20_000]
+
+
+def test_the_allocation_tracers_table_is_named(tidemark):
+    path = write_dump(tidemark.folder / "heap.json", "", 3)
+    with path.open("a") as dump:
+        for line in ({"address": "0x8", "type": "CLASS", "name": "Object", "memsize": 40},
+                     {"address": "0x9000", "type": "DATA", "class": "0x8", "memsize": 10**6,
+                      "struct": "ObjectTracing/allocation_info_tracer"}):
+            print(json.dumps(line), file=dump)
+    assert "info_tracer" in tidemark.json("memory", path, "--json")["retainers"][0]["path"]
 
 
 def test_a_range_past_the_end_is_called_that(tidemark):

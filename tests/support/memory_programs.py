@@ -66,7 +66,8 @@ OWN_PROGRAMS = [
 HIDDEN_PROGRAMS = [
     own_leak("batch.rb", "KEPT", is_small=True),
     *[Program(OWN / "shutdown.rb", "retained", [kind], holder, "# leaks", is_small=True)
-      for kind, holder in (("pool", "seen"), ("method", "backlog"), ("server", "@sessions"))],
+      for kind, holder in (("pool", "seen"), ("last-gc", "seen"), ("summary", "seen"),
+                           ("method", "backlog"), ("server", "@sessions"))],
     *[Program(OWN / "kinds.rb", "retained", [kind], holder, is_small=True)
       for kind, holder in (("log", "$log"), ("classes", "KEPT"), ("threads", ""))],
     Program(OWN / "kinds.rb", "native", ["ruby-malloc"], is_small=True),

@@ -216,6 +216,39 @@ static void test_rate_of_a_spread_leak(void)
   g_assert_cmpfloat_with_epsilon(report->growth, truth, 0.02 * truth);
 }
 
+/* No object is kept before it, so the series has no point near its start. */
+static void test_rate_of_a_late_leak(void)
+{
+  for (int start = LENGTH * 35 / 100; start <= LENGTH * 65 / 100; start += 10) {
+    g_autoptr(TmSession) session = begin_session(&CASES[0], TRUE);
+    for (guint32 row = 20; row <= LENGTH; row += 20)
+      session->gcs.rows[row].major = TM_YES;
+    for (double born = start + 0.5; born < LENGTH; born++)
+      add_kept_string(session, 12, born, 1e5);
+    tm_session_finish(session);
+    g_autoptr(TmMemoryReport) report =
+        tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+    g_assert_cmpint(report->answer, ==, TM_MEMORY_RETAINED);
+    g_assert_cmpfloat_with_epsilon(report->growth_per_second, 1e5, 3e3);
+  }
+}
+
+/* The last major frees the whole leak into malloc, which keeps it. */
+static void test_freeing_at_the_end_is_no_fragmentation(void)
+{
+  g_autoptr(TmSession) session = begin_session(&CASES[1], FALSE);
+  GArray **counters = &tm_session_process(session, 0)->counters;
+  double end = tm_session_process(session, 0)->end = LENGTH + 2, leak = CASES[1].made * LENGTH;
+  tm_counters_add(counters, TM_COUNTER_RESIDENT, end, BASE + leak);
+  tm_counters_add(counters, TM_COUNTER_MALLOC_USED, end, BASE / 2);
+  tm_counters_add(counters, TM_COUNTER_MALLOC_FREE, end, leak);
+  tm_session_finish(session);
+  g_autoptr(TmMemoryReport) report =
+      tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+  g_assert_cmpint(report->answer, ==, TM_MEMORY_RETAINED);
+  g_assert_cmpfloat_with_epsilon(report->growth_per_second, CASES[1].made, 0.02 * CASES[1].made);
+}
+
 static void test_a_reused_buffer_is_no_leak(void)
 {
   TmPoint sizes[LENGTH];
@@ -249,6 +282,8 @@ int main(int argc, char **argv)
     g_test_add_data_func(CASES[i].path, &CASES[i], test_case);
   g_test_add_func("/memory/range-and-cancelling", test_range_and_cancelling);
   g_test_add_func("/memory/rate-of-a-spread-leak", test_rate_of_a_spread_leak);
+  g_test_add_func("/memory/rate-of-a-late-leak", test_rate_of_a_late_leak);
+  g_test_add_func("/memory/freeing-at-the-end", test_freeing_at_the_end_is_no_fragmentation);
   g_test_add_func("/memory/reused-buffer", test_a_reused_buffer_is_no_leak);
   g_test_add_func("/memory/empty-session", test_empty_session);
   return g_test_run();

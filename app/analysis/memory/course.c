@@ -186,6 +186,7 @@ TmRise tm_course_judge(const TmCourse *course, const GArray *points, TmInterval 
     rise = by_allocations.shape == TM_RISE_SUSTAINED ? by_allocations : rise;
   }
   tm_course_excuse_if_over(course, points, window, 0, &rise);
+  tm_rise_skip_flat_start(points, &rise);
   return rise;
 }
 

@@ -237,6 +237,20 @@ static void rule_out_garbage(const TmCourse *course, TmDiagnosis *diagnosis)
     diagnosis->growth.resident.shape = TM_RISE_SUSTAINED;
 }
 
+/* Memory that became free only as the program ended is not why it rose before. */
+static void look_before_letting_go(const TmCourse *course, TmInterval range, TmDiagnosis *diagnosis)
+{
+  if (diagnosis->kept.sizes || !(free_gain(diagnosis) >= MAIN_PART * diagnosis->gains.resident))
+    return;
+  TmDiagnosis before = *diagnosis;
+  before.growth = tm_growth_judge(course, tm_life_ending(course->life), range);
+  if (before.growth.resident.shape < TM_RISE_UNCLEAR)
+    return;
+  before.gains = tm_gains_measure(course, &before.growth.resident);
+  if (free_gain(&before) < MAIN_PART / 2 * before.gains.resident)
+    *diagnosis = before;
+}
+
 TmDiagnosis tm_diagnose(const TmCourse *course, const TmKeptJudge *judge, TmInterval range)
 {
   const TmLife *life = course->life;
@@ -245,7 +259,7 @@ TmDiagnosis tm_diagnose(const TmCourse *course, const TmKeptJudge *judge, TmInte
   if (tm_session_is_stat_log(course->session))
     return tm_diagnose_log(course->session, life, range);
 
-  TmDiagnosis diagnosis = {.growth = tm_growth_judge(course, range),
+  TmDiagnosis diagnosis = {.growth = tm_growth_judge(course, life->span.end, range),
                            .gains = {NAN, NAN, NAN, NAN, NAN, NAN},
                            .kept_gain = NAN,
                            .booted = life->booted};
@@ -258,6 +272,7 @@ TmDiagnosis tm_diagnose(const TmCourse *course, const TmKeptJudge *judge, TmInte
     diagnosis.gains = tm_gains_measure(course, &growth->resident);
     diagnosis.kept_gain = kept_during(course, &diagnosis.kept, &growth->resident);
     rule_out_garbage(course, &diagnosis);
+    look_before_letting_go(course, range, &diagnosis);
   }
   decide(course, &diagnosis);
 

@@ -245,15 +245,14 @@ static void add_details(const TmCourse *course, TmGrowth *growth)
       tm_counters_value(course->counters, TM_COUNTER_ALLOCATIONS, rise->from.time);
 }
 
-TmGrowth tm_growth_judge(const TmCourse *course, TmInterval range)
+TmGrowth tm_growth_judge(const TmCourse *course, double end, TmInterval range)
 {
   const TmLife *life = course->life;
   TmGrowth growth = {TM_GROWTH_UNCOLLECTED, find_uncollected(course)};
   if (growth.resident.shape != TM_RISE_SUSTAINED)
-    growth = judge_window(course, (TmInterval){life->booted, life->span.end});
+    growth = judge_window(course, (TmInterval){life->booted, end});
   if (growth.answer == TM_GROWTH_UNCLEAR && range.start > life->booted) {
-    TmGrowth in_range =
-        judge_window(course, (TmInterval){range.start, fmin(range.end, life->span.end)});
+    TmGrowth in_range = judge_window(course, (TmInterval){range.start, fmin(range.end, end)});
     growth = in_range.answer == TM_GROWTH_GROWING ? in_range : growth;
   }
   add_details(course, &growth);

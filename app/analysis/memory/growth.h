@@ -25,9 +25,9 @@ typedef struct {
   gboolean gc_resumed;  /* for TM_GROWTH_UNCOLLECTED */
 } TmGrowth;
 
-/* Looks at the whole life after boot, since what follows a range tells a leak from warming up.
- * `range` only settles what that leaves unclear; it may be infinite. */
-TmGrowth tm_growth_judge(const TmCourse *course, TmInterval range);
+/* Looks at the whole life from boot to `end`, since what follows a range tells a leak from warming
+ * up. `range` only settles what that leaves unclear; it may be infinite. */
+TmGrowth tm_growth_judge(const TmCourse *course, double end, TmInterval range);
 
 /* The rise that the answer rests on, from TM_GROWTH_UNCLEAR on. */
 const TmRise *tm_growth_evidence(const TmGrowth *growth);

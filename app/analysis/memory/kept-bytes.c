@@ -36,7 +36,7 @@ static guint last_census_with(const GArray *censuses, guint first, guint length,
 static gboolean may_be_kept(const GArray *censuses, const TmObjectSample *object)
 {
   guint next = first_census_from(censuses, censuses->len, object->born);
-  return object->freed >= tm_census_at(censuses, MIN(next, censuses->len - 1))->time &&
+  return object->freed >= tm_census_at(censuses, MIN(next, censuses->len - 1))->since &&
          (next < censuses->len || isinf(object->freed));
 }
 
@@ -111,7 +111,7 @@ void tm_kept_objects_free(TmKeptObjects *objects)
 static double find_end(const GArray *censuses, guint length, const TmObjectSample *object,
                        guint32 row)
 {
-  double horizon = length < censuses->len ? tm_census_at(censuses, length)->time : INFINITY;
+  double horizon = length < censuses->len ? tm_census_at(censuses, length)->since : INFINITY;
   double freed = object->freed >= horizon ? INFINITY : object->freed;
   guint next = first_census_from(censuses, length, object->born);
   if (next == length)

@@ -78,13 +78,29 @@ static double last_proof(const Question *question, guint let_go)
   return tm_census_at(question->censuses, question->censuses->len - 1 - let_go)->time;
 }
 
+/* What a program does once it has stopped adding to a holder, and drops that, is no levelling off.
+ */
+static TmInterval window_while_held(const Question *question, const GArray *changes, guint let_go)
+{
+  TmInterval window = question->window;
+  if (let_go == 0)
+    return window;
+  double last = tm_life_ending(question->course->life);
+  for (guint i = 0; i < changes->len; i++) {
+    const TmKeptChange *change = &g_array_index(changes, TmKeptChange, i);
+    last = change->lasts ? fmax(last, change->time) : last;
+  }
+  return (TmInterval){window.start, last > window.start ? fmin(window.end, last) : window.end};
+}
+
 static TmKept judge_changes(const Question *question, GArray *changes, guint let_go, double least)
 {
   const TmCourse *course = question->course;
   const GArray *censuses = question->censuses;
   GArray *points = tm_kept_changes_sum_up(changes, course->life->span);
   double proof = last_proof(question, let_go);
-  TmKept kept = {tm_course_judge(course, points, question->window, least), .line = TM_NONE,
+  TmInterval window = window_while_held(question, changes, let_go);
+  TmKept kept = {tm_course_judge(course, points, window, least), .line = TM_NONE,
                  .let_go_at_end = let_go > 0, .held_until = proof, .sizes = points};
   TmRise *rise = &kept.rise;
   if (rise->shape < TM_RISE_UNCLEAR) {
@@ -95,7 +111,7 @@ static TmKept judge_changes(const Question *question, GArray *changes, guint let
   double proven = tm_gain_within(points, rise->from.time, fmin(proof, rise->to.time));
   /* What a bounded cache holds at one census was all made lately, as if a leak had just begun. */
   gboolean is_late =
-      tm_gain_within(points, question->window.start, rise->from.time) < tm_rise_gain(rise) / 20;
+      tm_gain_within(points, window.start, rise->from.time) < tm_rise_gain(rise) / 20;
   if (tm_rise_gain(rise) < MIN_CERTAINTY * kept.error ||
       (rise->shape == TM_RISE_SUSTAINED && is_all_recent(changes, rise)))
     rise->shape = TM_RISE_NONE;
@@ -103,8 +119,8 @@ static TmKept judge_changes(const Question *question, GArray *changes, guint let
            (is_late && count_censuses(censuses, rise->from.time, proof) < 2))
     rise->shape = TM_RISE_UNCLEAR;
   if (rise->shape == TM_RISE_UNCLEAR)
-    tm_course_excuse_if_over(course, points, question->window,
-                             fmin(kept.error, tm_rise_gain(rise) / 6), rise);
+    tm_course_excuse_if_over(course, points, window, fmin(kept.error, tm_rise_gain(rise) / 6),
+                             rise);
   tm_course_doubt_if_soon_after_boot(course, rise);
   tm_course_excuse_if_setting_up(course, points, rise);
   return kept;

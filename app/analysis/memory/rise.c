@@ -10,6 +10,9 @@
 #define MIN_LAST_STEP 0.23
 #define MIN_LAST_HALF_STEP 0.05
 #define MIN_NEW_HEIGHT 0.25
+/* Of the gain, by which a rise has begun; and of its time, which makes that late. */
+#define ONSET_PART 0.03
+#define MIN_FLAT_PART 0.1
 
 /* Places on the grid. A program may tidy up as it ends, so the last part is left out. */
 enum {
@@ -92,4 +95,18 @@ TmRise tm_rise_judge(const GArray *points, const TmRiseGrid *grid, double least)
   if (envelope.floor[END] - envelope.ceiling[last_step] >= least / 2)
     return make_rise(TM_RISE_UNCLEAR, points, times[last_step], end);
   return (TmRise){TM_RISE_NONE};
+}
+
+void tm_rise_skip_flat_start(const GArray *points, TmRise *rise)
+{
+  double gain = tm_rise_gain(rise);
+  if (rise->shape != TM_RISE_SUSTAINED || !(gain > 0))
+    return;
+  const TmPoint *onset = tm_point_until(points, rise->from.time);
+  while (onset->time < rise->to.time && onset->value <= rise->from.value + ONSET_PART * gain)
+    onset++;
+  /* A series that rises in large steps is flat between any two. */
+  double flat = (onset->time - rise->from.time) / (rise->to.time - rise->from.time);
+  if (flat > fmax(MIN_FLAT_PART, 2 * (onset->value - rise->from.value) / gain))
+    rise->from = *onset;
 }

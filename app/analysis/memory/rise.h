@@ -25,6 +25,9 @@ typedef struct {
  * of less than `least`, or of a small part of the size, is none. */
 TmRise tm_rise_judge(const GArray *points, const TmRiseGrid *grid, double least);
 
+/* Moves the start of a sustained rise past a stretch in which it had not yet begun. */
+void tm_rise_skip_flat_start(const GArray *points, TmRise *rise);
+
 /* Between two points, on the line that joins them. There must be a point. */
 double tm_rise_size_at(const GArray *points, double time);
 

@@ -94,6 +94,11 @@ static void say_free(GString *text, const TmSession *session, const TmDiagnosis 
   gboolean is_idle = diagnosis->basis == TM_BASIS_IDLE;
   double in_malloc = is_idle ? idle->in_malloc : diagnosis->gains.malloc_free;
   double in_heap = is_idle ? idle->in_heap : diagnosis->gains.free_slots;
+  /* Each part's gain is taken from its floor, so together they can exceed the whole. */
+  double scale =
+      is_idle ? 1 : fmin(diagnosis->gains.resident / (fmax(in_malloc, 0) + fmax(in_heap, 0)), 1);
+  in_malloc *= scale;
+  in_heap *= scale;
   if (is_idle)
     tm_say(text, _("Resident memory is %s at %s."), word_bytes(words, idle->resident),
            word_time(words, session, idle->times.end));

@@ -30,7 +30,7 @@ static void add_majors(const TmSession *session, GPtrArray *all)
     const TmGc *gc = &gcs->rows[row];
     double start = tm_gc_table_get(gcs, row, TM_GC_START);
     if (gc->major == TM_YES && !gc->unfinished)
-      add_census(session, all, gc->process, (TmCensus){start, next_starts[gc->process]});
+      add_census(session, all, gc->process, (TmCensus){start, next_starts[gc->process], start});
     next_starts[gc->process] = start;
   }
 }
@@ -50,6 +50,8 @@ static void drop_overtaken(GArray *censuses)
     const TmCensus *census = tm_census_at(censuses, i);
     if (i == 0 || i + 1 == censuses->len || census->settled <= census[1].time)
       g_array_index(censuses, TmCensus, kept++) = *census;
+    else
+      g_array_index(censuses, TmCensus, i + 1).since = census->since;
   }
   g_array_set_size(censuses, kept);
 }
@@ -61,12 +63,12 @@ GPtrArray *tm_censuses_new(const TmSession *session)
   for (guint32 row = 0; row < session->heap_snapshots->len; row++) {
     const TmHeapSnapshot *snapshot = tm_session_heap_snapshot(session, row);
     add_census(session, all, snapshot->process,
-               (TmCensus){snapshot->time, nextafter(snapshot->time, INFINITY)});
+               (TmCensus){snapshot->time, nextafter(snapshot->time, INFINITY), snapshot->time});
   }
   for (guint32 process = 0; process < all->len; process++) {
     g_array_sort(all->pdata[process], compare_censuses);
     double start = fmax(tm_session_process(session, process)->start, session->start);
-    TmCensus first = {start, start};
+    TmCensus first = {start, start, start};
     g_array_prepend_val(all->pdata[process], first);
     drop_overtaken(all->pdata[process]);
   }

@@ -7,6 +7,7 @@
 typedef struct {
   double time;
   double settled; /* what was garbage at `time` had been freed before this */
+  double since;   /* and from this on: earlier than `time` if it took a major's place */
 } TmCensus;
 
 /* For each process, a GArray of TmCensus by time. The first is its start. */
