@@ -11,6 +11,8 @@
 #define MIN_PROVEN_PART 0.4
 /* Of a rise after warming up: two lots of old garbage, at the limits that Ruby starts with. */
 #define MOST_DOUBTED_BYTES 40e6
+/* Of a rise: what must have come by a reading of malloc, for that to tell of it. */
+#define MIN_READ_PART 0.2
 /* How closely what Ruby took from malloc, and kept, must match what malloc has in use. */
 #define BUFFERS_TOLERANCE 0.35
 
@@ -145,14 +147,29 @@ static double new_height(const GArray *points, const TmRise *rise)
   return after - before;
 }
 
+/* The most that a series gains in any part of a rise. */
+static double highest_swing(const GArray *points, const TmRise *rise)
+{
+  double lowest = INFINITY, swing = 0;
+  guint end = tm_count_until(points, rise->to.time);
+  for (guint i = tm_count_until(points, rise->from.time); i < end; i++) {
+    lowest = fmin(lowest, tm_point_at(points, i)->value);
+    swing = fmax(swing, tm_point_at(points, i)->value - lowest);
+  }
+  return swing;
+}
+
 /* A rise in kept objects is a tooth of a saw if it is large enough to show in resident memory, or
  * in the survivors' number, and takes that to no new height. */
 static gboolean refills_old_room(const TmCourse *course, const TmRise *rise)
 {
   double gain = tm_rise_gain(rise), slots = gain / TM_BYTES_PER_SLOT;
-  return (gain >= TM_MIN_GROWTH_BYTES && new_height(course->resident, rise) < gain / 4) ||
-         (tm_gain_within(course->survivors, rise->from.time, rise->to.time) >= slots / 4 &&
-          new_height(course->survivors, rise) < slots / 8);
+  gboolean fits = new_height(course->resident, rise) < gain / 4;
+  gboolean shows_in_survivors =
+      tm_gain_within(course->survivors, rise->from.time, rise->to.time) >= slots / 4 ||
+      (fits && highest_swing(course->survivors, rise) >= slots / 4);
+  return (gain >= TM_MIN_GROWTH_BYTES && fits) ||
+         (shows_in_survivors && new_height(course->survivors, rise) < slots / 8);
 }
 
 static void conclude(TmDiagnosis *diagnosis, TmMemoryAnswer answer, TmBasis basis)
@@ -243,9 +260,17 @@ static void look_before_letting_go(const TmCourse *course, TmInterval range, TmD
   if (diagnosis->kept.sizes || !(free_gain(diagnosis) >= MAIN_PART * diagnosis->gains.resident))
     return;
   TmDiagnosis before = *diagnosis;
-  before.growth = tm_growth_judge(course, tm_life_ending(course->life), range);
-  if (before.growth.resident.shape < TM_RISE_UNCLEAR)
-    return;
+  /* After that reading, malloc's parts are drawn towards what was found at the end. */
+  double ending = tm_gains_last_reading(course, tm_life_ending(course->life));
+  before.growth = tm_growth_judge(course, ending, range);
+  /* Without its last part, the rise may be too small for the rule. */
+  if (before.growth.resident.shape < TM_RISE_UNCLEAR) {
+    before.growth = diagnosis->growth;
+    before.growth.resident.shape = TM_RISE_UNCLEAR;
+    before.growth.resident.to = *tm_point_until(course->resident, ending);
+    if (!(tm_rise_gain(&before.growth.resident) >= MIN_READ_PART * diagnosis->gains.resident))
+      return;
+  }
   before.gains = tm_gains_measure(course, &before.growth.resident);
   if (free_gain(&before) < MAIN_PART / 2 * before.gains.resident)
     *diagnosis = before;

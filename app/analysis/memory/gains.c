@@ -103,6 +103,13 @@ TmGains tm_gains_measure(const TmCourse *course, const TmRise *rise)
   return gains;
 }
 
+double tm_gains_last_reading(const TmCourse *course, double time)
+{
+  g_autoptr(GArray) readings = tm_memory_parts_measured(course->session, course->life->process);
+  guint count = tm_count_before(readings->data, sizeof(TmMemoryParts), readings->len, time);
+  return count > 0 ? g_array_index(readings, TmMemoryParts, count - 1).time : time;
+}
+
 static TmIdle idle_at(const TmMemoryParts *parts, double end)
 {
   return (TmIdle){{parts->time, end},

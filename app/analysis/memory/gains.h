@@ -16,6 +16,9 @@ typedef struct {
 
 TmGains tm_gains_measure(const TmCourse *course, const TmRise *rise);
 
+/* The last time up to `time` at which malloc was read; `time` itself if there is none. */
+double tm_gains_last_reading(const TmCourse *course, double time);
+
 /* Resident bytes that have been free for the last part of a life. */
 typedef struct {
   TmInterval times;
