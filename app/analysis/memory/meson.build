@@ -9,6 +9,7 @@ analysis_sources += files(
   'heap-pair.c',
   'imported.c',
   'kept-bytes.c',
+  'kept-lines.c',
   'kept.c',
   'lasting.c',
   'origins.c',
