@@ -1,13 +1,14 @@
 """CI's check that nothing went untested, on a small project that Meson really builds and tests."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from support.places import SUPPORTED, TESTS
+from support.places import SUPPORTED, TESTS, rubies
 
 MESON_BUILD = """
 project('sample', 'c')
@@ -109,3 +110,16 @@ def test_a_missing_ruby_and_a_lost_yjit_are_named(project, tmp_path):
         "build: no test ran on Ruby 3.3", f"build: Ruby 4.0 has no YJIT: {tmp_path}/4.0/bin/ruby"]
     (tmp_path / "later").symlink_to(project / "build")
     assert check(project, None, "unbuilt", tmp_path / "later") == ["unbuilt: no test ran"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--every-ruby"]], ids=["in-turn", "every-ruby"])
+def test_statistical_tests_take_the_rubies_in_turn(project, flags):
+    (project / "test_turns.py").write_text(
+        "import pytest\n@pytest.mark.statistical\n"
+        "@pytest.mark.parametrize('case', range(5))\ndef test_shares(ruby, case): pass")
+    listed = subprocess.check_output(
+        [sys.executable, "-B", "-m", "pytest", "-q", "--collect-only", "test_turns.py", *flags],
+        cwd=project, text=True)
+    labels = re.findall(r"ruby\d\.\d", listed)
+    assert set(labels) == {ruby.label for ruby in rubies()}
+    assert len(labels) == 5 * (len(rubies()) if flags else 1)

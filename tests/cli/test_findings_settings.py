@@ -32,6 +32,7 @@ def check_advice(tidemark, ruby, program, result, env=None):
     assert peak == pytest.approx(result.json["advice"]["predicted_peak_rss_bytes"], rel=0.25)
 
 
+@pytest.mark.statistical
 def test_sweeping_does_not_pay_for_a_larger_heap(tidemark, ruby):
     """Four fifths of this program's GC time is sweeping, which a rerun shows to stay as it is."""
     result = findings.record(tidemark, [ruby, tidemark.write("""
@@ -58,6 +59,7 @@ def test_each_setting_keeps_its_promise(tidemark, ruby, program, variable):
 
 @pytest.mark.parametrize("program", [WORKLOADS / "alloc.rb", PROGRAMS / "documents.rb"],
                          ids=["rolling", "documents"])
+@pytest.mark.statistical
 def test_the_prediction_holds_with_many_survivors_and_small_hashes(tidemark, ruby, program):
     result = findings.record(tidemark, [ruby, program])
     assert result.json["findings"]

@@ -40,6 +40,7 @@ def trace_events(tidemark, session):
     return tidemark.json("export", session, "--format", "chrome", "-o", "-")["traceEvents"]
 
 
+@pytest.mark.statistical
 def test_straight_line_code_keeps_its_time(tidemark, ruby):
     session = tidemark.record([ruby, SAMPLING / "straight_line.rb"]).session
     shares = self_shares(methods(tidemark, session))
@@ -47,6 +48,7 @@ def test_straight_line_code_keeps_its_time(tidemark, ruby):
     assert shares["Thread.current"] < 0.06
 
 
+@pytest.mark.statistical
 def test_an_empty_method_gets_next_to_nothing(tidemark, ruby):
     thrice = f"$VERBOSE = nil; 3.times {{ load '{SAMPLING / 'empty_callee.rb'}' }}"
     shares = self_shares(methods(tidemark, record(tidemark, ruby, thrice).session))
@@ -54,6 +56,7 @@ def test_an_empty_method_gets_next_to_nothing(tidemark, ruby):
     assert shares["Object#heavy"] > 5 * shares["Object#trivial"]
 
 
+@pytest.mark.statistical
 def test_a_c_method_that_never_checks_for_interrupts_keeps_its_time(tidemark, ruby):
     result = record(tidemark, ruby, """
         TEXT = "tide" * 5000
@@ -64,6 +67,7 @@ def test_a_c_method_that_never_checks_for_interrupts_keeps_its_time(tidemark, ru
     assert self_shares(methods(tidemark, result.session))["String#sum"] > 0.85
 
 
+@pytest.mark.statistical
 def test_work_after_a_wait_is_seen(tidemark, ruby):
     result = tidemark.record([ruby, SAMPLING / "after_wait.rb", 200])
     true_time = float(result.stdout.split()[2])
@@ -71,6 +75,7 @@ def test_work_after_a_wait_is_seen(tidemark, ruby):
     assert handled == pytest.approx(true_time, rel=0.4)
 
 
+@pytest.mark.statistical
 def test_finalizers_show_beneath_the_code_that_they_interrupt(tidemark, ruby):
     result = tidemark.record([ruby, SAMPLING / "finalizer_spikes.rb"], "--collect", "Api#call")
     true_time = float(result.stderr.split("release=")[1].split("s")[0])
@@ -94,6 +99,7 @@ def test_gc_frames_lie_where_the_stalls_do(tidemark, ruby):
         assert covered > 0.99 * (end - start)
 
 
+@pytest.mark.statistical
 def test_a_preempted_threads_wait_is_not_the_trivial_callees(tidemark, ruby):
     result = record(tidemark, ruby, """
         stop = now + 1.5
@@ -107,6 +113,7 @@ def test_a_preempted_threads_wait_is_not_the_trivial_callees(tidemark, ruby):
     assert found["Object#trivial"] < 0.1 * found.total()
 
 
+@pytest.mark.statistical
 def test_a_woken_threads_wait_stays_where_it_waited(tidemark, ruby):
     result = record(tidemark, ruby, """
         queue = Queue.new
@@ -123,6 +130,7 @@ def test_a_woken_threads_wait_stays_where_it_waited(tidemark, ruby):
     assert found["Thread::Queue#pop"].total == pytest.approx(float(result.stdout), rel=0.2)
 
 
+@pytest.mark.statistical
 def test_another_threads_gc_counts_where_a_thread_waited_through_it(tidemark, ruby):
     result = record(tidemark, ruby, """
         KEPT = Array.new(500_000) { Object.new }
@@ -139,6 +147,7 @@ def test_another_threads_gc_counts_where_a_thread_waited_through_it(tidemark, ru
 
 
 @pytest.mark.parametrize("native_threads", ["0", "1"], ids=["1:1", "M:N"])
+@pytest.mark.statistical
 def test_work_after_starting_a_thread_is_not_the_next_waits(tidemark, ruby, native_threads):
     program = tidemark.write(PRELUDE + """
         def compute = (start = now; spin(0.03); now - start)
@@ -156,6 +165,7 @@ def overdue_percent(tidemark, session):
     return int(said[1]) if said else None
 
 
+@pytest.mark.statistical
 def test_threads_shorter_than_the_interval_add_up(tidemark, ruby):
     with processors_kept_awake():
         result = record(tidemark, ruby, SHORT_THREADS)
@@ -163,6 +173,7 @@ def test_threads_shorter_than_the_interval_add_up(tidemark, ruby):
     assert spun == pytest.approx(float(result.stdout), rel=0.3)
 
 
+@pytest.mark.statistical
 def test_short_threads_on_idle_processors_add_up_or_the_report_warns(tidemark, ruby):
     result = record(tidemark, ruby, SHORT_THREADS)
     spun = methods(tidemark, result.session)["Object#spin"].total
@@ -181,6 +192,7 @@ def test_a_sampler_that_was_kept_waiting_is_reported(tidemark, any_ruby):
     assert overdue_percent(tidemark, cli.session) > 50
 
 
+@pytest.mark.statistical
 def test_waiting_threads_are_read_once_and_charged_throughout(tidemark, ruby):
     """Were they all read for each sample, the main thread's samples would be far apart."""
     result = record(tidemark, ruby, """
@@ -212,6 +224,7 @@ def test_thousands_of_deep_threads_are_all_recorded(tidemark, ruby):
     assert tidemark.summary(result.session)["complete"]
 
 
+@pytest.mark.statistical
 def test_a_generated_program_with_threads_and_fibers(tidemark, ruby):
     program = tidemark.write(known_shares.mixed_program(seed=9, seconds=2))
     result = tidemark.record([ruby, *ruby.yjit_flags, "--disable-gems", program])

@@ -36,6 +36,7 @@ def assert_gapless(found):
 
 
 @pytest.mark.parametrize("mode", ["sample", "trace"])
+@pytest.mark.statistical
 def test_shares_are_those_that_the_threads_timed(tidemark, ruby, mode):
     run = tidemark.record([ruby, states.PROGRAM, 1.2, *BUSY_THREADS], "--mode", mode, *states.FLAGS)
     assert_true_shares(states.slice_times(run.session), run, ruby)

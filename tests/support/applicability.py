@@ -5,8 +5,14 @@ There such a test is left out, not skipped: a skip means that something is missi
     @pytest.mark.rubies(since=(3, 2), until=(3, 4))    both ends included; either may be left out
     @pytest.mark.rubies(yjit=True)
     @pytest.mark.asan
+
+A slow test of a figure against a program's own timers or counters is statistical. It runs on one
+Ruby, and such tests take the Rubies in turn; `./dev bench every_ruby` runs them on all.
+
+    @pytest.mark.statistical
 """
 
+import collections
 import functools
 
 import pytest
@@ -38,16 +44,32 @@ def _applies(item: pytest.Item) -> bool:
     return not item.get_closest_marker("asan") or _has_asan()
 
 
+def _take_rubies_in_turn(items: list[pytest.Item]) -> list[pytest.Item]:
+    alike: dict[str, list[pytest.Item]] = collections.defaultdict(list)
+    for item in items:
+        parameters = dict(item.callspec.params) if hasattr(item, "callspec") else {}
+        if parameters.pop("ruby", None) and item.get_closest_marker("statistical"):
+            alike[f"{item.nodeid.partition('[')[0]} {parameters}"].append(item)
+    others = {item for turn, runs in enumerate(alike.values()) for item in runs
+              if item is not runs[turn % len(runs)]}
+    return [item for item in items if item not in others]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--every-ruby", action="store_true", help="for statistical tests too")
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "rubies(since, until, yjit): only on these Rubies")
     config.addinivalue_line("markers", "asan: only in a build with AddressSanitizer")
+    config.addinivalue_line("markers", "statistical: on one Ruby, unless with --every-ruby")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     kept = [item for item in items if _applies(item)]
     config.stash[LEFT_OUT] = bool(items) and not kept
-    items[:] = kept
+    items[:] = kept if config.getoption("every_ruby") else _take_rubies_in_turn(kept)
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
