@@ -233,18 +233,25 @@ static void add_buffers(TmPlan *plan, const Heap *heap, double more_objects, dou
   plan->is_guess |= isnan(heap->buffers);
 }
 
+/* Unlike peak RSS it leaves out mapped files, as the other readings do. */
+static double highest_resident(const GArray *counters)
+{
+  const GArray *resident = tm_counters_find(counters, TM_COUNTER_RESIDENT);
+  double peak = 0;
+  for (guint i = 0; i < resident->len; i++)
+    peak = fmax(peak, tm_point_at(resident, i)->value);
+  return peak;
+}
+
 /* The most that resident memory rose by, apart from the heap's pages. NAN where unknown. */
 static double rise_outside_heap(const Heap *heap)
 {
   if (!tm_follows_memory(heap->process))
     return NAN;
   const GArray *counters = heap->process->counters;
-  const GArray *resident = tm_counters_find(counters, TM_COUNTER_RESIDENT);
-  double peak = 0;
-  for (guint i = 0; i < resident->len; i++)
-    peak = fmax(peak, tm_point_at(resident, i)->value);
+  double first = tm_counters_value(counters, TM_COUNTER_RESIDENT, -INFINITY);
   double heap_rise = heap->bytes - tm_counters_value(counters, TM_COUNTER_HEAP_BYTES, -INFINITY);
-  return fmax(peak - tm_point_at(resident, 0)->value - heap_rise, 0);
+  return fmax(highest_resident(counters) - first - heap_rise, 0);
 }
 
 /* For a cycle with this many more objects than the recorded ones. */
@@ -280,14 +287,16 @@ TmPlan *tm_plan_heap(const TmSession *session, const TmLife *life, double rarer)
   return unless_empty(plan);
 }
 
-/* Resident memory before the buffers came. */
+/* Resident memory before the buffers came. Some have come by the last reading that is early enough,
+ * and no GC has freed those. */
 static double size_before_buffers(const GArray *counters, double limit)
 {
   const GArray *buffers = tm_counters_find(counters, TM_COUNTER_BUFFERS);
-  double time = -INFINITY;
+  TmPoint early = {-INFINITY, 0};
   for (guint i = 0; i < buffers->len; i++)
-    time = tm_point_at(buffers, i)->value < limit / 2 ? tm_point_at(buffers, i)->time : time;
-  return tm_counters_value(counters, TM_COUNTER_RESIDENT, time);
+    early = tm_point_at(buffers, i)->value < limit / 2 ? *tm_point_at(buffers, i) : early;
+  return fmax(tm_counters_value(counters, TM_COUNTER_RESIDENT, early.time) - early.value,
+              tm_counters_value(counters, TM_COUNTER_RESIDENT, -INFINITY));
 }
 
 /* A limit's worth of dead buffers waits for each GC, and often another for its lazy sweep. Which it
@@ -295,7 +304,8 @@ static double size_before_buffers(const GArray *counters, double limit)
 static void predict_dead_buffers(TmPlan *plan, const TmProcess *process)
 {
   double limit = tm_gc_malloc_limit(process);
-  double held = (process->peak_rss - size_before_buffers(process->counters, limit)) / limit;
+  const GArray *counters = process->counters;
+  double held = (highest_resident(counters) - size_before_buffers(counters, limit)) / limit;
   double more = (MALLOC_FACTOR - 1) * limit;
   plan->least = held < 1.7 ? more : held < 2.5 ? 2 * more : 0;
   plan->most = held < 2.5 ? plan->least : fmin(held, 6) * more;
