@@ -6,6 +6,7 @@ import subprocess
 from support.places import CLI, FIXTURES
 from support.setup_pages import (add_row, program_output, save_session, saved_collectors,
                                  start_recording)
+from support.window import xdotool
 
 JOB = """
 GC.disable
@@ -83,6 +84,35 @@ def test_an_edit_applies_to_the_next_session_only(window, tidemark, any_ruby):
     window.find("Run 2", "frame")
     second = tidemark.summary(save_session(window, "second.tidemark"))
     assert (second["gc"]["count"], second["collectors"][0]["name"]) == (0, "Job#unwanted")
+
+
+def test_results_come_forward_unless_the_user_types_during_the_run(window, tidemark, any_ruby):
+    tidemark.run("collectors", "add", "Job#w")
+    take_step(window, "one")
+    start_recording(window.start(), any_ruby, tidemark.write(STEPS + "File.delete('one')"), "one")
+    window.find("Run 1", "frame")
+    name = window.show_page("collectors").find("Name, row 1", "text")
+    name.click(x=0.95)
+    window.wait(lambda: name.has_state("focused"))
+
+    # Typing is saved after a pause, and the saved file is noticed later still.
+    window.key(*"anted", "ctrl+r")
+    window.wait(lambda: saved_collectors(tidemark)[0][0] == "Job#wanted")
+    take_step(window, "one")
+    window.find("Run 2", "frame").find("3 GCs, 3 major")
+
+    window.show_page("collectors").find("Name, row 1", "text").click(x=0.95)
+    window.key("ctrl+r")
+    typist = subprocess.Popen(["xdotool", "type", "--delay", "200", "s" * 300])
+    try:
+        window.wait(lambda: name.text.endswith("ss"))
+        take_step(window, "one")
+        window.find("Run 3", "frame")
+        assert window.find("Performance Collectors", "list item").has_state("selected")
+    finally:
+        typist.kill()
+        typist.wait()
+        xdotool("keyup", "s")
 
 
 def test_live_view_pause_resume_and_stop(window, tidemark, any_ruby):

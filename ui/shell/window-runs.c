@@ -10,9 +10,11 @@ enum {
   OFFER_SECONDS = 15
 };
 
-static void note_activity(TmWindow *self)
+/* The store also speaks up, with no page, when it sees its own save arrive on the disk. */
+static void note_edit(TmWindow *self, TmSetupPages pages)
 {
-  self->busy_elsewhere = TRUE;
+  if (pages)
+    self->busy_elsewhere = TRUE;
 }
 
 static void forget_toast(TmWindow *self, AdwToast *toast)
@@ -41,6 +43,8 @@ gboolean tm_window_stays_after_run(TmWindow *self)
     return FALSE;
   if (tm_runner_has_failed(self->runner))
     return TRUE;
+  /* Typing counts as an edit only once it has ended. */
+  tm_settings_store_end_typing(tm_workspace_get_store(self->workspace));
   return !self->page->controls_run && (self->busy_elsewhere || !self->page->edits);
 }
 
@@ -102,5 +106,5 @@ void tm_window_follow_runs(TmWindow *self)
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "opened", G_CALLBACK(on_opened), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(tm_workspace_get_store(self->workspace), "changed",
-                          G_CALLBACK(note_activity), self, G_CONNECT_SWAPPED);
+                          G_CALLBACK(note_edit), self, G_CONNECT_SWAPPED);
 }

@@ -89,6 +89,8 @@ void tm_runner_start(TmRunner *self)
 {
   const TmProgram *program = &self->program;
   g_return_if_fail(!self->running && program->command);
+  /* What was typed before the run must not be announced as an edit made during it. */
+  tm_settings_store_end_typing(self->store);
   g_autoptr(TmSettings) settings =
       tm_settings_without_blank_rows(tm_settings_store_get(self->store));
   TmLaunch launch = {
