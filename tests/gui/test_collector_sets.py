@@ -62,7 +62,7 @@ def test_sets(window, tidemark):
     assert shown_names(window) == names
     choose(window, "export")
     window.choose_file(tidemark.folder / "team.ini")
-    window.wait_for_text("exported to “team.ini”")
+    window.toast("exported to “team.ini”")
     choose(window, "new")
     give_name(window, "Jobs")
     expect_sets(window, "Default", "<b>my_set", "*Jobs")
@@ -75,7 +75,7 @@ def test_sets(window, tidemark):
     give_name(window, "Work")
     choose(window, "delete")
     expect_sets(window, "*Default", "<b>my_set")
-    window.press("Undo")
+    window.toast("Undo").press("Undo")
     expect_sets(window, "Default", "<b>my_set", "*Work")
     assert shown_names(window) == ["Job#perform"]
 
@@ -139,7 +139,7 @@ def test_a_search_limits_the_buttons_to_what_it_shows(window, tidemark):
     window.press("Remove Shown")
     window.find("0 of 189")
     window.find("No row contains this text.")
-    window.press("Undo")
+    window.toast("Undo").press("Undo")
     expect_saved(window, names)
 
     window.press("Add")
@@ -161,7 +161,7 @@ def test_by_keyboard_alone_with_names_from_source(window, tidemark, any_ruby):
     window.type("tot")
     window.find("Suggested names").find("Shop::Cart#total")
     window.key("Down", "Return", "ctrl+r")
-    window.wait_for_text("ended with exit status 0")
+    window.toast("ended with exit status 0")
     window.show_page("collectors").find("Fired 1 time")
 
     window.key("ctrl+f", "Return", "Return")

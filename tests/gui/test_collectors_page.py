@@ -50,9 +50,9 @@ def test_remove_takes_the_selected_rows_and_can_be_undone(page):
     page.wait(lambda: page.clipboard() == "Enabled\tA#a\tCollect\nEnabled\tC#c\tCollect\n")
     page.press("Remove")
     expect_names(page, ["B#b"])
-    page.find("2 collectors removed")
+    page.toast("2 collectors removed")
     page.find("Name, row 1").set_text("B#edited")
-    page.press("Undo")
+    page.toast("Undo").press("Undo")
     expect_names(page, ["A#a", "B#edited", "C#c"])
 
 
@@ -99,7 +99,7 @@ def test_reset_is_for_this_page_only(page, tidemark):
     expect_names(page, [])
     assert initial_state(tidemark) == "on"
     assert "Logger" in tidemark.run("filters", "list").stdout
-    page.press("Undo")
+    page.toast("Undo").press("Undo")
     page.wait(lambda: tidemark.settings_file.read_text() == before)
 
 
@@ -118,7 +118,7 @@ def test_reset_all_asks_first(page, tidemark):
     expect_names(page, [])
     after = tidemark.settings_file.read_text()
     assert "Logger" not in after and "allocations=false" in after
-    page.press("Undo")
+    page.toast("Undo").press("Undo")
     page.wait(lambda: tidemark.settings_file.read_text() == before)
 
 

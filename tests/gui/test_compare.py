@@ -15,7 +15,7 @@ def test_runs_are_added_compared_swapped_and_removed(window, tidemark, any_ruby)
     window.find("Did Your Change Help?")
     add(window, "Base", OPEN_SESSION)
     add(window, "Base", OPEN_SESSION)
-    window.wait_for_text("is already in the list")
+    window.toast("is already in the list")
     add_file(window, "New", new)
 
     window.find("The change helped")

@@ -14,14 +14,14 @@ def choose_format(window, title):
     window.wait(lambda: window.find(title, "list item").has_state("selected"), title)
 
 
-def export(window, title, name):
+def export(window, title, name, has_notes=False):
     path = window.tidemark.folder / name
     window.wait_until_gone("Format")
     window.key("ctrl+e")
     choose_format(window, title)
     window.children[-1].press("Export…")
     window.choose_file(path)
-    window.wait_for_text(f"Exported “{name}”")
+    (window.find if has_notes else window.toast)(f"Exported “{name}”")
     return path
 
 
@@ -44,15 +44,15 @@ def test_the_timeline_is_exported_as_the_page_shows_it(window, tidemark):
     assert exported.read_bytes() == (tidemark.folder / "cli.png").read_bytes()
 
 
-@pytest.mark.parametrize("file, title, name, start", [
-    (GCS, "Timeline as PDF", "chart.pdf", b"%PDF"),
-    (None, "Flame Graph as PNG", "flame.png", b"\x89PNG"),
+@pytest.mark.parametrize("file, title, name, start, has_notes", [
+    (GCS, "Timeline as PDF", "chart.pdf", b"%PDF", False),
+    (None, "Flame Graph as PNG", "flame.png", b"\x89PNG", True),
 ])
-def test_charts(window, tidemark, file, title, name, start):
+def test_charts(window, tidemark, file, title, name, start, has_notes):
     stacks = tidemark.folder / "stacks.folded"
     stacks.write_text("a;b 3\na 1\n")
     window.start(file or stacks)
-    assert export(window, title, name).read_bytes().startswith(start)
+    assert export(window, title, name, has_notes).read_bytes().startswith(start)
 
 
 def test_arrow_keys_move_between_check_boxes_without_ticking_them(window):

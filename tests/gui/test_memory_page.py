@@ -152,7 +152,7 @@ def test_a_recording_without_the_flag_offers_it_and_takes_snapshots(window, tide
     start_recording(window, any_ruby, tidemark.write(PROGRAM))
     window.wait(lambda: "ready" in window.find("Program Output", "text").text, "the program")
     window.press("Take Heap Snapshot")
-    window.wait_for_text("Took a heap snapshot")
+    window.toast("Took a heap snapshot")
     window.show_page("memory").press("Holders")
     expect_rows(window, HEAP, r"Shop::KEPT.*, Class String, .* Objects 50,00\d")
 

@@ -43,7 +43,7 @@ def test_from_a_state_to_a_request_and_back(window, tidemark):
     window.key("ctrl+e")
     window.children[-1].press("Export…")
     window.choose_file(tidemark.folder / "one.txt")
-    window.wait_for_text("Exported")
+    window.toast("Exported")
     assert "Total time: 0.9000" in (tidemark.folder / "one.txt").read_text()
     methods.press("Clear the Choice of Requests")
     expect_methods(window, running)

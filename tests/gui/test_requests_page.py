@@ -110,7 +110,7 @@ def test_collecting_only_one_label(window, tidemark):
     window.wait(lambda: window.x_windows(popups=True), "the menu")
     window.key("Down", "Return")
     expect("off", [("Report#build", "collect", False), (f"request:{HOME}", "collect", True)])
-    window.wait_for_text("Collection is now normally OFF. 1 other Collect was disabled.")
+    window.toast("Collection is now normally OFF. 1 other Collect was disabled.")
     window.wait_until_gone(hint)
     window.action("win.undo")
     expect("on", earlier)

@@ -79,11 +79,13 @@ def test_from_a_first_launch_to_a_comparison_by_keyboard_alone(window, tidemark,
 def test_runs_are_kept_named_compared_and_deleted(window, tidemark, any_ruby):
     start_recording(window.start(), any_ruby, "-e", "ENV['N'].to_i.times { GC.start }")
     for number in (1, 2):
-        window.find(f"Run {number}", "frame").wait_for_text("ended with exit status 0")
+        window.find(f"Run {number}", "frame")
+        window.toast("ended with exit status 0")
         window.show_page("record").find("Environment", "text").set_text(
             f"N={number} RUBY_GC_MALLOC_LIMIT={number}0000000")
         window.press("Start")
-    window.find("Run 3", "frame").press("Compare with Previous Run")
+    window.find("Run 3", "frame")
+    window.toast("Compare with").press("Compare with Previous Run")
     window.find("RUBY_GC_MALLOC_LIMIT, Run 2 10000000, Run 3 20000000")
     window.quit()
 

@@ -107,7 +107,7 @@ def test_a_banner_is_whole_and_a_toast_covers_nothing(window, tidemark):
     window.wait(lambda: banner.extents[3] > 1.5 * line_height, "the note to wrap")
 
     window.show_page("filters").action("win.reset")
-    toast = window.find("These settings are already the defaults", "label")
+    toast = window.toast("These settings are already the defaults").find(role="label")
     page = window.show_page("timeline").children[0].find(role="scroll pane")
     window.wait(lambda: toast.extents[1] >= page.extents[1] + page.extents[3], "a row of its own")
 
@@ -115,9 +115,9 @@ def test_a_banner_is_whole_and_a_toast_covers_nothing(window, tidemark):
 def test_a_newer_toast_ends_an_older_one(window, tidemark):
     tidemark.run("filters", "add", "Shop")
     window.start().show_page("filters").action("win.reset")
-    window.find("Undo", "push button")
+    window.toast("Undo")
     window.action("win.reset")
-    window.find("These settings are already the defaults", "label")
+    window.toast("These settings are already the defaults")
     window.wait_until_gone("These settings are already the defaults", "label")
     assert not window.find_all("Undo", "push button")
     window.action("win.undo")

@@ -16,6 +16,7 @@ APP_PATH = "/org/tidemark/Tidemark"
 SWITCH_ROLE = 130  # newer than the libraries that these tests may run with
 BUS_DAEMON = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")
 CHILDLESS_ROLES = {"label", "separator", "scroll bar"}
+TOAST_DEPTH = 10  # levels below its window: 6 in GTK 4.8, and 8 in the newest
 
 
 def wait_until(condition, what="the condition", timeout=None):
@@ -395,30 +396,42 @@ class Window(Widget):
             None), "the chooser's entry")
         entry.set_text(str(path))
 
+        accept = self.children[-1].find(re.compile("^_?(Open|Save)\\b"), "push button")
+
         def accepted():
-            """A chooser ignores Return until it has read the folder. One Return too many would
-            reach whatever dialog follows, so a busy application gets time to answer."""
-            xdotool("windowfocus", chooser, "key", "Return", "sleep", 0.4, check=False)
-            self.catch_up()
-            return chooser not in self.x_windows()
+            """A chooser ignores its button until it has read the folder. A key would not do
+            here: one too many reaches the window behind."""
+            if chooser not in self.x_windows():
+                return True
+            accept.call("Action", "DoAction", "i", 0)
+            time.sleep(0.4)
+            return False
 
         wait_until(accepted, "the chooser to close")
 
-    def catch_up(self):
-        """Returns once the application's main loop has had a turn, or it has ended."""
-        from gi.repository import GLib
+    def _toasts(self):
+        """A toast may last less time than a walk of the whole window, so this skips the pages."""
+        level = self.children[:1]
+        for _ in range(TOAST_DEPTH):
+            level = [child for widget in level if widget.role != "scroll pane"
+                     for child in widget.children]
+            yield from (widget for widget in level
+                        if widget.role == "alert" or widget.name == "AdwToastWidget")
 
-        with contextlib.suppress(GLib.Error):
-            self.call("Accessible", "GetState")
+    def toast(self, part):
+        """Waits for a toast whose text contains `part`."""
+        pattern = re.compile(re.escape(part))
+        return self.wait(lambda: next((toast for toast in self._toasts()
+                                       if any(toast._search(pattern, None))), None),
+                         f"a toast with {part!r}")
 
     def dismiss_toasts(self):
         """One that goes by itself moves the foot of the page, and a click there would miss."""
         def none_left():
-            for widget in self.walk():
-                if widget.role == "alert" or widget.name == "AdwToastWidget":
-                    widget.children[-1].call("Action", "DoAction", "i", 0)
-                    time.sleep(0.3)
-                    return False
+            for toast in self._toasts():
+                toast.children[-1].call("Action", "DoAction", "i", 0)
+                time.sleep(0.3)
+                return False
             return True
 
         self.wait(none_left, "the toasts to go")

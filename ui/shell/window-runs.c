@@ -105,6 +105,6 @@ void tm_window_follow_runs(TmWindow *self)
   g_signal_connect_object(self->runner, "finished", G_CALLBACK(on_finished), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "opened", G_CALLBACK(on_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(tm_workspace_get_store(self->workspace), "changed",
-                          G_CALLBACK(note_edit), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(tm_workspace_get_store(self->workspace), "changed", G_CALLBACK(note_edit),
+                          self, G_CONNECT_SWAPPED);
 }
