@@ -59,9 +59,11 @@ def test_a_gc_without_descriptors_has_its_rss(tidemark, any_ruby):
     assert rows[-1]["TIDEMARK_RSS"] > 0
 
 
-def test_the_recorder_never_takes_a_descriptor_from_under_the_program(tidemark, any_ruby):
+def test_the_recorders_own_thread_takes_no_descriptor_from_the_program(tidemark, any_ruby):
+    """A Ruby thread may open a file as it starts, with or without the recorder."""
     code = """
-        8.times { Thread.new { sleep } }
+        threads = Array.new(8) { Thread.new { sleep } }
+        Thread.pass until threads.all?(&:stop?)
         stop = Time.now + 1.3
         seen = {}
         File.open(IO::NULL) { seen[_1.fileno] = true } while Time.now < stop
