@@ -173,7 +173,7 @@ def test_by_keyboard_alone_with_names_from_source(window, tidemark, any_ruby):
     window.key("space")
     window.wait(lambda: window.x_windows(popups=True), "the choices")
     xdotool("key", "--delay", 60, "Down", "Return")
-    window.wait(lambda: not window.x_windows(popups=True), "the choice")
+    window.wait_for_popups_to_close()
     window.key("shift+Tab", "shift+Tab", "space")
     changed = ("Shop::Cart#totals", "dont-collect", False)
     window.wait(lambda: saved_collectors(tidemark) == [changed])

@@ -126,7 +126,7 @@ class User:
         ending = self.chance.choice(["Return", "Return", "Escape"])
         stray = self.chance.choice([[], ["Delete"]])
         self.key("Home", *["Down"] * choice, *stray, ending)
-        self.window.wait(lambda: not self.window.x_windows(popups=True), "the choice")
+        self.window.wait_for_popups_to_close()
         if ending == "Return":
             row.choice = choice
 

@@ -16,6 +16,7 @@ APP_PATH = "/org/tidemark/Tidemark"
 SWITCH_ROLE = 130  # newer than the libraries that these tests may run with
 BUS_DAEMON = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")
 CHILDLESS_ROLES = {"label", "separator", "scroll bar"}
+FAR_CORNER = (9999, 9999)  # X stops the pointer at the edge of the screen
 TOAST_DEPTH = 10  # levels below its window: 6 in GTK 4.8, and 8 in the newest
 
 
@@ -197,7 +198,7 @@ class Widget:
         self.click()
         self.window.wait(lambda: self.window.x_windows(popups=True), "the choices")
         xdotool("key", "--delay", 60, "Home", *["Down"] * index, "Return")
-        self.window.wait(lambda: not self.window.x_windows(popups=True), "the choice")
+        self.window.wait_for_popups_to_close()
 
     def dump(self, depth=0):
         lines = [f"{'  ' * depth}{self.role} {self.name!r}"]
@@ -343,6 +344,11 @@ class Window(Widget):
         found = wait_until(search, "a whole list of X windows").stdout
         wanted = f"Override Redirect State: {'yes' if popups else 'no'}"
         return sorted(int(id) for id in found.split() if wanted in details(id))
+
+    def wait_for_popups_to_close(self):
+        """A tooltip is a popup too, and stays for as long as the pointer does."""
+        xdotool("mousemove", *FAR_CORNER)
+        self.wait(lambda: not self.x_windows(popups=True), "the popups to close")
 
     def focus(self):
         """Gives the keyboard to the newest window or dialog, and returns its X id."""
