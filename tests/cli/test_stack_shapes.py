@@ -15,7 +15,7 @@ module Deep
   def self.inner(n, &block) = n.zero? ? block.call : inner(n - 1, &block)
   def self.rest = nap
   def self.nap = sleep(0.02)
-  class_eval "def self.made = rest"
+  class_eval "def self.made = rest; sleep 0.01"
 end
 """
 PROGRAM = """

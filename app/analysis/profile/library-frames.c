@@ -40,17 +40,24 @@ static gboolean is_generated(const TmMethod *method)
          (g_str_equal(method->file, "(eval)") || g_str_has_suffix(method->file, ".y"));
 }
 
+/* Its class. A class's body has none, but code that it evals takes its name. */
+static char *dup_home(const TmMethod *method)
+{
+  g_auto(TmMethodName) parts = tm_method_name_split(method->name);
+  return g_strdup(parts.owner ? parts.owner : method->name);
+}
+
 static void find_homes(TmLibraryFrames *frames)
 {
   frames->homes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint32 i = 0; i < frames->session->methods->len; i++) {
     const TmMethod *method = tm_session_method(frames->session, i);
-    g_auto(TmMethodName) parts = tm_method_name_split(method->name);
-    if (!parts.owner || is_generated(method))
+    if (is_generated(method))
       continue;
-    guint bits = GPOINTER_TO_UINT(g_hash_table_lookup(frames->homes, parts.owner)) |
+    char *home = dup_home(method);
+    guint bits = GPOINTER_TO_UINT(g_hash_table_lookup(frames->homes, home)) |
                  (tm_frame_filter_hides(frames->by_file, i) ? IN_LIBRARY : IN_OWN_CODE);
-    g_hash_table_insert(frames->homes, g_steal_pointer(&parts.owner), GUINT_TO_POINTER(bits));
+    g_hash_table_insert(frames->homes, home, GUINT_TO_POINTER(bits));
   }
 }
 
@@ -58,9 +65,8 @@ static gboolean has_library_class(TmLibraryFrames *frames, const TmMethod *metho
 {
   if (!frames->homes)
     find_homes(frames);
-  g_auto(TmMethodName) parts = tm_method_name_split(method->name);
-  return parts.owner &&
-         GPOINTER_TO_UINT(g_hash_table_lookup(frames->homes, parts.owner)) == IN_LIBRARY;
+  g_autofree char *home = dup_home(method);
+  return GPOINTER_TO_UINT(g_hash_table_lookup(frames->homes, home)) == IN_LIBRARY;
 }
 
 gboolean tm_library_frames_has(TmLibraryFrames *frames, guint32 method)
