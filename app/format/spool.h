@@ -25,7 +25,7 @@
 #define TM_UNSUPPORTED_NAME "unsupported"
 
 enum {
-  TM_CONTROL_VERSION = 3,
+  TM_CONTROL_VERSION = 4,
   TM_SPOOL_NAME_SIZE = 48,
   TM_SPOOL_STEP = 16 << 20,
 
@@ -62,6 +62,13 @@ typedef struct {
   atomic_uint n_passing_snapshots;
   atomic_bool has_reaper; /* a recorded process takes in orphans */
 
+  bool is_endless; /* old data is dropped, so there is no limit on how much is recorded in all */
+
+  /* A session that nobody would finish must not fill the disk. If it `needs_launcher`, that holds
+   * this robust mutex, and processes end their recordings once Linux has marked it. */
+  bool needs_launcher;
+  pthread_mutex_t launcher_life;
+
   /* The enabled and valid ones: first those that name methods, then those that name labels. */
   uint32_t n_collectors, n_label_collectors;
   TmControlCollector collectors[];
@@ -80,6 +87,7 @@ typedef enum {
   TM_DOOR_CONTROL,
   TM_DOOR_SPOOL,
   TM_DOOR_HEAP_FILE,
+  TM_DOOR_STANDBY,
 } TmDoorWish;
 
 /* The answer is one byte, with a descriptor if there is one to give. */

@@ -10,6 +10,13 @@ typedef enum {
   TM_PROGRAM_IO_CAPTURE, /* no input; output goes to the "output" signal */
 } TmProgramIo;
 
+typedef enum {
+  TM_SAVE_ON_LATENCY, /* of a request, in seconds */
+  TM_SAVE_ON_PAUSE,   /* of a GC, in seconds */
+  TM_SAVE_ON_RSS,     /* of a process, in bytes */
+  TM_N_SAVE_METRICS,
+} TmSaveMetric;
+
 /* Everything is borrowed, and copied by tm_recording_start(). */
 typedef struct {
   const char *const *command;
@@ -19,6 +26,13 @@ typedef struct {
   const char *output; /* NULL for an unsaved session, which lives until it is discarded */
   double duration;    /* seconds after which recording ends and the program goes on; 0 for never */
   TmProgramIo io;
+
+  GPid attach_to;   /* a running Ruby to record in place of `command`; 0 for none */
+  gboolean standby; /* sessions begin only on request */
+  double delay;     /* seconds before the first session begins */
+  double keep;      /* only so many of the latest seconds are held; 0 for all */
+  double save_when[TM_N_SAVE_METRICS]; /* beyond these, the moments around are saved; 0 for never */
+  const char *metrics;                 /* a Prometheus text file to keep current; may be NULL */
 } TmLaunch;
 
 /* Signals, emitted in the thread-default main context of tm_recording_start():
