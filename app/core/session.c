@@ -19,6 +19,14 @@ static void clear_process(gpointer data)
   g_clear_pointer(&process->pools, g_array_unref);
 }
 
+static void clear_host(gpointer data)
+{
+  TmHost *host = data;
+  g_free(host->name);
+  g_free(host->path);
+  g_array_unref(host->pauses);
+}
+
 static void clear_thread(gpointer data)
 {
   TmThread *thread = data;
@@ -67,6 +75,7 @@ TmSession *tm_session_new(void)
   session->warnings = g_ptr_array_new_with_free_func(g_free);
   session->collector_results = new_array(sizeof(TmCollectorResult), clear_collector_result);
   session->pauses = new_array(sizeof(TmInterval), NULL);
+  session->hosts = new_array(sizeof(TmHost), clear_host);
   session->processes = new_array(sizeof(TmProcess), clear_process);
   session->threads = new_array(sizeof(TmThread), clear_thread);
   session->stalls = new_array(sizeof(TmStall), NULL);
@@ -99,6 +108,7 @@ static void free_session(TmSession *session)
   g_free(session->format);
   g_free(session->snippet);
   g_free(session->working_folder);
+  g_free(session->host_name);
   g_strfreev(session->command);
   tm_settings_free(session->settings);
   g_ptr_array_unref(session->warnings);
@@ -107,7 +117,7 @@ static void free_session(TmSession *session)
       session->processes,         session->threads,        session->stalls,
       session->methods,           session->samples,        session->allocation_samples,
       session->request_parents,   session->object_samples, session->object_resizes,
-      session->heap_snapshots};
+      session->heap_snapshots,    session->hosts};
   for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   for (int kind = 0; kind < TM_N_SLICE_KINDS; kind++)

@@ -44,8 +44,9 @@ typedef struct {
 
 /* One process image; in imported data, one run of a clock that never goes back. */
 typedef struct {
-  gint64 pid; /* 0 where unknown */
-  gint64 parent_pid;
+  gint64 pid;            /* 0 where unknown */
+  gint64 parent_pid;     /* on the same host */
+  guint32 host;          /* in TmSession.hosts, where there are any; else 0 */
   char *ruby;            /* "3.1.2", or NULL */
   char *program;         /* or NULL */
   GStrv tuning;          /* "RUBY_GC_…=value" items, or NULL */
@@ -135,6 +136,17 @@ typedef struct {
 
 #define TM_ALL_TIME ((TmInterval){-INFINITY, INFINITY})
 
+/* One of the recordings in a merged session: see core/hosts.h. */
+typedef struct {
+  char *name;       /* no other has it */
+  char *path;       /* of its file */
+  TmInterval times; /* that it covers, on the merged session's clock */
+  GArray *pauses;   /* TmInterval */
+  guint32 first_process, n_processes;
+  gboolean initially_on, complete;
+  int exit_status;
+} TmHost;
+
 typedef struct {
   char *format;         /* what the input was recognised as; translated */
   gboolean recorded;    /* by Tidemark */
@@ -149,11 +161,15 @@ typedef struct {
   /* Recordings only. */
   GStrv command;
   char *working_folder;
-  gint64 started_at; /* Unix time in microseconds */
-  int exit_status;   /* 128 + N after signal N; -1 where unknown */
+  char *host_name; /* NULL in older files, and in a merged session */
+  GArray *hosts;   /* TmHost, by name; empty unless several recordings were merged */
+  guint64 first_chunk, last_chunk; /* of its recording, which its file holds */
+  gint64 started_at;               /* Unix time in microseconds */
+  int exit_status;                 /* 128 + N after signal N; -1 where unknown */
   TmSettings *settings;
   GArray *collector_results; /* TmCollectorResult, one per row of settings->collectors */
-  GArray *pauses;            /* TmInterval, in which collection was OFF for all threads */
+  GArray *pauses;            /* TmInterval, in which collection was OFF for all threads; a merged
+                                session has them in its hosts */
 
   TmClock clock;
   double start, end;

@@ -22,7 +22,8 @@ enum {
 
 /* Payloads are fields, as in record.h. Times are nanoseconds from the session's start. */
 typedef enum {
-  TM_FRAME_SESSION = 1, /* Unix µs, folder, settings text, argument count, arguments */
+  TM_FRAME_SESSION = 1, /* Unix µs, folder, settings text, argument count, arguments,
+                           the host's name */
   TM_FRAME_RECORDS = 2, /* process image number, then whole records */
   TM_FRAME_PAUSE = 3,   /* time, paused */
   TM_FRAME_PROBLEM = 4, /* TmProblem, text */

@@ -106,6 +106,7 @@ static GByteArray *make_head(const TmLaunch *launch, gint64 started_at)
   tm_append_number(fields, g_strv_length((char **)launch->command));
   for (const char *const *argument = launch->command; *argument; argument++)
     tm_append_text(fields, *argument);
+  tm_append_text(fields, g_get_host_name());
 
   GByteArray *head = g_byte_array_new();
   g_byte_array_append(head, (const guint8 *)TM_SIGNATURE, TM_SIGNATURE_SIZE);

@@ -80,6 +80,7 @@ static void read_session(TmReader *reader, TmFields fields)
     g_strv_builder_add(command, argument ? argument : "");
   }
   session->command = g_strv_builder_end(command);
+  session->host_name = tm_take_string(&fields);
 }
 
 static void set_paused(TmReader *reader, double time, gboolean paused)
@@ -95,9 +96,12 @@ static void set_paused(TmReader *reader, double time, gboolean paused)
 static gboolean begin_chunk(TmReader *reader, TmFields fields)
 {
   guint64 number = tm_take_number(&fields);
+  if (reader->n_frames > 1 && number != reader->chunk)
+    return FALSE;
+  reader->session->last_chunk = number;
   if (reader->n_frames > 1)
-    return number == reader->chunk;
-  reader->chunk = number;
+    return TRUE;
+  reader->session->first_chunk = reader->chunk = number;
   reader->is_chunked = TRUE;
   reader->is_part = number > 0;
   reader->n_gaps = reader->is_part;
