@@ -1,5 +1,7 @@
 #include "recorder/base/descriptors.h"
 
+#include "format/linux.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -20,7 +22,7 @@ typedef struct {
 
 void tm_descriptors_go_private(void)
 {
-  close_range(0, ~0U, CLOSE_RANGE_UNSHARE);
+  tm_close_range(0, ~0U, TM_CLOSE_UNSHARE);
 }
 
 static void *run_errand(void *data)

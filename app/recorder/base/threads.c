@@ -1,5 +1,6 @@
 #include "recorder/base/threads.h"
 
+#include "format/linux.h"
 #include "recorder/base/allocated.h"
 #include "recorder/base/fiber-tasks.h"
 #include "recorder/base/names.h"
@@ -59,7 +60,7 @@ static void enrol(TmRubyThread *thread)
 {
   thread->number = ++n_numbered;
   thread->root = 0;
-  thread->system_id = gettid();
+  thread->system_id = tm_gettid();
   write_name(thread, thread->number == 1 ? "main" : "");
 }
 

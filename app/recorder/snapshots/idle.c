@@ -1,5 +1,6 @@
 #include "recorder/snapshots/idle.h"
 
+#include "format/linux.h"
 #include "recorder/base/descriptors.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/threads.h"
@@ -23,7 +24,7 @@ static uint64_t earlier_cpu;
 
 void tm_idle_note_main_thread(void)
 {
-  main_id = gettid();
+  main_id = tm_gettid();
   main_locals = __builtin_thread_pointer();
 }
 

@@ -141,7 +141,7 @@ static void take(const Attempt *attempt)
     tm_probes_note_child(time, is_last);
   if (danger || code) {
     tm_heap_turn_end(control, time);
-    refuse(danger ? danger : TM_NOTICE_SNAPSHOT_FAILED, code ? strerrordesc_np(code) : NULL);
+    refuse(danger ? danger : TM_NOTICE_SNAPSHOT_FAILED, code ? strerror(code) : NULL);
   } else if (attempt->idle_thread && !tm_idle_has_been_still()) {
     /* A thread woke during the fork. Without a record, what the child writes is passed over. */
     return;

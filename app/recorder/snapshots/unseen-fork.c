@@ -1,5 +1,6 @@
 #include "recorder/snapshots/unseen-fork.h"
 
+#include "format/linux.h"
 #include "recorder/base/folder-access.h"
 #include "recorder/base/recorder.h"
 
@@ -53,7 +54,7 @@ static bool forks_into_other_namespace(void)
 
 static void close_everything(void)
 {
-  if (close_range(0, ~0U, 0) == 0)
+  if (tm_close_range(0, ~0U, 0) == 0)
     return;
   for (long fd = sysconf(_SC_OPEN_MAX); fd-- > 0;)
     close((int)fd);
