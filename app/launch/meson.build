@@ -15,6 +15,7 @@ launch_sources = files(
 )
 subdir('chunks')
 subdir('history')
+subdir('live')
 subdir('tune')
 
 launch_lib = static_library('tidemark-launch', launch_sources,

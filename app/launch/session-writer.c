@@ -171,6 +171,11 @@ gboolean tm_session_writer_replay(TmSessionWriter *writer, TmProgress *progress,
   return TRUE;
 }
 
+TmEvents *tm_session_writer_get_events(TmSessionWriter *writer)
+{
+  return tm_spools_get_events(writer->spools);
+}
+
 static void copy_news(TmSessionWriter *writer)
 {
   copy_head(writer, G_MAXUINT);
@@ -246,6 +251,7 @@ gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *e
 {
   stop_recorders(writer);
   await_heap_snapshots(writer);
+  tm_events_end_all(tm_spools_get_events(writer->spools));
   /* After a restart of the machine, an abandoned spool only looks as if it were in use. */
   if (end)
     tm_spools_mark_running(writer->spools);

@@ -4,6 +4,7 @@
 #include "core/progress.h"
 #include "format/frame.h"
 #include "launch/folder.h"
+#include "launch/live/events.h"
 
 typedef struct TmSessionWriter TmSessionWriter;
 
@@ -21,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSessionWriter, tm_session_writer_free)
 
 /* For an abandoned folder: copies what its first writer had already taken from the spools. */
 gboolean tm_session_writer_replay(TmSessionWriter *writer, TmProgress *progress, GError **error);
+
+/* To listen to, from before the first drain until the finish. The writer owns it. */
+TmEvents *tm_session_writer_get_events(TmSessionWriter *writer);
 
 /* Copies what is new. A failure to write is kept for tm_session_writer_finish(). */
 void tm_session_writer_drain(TmSessionWriter *writer);

@@ -34,6 +34,7 @@ struct TmSpools {
   GPtrArray *open;   /* TmSpool, by name */
   gboolean has_lost;
   guint8 *block;
+  TmEvents *events;
 };
 
 /* The launcher's own record, which no spool holds. */
@@ -66,6 +67,7 @@ TmSpools *tm_spools_new(TmFolder *folder, TmChunks *chunks, TmFlush *flush, gpoi
   spools->known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   spools->open = g_ptr_array_new_with_free_func(free_spool);
   spools->block = g_malloc(BLOCK_SIZE);
+  spools->events = tm_events_new();
   return spools;
 }
 
@@ -74,7 +76,13 @@ void tm_spools_free(TmSpools *spools)
   g_hash_table_unref(spools->known);
   g_ptr_array_unref(spools->open);
   g_free(spools->block);
+  tm_events_free(spools->events);
   g_free(spools);
+}
+
+TmEvents *tm_spools_get_events(TmSpools *spools)
+{
+  return spools->events;
 }
 
 static gint compare_spools(gconstpointer a, gconstpointer b)
@@ -120,6 +128,7 @@ gsize tm_spools_pass_on(TmSpools *spools, TmSpool *spool, TmFields records)
   if (!spool->stream)
     spool->stream = tm_chunks_begin_stream(spools->chunks, spool->name);
   gsize used = tm_chunks_add_records(spools->chunks, spool->stream, records);
+  tm_events_take(spools->events, spool, records);
   spool->copied += used;
   return used;
 }
@@ -197,6 +206,7 @@ void tm_spools_drain(TmSpools *spools)
     }
     if (spool->stream)
       tm_chunks_end_stream(spools->chunks, spool->stream);
+    tm_events_end_stream(spools->events, spool);
     free_spool(spool);
   }
   g_free(g_ptr_array_free(spools->open, FALSE));

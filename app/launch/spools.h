@@ -4,6 +4,7 @@
 
 #include "launch/chunks/chunks.h"
 #include "launch/folder.h"
+#include "launch/live/events.h"
 
 typedef struct TmSpools TmSpools;
 typedef struct TmSpool TmSpool;
@@ -14,6 +15,9 @@ typedef gboolean TmFlush(gpointer data);
 /* `folder` and `chunks` must outlive them. */
 TmSpools *tm_spools_new(TmFolder *folder, TmChunks *chunks, TmFlush *flush, gpointer data);
 void tm_spools_free(TmSpools *spools);
+
+/* Of the records that are passed on. The spools own it. */
+TmEvents *tm_spools_get_events(TmSpools *spools);
 
 /* Passes on what is new, from the oldest process to the newest. */
 void tm_spools_drain(TmSpools *spools);

@@ -53,7 +53,7 @@ static Tally *tally_of(TmImage *image, guint64 row)
 static guint32 put_request(TmImage *image, const TmSlice *call, guint64 flags, guint32 id,
                            gboolean has_ended, TmFields fields)
 {
-  if ((flags & (TM_CALL_FLAG_NESTED | TM_CALL_FLAG_UNCOUNTED | TM_CALL_FLAG_OF_LABEL)) ||
+  if (!tm_call_is_request(flags) ||
       tm_settings_collector(image->session->settings, call->collector)->status != TM_STATUS_COLLECT)
     return 0;
   TmRequestSlice request = {*call, .id = id, .kind = TM_REQUEST_COLLECTOR};

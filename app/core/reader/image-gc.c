@@ -84,22 +84,11 @@ void tm_read_gc_stall(TmImage *image, TmFields fields)
 {
   if (image->gc_row == TM_NONE)
     return;
-  TmGcSums *sums = &image->gc_sums;
-  double offset = tm_take_figure(&fields);
-  double duration = tm_take_figure(&fields);
-  double mark = tm_take_figure(&fields);
-  double sweep = tm_take_figure(&fields);
-  sums->cpu += tm_take_figure(&fields);
-  sums->pause += duration;
-  sums->mark += mark;
-  sums->sweep += sweep;
-  sums->longest = MAX(sums->longest, duration);
-  sums->span = MAX(sums->span, offset + duration);
-
-  TmStall stall = {image->gc_start + offset / 1e9, (float)(duration * 1e-9), (float)(mark * 1e-9),
-                   (float)(sweep * 1e-9)};
+  TmStallFields times = tm_take_stall(&fields, &image->gc_sums);
+  TmStall stall = {image->gc_start + times.offset / 1e9, (float)(times.duration * 1e-9),
+                   (float)(times.mark * 1e-9), (float)(times.sweep * 1e-9)};
   g_array_append_val(image->stalls, stall);
-  tm_image_reach(image, image->gc_start + sums->span / 1e9);
+  tm_image_reach(image, image->gc_start + image->gc_sums.span / 1e9);
 }
 
 void tm_read_gc_end(TmImage *image, TmFields fields)

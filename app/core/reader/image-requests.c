@@ -15,12 +15,7 @@ void tm_image_init_requests(TmImage *image)
 void tm_read_text(TmImage *image, TmFields fields)
 {
   guint64 number = tm_take_number(&fields);
-  g_autoptr(GString) bytes = g_string_new(NULL);
-  for (int half = 0; half < 2; half++) {
-    TmFields text = tm_take_text(&fields);
-    g_string_append_len(bytes, (const char *)text.at, text.end - text.at);
-  }
-  g_autofree char *text = g_utf8_make_valid(bytes->str, (gssize)bytes->len);
+  g_autofree char *text = tm_take_long_string(&fields);
   g_hash_table_insert(image->texts, GSIZE_TO_POINTER(number),
                       GUINT_TO_POINTER(tm_string_table_intern(&image->session->strings, text) + 1));
 }

@@ -110,14 +110,11 @@ void tm_read_states(TmImage *image, TmFields fields)
     return;
   g_hash_table_remove(image->idle_tracks, track);
 
+  double seconds[TM_N_THREAD_STATES];
+  tm_take_state_seconds(&fields, length, seconds);
   TmStateTimes times;
-  guint64 left = length;
-  for (TmThreadState state = TM_THREAD_RUNNING; state < TM_N_THREAD_STATES; state++) {
-    guint64 stated = tm_take_number(&fields), time = MIN(stated, left);
-    times.seconds[state] = (float)((double)time / 1e9);
-    left -= time;
-  }
-  times.seconds[TM_THREAD_UNKNOWN] = (float)((double)left / 1e9);
+  for (TmThreadState state = 0; state < TM_N_THREAD_STATES; state++)
+    times.seconds[state] = (float)seconds[state];
   add_slice(image, track, start, length, &times);
 }
 

@@ -3,12 +3,6 @@
 #define READER(number, NAME, name, ...) [number] = tm_read_##name,
 static void (*const READERS[256])(TmImage *image, TmFields fields) = {TM_RECORD_TYPES(READER)};
 
-char *tm_take_string(TmFields *fields)
-{
-  TmFields text = tm_take_text(fields);
-  return text.at < text.end ? g_utf8_make_valid((const char *)text.at, text.end - text.at) : NULL;
-}
-
 TmImage *tm_image_new(TmSession *session)
 {
   TmImage *image = g_new0(TmImage, 1);

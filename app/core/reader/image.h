@@ -2,14 +2,10 @@
  * A record that refers to something unknown is passed over. */
 #pragma once
 
+#include "core/reader/fields.h"
 #include "core/reader/numbering.h"
 #include "core/session.h"
 #include "format/frame.h"
-
-/* In nanoseconds. */
-typedef struct {
-  double pause, mark, sweep, cpu, span, longest;
-} TmGcSums;
 
 typedef struct {
   TmSession *session;
@@ -140,32 +136,6 @@ guint32 tm_image_put_request(TmImage *image, TmRequestSlice request, gboolean ha
 
 /* Gives each collector that matched nowhere the nearest name that any image found. */
 void tm_images_choose_nearest(GPtrArray *images, TmSession *session);
-
-/* Valid UTF-8, or NULL for an empty text. */
-char *tm_take_string(TmFields *fields);
-
-static inline double tm_take_figure(TmFields *fields)
-{
-  return (double)tm_take_number(fields);
-}
-
-static inline double tm_take_seconds(TmFields *fields)
-{
-  return tm_take_figure(fields) / 1e9;
-}
-
-/* A figure stored plus one. */
-static inline double tm_take_optional(TmFields *fields)
-{
-  guint64 number = tm_take_number(fields);
-  return number ? (double)(number - 1) : NAN;
-}
-
-static inline TmThreadState tm_take_state(TmFields *fields)
-{
-  guint64 number = tm_take_number(fields);
-  return number < TM_N_THREAD_STATES ? (TmThreadState)number : TM_THREAD_UNKNOWN;
-}
 
 static inline TmProcess *tm_image_process(const TmImage *image)
 {
