@@ -145,8 +145,8 @@ static void job(void *unused)
       renumber(thread);
   } else if (!hooks_removed && tm_thread_current()) {
     hooks_removed = true;
-    TM_TELL_SOURCES(stop);
     tm_threads_stop();
+    TM_TELL_SOURCES(stop);
   }
 }
 
@@ -230,6 +230,7 @@ static VALUE native_open(VALUE native, VALUE path, VALUE program, VALUE library_
     return tm_boolean(false);
   tm_facts_gather(program, library_dirs);
   TM_TELL_SOURCES(prepare, native);
+  TM_TELL_SOURCES(open);
   if (!tm_tree_init() || !tm_regions_init()) {
     tm_recorder.control->write_errno = ENOMEM;
     return tm_boolean(false);

@@ -48,7 +48,7 @@ bool tm_jobs_init(void (*job)(void *unused))
   dl_iterate_phdr(find_locals, &locals);
   for (size_t i = 0; i < locals.count; i++) {
     intptr_t offset = (intptr_t)&locals.words[i] - (intptr_t)pthread_self();
-    if (locals.words[i] == tm_vm_first_context() && labs(offset) < MAX_LOCALS_DISTANCE)
+    if (locals.words[i] == tm_vm_current_context() && labs(offset) < MAX_LOCALS_DISTANCE)
       context_offset = offset;
   }
   if (rb_postponed_job_preregister)

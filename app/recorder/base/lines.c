@@ -112,7 +112,7 @@ void tm_lines_check_layout(void)
   has_lines = rb_profile_frames(0, N_FRAMES, entries, lines) == N_FRAMES;
   for (size_t i = 1; has_lines && i < N_FRAMES; i++) {
     const TmVmFrame *frame =
-        (const TmVmFrame *)((TmLevel)tm_vm_first_context()->frame + i * tm_vm.frame_size);
+        (const TmVmFrame *)((TmLevel)tm_vm_current_context()->frame + i * tm_vm.frame_size);
     const Body *body = body_of(frame->iseq);
     has_lines = tm_is_readable(body, sizeof *body) && holds_pc(body, frame->pc) && lines[i] > 0 &&
                 ask_ruby(frame->iseq, frame->pc) == (uint32_t)lines[i];

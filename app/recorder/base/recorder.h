@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
   _Atomic TmPhase phase;
   TmControl *control;
+  bool is_late; /* the program was already running when this session began */
   pthread_mutex_t lock;
   atomic_bool out_of_memory;
   bool (*resume_after_fork)(void); /* leaves TM_PHASE_FORKED; returns whether it is recording */

@@ -1,6 +1,11 @@
 /* A source is one kind of data that the recorder gathers. The base and the lifecycle know the
  * sources only through the table in sources.c, and tell them in its order. Any callback may be
- * NULL. Those not marked otherwise run on a Ruby thread, without the lock. */
+ * NULL. Those not marked otherwise run on a Ruby thread, without the lock.
+ *
+ * A process may have any number of sessions, one after another. Each goes through `open`, the Ruby
+ * half's Watcher.install, `start`, and at its end `stop` and Watcher.uninstall. In a program that
+ * is already running these come at any safe point, as a rule inside the job. Ruby's interrupts are
+ * held back meanwhile, so they may run Ruby code, but must not wait or give up the GVL. */
 #pragma once
 
 #include "format/states.h"
@@ -22,9 +27,15 @@ typedef struct {
 } TmLiveStall;
 
 typedef struct {
-  /* The recording's life. */
-  void (*prepare)(VALUE native); /* at load time; may give `native` methods for the Ruby half */
-  void (*start)(void);           /* the main thread has been added, and the program comes next */
+  /* Once in a process, outside any job. There is no control file yet, and there may never be one,
+   * so it leaves no hook behind. It may give `native` methods for the Ruby half. */
+  void (*prepare)(VALUE native);
+
+  /* A session's life. */
+  void (*open)(void); /* the control file is there, but no thread has been added */
+  /* Every thread has been added. The current one may be the recorder's own, and so not among them.
+   * `tm_recorder.is_late` and `tm_vm.has_ractors` tell what the program may have done so far. */
+  void (*start)(void);
   void (*fork)(void);            /* in a child that has its own spool, one thread and no ticker */
   void (*flush)(void);           /* writes what it holds; on any thread, with the lock */
   /* After a flush, with the lock: the numbers of nodes and methods have become void. Drop those
@@ -33,7 +44,10 @@ typedef struct {
   /* The program is ending, but its threads and objects are still there. May come more than once. */
   void (*last_look)(void);
   void (*finish)(void); /* after the program's last code; may run Ruby code */
-  void (*stop)(void);   /* the recording is over but the program goes on: remove hooks */
+  /* The session is over but the program goes on: remove hooks, let go of objects and memory, and
+   * be as before `open`. It follows every `open`, even without a `start`, and precedes the next.
+   * The ticker has gone, the threads have been removed, and the control file is still there. */
+  void (*stop)(void);
 
   /* Chances to work. */
   void (*tick)(TmWake *wake); /* on the ticker, which has descriptors of its own; with the lock, at

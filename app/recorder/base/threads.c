@@ -305,7 +305,7 @@ bool tm_threads_start(void)
 
   tm_vm_add_hook(on_thread_event,
                  RUBY_EVENT_THREAD_BEGIN | RUBY_EVENT_THREAD_END | RUBY_EVENT_FIBER_SWITCH);
-  return add_current(tm_vm_first_context()) != NULL;
+  return add_current(tm_vm_current_context()) != NULL;
 }
 
 void tm_threads_stop(void)

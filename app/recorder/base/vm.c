@@ -212,7 +212,7 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name)
          tm_is_memo((VALUE)method, TM_MEMO_METHOD_ENTRY) && tm_is_memo(block->iseq, TM_MEMO_CODE);
 }
 
-const TmContext *tm_vm_first_context(void)
+const TmContext *tm_vm_current_context(void)
 {
   return first_context;
 }

@@ -113,7 +113,7 @@ void tm_vm_init(void);
 bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name);
 
 /* The context in which tm_vm_check_layout() ran. */
-const TmContext *tm_vm_first_context(void);
+const TmContext *tm_vm_current_context(void);
 
 /* The main Ractor's context that Ruby sends requests for jobs to: as a rule, the one that held the
  * GVL last. May be NULL. Another thread may only compare it, unless it knows it to be alive. */

@@ -206,7 +206,7 @@ void tm_code_hooks_commit(void)
   while (jit.is_stale && !rb_tracepoint_enabled_p(jit.tracepoint)) {
     jit.is_stale = false;
     TmRubyThread *thread = tm_thread_current();
-    const TmContext *context = thread ? thread->context : tm_vm_first_context();
+    const TmContext *context = thread ? thread->context : tm_vm_current_context();
     if (thread)
       thread->own_code = (TmLevel)context->frame;
     /* Ruby announces nothing to the program's TracePoints while an event is under way. */

@@ -51,7 +51,7 @@ static void *find_status(void *data)
 void tm_preemption_init(void)
 {
   pass_name = rb_intern("pass");
-  Probe probe = {.fields = (const uint32_t *)tm_vm_first_context()->thread};
+  Probe probe = {.fields = (const uint32_t *)tm_vm_current_context()->thread};
   if (!tm_is_readable(probe.fields, sizeof probe.while_running))
     return;
   memcpy(probe.while_running, probe.fields, sizeof probe.while_running);

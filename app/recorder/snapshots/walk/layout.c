@@ -215,7 +215,7 @@ static VALUE learn(VALUE native, VALUE probe)
   found.known_constant = rb_intern("Module");
   found.known_global = rb_intern("$/");
   dl_iterate_phdr(find_statics, NULL);
-  find_contexts(tm_vm_first_context());
+  find_contexts(tm_vm_current_context());
   if (tm_method_tables_check_layout())
     found.thread_name = (VALUE(*)(VALUE))tm_own_method(rb_cThread, rb_intern("name")).function;
   return tm_vm.nil;
