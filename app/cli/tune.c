@@ -79,6 +79,14 @@ static gboolean check_usage(const TmRecordOptions *options, int runs, GError **e
   return FALSE;
 }
 
+static gboolean check_command(const char *option, char *command, GError **error)
+{
+  if (!command || *g_strstrip(command))
+    return TRUE;
+  g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("%s needs a command"), option);
+  return FALSE;
+}
+
 int tm_command_tune(char ***arguments, GError **error)
 {
   g_auto(TmRecordOptions) options = {0};
@@ -86,10 +94,15 @@ int tm_command_tune(char ***arguments, GError **error)
   gboolean as_json = FALSE;
   int runs = TM_TUNE_DEFAULT_RUNS;
   g_autofree char *output = NULL;
+  g_autofree char *ready = NULL, *load = NULL;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
        _("Keep the first, untuned run in this file"), _("FILE")},
       {"runs", 0, 0, G_OPTION_ARG_INT, &runs, _("Runs of each setting (default: 5)"), "N"},
+      {"ready", 0, 0, G_OPTION_ARG_FILENAME, &ready,
+       _("For a server: a shell command that succeeds once it is ready"), _("COMMAND")},
+      {"load", 0, 0, G_OPTION_ARG_FILENAME, &load,
+       _("For a server: a shell command that sends it a fixed amount of work"), _("COMMAND")},
       {"all", 0, 0, G_OPTION_ARG_NONE, &request.all_collections,
        _("Include uncollected GCs, which started while collection was OFF"), NULL},
       {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, _("Print JSON"), NULL},
@@ -97,8 +110,10 @@ int tm_command_tune(char ***arguments, GError **error)
   };
   if (!tm_cli_parse(arguments, _("-- COMMAND…"), _("Try GC settings on a program"), entries,
                     (GOptionGroup *[]){tm_record_options_group(&options), NULL}, error) ||
-      !check_usage(&options, runs, error))
+      !check_usage(&options, runs, error) || !check_command("--ready", ready, error) ||
+      !check_command("--load", load, error))
     return TM_EXIT_UNUSABLE;
+  request.server = (TmServerCommands){ready, load};
   request.launch.command = tm_record_options_command(*arguments, error);
   g_autoptr(TmSettings) settings =
       request.launch.command ? tm_record_options_resolve(&options, error) : NULL;

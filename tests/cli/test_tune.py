@@ -91,3 +91,58 @@ def test_a_signal_stops_the_program(tidemark, any_ruby):
             assert tune.wait(60) == 2
             assert alive.read() == ""
     assert not leftovers(tidemark)
+
+
+# Boot and the first load make ten times the garbage of a later one. It notes each stage.
+SERVER = """
+require "socket"
+def note(word) = File.write("stages.log", "#{word}\\n", mode: "a")
+class App
+  def call(env) = (Array.new(env["PATH_INFO"] == "/cold" ? 200_000 : 20_000) { [] } and [200, {}, []])
+end
+note "boot"
+5.times { GC.start }
+listener = UNIXServer.new("socket")
+trap("TERM") { sleep 0.05; File.delete("socket"); note "stop"; exit }
+6.times do |served|
+  client = listener.accept
+  before = GC.count
+  App.new.call("PATH_INFO" => served < 3 ? "/cold" : "/warm", "REQUEST_METHOD" => "GET")
+  note "gcs #{GC.count - before}" if served >= 3
+  client.close
+end
+sleep
+"""
+LOAD = ("""/usr/bin/python3 -IS -c 'import _socket\nfor _ in range(3): """
+        """s = _socket.socket(1); s.connect("socket"); s.recv(1)'; env | grep RUBY >>load.env; :""")
+
+
+def test_a_server_is_warmed_up_measured_and_stopped(tidemark, any_ruby):
+    command = f"{any_ruby} --disable-gems {tidemark.write(SERVER)}; true"
+    result = tidemark.json("tune", "--runs", 3, "--json", "--ready", "test -S socket",
+                           "--load", LOAD, "--", "sh", "-c", command)
+    runs = (tidemark.folder / "stages.log").read_text().split("boot\n")[1:]
+    assert len(runs) == result["runs_made"] > 1
+    assert all(run.endswith("stop\n") for run in runs)
+    assert not (tidemark.folder / "load.env").read_text()
+    assert (result["collector"], result["p99_of"]) == ("request:*", "latency")
+
+    counts = [sum(int(line.split()[1]) for line in run.splitlines()[:3]) for run in runs[1:]]
+    n = len(result["candidates"])
+    for index, candidate in enumerate(result["candidates"]):
+        own = sorted(count for i, count in enumerate(counts) if (i + i // n) % n == index)
+        assert candidate["gc_count"]["new"]["median"] == own[1], candidate["id"]
+    assert not leftovers(tidemark)
+
+
+def test_a_servers_failures_are_explained(tidemark, any_ruby):
+    def complaint(*options, code="sleep"):
+        return tidemark.run("tune", *options, "--", any_ruby, "-e", code, status=2).stderr
+
+    error = complaint("--ready", "false", "--load", "true", code="abort 'port in use'")
+    assert "ended too soon, with status 1" in error and "port in use" in error
+    error = complaint("--load", "echo refused; exit 7")
+    assert "status 7" in error and "ready command" in error and "refused" in error
+    assert "no-such-probe" in complaint("--ready", "no-such-probe", "--load", "true")
+    assert "--load needs a command" in complaint("--load", " ")
+    assert not leftovers(tidemark)

@@ -1,6 +1,7 @@
 /* Decides which candidate, if any, is worth its memory. */
 #include "analysis/common.h"
 #include "analysis/findings/gc-plan.h"
+#include "launch/tune/server-run.h"
 #include "launch/tune/tune.h"
 
 #include <glib/gi18n.h>
@@ -126,7 +127,7 @@ static void explain_best(TmTuning *tuning)
     tm_say(tuning->text,
            _("The p99 latency of %s is no better, so leave the settings alone if "
              "spikes are the problem."),
-           tuning->collector);
+           g_str_equal(tuning->collector, TM_ALL_REQUESTS) ? _("requests") : tuning->collector);
 }
 
 static gboolean any_was_measured(const TmTuning *tuning)

@@ -39,6 +39,10 @@ static void describe_figures(const TmTuning *tuning, TmSheet *sheet)
                         "spread of the runs is noise.",
                         tuning->runs_each),
                count, tuning->ruby ? tuning->ruby : "?");
+  if (tuning->is_server)
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("Boot and warm-up are left out of all but peak RSS, which is that of the "
+                   "largest process."));
 }
 
 static void describe_settings(const TmCandidate *candidate, TmSheet *sheet)

@@ -110,19 +110,23 @@ static void add_candidates(TmTuning *tuning, const TmStatistics *statistics, con
 
 TmTuning *tm_tuning_plan(const TmSession *session)
 {
+  return tm_tuning_plan_range(session, TM_ALL_TIME);
+}
+
+TmTuning *tm_tuning_plan_range(const TmSession *session, TmInterval measured)
+{
   TmTuning *tuning = g_new0(TmTuning, 1);
   tuning->candidates = g_ptr_array_new_with_free_func(free_candidate);
   tuning->text = g_string_new(NULL);
   add_candidate(tuning, "baseline", _("Baseline"));
 
   /* Settings act on the whole process, whatever was collected. */
-  TmScope everything = TM_SCOPE_WHOLE;
-  everything.all_collections = TRUE;
+  TmScope everything = {measured.start, measured.end, TRUE, TM_NONE, TM_NONE};
   g_autoptr(TmStatistics) statistics = tm_statistics_new(session, &everything);
   const TmProcessStatistics *process = tm_statistics_busiest(statistics);
   if (process) {
     tuning->ruby = g_strdup(tm_session_process(session, process->process)->ruby);
-    g_autoptr(TmSurvey) survey = tm_survey_new(session, (TmInterval){-INFINITY, INFINITY});
+    g_autoptr(TmSurvey) survey = tm_survey_new(session, measured);
     tuning->is_growing = survey->is_rising;
     if (!tuning->is_growing)
       add_candidates(tuning, statistics, tm_survey_life(survey, process->process));

@@ -1,50 +1,53 @@
 #include "launch/tune/trial.h"
 
 #include "core/error.h"
-#include "core/method-name.h"
 #include "core/reader/session-file.h"
 #include "launch/recovery.h"
+#include "launch/tune/last-words.h"
 
 #include <gio/gfiledescriptorbased.h>
 #include <glib/gi18n.h>
 
-#define KEPT_OUTPUT 600
-#define SECONDS_BEFORE_KILL 5
+enum {
+  SECONDS_BEFORE_KILL = 5,
+  SECONDS_TO_SHUT_DOWN = 60, /* for a server that has done its work */
+};
 
 typedef struct {
   TmRecording *recording;
   GString *output; /* its end */
-  gboolean finished;
-} Trial;
+  GSource *killer; /* once it has been asked to stop */
+  gboolean finished, was_killed;
+} Run;
 
-static void keep_output(Trial *trial, const char *text)
+static void finish(Run *run)
 {
-  g_string_append(trial->output, text);
-  if (trial->output->len > KEPT_OUTPUT) {
-    const char *cut = trial->output->str + trial->output->len - KEPT_OUTPUT;
-    g_string_erase(trial->output, 0, g_utf8_find_next_char(cut, NULL) - trial->output->str);
-  }
+  run->finished = TRUE;
 }
 
-static void finish(Trial *trial)
+static gboolean kill_program(gpointer data)
 {
-  trial->finished = TRUE;
-}
-
-static gboolean kill_program(gpointer trial)
-{
-  tm_recording_stop(((Trial *)trial)->recording);
+  Run *run = data;
+  run->was_killed = !tm_recording_has_exited(run->recording);
+  tm_recording_stop(run->recording);
   return G_SOURCE_REMOVE;
 }
 
-/* Returns the timer that kills it. */
-static GSource *stop_program(Trial *trial, GMainContext *context)
+static void clear_killer(Run *run)
 {
-  tm_recording_stop(trial->recording);
-  GSource *killer = g_timeout_source_new_seconds(SECONDS_BEFORE_KILL);
-  g_source_set_callback(killer, kill_program, trial, NULL);
-  g_source_attach(killer, context);
-  return killer;
+  if (run->killer)
+    g_source_destroy(run->killer);
+  g_clear_pointer(&run->killer, g_source_unref);
+}
+
+static void stop_program(Run *run, guint patience)
+{
+  if (!run->killer)
+    tm_recording_stop(run->recording);
+  clear_killer(run);
+  run->killer = g_timeout_source_new_seconds(patience);
+  g_source_set_callback(run->killer, kill_program, run, NULL);
+  g_source_attach(run->killer, g_main_context_get_thread_default());
 }
 
 static void wake(GCancellable *cancellable, gpointer context)
@@ -53,54 +56,77 @@ static void wake(GCancellable *cancellable, gpointer context)
 }
 
 /* GLib 2.74's own source for a cancellable leaks if it is dropped while another thread cancels. */
-static void wait_for_end(Trial *trial, GCancellable *cancellable)
+static void wait_for_end(Run *run, GCancellable *cancellable)
 {
   GMainContext *context = g_main_context_get_thread_default();
-  g_autoptr(GSource) killer = NULL;
-  g_signal_connect_swapped(trial->recording, "output", G_CALLBACK(keep_output), trial);
-  g_signal_connect_swapped(trial->recording, "finished", G_CALLBACK(finish), trial);
   gulong waker =
       cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(wake), context, NULL) : 0;
-  while (!trial->finished) {
-    if (!killer && g_cancellable_is_cancelled(cancellable))
-      killer = stop_program(trial, context);
+  for (gboolean is_cancelled = FALSE; !run->finished;) {
+    if (!is_cancelled && (is_cancelled = g_cancellable_is_cancelled(cancellable)))
+      stop_program(run, SECONDS_BEFORE_KILL);
     else
       g_main_context_iteration(context, TRUE);
   }
   g_cancellable_disconnect(cancellable, waker);
-  if (killer)
-    g_source_destroy(killer);
-  g_signal_handlers_disconnect_by_data(trial->recording, trial);
 }
 
-static void explain_failure(const Trial *trial, int status, GError **error)
+/* `failure` is the server's commands', or NULL. A server may end as it likes once it is asked. */
+static gboolean check_ending(const Run *run, const GError *failure, GError **error)
 {
-  g_autoptr(GString) message = g_string_new(NULL);
-  g_string_printf(message, _("The program ended with status %d, so its run cannot be measured."),
-                  status);
-  g_auto(GStrv) lines = g_strsplit(g_strstrip(trial->output->str), "\n", -1);
-  for (char **line = lines; *line; line++) {
-    g_autofree char *printable = tm_printable_text(g_strstrip(*line));
-    g_string_append_printf(message, "\n%s", printable);
+  const GError *problem = tm_recording_get_problem(run->recording);
+  int status = tm_recording_get_exit_status(run->recording);
+  gboolean was_asked = run->killer != NULL;
+  if (failure && was_asked) {
+    g_propagate_error(error, g_error_copy(failure));
+    return FALSE;
   }
-  g_set_error_literal(error, TM_ERROR, TM_ERROR_LAUNCH, message->str);
-}
-
-static TmSession *read_result(const Trial *trial, GCancellable *cancellable, GError **error)
-{
-  const GError *problem = tm_recording_get_problem(trial->recording);
-  int status = tm_recording_get_exit_status(trial->recording);
-  if (g_cancellable_set_error_if_cancelled(cancellable, error))
-    return NULL;
   if (problem) {
     g_propagate_error(error, g_error_copy(problem));
-    return NULL;
+    return FALSE;
   }
-  if (status != 0) {
-    explain_failure(trial, status, error);
-    return NULL;
-  }
-  g_autoptr(GFile) file = g_file_new_for_path(tm_recording_get_path(trial->recording));
+  if (run->was_killed)
+    g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH,
+                _("The server had not ended %d seconds after SIGTERM, and was killed."),
+                SECONDS_TO_SHUT_DOWN);
+  else if (failure)
+    g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH,
+                _("The server ended too soon, with status %d. It must stay in the foreground."),
+                status);
+  else if (status != 0 && !was_asked)
+    g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH,
+                _("The program ended with status %d, so its run cannot be measured."), status);
+  else
+    return TRUE;
+  tm_last_words_quote(run->output, error);
+  return FALSE;
+}
+
+static gboolean follow(Run *run, const TmTrial *trial, TmInterval *measured,
+                       GCancellable *cancellable, GError **error)
+{
+  g_signal_connect_swapped(run->recording, "output", G_CALLBACK(tm_last_words_add), run->output);
+  g_signal_connect_swapped(run->recording, "finished", G_CALLBACK(finish), run);
+  g_autoptr(GError) failure = NULL;
+  if (tm_is_server(trial->server))
+    tm_server_drive(trial->server, trial->launch, run->recording, measured, cancellable, &failure);
+  if ((failure || trial->server->load) && !tm_recording_has_exited(run->recording))
+    stop_program(run, failure ? SECONDS_BEFORE_KILL : SECONDS_TO_SHUT_DOWN);
+  wait_for_end(run, cancellable);
+  if (tm_is_server(trial->server))
+    tm_server_await_group(tm_recording_get_pid(run->recording),
+                          run->killer && !failure ? SECONDS_TO_SHUT_DOWN : SECONDS_BEFORE_KILL,
+                          cancellable);
+  g_signal_handlers_disconnect_by_data(run->recording, run);
+  g_signal_handlers_disconnect_by_data(run->recording, run->output);
+  gboolean is_good = !g_cancellable_set_error_if_cancelled(cancellable, error) &&
+                     check_ending(run, failure, error);
+  clear_killer(run);
+  return is_good;
+}
+
+static TmSession *read_session(const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
   g_autoptr(GFileInputStream) input = g_file_read(file, cancellable, error);
   if (!input)
     return NULL;
@@ -144,10 +170,11 @@ static GStrv add_settings(const char *const *environment, const GPtrArray *setti
   return merged;
 }
 
-TmSession *tm_trial_run(const TmLaunch *launch, const GPtrArray *settings,
-                        GCancellable *cancellable, GError **error)
+TmSession *tm_trial_run(const TmTrial *trial, TmInterval *measured, GCancellable *cancellable,
+                        GError **error)
 {
-  g_auto(GStrv) environment = add_settings(launch->environment, settings);
+  const TmLaunch *launch = trial->launch;
+  g_auto(GStrv) environment = add_settings(launch->environment, trial->settings);
   TmLaunch quiet = {.command = launch->command,
                     .working_folder = launch->working_folder,
                     .environment = (const char *const *)environment,
@@ -161,9 +188,15 @@ TmSession *tm_trial_run(const TmLaunch *launch, const GPtrArray *settings,
     return NULL;
 
   g_autoptr(GString) output = g_string_new(NULL);
-  Trial trial = {recording, output};
-  wait_for_end(&trial, cancellable);
-  g_autoptr(TmSession) session = read_result(&trial, cancellable, error);
+  *measured = TM_ALL_TIME;
+  g_autoptr(TmSession) session =
+      follow(&(Run){recording, output}, trial, measured, cancellable, error)
+          ? read_session(tm_recording_get_path(recording), cancellable, error)
+          : NULL;
   tm_unsaved_discard(tm_recording_get_path(recording));
-  return session && check_session(session, settings, error) ? g_steal_pointer(&session) : NULL;
+  if (!session || !check_session(session, trial->settings, error))
+    return NULL;
+  measured->start -= (double)session->started_at / G_USEC_PER_SEC;
+  measured->end -= (double)session->started_at / G_USEC_PER_SEC;
+  return g_steal_pointer(&session);
 }

@@ -1,6 +1,7 @@
 #include "launch/tune/tune.h"
 
 #include "analysis/common.h"
+#include "launch/tune/server-run.h"
 #include "launch/tune/trial.h"
 
 #include <glib/gi18n.h>
@@ -54,13 +55,17 @@ static void report(const TmTuneRequest *request, guint number, guint total, cons
 static TmRun *measure(const TmTuneRequest *request, const TmCandidate *candidate,
                       GCancellable *cancellable, GError **error)
 {
-  g_autoptr(TmSession) session =
-      tm_trial_run(&request->launch, candidate->settings, cancellable, error);
-  TmScope scope = TM_SCOPE_WHOLE;
-  scope.all_collections = request->all_collections;
-  return session ? tm_run_new(session, candidate->label, &scope, NULL, &(TmProgress){cancellable},
-                              error)
-                 : NULL;
+  TmTrial trial = {&request->launch, &request->server, candidate->settings};
+  TmInterval measured;
+  g_autoptr(TmSession) session = tm_trial_run(&trial, &measured, cancellable, error);
+  if (!session)
+    return NULL;
+  TmScope scope = {measured.start, measured.end, request->all_collections, TM_NONE, TM_NONE};
+  TmRun *run =
+      tm_run_new(session, candidate->label, &scope, NULL, &(TmProgress){cancellable}, error);
+  if (run && tm_is_server(&request->server))
+    tm_run_measure_as_server(run, session, &scope);
+  return run;
 }
 
 /* A candidate that breaks the program, as by running it out of memory, is a result too. */
@@ -111,11 +116,14 @@ TmTuning *tm_tune(const TmTuneRequest *request, TmProgress *progress, GError **e
 
   /* The first run warms the caches too, so it is not among the baseline's. */
   report(request, 1, tm_tune_max_runs(request->runs_each), _("Choosing candidates"));
+  TmInterval measured;
   g_autoptr(TmSession) first =
-      tm_trial_run(&measuring.launch, NULL, progress ? progress->cancellable : NULL, error);
+      tm_trial_run(&(TmTrial){&measuring.launch, &request->server}, &measured,
+                   progress ? progress->cancellable : NULL, error);
   if (!first)
     return NULL;
-  g_autoptr(TmTuning) tuning = tm_tuning_plan(first);
+  g_autoptr(TmTuning) tuning = tm_tuning_plan_range(first, measured);
+  tuning->is_server = tm_is_server(&request->server);
   tuning->inherited = variables_of(first);
   g_clear_pointer(&first, tm_session_unref);
   measuring.launch.output = NULL;

@@ -3,7 +3,7 @@
 
 #include "analysis/comparison/change.h"
 #include "analysis/statistics.h"
-#include "launch/recording.h"
+#include "launch/tune/server.h"
 
 #define TM_TUNE_MIN_RUNS 3
 #define TM_TUNE_DEFAULT_RUNS 5
@@ -30,6 +30,7 @@ typedef struct {
   GPtrArray *inherited; /* the "RUBY_GC_…=value" items that the baseline ran with; NULL in a plan */
   char *ruby;
   char *collector;         /* whose latency is judged, or NULL */
+  gboolean is_server;      /* its boot and warm-up are left out */
   const TmCandidate *best; /* NULL if nothing helps */
   const char *title;       /* the conclusion */
   GString *text;
@@ -48,6 +49,7 @@ typedef struct {
   gboolean all_collections;
   TmTuneReport *report; /* may be NULL */
   gpointer report_data;
+  TmServerCommands server;
 } TmTuneRequest;
 
 /* The most times that the command can be run. */
@@ -64,6 +66,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmTuning, tm_tuning_free)
 
 /* The baseline and the settings worth trying on a run, with no runs yet. */
 TmTuning *tm_tuning_plan(const TmSession *session);
+/* Likewise for a server, which did its work during `measured`. */
+TmTuning *tm_tuning_plan_range(const TmSession *session, TmInterval measured);
 
 /* Compares the candidates' runs, and sets `best`, `title` and `text`. */
 void tm_tuning_conclude(TmTuning *tuning);

@@ -11,7 +11,7 @@
 struct _TmTuneView {
   GtkBox parent_instance;
   GtkWidget *form, *start;
-  GtkEditable *command, *folder, *environment;
+  GtkEditable *command, *folder, *environment, *ready, *load;
   GtkSpinButton *runs;
   GtkLabel *plan, *inherited, *status;
   TmJob *job;
@@ -27,7 +27,7 @@ G_DEFINE_FINAL_TYPE(TmTuneView, tm_tune_view, GTK_TYPE_BOX)
 typedef struct {
   TmTuneRequest request;
   GStrv command, environment;
-  char *folder;
+  char *folder, *ready, *load;
   TmSettings *settings;
   GWeakRef view;
   GMutex lock; /* for `news` */
@@ -40,6 +40,8 @@ static void clear_order(gpointer data)
   g_strfreev(order->command);
   g_strfreev(order->environment);
   g_free(order->folder);
+  g_free(order->ready);
+  g_free(order->load);
   tm_settings_free(order->settings);
   g_weak_ref_clear(&order->view);
   g_mutex_clear(&order->lock);
@@ -137,6 +139,13 @@ static void explain_inheritance(TmTuneView *self)
           : _("The baseline runs with this, and inherits no other RUBY_GC_* variable."));
 }
 
+/* NULL if it is blank. */
+static char *read_shell_command(GtkEditable *field)
+{
+  g_autofree char *command = g_strstrip(g_strdup(gtk_editable_get_text(field)));
+  return *command ? g_steal_pointer(&command) : NULL;
+}
+
 static void explain_plan(TmTuneView *self)
 {
   if (!self->workspace)
@@ -144,14 +153,20 @@ static void explain_plan(TmTuneView *self)
   guint most = tm_tune_max_runs((guint)gtk_spin_button_get_value_as_int(self->runs));
   g_autofree char *count = tm_format_value(most, TM_UNIT_COUNT);
   g_autoptr(GString) text = g_string_new(NULL);
+  g_autofree char *load = read_shell_command(self->load);
   tm_say(text,
-         ngettext("The command will run up to %s time, and must end by itself.",
-                  "The command will run up to %s times, and must end by itself.", most),
+         load ? ngettext("The server will start up to %s time. It gets the load twice, the first "
+                         "time to warm up.",
+                         "The server will start up to %s times. It gets the load twice, the first "
+                         "time to warm up.",
+                         most)
+              : ngettext("The command will run up to %s time, and must end by itself.",
+                         "The command will run up to %s times, and must end by itself.", most),
          count);
-  tm_say(text, "%s",
-         first_collect(choose_settings(self))
-             ? _("Latency is that of the Collect method in which it spends most time.")
-             : _("To measure latency too, first add a Collect collector."));
+  if (first_collect(choose_settings(self)))
+    tm_say(text, "%s", _("Latency is that of the Collect method in which it spends most time."));
+  else if (!load)
+    tm_say(text, "%s", _("To measure latency too, first add a Collect collector."));
   gtk_label_set_text(self->plan, text->str);
   explain_inheritance(self);
   gtk_widget_set_sensitive(self->start, *gtk_editable_get_text(self->command) != '\0');
@@ -204,6 +219,8 @@ static Order *new_order(TmTuneView *self, GStrv command, GStrv environment)
   order->command = command;
   order->environment = environment;
   order->folder = tm_folder_from_text(gtk_editable_get_text(self->folder));
+  order->ready = read_shell_command(self->ready);
+  order->load = read_shell_command(self->load);
   order->settings = tm_settings_copy(choose_settings(self));
   order->settings->mode = TM_MODE_GC;
   order->request = (TmTuneRequest){
@@ -211,7 +228,8 @@ static Order *new_order(TmTuneView *self, GStrv command, GStrv environment)
       (guint)gtk_spin_button_get_value_as_int(self->runs),
       tm_workspace_get_scope(self->workspace)->all_collections,
       report,
-      order};
+      order,
+      {order->ready, order->load}};
   g_weak_ref_init(&order->view, self);
   g_mutex_init(&order->lock);
   return order;
@@ -266,6 +284,8 @@ static void tm_tune_view_class_init(TmTuneViewClass *class)
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, command);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, folder);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, environment);
+  gtk_widget_class_bind_template_child(widget_class, TmTuneView, ready);
+  gtk_widget_class_bind_template_child(widget_class, TmTuneView, load);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, inherited);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, runs);
   gtk_widget_class_bind_template_child(widget_class, TmTuneView, plan);
