@@ -25,6 +25,10 @@ add_project_arguments(
   language: 'c',
 )
 
+assert(get_option('charts') or not (get_option('gui') or get_option('tests')),
+  '-Dcharts=false needs -Dgui=false and -Dtests=false',
+)
+
 recorder_dir = get_option('libdir') / 'tidemark'
 
 config = configuration_data()

@@ -16,6 +16,7 @@ subdir('fuzz')
 if get_option('gui')
   executable('query-checks', 'gui/query-checks.c', dependencies: widgets_dep)
 endif
+executable('server-cli', dependencies: server_cli_dep)
 executable('repeat-recording', 'bench/repeat-recording.c', dependencies: launch_dep)
 foreach name : ['awkward', 'sized']
   shared_module(name + '_native', 'recorder' / name + '-native.c',

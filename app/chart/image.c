@@ -1,21 +1,10 @@
 #include "chart/image.h"
 
 #include "core/error.h"
-#include "core/settings.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
-#include <string.h>
-
-const char *const TM_IMAGE_FORMAT_IDS[] = {"png", "svg", "pdf", NULL};
-
-int tm_image_format_for_path(const char *path)
-{
-  const char *dot = strrchr(path, '.');
-  g_autofree char *ending = g_ascii_strdown(dot ? dot + 1 : "", -1);
-  return tm_find_id(TM_IMAGE_FORMAT_IDS, ending);
-}
 
 static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsigned int length)
 {

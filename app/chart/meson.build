@@ -1,4 +1,12 @@
-chart_deps = [analysis_dep, dependency('cairo'), dependency('pangocairo')]
+image_format_dep = declare_dependency(
+  link_with: static_library('tidemark-image-format', 'image-format.c', dependencies: analysis_dep),
+  dependencies: analysis_dep,
+)
+if not get_option('charts')
+  subdir_done()
+endif
+
+chart_deps = [image_format_dep, dependency('cairo'), dependency('pangocairo')]
 
 chart_sources = files(
   'axis.c',

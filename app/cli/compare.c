@@ -1,12 +1,12 @@
 #include "analysis/comparison/gate.h"
 #include "analysis/profile/state-choice.h"
-#include "chart/flame/diff-flame.h"
 #include "cli/commands.h"
 #include "cli/filter-options.h"
 #include "cli/input.h"
 #include "core/error.h"
 #include "core/method-name.h"
 #include "core/output-file.h"
+#include "export/charts.h"
 
 #include <glib/gi18n.h>
 
@@ -70,6 +70,8 @@ static gboolean check_usage(char **operands, const Options *options, GError **er
 
 static gboolean check_flame_path(const Options *options, GError **error)
 {
+  if (!tm_charts_check(error))
+    return FALSE;
   if (tm_image_format_for_path(options->flame_path) < 0) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
                         _("The name after --flame must end in .svg, .png or .pdf"));
@@ -172,7 +174,7 @@ static gboolean write_flame(const TmComparison *comparison, const char *path, GE
   g_autoptr(TmStackDiff) diff = tm_stack_diff_new(comparison, NULL, error);
   g_autoptr(TmOutputFile) output = diff ? tm_output_file_open(path, 0666, error) : NULL;
   if (!output ||
-      !tm_diff_flame_write_image(output->stream, tm_image_format_for_path(path), diff, error) ||
+      !tm_write_diff_flame(output->stream, tm_image_format_for_path(path), diff, error) ||
       !tm_output_file_commit(output, error))
     return FALSE;
   g_autofree char *summary = tm_printable_text(diff->summary);

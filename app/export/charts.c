@@ -1,13 +1,26 @@
+#include "export/charts.h"
+
+#include "chart/flame/diff-flame.h"
 #include "chart/flame/flame-image.h"
 #include "chart/memory/memory-chart.h"
 #include "chart/timeline/timeline-image.h"
-#include "export/writers.h"
 
 enum {
   MEMORY_WIDTH = 1200,
   MEMORY_HEIGHT = 480,
   MEMORY_MARGIN = 12,
 };
+
+gboolean tm_charts_check(GError **error)
+{
+  return TRUE;
+}
+
+gboolean tm_charts_have_memory(const TmSession *session)
+{
+  g_autoptr(TmMemoryChart) chart = tm_memory_chart_new(session, TM_NONE, TM_ALL_TIME);
+  return chart->points->len > 0;
+}
 
 gboolean tm_write_timeline(const TmExportJob *job, GError **error)
 {
@@ -37,4 +50,16 @@ gboolean tm_write_memory(const TmExportJob *job, GError **error)
       tm_memory_chart_new(job->request->session, scope->process, tm_scope_times(scope));
   return tm_image_write(job->stream, tm_image_format_for_path(job->format->suffix), MEMORY_WIDTH,
                         MEMORY_HEIGHT, tm_theme_get(FALSE, FALSE), paint_memory, chart, error);
+}
+
+gboolean tm_write_timeline_svg(FILE *stream, const TmExport *request, GError **error)
+{
+  return tm_timeline_write_image(stream, TM_IMAGE_SVG, request->session, &request->scope, NULL,
+                                 error);
+}
+
+gboolean tm_write_diff_flame(FILE *stream, TmImageFormat format, const TmStackDiff *diff,
+                             GError **error)
+{
+  return tm_diff_flame_write_image(stream, format, diff, error);
 }

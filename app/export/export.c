@@ -2,10 +2,9 @@
 
 #include "analysis/profile/choice-notes.h"
 #include "analysis/profile/view-notes.h"
-#include "chart/image.h"
-#include "chart/memory/memory-chart.h"
 #include "core/error.h"
 #include "core/output-file.h"
+#include "export/charts.h"
 #include "export/thread-events.h"
 #include "export/writers.h"
 
@@ -102,12 +101,6 @@ static gboolean has_events(const TmSession *session)
           session->slices[TM_SLICE_CALL]->len > 0 || tm_has_thread_events(session));
 }
 
-static gboolean has_memory(const TmSession *session)
-{
-  g_autoptr(TmMemoryChart) chart = tm_memory_chart_new(session, TM_NONE, TM_ALL_TIME);
-  return chart->points->len > 0;
-}
-
 static gboolean check_stacks(const TmSession *session, GError **error)
 {
   if (session->profile == TM_PROFILE_PAIRS)
@@ -119,6 +112,8 @@ static gboolean check_stacks(const TmSession *session, GError **error)
 
 gboolean tm_export_check(const TmExportFormat *format, const TmSession *session, GError **error)
 {
+  if (tm_image_format_for_path(format->suffix) >= 0 && !tm_charts_check(error))
+    return FALSE;
   switch (format->needs) {
   case TM_NEEDS_COLLECTIONS:
     return session->has_gc_data || lacks(_("This session has no GC data."), error);
@@ -130,7 +125,8 @@ gboolean tm_export_check(const TmExportFormat *format, const TmSession *session,
   case TM_NEEDS_STACKS:
     return check_stacks(session, error);
   case TM_NEEDS_MEMORY:
-    return has_memory(session) || lacks(_("This session has no readings of memory."), error);
+    return tm_charts_have_memory(session) ||
+           lacks(_("This session has no readings of memory."), error);
   case TM_NEEDS_METHODS:
     break;
   }

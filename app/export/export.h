@@ -4,7 +4,8 @@
 
 #include "analysis/profile/stack-shape.h"
 #include "analysis/profile/stack-view.h"
-#include "chart/timeline/timeline-image.h"
+#include "chart/timeline/looks.h"
+#include "core/scope.h"
 #include "core/units.h"
 
 #include <stdio.h>

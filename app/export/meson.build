@@ -1,6 +1,5 @@
 export_sources = files(
   'callgrind.c',
-  'charts.c',
   'chrome-threads.c',
   'chrome-writer.c',
   'chrome.c',
@@ -24,6 +23,16 @@ export_sources = files(
 
 export_lib = static_library('tidemark-export', export_sources,
   c_pch: glib_pch,
-  dependencies: chart_dep,
+  dependencies: image_format_dep,
 )
-export_dep = declare_dependency(link_with: export_lib, dependencies: chart_dep)
+
+# Whoever links this adds one of the two files that fulfil charts.h.
+export_base_dep = declare_dependency(link_with: export_lib, dependencies: image_format_dep)
+no_charts_source = files('no-charts.c')
+if get_option('charts')
+  export_charts_lib = static_library('tidemark-export-charts', 'charts.c', dependencies: chart_dep)
+  export_dep = declare_dependency(
+    link_with: export_charts_lib,
+    dependencies: [export_base_dep, chart_dep],
+  )
+endif

@@ -1,7 +1,7 @@
 /* One self-contained page, with JRuby's headings, rows and seven columns. */
 #include "analysis/memory/report.h"
-#include "chart/timeline/timeline-image.h"
 #include "core/method-name.h"
+#include "export/charts.h"
 #include "export/printer.h"
 #include "export/writers.h"
 
@@ -49,11 +49,15 @@ static gboolean print_chart(const TmExportJob *job, GError **error)
   const TmExport *request = job->request;
   if (!request->session->has_gc_data)
     return TRUE;
+  g_autoptr(GError) lack = NULL;
+  if (!tm_charts_check(&lack)) {
+    print_text(job->stream, "<p>", lack->message, "</p>\n");
+    return TRUE;
+  }
   g_autofree char *document = NULL;
   size_t length = 0;
   FILE *memory = open_memstream(&document, &length);
-  gboolean drawn =
-      tm_timeline_write_image(memory, TM_IMAGE_SVG, request->session, &request->scope, NULL, error);
+  gboolean drawn = tm_write_timeline_svg(memory, request, error);
   fclose(memory);
   const char *image = drawn ? strstr(document, "<svg") : NULL;
   if (image) {

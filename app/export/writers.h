@@ -16,7 +16,3 @@ TmWriter tm_write_firefox;
 TmWriter tm_write_chrome;
 TmWriter tm_write_callgrind;
 TmWriter tm_write_pprof;
-
-TmWriter tm_write_timeline;
-TmWriter tm_write_flame;
-TmWriter tm_write_memory;

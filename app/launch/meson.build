@@ -11,6 +11,7 @@ launch_sources = files(
   'sandbox.c',
   'script.c',
   'session-writer.c',
+  'spawn-actions.c',
   'spools.c',
 )
 subdir('chunks')

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "format/spool.h"
 #include "launch/recorder-files.h"
+#include "launch/spawn-actions.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -120,7 +121,7 @@ static void detach(posix_spawn_file_actions_t *actions, posix_spawnattr_t *attri
   posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+  tm_spawn_add_close_from(actions, STDERR_FILENO + 1);
   sigset_t all;
   sigfillset(&all);
   posix_spawnattr_setsigdefault(attributes, &all);
@@ -141,17 +142,19 @@ GPid tm_program_start(const TmLaunch *launch, const char *executable, const char
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
   posix_spawnattr_init(&attributes);
+  int code = 0;
   if (launch->working_folder) {
     g_autofree char *absolute = g_canonicalize_filename(launch->working_folder, NULL);
     environment = g_environ_setenv(environment, "PWD", absolute, TRUE);
-    posix_spawn_file_actions_addchdir_np(&actions, launch->working_folder);
+    code = tm_spawn_add_chdir(&actions, launch->working_folder);
   }
   if (launch->io == TM_PROGRAM_IO_CAPTURE)
     detach(&actions, &attributes, output_fd);
 
   GPid pid = 0;
-  int code =
-      posix_spawn(&pid, executable, &actions, &attributes, (char **)launch->command, environment);
+  if (code == 0)
+    code =
+        posix_spawn(&pid, executable, &actions, &attributes, (char **)launch->command, environment);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (code == 0)

@@ -2,24 +2,8 @@
 #pragma once
 
 #include "chart/painter.h"
+#include "chart/timeline/looks.h"
 #include "core/session.h"
-
-typedef enum {
-  TM_SERIES_MARK,
-  TM_SERIES_SWEEP,
-  TM_SERIES_COMPACT,
-  TM_SERIES_PAUSE,
-  TM_SERIES_WALL,
-  TM_SERIES_CPU,
-  TM_SERIES_HEAP_USED,
-  TM_SERIES_HEAP_TOTAL,
-  TM_SERIES_RSS,
-  TM_SERIES_MAJOR,
-  TM_SERIES_STATE,
-  TM_SERIES_UNRECORDED,
-  TM_SERIES_THREADS,
-  TM_N_SERIES
-} TmSeries;
 
 /* The series begin with the phases, the other times and the sizes, which are all figures. */
 #define TM_N_PHASES (TM_SERIES_COMPACT + 1)
@@ -29,14 +13,6 @@ typedef enum {
 
 /* The order in which legends and cards list them. */
 extern const TmSeries TM_SERIES_ORDER[TM_N_SERIES];
-
-typedef enum {
-  TM_LAYOUT_STACKED, /* one bar for each GC */
-  TM_LAYOUT_LANES,   /* a track for each kind of time */
-} TmLayout;
-
-typedef guint32 TmSeriesSet;
-#define TM_SERIES_BIT(series) (1u << (series))
 
 /* For the command line; indexed by TmSeries and TmLayout, and NULL-ended. */
 extern const char *const TM_SERIES_IDS[];

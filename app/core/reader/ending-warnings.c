@@ -3,7 +3,6 @@
 #include "core/reader/session-file.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 void tm_warn_of_missed_gcs(TmSession *session, GPtrArray *images)
 {
@@ -49,8 +48,14 @@ static const TmImage *find_command(const TmSession *session, GPtrArray *images, 
 
 char *tm_signal_name(int signal)
 {
-  const char *name = sigabbrev_np(signal);
-  return name ? g_strconcat("SIG", name, NULL) : g_strdup_printf("%d", signal);
+  /* In the order of their numbers. sigabbrev_np() needs glibc 2.32. */
+  static const char *const NAMES[] = {
+      "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1", "SEGV",
+      "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN", "TTOU",
+      "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "POLL", "PWR",  "SYS"};
+  return signal > 0 && signal <= (int)G_N_ELEMENTS(NAMES)
+             ? g_strconcat("SIG", NAMES[signal - 1], NULL)
+             : g_strdup_printf("%d", signal);
 }
 
 static void warn_of_command(TmSession *session, int signal)

@@ -48,7 +48,7 @@ typedef struct {
   void (*free)(void *data);
   size_t (*size)(const void *data);
   void (*compact)(void *data);
-  void *unused[4];
+  void *unused[27]; /* Ruby 4.0 reads four of these, and 4.1 is to read more */
 } RubyDataType;
 
 typedef struct {
