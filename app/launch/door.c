@@ -62,6 +62,10 @@ static int grant(const TmDoor *door, const TmDoorRequest *request)
 {
   if (!has_pass(door, request))
     return -1;
+  if (request->wish == TM_DOOR_STANDBY)
+    return openat(door->folder->lock, TM_STANDBY_NAME, O_RDONLY | O_CLOEXEC);
+  if (!door->folder->control)
+    return -1;
   char name[TM_SPOOL_NAME_SIZE];
   if (request->wish == TM_DOOR_HEAP_FILE)
     return create_file(door->folder, name, TM_HEAP_FILE_SUFFIX);

@@ -70,7 +70,7 @@ static guint32 append_collectors(GByteArray *bytes, const TmSettings *settings, 
   return count;
 }
 
-static GByteArray *make_control(const TmSettings *settings)
+static GByteArray *make_control(const TmSettings *settings, guint64 origin)
 {
   TmControl control = {
       .version = TM_CONTROL_VERSION,
@@ -82,7 +82,7 @@ static GByteArray *make_control(const TmSettings *settings)
           (guint64)CLAMP(settings->interval_us, TM_MIN_INTERVAL_US, TM_MAX_INTERVAL_US) * 1000,
       .may_fork = tm_sandbox_tolerates_forking(),
       .n_filters = tm_count_system_call_filters(),
-      .origin = tm_monotonic_ns(),
+      .origin = origin,
   };
 #define COPY_SWITCH(member, ...) control.member = settings->member;
   TM_SWITCH_ROWS(COPY_SWITCH)
@@ -166,9 +166,10 @@ static TmFolder *create_in(const char *root, const TmLaunch *launch)
   if (!folder)
     return NULL;
   gint64 started_at = g_get_real_time();
+  guint64 origin = tm_monotonic_ns();
   if (append_to_file(folder, TM_HEAD_NAME, make_head(launch, started_at)) &&
       append_to_file(folder, TM_ABOUT_NAME, make_about(launch, started_at)) &&
-      append_to_file(folder, TM_CONTROL_NAME, make_control(launch->settings)) &&
+      append_to_file(folder, TM_CONTROL_NAME, make_control(launch->settings, origin)) &&
       map_control(folder))
     return g_steal_pointer(&folder);
   int code = errno;

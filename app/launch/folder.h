@@ -3,11 +3,12 @@
 #pragma once
 
 #include "format/spool.h"
-#include "launch/recording.h"
+#include "launch/launch.h"
 
 /* A signature, the SESSION frame, and the PAUSE frames. */
 #define TM_HEAD_NAME "head"
 #define TM_ABOUT_NAME "about"
+#define TM_STANDBY_NAME "standby" /* only in the folder of launch/standby.h */
 #define TM_OUTPUT_NAME "output"
 /* A link to the session file, or a copy of what went to a pipe: the records that spools gave up. */
 #define TM_WRITTEN_NAME "written"

@@ -1,8 +1,13 @@
 launch_sources = files(
+  'announce.c',
+  'capture.c',
   'door.c',
   'folder.c',
   'heap-files.c',
+  'launch.c',
+  'lifeline.c',
   'no-ruby.c',
+  'program-output.c',
   'program.c',
   'recorder-files.c',
   'recording.c',
@@ -10,11 +15,15 @@ launch_sources = files(
   'replay.c',
   'sandbox.c',
   'script.c',
+  'series.c',
   'session-writer.c',
   'spawn-actions.c',
   'spools.c',
+  'standby.c',
+  'target.c',
 )
 subdir('chunks')
+subdir('control')
 subdir('history')
 subdir('live')
 subdir('tune')

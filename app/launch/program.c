@@ -1,7 +1,9 @@
 #include "launch/program.h"
 
 #include "core/error.h"
+#include "core/output-file.h"
 #include "format/spool.h"
+#include "format/standby.h"
 #include "launch/recorder-files.h"
 #include "launch/spawn-actions.h"
 
@@ -79,6 +81,23 @@ char *tm_program_find(const TmLaunch *launch, GError **error)
   return NULL;
 }
 
+/* A program may be told where its session goes, so a name that is plainly a session's passes. */
+gboolean tm_program_check_output(const TmLaunch *launch, GError **error)
+{
+  if (!launch->output || g_str_has_suffix(launch->output, ".tidemark"))
+    return TRUE;
+  for (const char *const *word = launch->command; *word; word++) {
+    if (tm_output_would_replace(launch->output, *word)) {
+      g_autofree char *name = g_filename_display_name(*word);
+      g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+                  _("The session would replace “%s”, which the command uses. Choose another name."),
+                  name);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 static GStrv prepend(GStrv environment, const char *name, const char *value, const char *separator)
 {
   const char *old = g_environ_getenv(environment, name);
@@ -86,9 +105,15 @@ static GStrv prepend(GStrv environment, const char *name, const char *value, con
   return g_environ_setenv(environment, name, joined, TRUE);
 }
 
+static GStrv set_or_unset(GStrv environment, const char *name, const char *value)
+{
+  return value ? g_environ_setenv(environment, name, value, TRUE)
+               : g_environ_unsetenv(environment, name);
+}
+
 /* An absolute path still works for a child that sets its own RUBYLIB, but RUBYOPT cannot hold one
  * with a space in it. */
-static gboolean add_recorder(GStrv *environment, const char *folder, GError **error)
+static gboolean add_recorder(GStrv *environment, const TmRecorderPlace *place, GError **error)
 {
   g_autofree char *home = tm_recorder_folder();
   g_autofree char *loader = g_build_filename(home, TM_RECORDER_LOADER ".rb", NULL);
@@ -112,7 +137,10 @@ static gboolean add_recorder(GStrv *environment, const char *folder, GError **er
   if (has_space)
     *environment = prepend(*environment, "RUBYLIB", home, ":");
   *environment = prepend(*environment, "RUBYOPT", option, " ");
-  *environment = g_environ_setenv(*environment, TM_FOLDER_VARIABLE, folder, TRUE);
+  *environment =
+      set_or_unset(*environment, TM_FOLDER_VARIABLE, place->standby ? NULL : place->folder);
+  *environment = set_or_unset(*environment, TM_STANDBY_VARIABLE, place->standby);
+  *environment = set_or_unset(*environment, TM_PASS_VARIABLE, place->pass ? place->pass : "");
   return TRUE;
 }
 
@@ -129,14 +157,12 @@ static void detach(posix_spawn_file_actions_t *actions, posix_spawnattr_t *attri
 }
 
 /* GLib's spawning would reset ignored signals, which nohup relies on. */
-GPid tm_program_start(const TmLaunch *launch, const char *executable, const char *folder,
-                      const char *pass, int output_fd, GError **error)
+GPid tm_program_start(const TmLaunch *launch, const char *executable, const TmRecorderPlace *place,
+                      int output_fd, GError **error)
 {
   g_auto(GStrv) environment = users_environment(launch);
-  if (folder && !add_recorder(&environment, folder, error))
+  if (place->folder && !add_recorder(&environment, place, error))
     return 0;
-  if (folder)
-    environment = g_environ_setenv(environment, TM_PASS_VARIABLE, pass ? pass : "", TRUE);
 
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;

@@ -2,12 +2,13 @@
 
 #include <errno.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bool tolerates(void (*attempt)(void))
+static bool survives(void (*attempt)(void))
 {
   if (prctl(PR_GET_SECCOMP) <= 0)
     return true;
@@ -23,6 +24,14 @@ static bool tolerates(void (*attempt)(void))
   return status == 0;
 }
 
+/* Our filters never change, so one trial is enough. `known` is 0 before it. */
+static bool tolerates(void (*attempt)(void), atomic_int *known)
+{
+  if (*known == 0)
+    *known = survives(attempt) ? 1 : -1;
+  return *known > 0;
+}
+
 static void try_scheduling(void)
 {
   syscall(SYS_sched_getattr, 0, NULL, 0, 0);
@@ -32,7 +41,8 @@ static void try_scheduling(void)
 
 bool tm_sandbox_tolerates_scheduling(void)
 {
-  return tolerates(try_scheduling);
+  static atomic_int known;
+  return tolerates(try_scheduling, &known);
 }
 
 /* Linux refuses these flags together, but a filter sees the call first. */
@@ -46,5 +56,6 @@ static void try_forking(void)
 
 bool tm_sandbox_tolerates_forking(void)
 {
-  return tolerates(try_forking);
+  static atomic_int known;
+  return tolerates(try_forking, &known);
 }

@@ -54,6 +54,11 @@ static gboolean has_records(const TmSessionWriter *writer)
   return writer->chunks && tm_chunks_count_streams(writer->chunks) > 0;
 }
 
+guint64 tm_session_writer_count_images(const TmSessionWriter *writer)
+{
+  return tm_chunks_count_streams(writer->chunks);
+}
+
 /* A hard link takes no room, and outlasts the file's name; it cannot cross file systems. */
 static void put_in_place(TmSessionWriter *writer)
 {

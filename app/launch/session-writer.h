@@ -29,6 +29,9 @@ TmEvents *tm_session_writer_get_events(TmSessionWriter *writer);
 /* Copies what is new. A failure to write is kept for tm_session_writer_finish(). */
 void tm_session_writer_drain(TmSessionWriter *writer);
 
+/* Those that have written anything, as of the last drain. */
+guint64 tm_session_writer_count_images(const TmSessionWriter *writer);
+
 /* Has tm_session_writer_finish() leave out the heap snapshots that are still being written, once
  * `*flag` is set. Any thread may set it, with g_atomic_int_set(). */
 void tm_session_writer_hurry_on(TmSessionWriter *writer, const gboolean *flag);

@@ -1,0 +1,3 @@
+launch_sources += files(
+  'processes.c',
+)

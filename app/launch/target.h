@@ -1,0 +1,22 @@
+/* A running program that we record, but did not start. */
+#pragma once
+
+#include "launch/launch.h"
+
+typedef struct TmTarget TmTarget;
+
+/* Fails if the process cannot be recorded. Touches nothing. */
+TmTarget *tm_target_open(GPid pid, GError **error);
+void tm_target_free(TmTarget *target);
+
+/* Sets the command and the working folder, which stay the target's. */
+void tm_target_describe(const TmTarget *target, TmLaunch *launch);
+
+/* Has its processes join the session in `folder`, and returns how many were asked to, or 0 with an
+ * error. `pass` may be NULL. Blocks. */
+guint tm_target_wake(TmTarget *target, const char *folder, const char *pass, GError **error);
+
+/* Before the session's end: no more processes join it. */
+void tm_target_release(TmTarget *target);
+
+gboolean tm_target_has_ended(const TmTarget *target);
