@@ -22,6 +22,7 @@ launch_sources = files(
   'standby.c',
   'target.c',
 )
+subdir('attach')
 subdir('chunks')
 subdir('control')
 subdir('history')

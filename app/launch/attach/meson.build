@@ -1,0 +1,6 @@
+launch_sources += files(
+  'identity.c',
+  'obstacles.c',
+  'process.c',
+  'rubies.c',
+)

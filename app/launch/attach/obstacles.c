@@ -1,0 +1,148 @@
+#include "launch/attach/obstacles.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <linux/capability.h>
+#include <linux/seccomp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef enum {
+  YAMA_OPEN,
+  YAMA_DESCENDANTS,
+  YAMA_ADMIN,
+  YAMA_CLOSED,
+} YamaScope;
+
+char *tm_attach_suggest_standby(char *cause)
+{
+  g_autofree char *owned = cause;
+  return g_strconcat(cause, " ",
+                     _("A program that is started with “tidemark-cli record --standby” can be "
+                       "recorded at any time without attaching."),
+                     NULL);
+}
+
+static int yama_scope(void)
+{
+  g_autofree char *text = NULL;
+  return g_file_get_contents("/proc/sys/kernel/yama/ptrace_scope", &text, NULL, NULL)
+             ? (int)g_ascii_strtoll(text, NULL, 10)
+             : YAMA_OPEN;
+}
+
+static guint64 capabilities(const char *status, const char *set)
+{
+  g_autofree char *text = tm_status_text(status, set);
+  return text ? g_ascii_strtoull(text, NULL, 16) : 0;
+}
+
+/* Its real, effective and saved ids must all be `id`. */
+static gboolean has_only_id(const char *status, const char *name, unsigned id)
+{
+  g_autofree char *text = tm_status_text(status, name);
+  unsigned ids[3];
+  return text && sscanf(text, "%u %u %u", &ids[0], &ids[1], &ids[2]) == 3 && ids[0] == id &&
+         ids[1] == id && ids[2] == id;
+}
+
+/* Linux then gives its files in /proc to root. */
+static gboolean is_undumpable(GPid pid)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/mem", pid);
+  struct stat file;
+  return stat(path, &file) == 0 && file.st_uid != geteuid();
+}
+
+static char *lack_of_rights(GPid pid, const char *status)
+{
+  g_autofree char *own = tm_process_read(getpid(), "status", NULL);
+  if (capabilities(own, "CapEff") & (1 << CAP_SYS_PTRACE))
+    return NULL;
+  gboolean is_ours = has_only_id(status, "Uid", getuid()) && has_only_id(status, "Gid", getgid());
+  if (geteuid() == 0 && (!is_ours || capabilities(status, "CapPrm") & ~capabilities(own, "CapEff")))
+    return g_strdup_printf(_("Attaching to process %d needs the capability CAP_SYS_PTRACE, which "
+                             "root lacks here, as it does in most containers."),
+                           pid);
+  if (!is_ours)
+    return g_strdup_printf(
+        _("Process %d belongs to another user or group, so only root can attach to it."), pid);
+  if (is_undumpable(pid) || capabilities(status, "CapPrm") & ~capabilities(own, "CapEff"))
+    return g_strdup_printf(_("Process %d has changed its user, has privileges or is marked as not "
+                             "dumpable, so only root can attach to it."),
+                           pid);
+  return NULL;
+}
+
+static char *explain_yama(int scope)
+{
+  return g_strdup_printf(scope == YAMA_CLOSED
+                             ? _("This system lets nobody attach to a program: "
+                                 "kernel.yama.ptrace_scope is %d.")
+                             : _("This system lets only root, with CAP_SYS_PTRACE, attach to a "
+                                 "program: kernel.yama.ptrace_scope is %d."),
+                         scope);
+}
+
+static char *lasting_obstacle(GPid pid, const char *status)
+{
+#ifndef __x86_64__
+  return g_strdup(_("Tidemark can attach to a program only on x86-64."));
+#else
+  char *lack = lack_of_rights(pid, status);
+  if (lack)
+    return lack;
+  /* At the scope below these, a program may have given leave, which only trying shows. */
+  int scope = yama_scope();
+  if (scope == YAMA_CLOSED || (scope == YAMA_ADMIN && geteuid() != 0))
+    return explain_yama(scope);
+  guint64 tracer = tm_status_number(status, "TracerPid");
+  if (tracer)
+    return g_strdup_printf(_("Process %d is already traced by process %d, such as a debugger."),
+                           pid, (int)tracer);
+  if (tm_status_number(status, "Seccomp") == SECCOMP_MODE_STRICT)
+    return g_strdup_printf(_("Process %d is in seccomp’s strict mode, which would kill it for "
+                             "loading the recorder."),
+                           pid);
+  g_autofree char *features = tm_status_text(status, "x86_Thread_features");
+  if (features && strstr(features, "shstk"))
+    return g_strdup_printf(_("Process %d has a shadow stack, so attaching would crash it."), pid);
+  return NULL;
+#endif
+}
+
+char *tm_attach_obstacle(const TmProcess *process)
+{
+  g_autofree char *status = tm_process_read(process->pid, "status", NULL);
+  if (!status)
+    return g_strdup_printf(_("Process %d has ended."), process->pid);
+  char *cause = lasting_obstacle(process->pid, status);
+  if (cause)
+    return tm_attach_suggest_standby(cause);
+  g_autofree char *state = tm_status_text(status, "State");
+  if (state && *state == 'T')
+    return g_strdup_printf(_("Process %d is stopped. Let it continue first."), process->pid);
+  return NULL;
+}
+
+char *tm_attach_explain_refusal(const TmProcess *process, int code)
+{
+  if (!tm_process_is_alive(process))
+    return g_strdup_printf(_("Process %d has ended."), process->pid);
+  char *known = tm_attach_obstacle(process);
+  if (known)
+    return known;
+  int scope = yama_scope();
+  if (scope != YAMA_OPEN && (code == EPERM || code == EACCES))
+    return tm_attach_suggest_standby(explain_yama(scope));
+  g_autofree char *own = tm_process_read(getpid(), "status", NULL);
+  return tm_attach_suggest_standby(g_strdup_printf(
+      tm_status_number(own, "Seccomp")
+          ? _("Cannot attach to process %d: %s. Tidemark runs under a seccomp filter, as in a "
+              "container, which may forbid ptrace.")
+          : _("Cannot attach to process %d: %s. A security module, such as SELinux or AppArmor, "
+              "may forbid ptrace."),
+      process->pid, g_strerror(code)));
+}

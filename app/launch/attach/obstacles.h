@@ -1,0 +1,13 @@
+/* Why a process cannot be attached to, in translated sentences that say what to do instead. */
+#pragma once
+
+#include "launch/attach/process.h"
+
+/* What can be told without touching it; NULL if nothing is in the way. */
+char *tm_attach_obstacle(const TmProcess *process);
+
+/* After Linux has refused, with the errno value `code`. */
+char *tm_attach_explain_refusal(const TmProcess *process, int code);
+
+/* Takes `cause`, and adds the advice to use standby. */
+char *tm_attach_suggest_standby(char *cause);
