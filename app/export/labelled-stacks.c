@@ -66,6 +66,13 @@ static TmLabelledStack *find_row(Builder *builder, guint32 node, guint32 request
   return &g_array_index(rows, TmLabelledStack, row);
 }
 
+static void add_weight(const TmSession *session, TmLabelledStack *row, guint32 node, double weight)
+{
+  row->self += weight;
+  if (tm_node_state_choice(session, tm_stack_table_node(&session->stacks, node)) == TM_SHOW_RUNNING)
+    row->running += weight;
+}
+
 static void add_nodes(Builder *builder)
 {
   const TmStackView *view = builder->view;
@@ -73,7 +80,7 @@ static void add_nodes(Builder *builder)
     if (view->node_of[i] == TM_NONE)
       continue;
     TmLabelledStack *row = find_row(builder, i, 0);
-    row->self += view->weights[i].self;
+    add_weight(view->session, row, i, view->weights[i].self);
     row->allocations += view->weights[i].allocations;
     if (view->has_calls && view->frames[i].is_shown)
       row->calls += tm_stack_table_node(&view->session->stacks, i)->calls;
@@ -86,9 +93,9 @@ static void add_samples(Builder *builder)
   const TmSession *session = view->session;
   for (guint i = 0; i < session->samples->len; i++) {
     TmSample cut;
+    guint32 node = g_array_index(session->samples, TmSample, i).node;
     if (tm_stack_view_sample(view, i, &cut))
-      find_row(builder, g_array_index(session->samples, TmSample, i).node, cut.request)->self +=
-          cut.weight;
+      add_weight(session, find_row(builder, node, cut.request), node, cut.weight);
   }
   for (guint i = 0; i < session->allocation_samples->len; i++) {
     const TmSample *sample = &g_array_index(session->allocation_samples, TmSample, i);

@@ -10,6 +10,7 @@ typedef struct {
   guint32 label;       /* of the innermost request, in TmSession.strings; TM_NONE for none */
   guint64 calls;
   double self, allocations;
+  double running; /* the part of `self` that TM_SHOW_RUNNING shows */
 } TmLabelledStack;
 
 typedef struct {

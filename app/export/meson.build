@@ -10,6 +10,7 @@ export_sources = files(
   'folded.c',
   'gc-events.c',
   'labelled-stacks.c',
+  'pprof-types.c',
   'pprof.c',
   'print-html.c',
   'print-json.c',

@@ -1,6 +1,6 @@
 /* pprof's profile.proto, gzipped. Each method is a function, and each of its lines a location. */
 #include "analysis/profile/line-profile.h"
-#include "export/labelled-stacks.h"
+#include "export/pprof-types.h"
 #include "export/stacks.h"
 #include "export/writers.h"
 
@@ -15,7 +15,11 @@ enum {
   PROFILE_FUNCTION = 5,
   PROFILE_STRING = 6,
   PROFILE_TIME_NANOS = 9,
+  PROFILE_DURATION_NANOS = 10,
+  PROFILE_PERIOD_TYPE = 11,
+  PROFILE_PERIOD = 12,
   PROFILE_COMMENT = 13,
+  PROFILE_DEFAULT_SAMPLE_TYPE = 14,
   TYPE_NAME = 1,
   TYPE_UNIT = 2,
   SAMPLE_LOCATIONS = 1,
@@ -43,8 +47,13 @@ typedef struct {
   GString *message, *part;
   TmStringTable *strings;
   GConverter *compressor;
+  const TmPprofTypes *types;
+  guint n_locations, n_functions; /* of the views before this one */
+
+  /* The view that is being written. */
+  const TmStackView *view;
   const TmLabelledStacks *stacks;
-  TmMethodList *places; /* numbers those of `stacks` that are used */
+  TmMethodList places; /* numbers those of `stacks` that are used */
 } Writer;
 
 static void put_varint(GString *out, guint64 value)
@@ -106,32 +115,32 @@ static gboolean compress(Writer *writer, gboolean last, GError **error)
   return TRUE;
 }
 
-static void put_sample_type(Writer *writer, const char *name, const char *unit)
+static void put_type(Writer *writer, guint field, const TmPprofTypeInfo *type)
 {
-  put_number(writer->message, TYPE_NAME, intern(writer, name));
-  put_number(writer->message, TYPE_UNIT, intern(writer, unit));
-  put_message(writer->profile, PROFILE_SAMPLE_TYPE, writer->message);
+  put_number(writer->message, TYPE_NAME, intern(writer, type->name));
+  put_number(writer->message, TYPE_UNIT, intern(writer, type->unit));
+  put_message(writer->profile, field, writer->message);
 }
 
-/* pprof shows the last sample type first. */
 static void put_header(Writer *writer)
 {
-  const TmStackView *view = writer->job->view;
-  const char *const types[] = {"time", "samples", "space"};
-  const char *const units[] = {"nanoseconds", "count", "bytes"};
+  const TmPprofTypes *types = writer->types;
   intern(writer, "");
-  if (view->has_calls)
-    put_sample_type(writer, "calls", "count");
-  if (view->has_allocations)
-    put_sample_type(writer, "alloc_objects", "count");
-  put_sample_type(writer, types[view->session->weight_unit], units[view->session->weight_unit]);
+  for (TmPprofType type = 0; type < TM_N_PPROF_TYPES; type++)
+    if (types->types[type].name)
+      put_type(writer, PROFILE_SAMPLE_TYPE, &types->types[type]);
+  put_number(writer->profile, PROFILE_DEFAULT_SAMPLE_TYPE,
+             intern(writer, types->types[TM_PPROF_WEIGHT].name));
+  put_type(writer, PROFILE_PERIOD_TYPE, &types->types[types->period_type]);
+  /* To a reader, a zero here is the same as no field. */
+  put_number(writer->profile, PROFILE_PERIOD, types->period);
+  put_number(writer->profile, PROFILE_TIME_NANOS, types->start);
+  put_number(writer->profile, PROFILE_DURATION_NANOS, types->duration);
 
   put_number(writer->message, ID, 1);
   put_number(writer->message, MAPPING_FILE, intern(writer, "ruby"));
   put_number(writer->message, MAPPING_HAS_FUNCTIONS, TRUE);
   put_message(writer->profile, PROFILE_MAPPING, writer->message);
-  if (view->session->started_at > 0)
-    put_number(writer->profile, PROFILE_TIME_NANOS, (guint64)view->session->started_at * 1000);
   for (guint i = 0; i < writer->job->notes->len; i++)
     put_number(writer->profile, PROFILE_COMMENT, intern(writer, writer->job->notes->pdata[i]));
 }
@@ -143,26 +152,10 @@ static void put_label(Writer *writer, const char *key, const char *text)
   put_message(writer->message, SAMPLE_LABEL, writer->part);
 }
 
-static void put_sample(Writer *writer, const TmLabelledStack *row)
+static void put_labels(Writer *writer, const TmLabelledStack *row)
 {
   const TmStackView *view = writer->job->view;
   const TmThread *thread = tm_session_thread(view->session, row->thread);
-  /* "(top)" is there only when it is the whole stack. */
-  const TmNode *frame = tm_stack_table_node(&writer->stacks->stacks, row->stack);
-  do {
-    put_varint(writer->part, tm_method_list_number(writer->places, frame->location) + 1);
-    frame = frame->parent == TM_NONE ? frame
-                                     : tm_stack_table_node(&writer->stacks->stacks, frame->parent);
-  } while (frame->parent != TM_NONE);
-  put_message(writer->message, SAMPLE_LOCATIONS, writer->part);
-
-  if (view->has_calls)
-    put_varint(writer->part, row->calls);
-  if (view->has_allocations)
-    put_varint(writer->part, tm_whole_number(row->allocations));
-  put_varint(writer->part, tm_whole_weight(view->session, row->self, 1e9));
-  put_message(writer->message, SAMPLE_VALUES, writer->part);
-
   char pid[24];
   g_snprintf(pid, sizeof pid, "%" G_GINT64_FORMAT,
              tm_session_process(view->session, thread->process)->pid);
@@ -173,6 +166,27 @@ static void put_sample(Writer *writer, const TmLabelledStack *row)
     put_label(writer, "state", TM_THREAD_STATE_IDS[row->state]);
   if (row->label != TM_NONE)
     put_label(writer, "request", tm_string_table_text(&view->session->strings, row->label));
+}
+
+static void put_sample(Writer *writer, const TmLabelledStack *row)
+{
+  /* "(top)" is there only when it is the whole stack. */
+  const TmNode *frame = tm_stack_table_node(&writer->stacks->stacks, row->stack);
+  do {
+    put_varint(writer->part,
+               writer->n_locations + tm_method_list_number(&writer->places, frame->location) + 1);
+    frame = frame->parent == TM_NONE ? frame
+                                     : tm_stack_table_node(&writer->stacks->stacks, frame->parent);
+  } while (frame->parent != TM_NONE);
+  put_message(writer->message, SAMPLE_LOCATIONS, writer->part);
+
+  for (TmPprofType type = 0; type < TM_N_PPROF_TYPES; type++)
+    if (writer->types->types[type].name)
+      put_varint(writer->part, tm_pprof_value(writer->types, type, writer->view, row));
+  put_message(writer->message, SAMPLE_VALUES, writer->part);
+
+  if (writer->view == writer->job->view)
+    put_labels(writer, row);
   put_message(writer->profile, PROFILE_SAMPLE, writer->message);
 }
 
@@ -196,22 +210,24 @@ static void put_location(Writer *writer, guint id, guint function, guint32 line)
   put_message(writer->profile, PROFILE_LOCATION, writer->message);
 }
 
-/* Where the session has no lines, a location is at its method's definition. */
+/* Where the session has no lines, a location is at its method's definition. Objects' have none. */
 static void put_places(Writer *writer)
 {
-  const TmSession *session = writer->job->view->session;
-  gboolean has_lines = tm_session_check_lines(session, NULL);
+  const TmSession *session = writer->view->session;
+  gboolean keeps_lines = writer->view != writer->job->view || tm_session_check_lines(session, NULL);
   g_auto(TmMethodList) functions = tm_method_list_new();
-  for (guint i = 0; i < writer->places->methods->len; i++) {
+  for (guint i = 0; i < writer->places.methods->len; i++) {
     const TmNode *place = tm_stack_table_node(&writer->stacks->places,
-                                              g_array_index(writer->places->methods, guint32, i));
+                                              g_array_index(writer->places.methods, guint32, i));
     const TmMethod *method = tm_session_method(session, place->parent);
     guint n_written = functions.methods->len;
-    guint32 function = tm_method_list_number(&functions, place->parent);
-    if (function == n_written)
-      put_method(writer, function + 1, method);
-    put_location(writer, i + 1, function + 1, has_lines ? place->location : method->line);
+    guint function = writer->n_functions + tm_method_list_number(&functions, place->parent) + 1;
+    if (functions.methods->len > n_written)
+      put_method(writer, function, method);
+    put_location(writer, ++writer->n_locations, function,
+                 keeps_lines ? place->location : method->line);
   }
+  writer->n_functions += functions.methods->len;
 }
 
 static gboolean put_samples(Writer *writer, GError **error)
@@ -221,10 +237,25 @@ static gboolean put_samples(Writer *writer, GError **error)
     const TmLabelledStack *row = &g_array_index(rows, TmLabelledStack, i);
     if (row->self > 0 || row->allocations > 0 || row->calls > 0)
       put_sample(writer, row);
-    if (!compress(writer, FALSE, error) || !tm_export_step(writer->job, i, rows->len, error))
+    /* Objects' stacks come after the progress has reached its end. */
+    guint done = writer->view == writer->job->view ? i : rows->len;
+    if (!compress(writer, FALSE, error) || !tm_export_step(writer->job, done, rows->len, error))
       return FALSE;
   }
   return TRUE;
+}
+
+static gboolean put_view(Writer *writer, const TmStackView *view, const TmLabelledStacks *stacks,
+                         GError **error)
+{
+  writer->view = view;
+  writer->stacks = stacks;
+  writer->places = tm_method_list_new();
+  gboolean is_whole = put_samples(writer, error);
+  if (is_whole)
+    put_places(writer);
+  tm_method_list_clear(&writer->places);
+  return is_whole;
 }
 
 gboolean tm_write_pprof(const TmExportJob *job, GError **error)
@@ -235,13 +266,18 @@ gboolean tm_write_pprof(const TmExportJob *job, GError **error)
   g_auto(TmStringTable) strings;
   tm_string_table_init(&strings);
   g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-  g_auto(TmMethodList) places = tm_method_list_new();
   g_autoptr(TmLabelledStacks) stacks = tm_labelled_stacks_new(job->view);
-  Writer writer = {job, profile, message, part, &strings, G_CONVERTER(compressor), stacks, &places};
+  g_auto(TmPprofTypes) types = tm_pprof_types_new(job, stacks);
+  Writer writer = {job, profile, message, part, &strings, G_CONVERTER(compressor), &types};
 
   put_header(&writer);
-  if (!put_samples(&writer, error))
+  if (!put_view(&writer, job->view, stacks, error))
     return FALSE;
-  put_places(&writer);
+  for (TmPprofType type = 0; type < TM_N_PPROF_TYPES; type++) {
+    const TmStackView *view = types.types[type].objects;
+    g_autoptr(TmLabelledStacks) objects = view ? tm_labelled_stacks_new(view) : NULL;
+    if (view && !put_view(&writer, view, objects, error))
+      return FALSE;
+  }
   return compress(&writer, TRUE, error);
 }

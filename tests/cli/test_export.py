@@ -166,6 +166,10 @@ def test_pprof(tidemark, sessions, mode):
     assert table(1, "-sample_index=alloc_objects")["Shop#run"] == pytest.approx(200_000, rel=0.2)
     if mode == "trace":
         assert table(0, "-sample_index=calls")["Shop#down"] == 3
+    released = ["calls", "alloc_objects", "time"][mode == "sample":]
+    for number, name in enumerate(released):
+        assert f"Type: {name}\n" in output_of(need("go"), "tool", "pprof", "-top",
+                                              f"-sample_index={number}", path)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support import released
+from support import pprof, released
 from support.tidemark import Tidemark
 
 # All that the output has gained since, by command. Apart from these and the rewordings below, it
@@ -74,7 +74,12 @@ def test_the_answer_is_the_released_one(installed, command):
         output = re.sub(addition, "", output)
     released_status, released_output = released.stored_answers()[command]
     assert status == released_status
-    if command.startswith("export"):
+    if "pprof" in command and status == 0:
+        # It has gained sample types, after the released ones, and its true times.
+        then = pprof.contents(bytes.fromhex(released_output))
+        assert then["samples"]
+        assert pprof.contents(bytes.fromhex(output), len(then["types"])) == then
+    elif command.startswith("export"):
         assert output.split("\n") == released_output.split("\n")
     elif "--json" in command or not command.startswith(("summary", "stats")):
         assert output.split("\n") == reword(released_output).split("\n")
