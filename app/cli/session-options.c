@@ -14,6 +14,8 @@ GOptionGroup *tm_session_options_group(TmSessionOptions *options)
        _("End recording after this long, and let the program run on"), _("SECONDS")},
       {"delay", 0, 0, G_OPTION_ARG_STRING, &options->delay,
        _("Begin recording only after this long"), _("SECONDS")},
+      {"metrics", 0, 0, G_OPTION_ARG_FILENAME, &options->metrics,
+       _("Keep a Prometheus text file current, for node_exporter"), _("FILE")},
       {NULL},
   };
   GOptionGroup *group = g_option_group_new("session", _("When and where:"), "", options, NULL);
@@ -48,6 +50,7 @@ gboolean tm_session_options_apply(const TmSessionOptions *options, TmLaunch *lau
   if (g_strcmp0(options->output, "-") == 0)
     return refuse(_("Standard output is the program’s; name a file for the session"), error);
   launch->output = options->output;
+  launch->metrics = options->metrics;
   launch->names_by_time = !options->output;
   return TRUE;
 }
@@ -55,6 +58,7 @@ gboolean tm_session_options_apply(const TmSessionOptions *options, TmLaunch *lau
 void tm_session_options_clear(TmSessionOptions *options)
 {
   g_free(options->output);
+  g_free(options->metrics);
   g_free(options->duration);
   g_free(options->delay);
 }

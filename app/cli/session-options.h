@@ -7,6 +7,7 @@ typedef struct {
   char *output;
   char *duration;
   char *delay;
+  char *metrics;
 } TmSessionOptions;
 
 /* `options` should start zeroed. */

@@ -78,6 +78,11 @@ const char *tm_capture_get_path(const TmCapture *capture)
   return capture->path;
 }
 
+TmEvents *tm_capture_get_events(TmCapture *capture)
+{
+  return tm_session_writer_get_events(capture->writer);
+}
+
 void tm_capture_drain(TmCapture *capture)
 {
   tm_session_writer_drain(capture->writer);

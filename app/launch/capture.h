@@ -4,6 +4,7 @@
 
 #include "format/frame.h"
 #include "launch/folder.h"
+#include "launch/live/events.h"
 
 typedef struct TmCapture TmCapture;
 
@@ -18,6 +19,9 @@ TmCapture *tm_capture_begin(const TmLaunch *launch, TmTell *tell, gpointer data,
 TmFolder *tm_capture_get_folder(const TmCapture *capture);
 const char *tm_capture_get_pass(const TmCapture *capture); /* NULL if it has no door */
 const char *tm_capture_get_path(const TmCapture *capture);
+
+/* To listen to, from before the first drain until the finish. */
+TmEvents *tm_capture_get_events(TmCapture *capture);
 
 /* Takes what the processes have written. To be called ten times a second. */
 void tm_capture_drain(TmCapture *capture);

@@ -6,6 +6,7 @@ launch_sources = files(
   'heap-files.c',
   'launch.c',
   'lifeline.c',
+  'metrics.c',
   'no-ruby.c',
   'program-output.c',
   'program.c',

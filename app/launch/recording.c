@@ -156,11 +156,13 @@ static gboolean prepare(TmRecording *self, TmRecorderPlace *place, GError **erro
   gboolean stands_by = tm_launch_stands_by(self->launch);
   self->standby = stands_by ? tm_standby_new(error) : NULL;
   self->series = tm_series_new(self->launch, self->standby, NULL, &HOOKS, self);
+  if ((stands_by && !self->standby) || !tm_series_keep_metrics(self->series, error))
+    return FALSE;
   if (self->standby) {
     *place =
         (TmRecorderPlace){tm_standby_get_folder(self->standby), tm_standby_get_pass(self->standby),
                           tm_standby_get_path(self->standby)};
-  } else if (!stands_by && tm_series_begin(self->series, NULL, error)) {
+  } else if (tm_series_begin(self->series, NULL, error)) {
     const TmCapture *capture = tm_series_peek(self->series);
     *place = (TmRecorderPlace){tm_capture_get_folder(capture)->path, tm_capture_get_pass(capture)};
   }
@@ -202,7 +204,8 @@ static gboolean attach(TmRecording *self, const TmLaunch *launch, GError **error
   tm_target_describe(self->target, &described);
   self->launch = tm_launch_copy(&described);
   self->series = tm_series_new(self->launch, NULL, self->target, &HOOKS, self);
-  return launch->delay > 0 || tm_series_begin(self->series, NULL, error);
+  return tm_series_keep_metrics(self->series, error) &&
+         (launch->delay > 0 || tm_series_begin(self->series, NULL, error));
 }
 
 TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)

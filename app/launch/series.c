@@ -1,6 +1,7 @@
 #include "launch/series.h"
 
 #include "core/error.h"
+#include "launch/metrics.h"
 #include "launch/recovery.h"
 
 #include <glib/gi18n.h>
@@ -20,7 +21,8 @@ struct TmSeries {
   gpointer data;
   gboolean is_hurried; /* atomic */
 
-  GMutex work; /* held through whatever takes time; guards all below */
+  GMutex work;        /* held through whatever takes time; guards all below */
+  TmMetrics *metrics; /* may be NULL */
   gboolean is_closed;
   guint n_woken;
   gint64 stop_at; /* monotonic µs */
@@ -46,9 +48,18 @@ TmSeries *tm_series_new(const TmLaunch *launch, TmStandby *standby, TmTarget *ta
   return series;
 }
 
+gboolean tm_series_keep_metrics(TmSeries *series, GError **error)
+{
+  if (!series->launch->metrics)
+    return TRUE;
+  series->metrics = tm_metrics_new(series->launch, series->hooks->tell, series->data, error);
+  return series->metrics != NULL;
+}
+
 void tm_series_free(TmSeries *series)
 {
   g_clear_pointer(&series->capture, tm_capture_free);
+  g_clear_pointer(&series->metrics, tm_metrics_free);
   g_mutex_clear(&series->work);
   g_mutex_clear(&series->mutex);
   g_free(series);
@@ -112,6 +123,8 @@ gboolean tm_series_begin(TmSeries *series, const TmSettings *settings, GError **
       tm_capture_begin(&launch, series->hooks->tell, series->data, error);
   if (!capture || !wake(series, capture, error))
     return FALSE;
+  if (series->metrics)
+    tm_metrics_begin_session(series->metrics, tm_capture_get_events(capture), launch.settings);
   series->stop_at = launch.duration > 0 ? g_get_monotonic_time() +
                                               (gint64)(MIN(launch.duration, 1e9) * G_USEC_PER_SEC)
                                         : G_MAXINT64;
@@ -152,6 +165,8 @@ static void end_session(TmSeries *series, const TmCommandEnd *end, TmOutcome *re
   g_auto(TmOutcome) outcome = {g_strdup(tm_capture_get_path(capture))};
   tm_capture_finish(capture, end ? end : &(TmCommandEnd){.exit_status = -1}, &series->is_hurried,
                     &outcome.problem);
+  if (series->metrics)
+    tm_metrics_end_session(series->metrics);
   g_mutex_lock(&series->mutex);
   series->capture = NULL;
   g_mutex_unlock(&series->mutex);
@@ -186,6 +201,8 @@ gboolean tm_series_tend(TmSeries *series, gint64 *due)
     end_session(series, NULL, NULL);
   else if (series->capture)
     tm_capture_drain(series->capture);
+  if (series->capture && series->metrics)
+    tm_metrics_update(series->metrics);
   *due =
       series->capture ? MIN(g_get_monotonic_time() + DRAIN_PERIOD_US, series->stop_at) : G_MAXINT64;
   return is_time_up;

@@ -29,6 +29,9 @@ typedef struct {
 TmSeries *tm_series_new(const TmLaunch *launch, TmStandby *standby, TmTarget *target,
                         const TmSeriesHooks *hooks, gpointer data);
 
+/* Begins the launch's metrics file, if it has one. Before the first session. */
+gboolean tm_series_keep_metrics(TmSeries *series, GError **error);
+
 /* A session that is still open leaves nothing. */
 void tm_series_free(TmSeries *series);
 

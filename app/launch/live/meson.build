@@ -1,3 +1,5 @@
 launch_sources += files(
   'events.c',
+  'exposition.c',
+  'tallies.c',
 )
