@@ -1,28 +1,33 @@
 #include "recorder/lifecycle.h"
 
-#include "recorder/base/folder-access.h"
 #include "recorder/base/gc-state.h"
 #include "recorder/base/job-requests.h"
-#include "recorder/base/lines.h"
+#include "recorder/base/peak-rss.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/room.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
-#include "recorder/exits.h"
+#include "recorder/base/waking.h"
 #include "recorder/forks.h"
 #include "recorder/process-facts.h"
+#include "recorder/sessions.h"
 #include "recorder/shutdown.h"
+#include "recorder/standby.h"
 #include "recorder/ticker.h"
+#include "recorder/warden.h"
 
 #include <errno.h>
+#include <linux/futex.h>
 
 enum {
-  FLUSHES_OF_DOUBT = 3 /* one can fall between the last word and the end itself */
+  FLUSHES_OF_DOUBT = 3, /* one can fall between the last word and the end itself */
+  LAST_WORD_PATIENCE_NS = 500000000,
 };
 
 static bool signed_off;
 static int flushes_until_lapse; /* of a sign-off that is in doubt; otherwise 0 */
-static bool has_job, hooks_removed;
+static bool has_job, has_finished, runs_on;
+static _Atomic uint64_t last_word_asked_at; /* of a program that runs on; 0 until then */
 static size_t gc_count_at_fork;
 
 /* `allocations` is stored plus one, and only a Ruby thread can ask for it. */
@@ -33,7 +38,7 @@ static void flush(uint64_t allocations, bool is_last)
   tm_threads_flush();
   tm_tree_flush_tally();
   tm_fibers_flush_tally();
-  TM_WRITE(TM_RECORD_PROGRESS, tm_now(), rb_gc_count() - tm_gc_is_running(), tm_facts_peak_rss(),
+  TM_WRITE(TM_RECORD_PROGRESS, tm_now(), rb_gc_count() - tm_gc_is_running(), tm_peak_rss(),
            allocations, is_last);
 }
 
@@ -49,15 +54,48 @@ static void end(uint64_t allocations)
 {
   if (tm_recorder.out_of_memory)
     TM_WRITE(TM_RECORD_NOTICE, TM_NOTICE_OUT_OF_MEMORY);
+  if (runs_on)
+    TM_WRITE(TM_RECORD_NOTICE, TM_NOTICE_RUNS_ON);
   flush(allocations, true);
   tm_spool_close();
   tm_recorder.phase = TM_PHASE_ENDED;
 }
 
+/* Trying the mutex would take it over. musl keeps its futex in the second word. */
+static bool has_launcher_gone(void)
+{
+  const TmControl *control = tm_recorder.control;
+  if (!control->needs_launcher)
+    return false;
+#ifdef __GLIBC__
+  const int *futex = &control->launcher_life.__data.__lock;
+#else
+  const int *futex = (const int *)&control->launcher_life + 1;
+#endif
+  int owner = __atomic_load_n(futex, __ATOMIC_ACQUIRE);
+  return owner == 0 || (owner & FUTEX_OWNER_DIED);
+}
+
+bool tm_recorder_is_unwanted(void)
+{
+  return tm_recorder.control->stopped || has_launcher_gone();
+}
+
+/* Only a Ruby thread can give the last figures, and charge the last ticks. */
+static bool awaits_last_word(void)
+{
+  if (!tm_warden_is_there())
+    return false;
+  if (!last_word_asked_at)
+    last_word_asked_at = tm_now();
+  tm_warden_insist();
+  return tm_now() < last_word_asked_at + LAST_WORD_PATIENCE_NS;
+}
+
 void tm_recorder_end_if_asked(bool is_put_off)
 {
-  bool is_asked = tm_recorder.control->stopped && !is_put_off;
-  if (!is_asked && !tm_recorder.out_of_memory && !tm_spool_has_failed())
+  bool is_asked = tm_recorder.control->stopped && !is_put_off && !awaits_last_word();
+  if (!is_asked && !has_launcher_gone() && !tm_recorder.out_of_memory && !tm_spool_has_failed())
     return;
   end(0);
   tm_job_request();
@@ -98,7 +136,7 @@ void tm_recorder_carry_on(void)
   tm_unlock();
 }
 
-void tm_recorder_finish(void)
+void tm_recorder_write_end(void)
 {
   tm_recorder_sign_off();
   /* From here the ticker leaves Ruby alone, whatever happens below. */
@@ -111,6 +149,17 @@ void tm_recorder_finish(void)
   tm_lock();
   tm_spool_close();
   tm_unlock();
+}
+
+void tm_recorder_finish(void)
+{
+  has_finished = true;
+  tm_recorder_write_end();
+}
+
+bool tm_recorder_has_finished(void)
+{
+  return has_finished;
 }
 
 /* Only the job may do this: Ruby runs it where no hook has a node or method in hand. */
@@ -134,6 +183,7 @@ static void renumber(TmRubyThread *thread)
 /* What Ruby runs, at its next safe point, for tm_job_request(). */
 static void job(void *unused)
 {
+  tm_standby_keep_sleeper();
   if (tm_recording()) {
     TmRubyThread *thread = tm_thread_current();
     if (!thread)
@@ -143,28 +193,40 @@ static void job(void *unused)
     TM_TELL_SOURCES(job);
     if (tm_room_is_short() && tm_recording())
       renumber(thread);
-  } else if (!hooks_removed && tm_thread_current()) {
-    hooks_removed = true;
-    tm_threads_stop();
-    TM_TELL_SOURCES(stop);
+    if (last_word_asked_at && tm_recording() && tm_sessions_may_change())
+      tm_session_conclude();
+  } else if (!has_finished && tm_sessions_may_change()) {
+    tm_session_clear_away();
+    if (tm_recorder.phase == TM_PHASE_IDLE)
+      tm_standby_join();
   }
 }
 
-static void begin_readings(void)
+void tm_recorder_get_going(bool program_runs_on)
 {
+  runs_on = program_runs_on;
+  signed_off = false;
+  flushes_until_lapse = 0;
+  last_word_asked_at = 0;
   TM_TELL_SOURCES(take_reading, NULL);
+  if (runs_on)
+    tm_warden_start();
   if (has_job && tm_ticker_start())
     return;
   tm_lock();
   TM_WRITE(TM_RECORD_NOTICE, TM_NOTICE_NO_TIMER);
-  if (tm_recorder.control->sample)
+  /* Nothing else would end a session that the program outlasts. */
+  if (tm_recorder.control->sample || runs_on) {
     end(0);
+    tm_warden_insist();
+  }
   tm_unlock();
 }
 
 static void before_fork(void)
 {
   tm_forks_before();
+  tm_waking_hold();
   tm_lock();
   if (tm_recorder.phase == TM_PHASE_RECORDING)
     gc_count_at_fork = rb_gc_count();
@@ -173,6 +235,7 @@ static void before_fork(void)
 static void after_fork_in_parent(void)
 {
   tm_unlock();
+  tm_waking_release();
 }
 
 static void after_fork_in_child(void)
@@ -180,8 +243,11 @@ static void after_fork_in_child(void)
   tm_spool_detach();
   if (tm_recorder.phase == TM_PHASE_RECORDING)
     tm_recorder.phase = TM_PHASE_FORKED;
+  tm_ticker_after_fork();
+  tm_warden_dismiss();
   tm_unlock();
-  if (tm_recorder.phase == TM_PHASE_FORKED)
+  tm_waking_release();
+  if (tm_standby_after_fork() || tm_recorder.phase != TM_PHASE_IDLE)
     tm_job_request();
 }
 
@@ -192,11 +258,13 @@ static bool resume_after_fork(void)
   tm_gc_count_allocations_from_now();
 
   tm_lock();
-  signed_off = false;
+  signed_off = tm_recorder.is_late = false;
+  tm_recorder.cpu_before = 0;
   tm_threads_drop_others(survivor);
-  bool opened = tm_threads && !tm_recorder.control->stopped && tm_spool_open();
+  bool opened = tm_threads && !tm_recorder_is_unwanted() && tm_spool_open();
   tm_recorder.phase = opened ? TM_PHASE_RECORDING : TM_PHASE_ENDED;
   if (opened) {
+    tm_spool_hold_life();
     tm_facts_write(gc_count_at_fork);
     tm_methods_after_fork();
     tm_tree_after_fork();
@@ -209,7 +277,7 @@ static bool resume_after_fork(void)
   if (opened) {
     TM_TELL_SOURCES(fork);
     tm_regions_settle(tm_threads);
-    begin_readings();
+    tm_recorder_get_going(runs_on);
   }
   errno = saved;
   return tm_recorder.phase == TM_PHASE_RECORDING;
@@ -222,58 +290,13 @@ __attribute__((destructor)) static void on_c_exit(void)
     sign_off(ruby_thread_has_gvl_p() ? tm_thread_current() : NULL, true);
 }
 
-/* Returns false if the session is over, or this process has nowhere to write. */
-static VALUE native_open(VALUE native, VALUE path, VALUE program, VALUE library_dirs)
+bool tm_recorder_prepare(void)
 {
-  tm_recorder.control = tm_access_init(tm_string_text(path)) ? tm_access_map_control() : NULL;
-  if (!tm_recorder.control || tm_recorder.control->stopped)
-    return tm_boolean(false);
-  tm_facts_gather(program, library_dirs);
-  TM_TELL_SOURCES(prepare, native);
-  TM_TELL_SOURCES(open);
-  if (!tm_tree_init() || !tm_regions_init()) {
-    tm_recorder.control->write_errno = ENOMEM;
-    return tm_boolean(false);
-  }
-  return tm_boolean(tm_spool_open());
-}
-
-static VALUE native_start(VALUE native)
-{
-  tm_shutdown_prepare();
   tm_forks_init();
   has_job = tm_jobs_init(job);
-  if (!tm_threads_start())
-    return tm_vm.nil;
-
+  if (!tm_threads_prepare())
+    return false;
+  tm_shutdown_prepare();
   tm_recorder.resume_after_fork = resume_after_fork;
-  pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-  tm_gc_count_allocations_from_now();
-  TM_TELL_SOURCES(start);
-  tm_lock();
-  tm_facts_write(rb_gc_count());
-  tm_recorder.phase = TM_PHASE_RECORDING;
-  tm_unlock();
-  begin_readings();
-  return tm_vm.nil;
-}
-
-static VALUE native_check_layout(VALUE native, VALUE receiver, VALUE name)
-{
-  bool is_known = tm_vm_check_layout(receiver, tm_class_of(receiver), rb_sym2id(name));
-  if (is_known)
-    tm_lines_check_layout();
-  return tm_boolean(is_known);
-}
-
-__attribute__((visibility("default"))) void Init_tidemark_native(void);
-
-void Init_tidemark_native(void)
-{
-  tm_vm_init();
-  VALUE native = rb_define_module_under(rb_define_module("TidemarkRecorder"), "Native");
-  rb_define_singleton_method(native, "check_layout", RUBY_METHOD(native_check_layout), 2);
-  rb_define_singleton_method(native, "open", RUBY_METHOD(native_open), 3);
-  rb_define_singleton_method(native, "start", RUBY_METHOD(native_start), 0);
-  tm_exits_define(native);
+  return pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0;
 }

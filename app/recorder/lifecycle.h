@@ -3,6 +3,15 @@
 
 #include "recorder/base/recorder.h"
 
+/* Once in a process, after the sources. */
+bool tm_recorder_prepare(void);
+
+/* The session has begun: starts the recorder's own threads. */
+void tm_recorder_get_going(bool program_runs_on);
+
+/* Whether the launcher has ended the session, or is needed and has died. */
+bool tm_recorder_is_unwanted(void);
+
 /* Writes out all that is held in memory. Needs the lock. */
 void tm_recorder_flush(void);
 
@@ -18,5 +27,8 @@ void tm_recorder_carry_on(void);
 /* The same for an end that may not come. It lapses within about a second. */
 void tm_recorder_sign_off_in_case(void);
 
-/* Ruby has run the last of the program. Runs Ruby code. */
+/* Both end the recording with its last figures, and run Ruby code. The second is for when Ruby has
+ * run the last of the program. */
+void tm_recorder_write_end(void);
 void tm_recorder_finish(void);
+bool tm_recorder_has_finished(void);

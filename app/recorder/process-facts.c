@@ -1,6 +1,5 @@
 #include "recorder/process-facts.h"
 
-#include "recorder/base/descriptors.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/spool-writer.h"
 
@@ -45,13 +44,6 @@ void tm_facts_write(size_t gc_count)
                  ruby_version, program_name);
   for (size_t i = 0; i < n_facts; i++)
     tm_spool_write(facts[i].type, NULL, 0, facts[i].text, NULL);
-}
-
-/* getrusage() would also count whatever ran in this process before an exec. */
-uint64_t tm_facts_peak_rss(void)
-{
-  char text[4096];
-  bool is_read = tm_read_small_file("/proc/self/status", text, sizeof text);
-  const char *line = is_read ? strstr(text, "VmHWM:") : NULL;
-  return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) * 1024 : 0;
+  if (tm_recorder.is_late)
+    TM_WRITE(TM_RECORD_NOTICE, TM_NOTICE_JOINED_LATE);
 }

@@ -8,6 +8,3 @@ void tm_facts_gather(VALUE program, VALUE library_dirs);
 
 /* Needs the lock. */
 void tm_facts_write(size_t gc_count);
-
-/* In bytes; 0 if unknown. */
-uint64_t tm_facts_peak_rss(void);

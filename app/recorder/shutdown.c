@@ -1,10 +1,12 @@
 #include "recorder/shutdown.h"
 
 #include "recorder/base/gc-state.h"
+#include "recorder/base/gvl-hooks.h"
 #include "recorder/base/job-requests.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/base/threads.h"
+#include "recorder/base/waking.h"
 #include "recorder/lifecycle.h"
 
 #include <dlfcn.h>
@@ -15,6 +17,7 @@ enum {
 };
 
 static atomic_bool awaiting_drop;
+static bool has_begun;
 static size_t gc_count_before_drop;
 static VALUE first_finalizer, turn_finalizer;
 static struct {
@@ -125,6 +128,8 @@ static void request_job_of_every_thread(void)
 /* Only the blocks of libraries that were loaded ahead of the recorder come after this. */
 static void after_at_exit(VALUE unused)
 {
+  has_begun = true;
+  tm_waking_end();
   if (!tm_recording())
     return;
   TM_TELL_SOURCES(last_look);
@@ -145,7 +150,16 @@ void tm_shutdown_prepare(void)
   first_finalizer = new_finalizer(before_finalizers);
   turn_finalizer = new_finalizer(take_turn);
   rb_set_end_proc(after_at_exit, tm_vm.nil);
-  if (rb_postponed_job_preregister)
-    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
   add_finalizer(turn_finalizer);
+}
+
+void tm_shutdown_watch(void)
+{
+  if (rb_postponed_job_preregister)
+    tm_gvl_hooks_add(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED);
+}
+
+bool tm_shutdown_has_begun(void)
+{
+  return has_begun;
 }

@@ -3,7 +3,12 @@
  * the recording after it. */
 #pragma once
 
+#include <stdbool.h>
+
 void tm_shutdown_prepare(void);
+void tm_shutdown_watch(void); /* for each session */
+
+bool tm_shutdown_has_begun(void);
 
 /* For the recorder's job. */
 void tm_shutdown_restore_hooks(void);

@@ -5,14 +5,14 @@
 #include "recorder/base/source.h"
 #include "recorder/base/ticker-scheduling.h"
 #include "recorder/lifecycle.h"
-
-#include <signal.h>
+#include "recorder/warden.h"
 
 enum {
   CONTROL_PERIOD_NS = 20000000,
   FLUSH_PERIOD_NS = 400000000,
-  STACK_SIZE = 256 << 10,
 };
+
+static bool is_there;
 
 static void sleep_until(uint64_t time)
 {
@@ -47,9 +47,13 @@ static void *run(void *unused)
       n_answered = n_requests;
       tm_recorder_flush();
     }
+    if (wake.wakes_program)
+      tm_warden_ring();
     if (may_request)
       tm_recorder_end_if_asked(wake.puts_off_end);
-    recording = tm_recorder.phase == TM_PHASE_RECORDING;
+    is_there = recording = tm_recorder.phase == TM_PHASE_RECORDING;
+    if (!recording)
+      tm_warden_insist();
     tm_unlock();
     if (recording)
       TM_TELL_SOURCES(work_slowly, &wake);
@@ -60,18 +64,21 @@ static void *run(void *unused)
 
 bool tm_ticker_start(void)
 {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, STACK_SIZE);
-
-  /* The program's signals must never be delivered here. */
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  pthread_t thread;
-  bool started = pthread_create(&thread, &attributes, run, NULL) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  pthread_attr_destroy(&attributes);
+  tm_lock();
+  bool started = is_there = tm_start_own_thread(run, NULL);
+  tm_unlock();
   return started;
+}
+
+bool tm_ticker_is_there(void)
+{
+  tm_lock();
+  bool answer = is_there;
+  tm_unlock();
+  return answer;
+}
+
+void tm_ticker_after_fork(void)
+{
+  is_there = false;
 }

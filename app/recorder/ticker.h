@@ -6,3 +6,8 @@
 
 /* The thread ends by itself once the recording has. */
 bool tm_ticker_start(void);
+
+/* Whether it may still touch anything of the session's. Takes the lock. */
+bool tm_ticker_is_there(void);
+
+void tm_ticker_after_fork(void);

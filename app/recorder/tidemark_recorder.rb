@@ -1,25 +1,87 @@
 # frozen_string_literal: true
 
-# Loaded through RUBYOPT into every Ruby that a recorded command starts. Any Ruby at all must be
-# able to parse this file, and whatever goes wrong here, the program runs on.
+# Loaded through RUBYOPT into every Ruby that a recorded command starts, or evaluated by a thread
+# that `attach` has made. Any Ruby at all must be able to parse this file, and whatever goes wrong
+# here, the program runs on.
 module TidemarkRecorder
   SUPPORTED = /\Aruby (3\.[1-4]|4\.0)\./
 
   class << self
-    def load_into_process(folder)
-      engine = defined?(RUBY_ENGINE) ? RUBY_ENGINE : "ruby"
-      ruby = "#{engine} #{RUBY_VERSION}"
-      return decline(folder, ruby) unless ruby =~ SUPPORTED
+    # Returns the recorder, which a later `attach` finds in a variable of RubyVM's.
+    def load_into_process
+      folder, standby, pass = ENV.values_at("TIDEMARK_RECORDING", "TIDEMARK_STANDBY", "TIDEMARK_PASS")
+      return self if Thread.current[:tidemark]
 
-      require File.expand_path("tidemark_native.so", File.dirname(__FILE__))
-      return decline(folder, "#{ruby} (#{RUBY_PLATFORM}, unknown build)") unless known_layout?
+      if folder
+        Native.record(folder, pass, false) if ready?(folder)
+      elsif standby
+        Native.stand_by(standby, pass) if ready?(File.dirname(standby))
+      end
+      self
+    end
 
-      start if Native.open(folder, $PROGRAM_NAME, library_dirs)
-    rescue StandardError, ScriptError => e
-      decline(folder, "#{ruby} (#{e.message})")
+    def attach(folder, pass)
+      Native.record(folder, pass, true) if ready?(folder)
     end
 
     private
+
+    # The native half calls these two, as each session begins and after it has ended.
+    def install
+      Watcher.install
+      nil
+    rescue StandardError, ScriptError => e
+      e.message
+    end
+
+    def uninstall
+      Watcher.uninstall if Watcher.respond_to?(:uninstall)
+    end
+
+    def ready?(folder)
+      # Another thread may be loading it, or have loaded another copy.
+      @refusal = load_once unless defined?(@refusal) || claimed?
+      return false unless defined?(@refusal)
+
+      decline(folder, @refusal) if @refusal
+      !@refusal
+    end
+
+    def claimed?
+      defined?(RubyVM) && RubyVM.instance_variable_defined?(:@tidemark)
+    end
+
+    # Returns why this Ruby cannot be recorded, if it cannot.
+    def load_once
+      ruby = "#{defined?(RUBY_ENGINE) ? RUBY_ENGINE : 'ruby'} #{RUBY_VERSION}"
+      return ruby unless ruby =~ SUPPORTED
+
+      RubyVM.instance_variable_set(:@tidemark, self)
+      load_native_half
+      return "#{ruby} (#{RUBY_PLATFORM}, unknown build)" unless known_layout?
+
+      "#{ruby} (out of resources)" unless prepare
+    rescue StandardError, ScriptError => e
+      "#{ruby} (#{e.message})"
+    ensure
+      Object.send(:remove_const, :TidemarkRecorder)
+    end
+
+    # Libraries replace `require` and `load`, but not this way to them.
+    def load_native_half
+      Kernel.require_relative("tidemark_native.so")
+      return unless Thread.current[:tidemark]
+
+      $LOADED_FEATURES.reject! { |feature| feature.end_with?("/tidemark_native.so") }
+    end
+
+    def prepare
+      RubyVM::InstructionSequence.compile_file(File.expand_path("tidemark_watcher.rb", __dir__)).eval
+      return false unless Native.prepare(self, $PROGRAM_NAME, library_dirs)
+
+      Watcher.prepare if Watcher.respond_to?(:prepare)
+      true
+    end
 
     # The launcher tells the user, so that the program's own output stays as it was.
     def decline(folder, reason)
@@ -40,14 +102,7 @@ module TidemarkRecorder
     def library_dirs
       $LOAD_PATH.select { |dir| dir.instance_variable_defined?(:@gem_prelude_index) }
     end
-
-    def start
-      require File.expand_path("tidemark_watcher", File.dirname(__FILE__))
-      Watcher.install
-      Object.send(:remove_const, :TidemarkRecorder)
-      Native.start
-    end
   end
 end
 
-TidemarkRecorder.load_into_process(ENV["TIDEMARK_RECORDING"]) if ENV["TIDEMARK_RECORDING"]
+TidemarkRecorder.load_into_process

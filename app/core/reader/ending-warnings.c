@@ -73,6 +73,11 @@ static void warn_of_command(TmSession *session, int signal)
                       "method data may not be."));
 }
 
+static gboolean is_meant_to_run_on(const TmImage *image)
+{
+  return image->notice_texts[TM_NOTICE_JOINED_LATE] || image->notice_texts[TM_NOTICE_RUNS_ON];
+}
+
 void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEnd *end)
 {
   const TmImage *command = find_command(session, images, end->pid);
@@ -88,6 +93,8 @@ void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEn
     /* --duration ends a recording on purpose. */
     if (is_daemon && (!outlasts || session->exit_status < 0))
       n_lost_daemons--;
+    if (outlasts && is_meant_to_run_on(image))
+      continue;
     if (outlasts) {
       n_outlasting += !is_daemon || session->exit_status < 0;
     } else if (!image->signed_off) {

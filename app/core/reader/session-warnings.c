@@ -189,6 +189,8 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
     break;
   case TM_NOTICE_SHUTDOWN_GAP:
   case TM_NOTICE_DAEMON:
+  case TM_NOTICE_JOINED_LATE:
+  case TM_NOTICE_RUNS_ON:
   case TM_N_NOTICES:
     break;
   }

@@ -52,3 +52,11 @@ uint64_t tm_allocated_doubts(void)
 {
   return doubts;
 }
+
+void tm_allocated_stop(void)
+{
+  has_begun = false;
+  holder = NULL;
+  shared_out = 0;
+  tm_gvl_watch_stop();
+}

@@ -15,3 +15,5 @@ void tm_allocated_hand_over(TmRubyThread *thread);
 
 /* Rises whenever objects may have gone to the wrong thread. */
 uint64_t tm_allocated_doubts(void);
+
+void tm_allocated_stop(void);

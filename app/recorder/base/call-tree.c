@@ -57,6 +57,20 @@ void tm_tree_after_fork(void)
   tree.folded = tree.folded_written = 0;
 }
 
+void tm_tree_stop(void)
+{
+  forget_nodes();
+  tree.folded = tree.folded_written = 0;
+  if (tm_nodes)
+    munmap(tm_nodes, MAX_NODES * sizeof *tm_nodes);
+  if (written_counts)
+    munmap(written_counts, MAX_NODES * sizeof *written_counts);
+  tm_nodes = NULL;
+  written_counts = NULL;
+  tm_methods_stop();
+  tm_room_stop();
+}
+
 uint64_t tm_tree_bytes(void)
 {
   return tree.n_nodes *

@@ -31,6 +31,7 @@ extern TmCallNode *tm_nodes;
 extern uint32_t tm_tree_generation;
 
 bool tm_tree_init(void);
+void tm_tree_stop(void);
 void tm_tree_after_fork(void);
 
 /* About how much memory the tree takes. Safe from any thread. */

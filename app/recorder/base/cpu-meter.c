@@ -38,6 +38,20 @@ void tm_cpu_meter_start(TmCpuMeter *meter, uint64_t now)
   read_clock(meter, now, &meter->cpu);
 }
 
+/* Linux numbers a thread's CPU clock so. */
+static clockid_t clock_of(pid_t system_id)
+{
+  return (clockid_t)(~(unsigned)system_id << 3 | 6);
+}
+
+uint64_t tm_thread_cpu_time(pid_t system_id)
+{
+  uint64_t cpu = 0;
+  if (system_id > 0)
+    read_clock(&(TmCpuMeter){.clock = clock_of(system_id)}, 0, &cpu);
+  return cpu;
+}
+
 /* Gives out what `total` has gained on `*given`, up to `limit`. */
 static uint64_t give(uint64_t *given, uint64_t total, uint64_t limit)
 {
@@ -98,6 +112,14 @@ static bool stayed_awake(TmCpuMeter *meter, pid_t system_id, bool is_running)
   uint64_t before = meter->awake_since;
   meter->awake_since = read_awake_since(system_id, is_running);
   return before > 0 && before == meter->awake_since;
+}
+
+void tm_cpu_meter_aim(TmCpuMeter *meter, pid_t system_id, uint64_t now)
+{
+  /* Thread 0 would be whichever reads the clock; no thread has the highest number. */
+  *meter = (TmCpuMeter){.clock = clock_of(system_id ? system_id : INT32_MAX >> 3),
+                        .queued = read_queued(system_id)};
+  read_clock(meter, now, &meter->cpu);
 }
 
 void tm_cpu_meter_start_queued(TmCpuMeter *meter, pid_t system_id)

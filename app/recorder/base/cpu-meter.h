@@ -19,6 +19,12 @@ typedef struct {
  * meter or one that was aimed elsewhere will do. */
 void tm_cpu_meter_start(TmCpuMeter *meter, uint64_t now);
 
+/* Aims it at another thread, until that starts it itself. */
+void tm_cpu_meter_aim(TmCpuMeter *meter, pid_t system_id, uint64_t now);
+
+/* 0 unless that is a living thread of this process. */
+uint64_t tm_thread_cpu_time(pid_t system_id);
+
 /* The CPU time in the `span` that ends at `now`. If the thread `is_running` and the last reading is
  * fresh, that is all of it, and the next reading makes up for any error. */
 uint64_t tm_cpu_meter_take(TmCpuMeter *meter, uint64_t span, uint64_t now, bool is_running);

@@ -81,3 +81,10 @@ void tm_fibers_flush_tally(void)
 {
   tm_spool_write_tally(TM_NOTICE_FIBERS_FULL, forgotten, &forgotten_written);
 }
+
+void tm_fibers_stop(void)
+{
+  while (oldest)
+    tm_fiber_discard(tm_fiber_take(oldest->context));
+  forgotten = forgotten_written = 0;
+}

@@ -76,3 +76,4 @@ void tm_fiber_discard(TmFiber *fiber);
 
 void tm_fibers_each_suspended(void (*visit)(TmFiber *fiber));
 void tm_fibers_flush_tally(void);
+void tm_fibers_stop(void); /* discards the suspended */

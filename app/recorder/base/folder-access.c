@@ -19,17 +19,21 @@ enum {
   DOOR_PATIENCE_MS = 5000
 };
 
-static char *folder;
-static char *pass;
+typedef struct {
+  const char *path;
+  TmDoorWish wish;
+  size_t size; /* the least that will do, and then what was mapped */
+  void *memory;
+} Mapping;
+
+static char folder[PATH_MAX], pass[TM_PASS_SIZE];
 static char spool_path[PATH_MAX];
 static int refusal; /* errno: why the spool had to be made by the launcher; otherwise 0 */
+static Mapping control;
 
-bool tm_access_init(const char *path)
+static void keep_pass(const char *given)
 {
-  const char *given = getenv(TM_PASS_VARIABLE);
-  pass = given && strlen(given) > TM_PASS_SECRET_END ? strdup(given) : NULL;
-  folder = strdup(path);
-  return folder != NULL;
+  snprintf(pass, sizeof pass, "%s", given && strlen(given) > TM_PASS_SECRET_END ? given : "");
 }
 
 /* Once the launcher is gone anyone can take its address, so the answer's sender is checked. */
@@ -72,7 +76,7 @@ static int receive_descriptor(int door)
 static int ask_launcher(TmDoorWish wish)
 {
   int reason = errno;
-  int door = pass ? socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0) : -1;
+  int door = *pass ? socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0) : -1;
   if (door < 0) {
     errno = errno == EMFILE ? EMFILE : reason;
     return -1;
@@ -102,25 +106,82 @@ static int open_in_folder(char *path, const char *name, int flags)
   return -1;
 }
 
-TmControl *tm_access_map_control(void)
+static int map_file(void *data)
 {
-  char path[PATH_MAX];
-  int fd = open_in_folder(path, TM_CONTROL_NAME, 0);
+  Mapping *mapping = data;
+  bool writes = mapping->wish == TM_DOOR_CONTROL;
+  int fd = open(mapping->path, (writes ? O_RDWR : O_RDONLY) | O_CLOEXEC);
   if (fd < 0)
-    fd = ask_launcher(TM_DOOR_CONTROL);
+    fd = ask_launcher(mapping->wish);
   if (fd < 0)
-    return NULL;
+    return errno ? errno : EIO;
   struct stat file;
-  TmControl *control = MAP_FAILED;
-  if (fstat(fd, &file) == 0 && (size_t)file.st_size >= sizeof *control)
-    control = mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  mapping->memory = MAP_FAILED;
+  if (fstat(fd, &file) == 0 && (size_t)file.st_size >= mapping->size) {
+    mapping->size = (size_t)file.st_size;
+    mapping->memory =
+        mmap(NULL, mapping->size, PROT_READ | (writes ? PROT_WRITE : 0), MAP_SHARED, fd, 0);
+  }
   close(fd);
-  if (control == MAP_FAILED)
+  return mapping->memory == MAP_FAILED ? EINVAL : 0;
+}
+
+/* Both kinds of file begin with their version. */
+static bool map_version(Mapping *mapping, uint32_t version)
+{
+  if (tm_with_descriptors(map_file, mapping) != 0)
+    return false;
+  if (*(const uint32_t *)mapping->memory == version)
+    return true;
+  munmap(mapping->memory, mapping->size);
+  return false;
+}
+
+TmControl *tm_access_enter(const char *path, const char *given_pass)
+{
+  char control_path[PATH_MAX];
+  keep_pass(given_pass);
+  snprintf(folder, sizeof folder, "%s", path);
+  Mapping next = {control_path, TM_DOOR_CONTROL, sizeof(TmControl)};
+  if (snprintf(control_path, PATH_MAX, "%s/" TM_CONTROL_NAME, path) >= PATH_MAX ||
+      !map_version(&next, TM_CONTROL_VERSION))
     return NULL;
-  if (control->version == TM_CONTROL_VERSION)
-    return control;
-  munmap(control, (size_t)file.st_size);
-  return NULL;
+  tm_recorder.control = next.memory;
+  if (control.memory)
+    munmap(control.memory, control.size);
+  control = (Mapping){.size = next.size, .memory = next.memory};
+  return control.memory;
+}
+
+bool tm_access_is_in(const char *path)
+{
+  return strcmp(path, folder) == 0;
+}
+
+void tm_access_leave(void)
+{
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+  // cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 for its file
+  (void)!mmap(control.memory, control.size, PROT_READ | PROT_WRITE, flags, -1, 0);
+}
+
+const TmStandbyFile *tm_access_map_standby(const char *path, const char *given_pass)
+{
+  keep_pass(given_pass);
+  Mapping standby = {path, TM_DOOR_STANDBY, sizeof(TmStandbyFile)};
+  return map_version(&standby, TM_STANDBY_VERSION) ? standby.memory : NULL;
+}
+
+void tm_access_decline(const char *path, const char *reason)
+{
+  char notes[PATH_MAX];
+  if (snprintf(notes, sizeof notes, "%s/" TM_UNSUPPORTED_NAME, path) >= PATH_MAX)
+    return;
+  int fd = open(notes, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+  if (fd < 0)
+    return;
+  dprintf(fd, "ruby %s (%.*s)\n", ruby_version, (int)strcspn(reason, "\n"), reason);
+  close(fd);
 }
 
 int tm_access_create_spool(void)

@@ -45,7 +45,7 @@ static Queuing queue_quietly(void)
  * that lie beneath it, and at last throws to stay in the queue. Ruby catches that at once. */
 static void job(void *unused)
 {
-  if (tm_recording() && is_possible()) {
+  if (listener && tm_recording() && is_possible()) {
     listener(tm_thread_current());
     rb_postponed_job_flush(ruby_current_vm_ptr);
     if (queue_quietly() != QUEUE_IS_FULL) {
@@ -57,7 +57,7 @@ static void job(void *unused)
   tm_jobs_bypass_queue(false);
   tm_unlock();
   is_watching = false;
-  has_missed = true;
+  has_missed = listener != NULL;
   tm_job_run_if_requested();
 }
 
@@ -91,4 +91,13 @@ bool tm_gvl_watch_keep(TmHandOver *hand_over)
     if (thread != current)
       tm_gvl_watch_follow(thread, thread);
   return was_whole;
+}
+
+void tm_gvl_watch_stop(void)
+{
+  tm_lock();
+  tm_jobs_bypass_queue(false);
+  tm_unlock();
+  listener = NULL;
+  is_watching = has_missed = false;
 }

@@ -15,3 +15,6 @@ bool tm_gvl_watch_keep(TmHandOver *hand_over);
 
 /* The GVL has gone from `giver` to `taker`. Either may be NULL. */
 void tm_gvl_watch_follow(const TmRubyThread *giver, TmRubyThread *taker);
+
+/* The job leaves Ruby's queue when it next runs. */
+void tm_gvl_watch_stop(void);

@@ -5,7 +5,7 @@
 
 #include "recorder/base/vm.h"
 
-/* Call on the main thread. False if Ruby has no room for the job. */
+/* Call once, on a Ruby thread. False if Ruby has no room for the job. */
 bool tm_jobs_init(void (*job)(void *unused));
 
 /* Both halves. Safe from any thread, and straight after a fork. */

@@ -46,6 +46,16 @@ void tm_methods_init(void)
   room = tm_room_new(MAX_METHODS);
 }
 
+void tm_methods_stop(void)
+{
+  for (TmMethodId id = 1; id <= n_methods; id++)
+    free(methods[id]);
+  n_methods = n_written = 0;
+  tm_wipe(tables, sizeof tables);
+  tm_wipe(index_by_hash, sizeof index_by_hash);
+  tm_wipe(tm_method_slots, sizeof tm_method_slots);
+}
+
 static TmMethodId *bucket(const char *name, uint32_t line)
 {
   uint32_t hash = line;

@@ -23,6 +23,7 @@ enum {
 extern TmMethodSlot tm_method_slots[TM_METHOD_SLOTS];
 
 void tm_methods_init(void);
+void tm_methods_stop(void);
 
 /* The slow halves of the functions below. */
 void tm_methods_fill_for_frame(TmMethodSlot *slot, const TmVmFrame *frame);

@@ -65,7 +65,8 @@ static void write_open(const TmOpenRequest *request)
 uint32_t tm_open_request_number(TmOpenRequest *request)
 {
   if (!request->number) {
-    request->number = ++n_numbered;
+    n_numbered = n_numbered % UINT32_MAX + 1; /* an endless session comes round */
+    request->number = n_numbered;
     write_open(request);
   }
   return request->number;
@@ -116,7 +117,8 @@ TmOpenRequest *tm_open_request_add(TmRubyThread *thread, const TmOpenRequest *re
     return NULL;
   TmOpenRequest *added = &fiber->requests[fiber->n_requests];
   *added = *request;
-  if (added->counts && !is_call(added) && n_stored++ >= MAX_STORED) {
+  if (added->counts && !is_call(added) && n_stored++ >= MAX_STORED &&
+      !tm_recorder.control->is_endless) {
     added->counts = false;
     dropped++;
   }

@@ -61,7 +61,8 @@ void tm_query_end(TmRubyThread *thread, TmLevel level)
   if (!request || query.start < request->start)
     return;
 
-  bool is_kept = request->n_queries < MAX_STORED_PER_REQUEST && n_stored < MAX_STORED;
+  bool is_kept = request->n_queries < MAX_STORED_PER_REQUEST &&
+                 (n_stored < MAX_STORED || tm_recorder.control->is_endless);
   TmNodeId caller = is_kept ? tm_walk_whole_stack(thread, tm_tree_trigger_root()) : 0;
   tm_lock();
   add_to_totals(thread, duration);
@@ -85,4 +86,9 @@ void tm_queries_flush_tally(void)
 void tm_queries_after_fork(void)
 {
   n_stored = dropped = dropped_written = 0;
+}
+
+void tm_queries_stop(void)
+{
+  are_watched = false;
 }

@@ -12,16 +12,17 @@
 #include <pthread.h>
 
 typedef enum {
-  TM_PHASE_IDLE,
+  TM_PHASE_IDLE, /* between sessions */
   TM_PHASE_RECORDING,
   TM_PHASE_FORKED, /* a new child, which gets its own spool only if it goes on running Ruby */
-  TM_PHASE_ENDED,
+  TM_PHASE_ENDED,  /* but the hooks and tables are still there */
 } TmPhase;
 
 typedef struct {
   _Atomic TmPhase phase;
   TmControl *control;
-  bool is_late; /* the program was already running when this session began */
+  bool is_late;        /* the program was already running when this session began */
+  uint64_t cpu_before; /* what the process had used by then; otherwise 0 */
   pthread_mutex_t lock;
   atomic_bool out_of_memory;
   bool (*resume_after_fork)(void); /* leaves TM_PHASE_FORKED; returns whether it is recording */
@@ -48,6 +49,12 @@ static inline uint64_t tm_now(void)
   return tm_monotonic_ns() - tm_recorder.control->origin;
 }
 
+/* Of all its threads, in this session. */
+static inline uint64_t tm_process_cpu(void)
+{
+  return tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - tm_recorder.cpu_before;
+}
+
 static inline void tm_lock(void)
 {
   pthread_mutex_lock(&tm_recorder.lock);
@@ -63,3 +70,9 @@ void *tm_grow(void *memory, size_t old_size, size_t new_size);
 
 /* Address space only: a page costs memory when it is first used. NULL on failure. */
 void *tm_reserve(size_t size);
+
+/* Zeroes a static table, and gives its pages back. */
+void tm_wipe(void *table, size_t size);
+
+/* A detached thread, to which none of the program's signals is delivered. */
+bool tm_start_own_thread(void *(*run)(void *data), void *data);

@@ -2,9 +2,12 @@
 
 #include "recorder/base/allocated.h"
 #include "recorder/base/open-requests.h"
+#include "recorder/base/queries.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
+
+#include <stdlib.h>
 
 /* A collector on a tiny, hot method would fill the disk. Past this many calls of a collector in
  * one process, the short ones are only counted. */
@@ -31,6 +34,14 @@ bool tm_regions_init(void)
 {
   tallies = tm_grow(NULL, 0, (count_collectors() + 1) * sizeof *tallies);
   return tallies != NULL;
+}
+
+void tm_regions_stop(void)
+{
+  free(tallies);
+  tallies = NULL;
+  tm_open_requests_after_fork();
+  tm_queries_stop();
 }
 
 bool tm_regions_any_on(void)
@@ -120,7 +131,7 @@ static bool admit(const TmRegion *region, uint64_t duration)
   bool is_short = duration < SHORT_CALL_NS && !(region->flags & TM_CALL_FLAG_OPENED);
   if (is_short && (region->flags & TM_CALL_FLAG_UNCOUNTED))
     return false;
-  if (is_short && tally->stored >= MAX_STORED_CALLS) {
+  if (is_short && tally->stored >= MAX_STORED_CALLS && !tm_recorder.control->is_endless) {
     if (tally->dropped++ == 0)
       tally->first_drop = region->start;
     tally->changed = true;

@@ -4,6 +4,7 @@
 #include "recorder/base/threads.h"
 
 bool tm_regions_init(void);
+void tm_regions_stop(void); /* once the threads have gone */
 
 /* NULL if there is none. */
 static inline TmRegion *tm_region_innermost(const TmFiber *fiber)

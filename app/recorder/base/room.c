@@ -33,6 +33,11 @@ bool tm_room_is_short(void)
   return is_short;
 }
 
+void tm_room_stop(void)
+{
+  is_short = false;
+}
+
 /* Stacks that are all in use at once would fill the table again straight away. */
 void tm_room_note_renumbering(TmRoom *room, uint32_t kept, uint64_t start)
 {

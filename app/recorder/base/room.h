@@ -20,6 +20,7 @@ bool tm_room_admits(const TmRoom *room, uint32_t used);
 
 /* Whether that was asked for since the last tm_room_note_renumbering(). */
 bool tm_room_is_short(void);
+void tm_room_stop(void);
 
 /* A renumbering that began at `start` has left `kept` entries in the table. */
 void tm_room_note_renumbering(TmRoom *room, uint32_t kept, uint64_t start);

@@ -141,6 +141,9 @@ void *rb_thread_call_without_gvl(void *(*function)(void *), void *data, void (*u
 int rb_thread_alone(void);
 VALUE rb_thread_current(void);
 VALUE rb_thread_main(void);
+VALUE rb_thread_local_aref(VALUE thread, ID name);
+VALUE rb_errinfo(void);
+void rb_set_errinfo(VALUE error);
 void rb_postponed_job_flush(const void *vm) __attribute__((weak));
 _Noreturn void rb_jump_tag(int tag);
 int rb_postponed_job_register_one(unsigned flags, RubyJob *job, void *data) __attribute__((weak));

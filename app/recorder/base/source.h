@@ -16,7 +16,8 @@ typedef struct {
   uint64_t planned, now;
   bool may_request; /* a request for the job touches the running fiber, which a GC may be freeing */
   uint64_t next;    /* when to wake again; a source may bring it forward */
-  bool puts_off_end; /* set by a source that has more to do once the launcher stops */
+  bool puts_off_end;  /* set by a source that has more to do once the launcher stops */
+  bool wakes_program; /* set by a source whose request for the job an idle program must not miss */
 } TmWake;
 
 /* One stop of the process for GC. */
@@ -36,8 +37,8 @@ typedef struct {
   /* Every thread has been added. The current one may be the recorder's own, and so not among them.
    * `tm_recorder.is_late` and `tm_vm.has_ractors` tell what the program may have done so far. */
   void (*start)(void);
-  void (*fork)(void);            /* in a child that has its own spool, one thread and no ticker */
-  void (*flush)(void);           /* writes what it holds; on any thread, with the lock */
+  void (*fork)(void);  /* in a child that has its own spool, one thread and no ticker */
+  void (*flush)(void); /* writes what it holds; on any thread, with the lock */
   /* After a flush, with the lock: the numbers of nodes and methods have become void. Drop those
    * that it holds, or replace them through tm_tree_carry() and tm_methods_carry(). */
   void (*renumber)(const TmRubyThread *current);

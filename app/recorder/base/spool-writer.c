@@ -24,7 +24,7 @@ static struct {
   uint64_t window_start, window_size;
   uint64_t end;
   uint64_t length; /* of the file, unless the launcher has made it longer */
-  bool failed;
+  bool failed, is_held;
 } spool;
 
 static bool fail(int code)
@@ -104,14 +104,27 @@ bool tm_spool_open(void)
     return fail(code);
   }
   spool.end = sizeof *spool.header;
+  return true;
+}
+
+TmSpoolHeader *tm_spool_hold_life(void)
+{
+  if (!spool.header || spool.is_held)
+    return NULL;
   pthread_mutexattr_t attributes;
   pthread_mutexattr_init(&attributes);
   pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
   pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-  if (pthread_mutex_init(&spool.header->life, &attributes) == 0)
-    pthread_mutex_lock(&spool.header->life);
+  spool.is_held = pthread_mutex_init(&spool.header->life, &attributes) == 0 &&
+                  pthread_mutex_lock(&spool.header->life) == 0;
   pthread_mutexattr_destroy(&attributes);
-  return true;
+  return spool.is_held ? spool.header : NULL;
+}
+
+void tm_spool_release_life(TmSpoolHeader *held)
+{
+  if (held && pthread_mutex_unlock(&held->life) == 0)
+    munmap(held, sizeof *held);
 }
 
 void tm_spool_detach(void)
@@ -123,7 +136,7 @@ void tm_spool_detach(void)
   memset(&spool, 0, sizeof spool);
 }
 
-/* The main thread's list of robust mutexes leads through the header, so a copy takes its place. */
+/* Its holder's list of robust mutexes leads through the header, so a copy takes its place. */
 static void let_go_of_header(void)
 {
   size_t size = sizeof *spool.header;
@@ -137,10 +150,10 @@ static void let_go_of_header(void)
 
 void tm_spool_close(void)
 {
-  if (spool.header) {
+  if (spool.header)
     atomic_store(&spool.header->closed, true);
+  if (spool.is_held)
     let_go_of_header();
-  }
   tm_spool_detach();
 }
 

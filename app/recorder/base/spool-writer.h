@@ -3,10 +3,15 @@
 #pragma once
 
 #include "format/record.h"
+#include "format/spool.h"
 
-/* Call on the main thread. */
 bool tm_spool_open(void);
 void tm_spool_close(void);
+
+/* From now on the launcher takes the calling thread's end for the process image's. What it returns
+ * may be NULL. Once the spool is closed, the same thread may release that, without the lock. */
+TmSpoolHeader *tm_spool_hold_life(void);
+void tm_spool_release_life(TmSpoolHeader *held);
 
 /* In a forked child: lets go of the parent's file without touching it. */
 void tm_spool_detach(void);

@@ -1,5 +1,6 @@
 #include "recorder/base/states.h"
 
+#include "format/linux.h"
 #include "recorder/base/cpu-meter.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
@@ -253,23 +254,59 @@ TmRubyThread *tm_states_holder(void)
   return gvl.holder;
 }
 
+/* For one that another thread added. */
+static TmRubyThread *meet_native_thread(void)
+{
+  pid_t system_id = tm_gettid();
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
+    Account *account = account_of(thread);
+    if (thread->system_id == system_id && account->state && !account->meter.native) {
+      account->meter.native = pthread_self();
+      pthread_setspecific(native_key, thread);
+      return thread;
+    }
+  }
+  return NULL;
+}
+
 TmRubyThread *tm_states_native_thread(void)
 {
   TmRubyThread *thread = pthread_getspecific(native_key);
   const Account *account = thread && thread->object ? account_of(thread) : NULL;
-  return account && account->state && pthread_equal(account->meter.native, pthread_self()) ? thread
-                                                                                           : NULL;
+  if (account && account->state && pthread_equal(account->meter.native, pthread_self()))
+    return thread;
+  return tm_recorder.is_late ? meet_native_thread() : NULL;
 }
 
 void tm_states_prepare(void)
 {
   part_offset = tm_threads_reserve_part(sizeof(Account));
   pthread_key_create(&native_key, NULL);
+}
+
+void tm_states_reset(void)
+{
+  gvl = (struct Gvl){0};
   tm_slicers_reset(tm_now());
+}
+
+static void open_for_another(TmRubyThread *thread)
+{
+  TmThreadState state = !tm_states_are_announced()           ? TM_THREAD_RUNNING
+                        : thread->found_as == TM_FOUND_READY ? TM_THREAD_GVL
+                                                             : TM_THREAD_BLOCKED;
+  uint64_t now = tm_now();
+  *account_of(thread) = (Account){state, .since = now, .slicer = {thread->number, now}};
+  tm_cpu_meter_aim(&account_of(thread)->meter, thread->system_id, now);
+  gvl.n_waiting += state == TM_THREAD_GVL;
 }
 
 void tm_states_open(TmRubyThread *thread)
 {
+  if (thread->found_as != TM_FOUND_RUNNING) {
+    open_for_another(thread);
+    return;
+  }
   /* Ruby reuses the native thread of one that has ended, and so its CPU clock. */
   TmRubyThread *earlier = tm_states_are_announced() ? NULL : tm_states_native_thread();
   if (earlier && earlier != thread)
@@ -291,8 +328,7 @@ void tm_states_after_fork(TmRubyThread *thread)
   Account *account = account_of(thread);
   uint64_t now = tm_now();
   account->totals.ns[TM_THREAD_RUNNING] += excess(now, account->since);
-  gvl = (struct Gvl){0};
-  tm_slicers_reset(now);
+  tm_states_reset();
   tm_states_open(thread);
 }
 

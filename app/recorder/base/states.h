@@ -34,8 +34,9 @@ TmRubyThread *tm_states_holder(void);
 /* The rest is for the source that feeds the accounts. */
 
 void tm_states_prepare(void); /* needs no lock */
+void tm_states_reset(void);   /* before a session has threads */
 
-/* For the current thread, which has the GVL. The second is for the one thread of a forked child. */
+/* For a thread that is being added. The second is for the one thread of a forked child. */
 void tm_states_open(TmRubyThread *thread);
 void tm_states_after_fork(TmRubyThread *thread);
 

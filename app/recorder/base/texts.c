@@ -4,6 +4,7 @@
 #include "recorder/base/room.h"
 #include "recorder/base/spool-writer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -128,5 +129,24 @@ void tm_texts_after_fork(void)
   forget_numbers(&labels);
   forget_numbers(&queries);
   forget_numbers(&classes);
+  n_written = 0;
+}
+
+static void empty(Table *table)
+{
+  for (size_t i = 0; table->count > 0 && i < INDEX_SIZE; i++) {
+    for (TmText *text = table->index[i], *next; text; text = next) {
+      next = text->same_hash;
+      free(text);
+    }
+  }
+  tm_wipe(table, sizeof *table);
+}
+
+void tm_texts_stop(void)
+{
+  empty(&labels);
+  empty(&queries);
+  empty(&classes);
   n_written = 0;
 }

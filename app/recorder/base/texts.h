@@ -23,3 +23,6 @@ void tm_texts_prepare_classes(void); /* once, before that */
 /* These need the lock. The first writes the text if the spool lacks it. */
 uint32_t tm_text_number(TmText *text);
 void tm_texts_after_fork(void);
+
+/* Frees them all. */
+void tm_texts_stop(void);

@@ -35,6 +35,8 @@ static size_t parts_size;
 static VALUE name_reader; /* Thread#name, whatever subclasses make of it */
 static ID transfer_name;
 
+static void take_system_name(TmRubyThread *thread);
+
 static void write_name(const TmRubyThread *thread, const char *name)
 {
   tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(thread->number), name, NULL);
@@ -60,24 +62,36 @@ static void enrol(TmRubyThread *thread)
 {
   thread->number = ++n_numbered;
   thread->root = 0;
-  thread->system_id = tm_gettid();
   write_name(thread, thread->number == 1 ? "main" : "");
 }
 
-static TmRubyThread *add_current(const TmContext *context)
+/* Needs the lock. */
+static bool push_fiber(TmRubyThread *thread, TmFiberLink link, bool is_task)
 {
-  VALUE object = rb_thread_current();
+  TmFiber *fiber = tm_fiber_take(link.context);
+  if (!fiber)
+    return false;
+  fiber->resumer = thread->fiber;
+  tm_fiber_choose_owner(fiber, is_task);
+  fiber->object = link.object;
+  thread->fiber = fiber;
+  thread->context = link.context;
+  return true;
+}
+
+static TmRubyThread *add(VALUE object, TmFoundAs found_as, pid_t system_id,
+                         const TmFiberLink *chain, size_t length)
+{
   tm_lock();
+  TmRubyThread model = {.object = object, .found_as = found_as, .system_id = system_id};
   TmRubyThread *thread =
       spare_threads ? spare_threads : tm_grow(NULL, 0, sizeof *thread + parts_size);
-  TmFiber *fiber = thread ? tm_fiber_take(context) : NULL;
-  if (fiber) {
+  for (size_t i = 0; thread && i < length; i++)
+    push_fiber(&model, chain[i], false);
+  if (model.fiber) {
     spare_threads = thread->next;
-    fiber->resumer = NULL;
-    tm_fiber_choose_owner(fiber, false);
-    fiber->object = 0;
-    *thread =
-        (TmRubyThread){.context = context, .fiber = fiber, .object = object, .next = tm_threads};
+    model.next = tm_threads;
+    *thread = model;
     memset(thread->parts, 0, parts_size);
     enrol(thread);
     TM_TELL_SOURCES(add_thread, thread);
@@ -87,10 +101,12 @@ static TmRubyThread *add_current(const TmContext *context)
     *index_link(object) = tm_threads = thread;
   }
   tm_unlock();
-  if (!fiber)
+  if (!model.fiber)
     return NULL;
-  pthread_setspecific(exit_guard, thread);
-  tm_allocated_hand_over(thread);
+  if (found_as == TM_FOUND_RUNNING) {
+    pthread_setspecific(exit_guard, thread);
+    tm_allocated_hand_over(thread);
+  }
   tm_regions_settle(thread);
   return thread;
 }
@@ -168,6 +184,20 @@ static void take_name(VALUE object, uint32_t number)
   tm_unlock();
 }
 
+bool tm_threads_add(VALUE object, TmFoundAs found_as, pid_t system_id, const TmFiberLink *chain,
+                    size_t length)
+{
+  TmRubyThread *thread = add(object, found_as, system_id, chain, length);
+  if (thread && thread->number != 1) {
+    /* The system's name is cut short, so it counts only once it changes. */
+    tm_lock();
+    take_system_name(thread);
+    tm_unlock();
+    take_name(object, thread->number);
+  }
+  return thread != NULL;
+}
+
 static void retire(TmRubyThread *thread)
 {
   VALUE object = thread->object;
@@ -237,13 +267,10 @@ static void switch_fiber(TmRubyThread *thread, const TmContext *context)
   if (fiber) {
     while (thread->fiber != fiber)
       leave_fiber(thread);
-  } else if ((fiber = tm_fiber_take(context))) {
+  } else {
     if (thread->fiber->resumer && (length >= MAX_CHAIN || is_transferring(thread->fiber)))
       leave_fiber(thread);
-    fiber->resumer = thread->fiber;
-    tm_fiber_choose_owner(fiber, is_task);
-    fiber->object = object;
-    thread->fiber = fiber;
+    push_fiber(thread, (TmFiberLink){context, object}, is_task);
   }
   thread->context = thread->fiber->context;
   if (tm_open_requests_exist())
@@ -264,7 +291,7 @@ static void on_thread_event(VALUE data, const TmEvent *event)
   }
 
   if (event->kind == RUBY_EVENT_THREAD_BEGIN && !thread) {
-    add_current(event->context);
+    add(rb_thread_current(), TM_FOUND_RUNNING, tm_gettid(), &(TmFiberLink){event->context}, 1);
   } else if (event->kind == RUBY_EVENT_THREAD_END && thread) {
     TM_TELL_SOURCES(catch_up, thread, 0);
     retire(thread);
@@ -291,7 +318,7 @@ size_t tm_threads_reserve_part(size_t size)
   return offset;
 }
 
-bool tm_threads_start(void)
+bool tm_threads_prepare(void)
 {
   static const RubyDataType marker = {.name = "tidemark", .mark = mark_threads};
   rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &tm_threads, &marker));
@@ -300,12 +327,13 @@ bool tm_threads_start(void)
   name_reader = rb_obj_method(unbound, tm_symbol("bind_call"));
   rb_gc_register_mark_object(name_reader);
   transfer_name = rb_intern("transfer");
-  if (pthread_key_create(&exit_guard, wait_for_ticker) != 0)
-    return false;
+  return pthread_key_create(&exit_guard, wait_for_ticker) == 0;
+}
 
+void tm_threads_start(void)
+{
   tm_vm_add_hook(on_thread_event,
                  RUBY_EVENT_THREAD_BEGIN | RUBY_EVENT_THREAD_END | RUBY_EVENT_FIBER_SWITCH);
-  return add_current(tm_vm_current_context()) != NULL;
 }
 
 void tm_threads_stop(void)
@@ -314,7 +342,10 @@ void tm_threads_stop(void)
   tm_lock();
   while (tm_threads)
     remove_thread(tm_threads);
+  tm_fibers_stop();
+  n_numbered = 0;
   tm_unlock();
+  tm_allocated_stop();
 }
 
 void tm_threads_drop_others(VALUE survivor)
@@ -329,8 +360,11 @@ void tm_threads_drop_others(VALUE survivor)
 void tm_threads_after_fork(void)
 {
   n_numbered = 0;
-  if (tm_threads)
-    enrol(tm_threads);
+  if (!tm_threads)
+    return;
+  tm_threads->found_as = TM_FOUND_RUNNING;
+  tm_threads->system_id = tm_gettid();
+  enrol(tm_threads);
 }
 
 void tm_threads_each_fiber(void (*visit)(TmFiber *fiber))

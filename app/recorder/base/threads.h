@@ -6,6 +6,13 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
+/* What a thread was doing when it was added. */
+typedef enum {
+  TM_FOUND_RUNNING, /* it added itself */
+  TM_FOUND_READY,   /* waiting for the GVL */
+  TM_FOUND_BLOCKED,
+} TmFoundAs;
+
 typedef struct TmRubyThread {
   const TmContext *context; /* of `fiber` */
   TmFiber *fiber;           /* the running one; its `resumer`s lead to the thread's first */
@@ -24,7 +31,8 @@ typedef struct TmRubyThread {
   volatile uint64_t traced_since;
   uint64_t traced_patience; /* a gap between events that is shorter holds no wait */
 
-  pid_t system_id;
+  TmFoundAs found_as;
+  pid_t system_id; /* 0 if unknown */
   char system_name[16];
   struct TmRubyThread *next, **link; /* `link` points to it */
   struct TmRubyThread *same_hash;
@@ -42,8 +50,22 @@ extern TmRubyThread *_Atomic tm_recent_thread;
  * where they are in `parts`. Call while preparing. */
 size_t tm_threads_reserve_part(size_t size);
 
-bool tm_threads_start(void);
+bool tm_threads_prepare(void);
+
+/* From the first on, new threads add themselves. The second forgets them all. */
+void tm_threads_start(void);
 void tm_threads_stop(void);
+
+/* A fiber that is running, or waiting for one that it resumed. */
+typedef struct {
+  const TmContext *context;
+  VALUE object; /* as in TmFiber */
+} TmFiberLink;
+
+/* For a thread that is there already, the main one first. `chain` begins with its first fiber.
+ * Runs Ruby code. False if out of memory. */
+bool tm_threads_add(VALUE object, TmFoundAs found_as, pid_t system_id, const TmFiberLink *chain,
+                    size_t length);
 
 /* In a forked child, with the lock: the first before it has a spool, the second after. */
 void tm_threads_drop_others(VALUE survivor);

@@ -13,6 +13,8 @@ enum {
   MEMO_MASK = 0xf,
 
   RACTOR_WORDS_TO_SEARCH = 96,
+  THREAD_WORDS_TO_SEARCH = 16,
+  DATA_WORD = 4, /* of an object that wraps a C structure */
 
   MAGIC_MASK = 0x7fff0001,
   MAGIC_METHOD = 0x11110001,
@@ -27,7 +29,8 @@ enum {
 TmVm tm_vm = {.epoch = 1};
 
 static ID attached_name;
-static const TmContext *first_context;
+static const TmContext *first_context; /* where the layout was checked */
+static int context_word;               /* of a thread */
 static const TmContext *const volatile *running_context;
 
 void tm_vm_init(void)
@@ -174,12 +177,21 @@ static bool find_frame_size(const TmContext *context, VALUE receiver, const VALU
   return false;
 }
 
-/* A Ractor keeps its running context just before its main thread, which is the current one. */
-static bool find_running_context(const TmContext *context)
+static bool find_context_word(const TmContext *context)
 {
   const TmVmThread *thread = context->thread;
-  if (!tm_is_readable(thread, sizeof *thread) || thread->object != rb_thread_current())
+  if (thread != tm_vm_thread_of(rb_thread_current()) || thread->object != rb_thread_current())
     return false;
+  for (context_word = 0; context_word < THREAD_WORDS_TO_SEARCH; context_word++)
+    if (tm_vm_context_of(thread) == context)
+      return true;
+  return false;
+}
+
+/* A Ractor keeps its running context just before its main thread. */
+static bool find_running_context(const TmContext *context)
+{
+  const TmVmThread *thread = tm_vm_thread_of(rb_thread_main());
   for (int i = 0; i < RACTOR_WORDS_TO_SEARCH; i++) {
     const void *const *word = &thread->ractor[i];
     if (tm_is_readable(word, 2 * sizeof *word) && word[0] == context && word[1] == thread) {
@@ -208,13 +220,24 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name)
   const TmMethodEntry *method = tm_frame_method(block);
   return tm_frame_kind(context->frame) == TM_FRAME_KIND_METHOD &&
          tm_frame_kind(block) == TM_FRAME_KIND_BLOCK && (VALUE)method == entries[3] &&
-         method->called_name == name && method->owner == owner && find_running_context(context) &&
-         tm_is_memo((VALUE)method, TM_MEMO_METHOD_ENTRY) && tm_is_memo(block->iseq, TM_MEMO_CODE);
+         method->called_name == name && method->owner == owner && find_context_word(context) &&
+         find_running_context(context) && tm_is_memo((VALUE)method, TM_MEMO_METHOD_ENTRY) &&
+         tm_is_memo(block->iseq, TM_MEMO_CODE);
+}
+
+const TmVmThread *tm_vm_thread_of(VALUE object)
+{
+  return (const TmVmThread *)word_of(object, DATA_WORD);
+}
+
+const TmContext *tm_vm_context_of(const TmVmThread *thread)
+{
+  return ((const TmContext *const volatile *)thread)[context_word];
 }
 
 const TmContext *tm_vm_current_context(void)
 {
-  return first_context;
+  return tm_vm_context_of(tm_vm_thread_of(rb_thread_current()));
 }
 
 const TmContext *tm_vm_running_context(void)

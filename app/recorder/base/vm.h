@@ -39,7 +39,10 @@ typedef struct {
 } TmContext;
 
 enum {
+  TM_INTERRUPT_TIMER = 0x1,
+  TM_INTERRUPT_WAKE = 0x2, /* by another thread, which may have left it an exception */
   TM_INTERRUPT_JOB = 0x4,
+  TM_INTERRUPT_SIGNAL = 0x8,
 
   /* Indexes from a frame's `env`. */
   TM_ENV_METHOD = -2,
@@ -112,8 +115,11 @@ void tm_vm_init(void);
  * defines. */
 bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name);
 
-/* The context in which tm_vm_check_layout() ran. */
+/* Of the fiber that a thread is running. */
+const TmContext *tm_vm_context_of(const TmVmThread *thread);
 const TmContext *tm_vm_current_context(void);
+
+const TmVmThread *tm_vm_thread_of(VALUE object);
 
 /* The main Ractor's context that Ruby sends requests for jobs to: as a rule, the one that held the
  * GVL last. May be NULL. Another thread may only compare it, unless it knows it to be alive. */

@@ -84,14 +84,15 @@ static void end_stall(const TmLiveStall *stall)
     rb_postponed_job_trigger(job_handle);
 }
 
-static void after_fork(void)
+static void forget_batch(void)
 {
   batch.thread = NULL;
 }
 
 const TmSource tm_finalizers_source = {
     .prepare = prepare,
-    .fork = after_fork,
+    .fork = forget_batch,
+    .stop = forget_batch,
     .begin_stall = begin_stall,
     .end_stall = end_stall,
 };

@@ -1,7 +1,7 @@
 #include "recorder/gc/gc-events.h"
 
-#include "recorder/base/descriptors.h"
 #include "recorder/base/gc-state.h"
+#include "recorder/base/peak-rss.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/source.h"
@@ -12,9 +12,7 @@
 #include "recorder/gc/allocation-path.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef enum {
   STAT_MALLOC_INCREASE,
@@ -78,10 +76,8 @@ static uint64_t cause(VALUE key)
 /* In bytes plus one; 0 if unknown. */
 static uint64_t read_rss(void)
 {
-  char text[128];
-  bool is_read = tm_read_small_file("/proc/self/statm", text, sizeof text);
-  const char *resident = is_read ? strchr(text, ' ') : NULL;
-  return resident ? strtoull(resident, NULL, 10) * (uint64_t)getpagesize() + 1 : 0;
+  uint64_t bytes = tm_rss_read();
+  return bytes ? bytes + 1 : 0;
 }
 
 static void end_phase(Phase next)
@@ -97,7 +93,7 @@ static void end_phase(Phase next)
 static void start_clocks(void)
 {
   memset(stall.phase_time, 0, sizeof stall.phase_time);
-  stall.cpu_start = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+  stall.cpu_start = tm_process_cpu();
   stall.start = tm_now();
   stall.last_event = stall.start;
 }
@@ -122,7 +118,7 @@ static void write_stall(void)
   end_phase(current_gc.phase);
   uint64_t rss = current_gc.phase == PHASE_DONE ? read_rss() : 0;
   uint64_t end = stall.last_event = tm_now();
-  uint64_t cpu = tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - stall.cpu_start;
+  uint64_t cpu = tm_process_cpu() - stall.cpu_start;
   if (current_gc.phase != PHASE_NONE && tm_recorder.control->gc_data) {
     tm_lock();
     TM_WRITE(TM_RECORD_GC_STALL, stall.start - current_gc.start, end - stall.start,
@@ -278,18 +274,35 @@ static void prepare(VALUE native)
   ruby.slot_size = tm_gc_constant("SIZE_POOL_COUNT") == 1 ? tm_gc_constant("RVALUE_SIZE") : 0;
 }
 
+/* A GC that is under way belongs to the parent, or to the time before the session. */
+static void begin_afresh(void)
+{
+  current_gc.phase = PHASE_NONE;
+  allocated_at_last_gc = 0;
+}
+
+/* A new Ractor allocates before it has a stack frame. If that starts a GC, these Rubies
+ * read the missing frame to announce it (Ruby bug 18464). */
+static bool decline_for_ractors(void)
+{
+  if (!tm_vm.has_ractors ||
+      strverscmp(ruby_version, ruby_api_version[1] == 1 ? "3.1.4" : "3.2.3") >= 0)
+    return false;
+  if (tm_recorder.control->gc_data)
+    tm_spool_notice(TM_NOTICE_GC_HOOKS_OFF, 0, ruby_version);
+  return true;
+}
+
 static void start(void)
 {
   const uint32_t events = RUBY_EVENT_GC_ENTER | RUBY_EVENT_GC_START | RUBY_EVENT_GC_END_MARK |
                           RUBY_EVENT_GC_END_SWEEP | RUBY_EVENT_GC_EXIT;
+  begin_afresh();
+  if (decline_for_ractors())
+    return;
   tm_allocation_path_find();
   tm_vm_add_hook(on_gc_event, events);
   tm_allocation_path_confirm(events);
-}
-
-static void stop(void)
-{
-  tm_vm_remove_hook(on_gc_event);
 }
 
 void tm_gc_events_abandon_stall(void)
@@ -298,28 +311,22 @@ void tm_gc_events_abandon_stall(void)
   tm_gc_set_running(false);
 }
 
-/* A GC that the parent began is the parent's, even if the child finishes its sweep. */
-static void after_fork(void)
+static void stop(void)
 {
-  current_gc.phase = PHASE_NONE;
-  allocated_at_last_gc = 0;
+  tm_vm_remove_hook(on_gc_event);
+  tm_gc_events_abandon_stall();
 }
 
-/* A new Ractor allocates before it has a stack frame. If that starts a GC, these Rubies
- * read the missing frame to announce it (Ruby bug 18464). */
 static void meet_ractor(void)
 {
-  if (strverscmp(ruby_version, ruby_api_version[1] == 1 ? "3.1.4" : "3.2.3") >= 0)
-    return;
-  stop();
-  if (tm_recording() && tm_recorder.control->gc_data)
-    tm_spool_notice(TM_NOTICE_GC_HOOKS_OFF, 0, ruby_version);
+  if (!tm_recording() || decline_for_ractors())
+    tm_vm_remove_hook(on_gc_event);
 }
 
 const TmSource tm_gc_source = {
     .prepare = prepare,
     .start = start,
-    .fork = after_fork,
+    .fork = begin_afresh,
     .stop = stop,
     .meet_ractor = meet_ractor,
 };

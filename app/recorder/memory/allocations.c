@@ -101,6 +101,8 @@ static void resume(void)
 static void start(void)
 {
   const TmControl *control = tm_recorder.control;
+  if (tm_vm.has_ractors)
+    return;
   reseed();
   samples_methods = control->allocations && control->sample && !control->trace;
   if (control->allocations && control->trace)

@@ -179,10 +179,11 @@ static VALUE write_pools(VALUE unused)
 }
 
 /* Only a Ruby method tells of pools, so this waits until Ruby has dropped the program's
- * TracePoints. Another garbage collector than Ruby's own lacks these keys, and raises. */
+ * TracePoints. Another garbage collector than Ruby's own lacks these keys, and raises. The
+ * counts are of the process's whole life. */
 static void finish(void)
 {
-  if (ruby.stat_heap && tm_recorder.control->gc_data)
+  if (ruby.stat_heap && tm_recorder.control->gc_data && !tm_recorder.is_late)
     rb_rescue(write_pools, tm_vm.nil, NULL, tm_vm.nil);
 }
 

@@ -3,6 +3,7 @@
 #include "recorder/base/call-tree.h"
 #include "recorder/base/descriptors.h"
 #include "recorder/base/job-requests.h"
+#include "recorder/base/peak-rss.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
@@ -15,11 +16,12 @@ enum {
   READINGS_PER_AGE = 24,
   MIN_PERIOD_NS = 10000000,
   MAX_PERIOD_NS = 400000000,
+  PEAK_PERIOD_NS = 15000000,
   NOTABLE_RISE = 4 << 20,
 };
 
 static struct Resident {
-  uint64_t began, due;
+  uint64_t began, due, peak_due;
   uint64_t ticker_cpu;
   size_t gc_count;
   uint64_t level; /* bytes, at the first reading after that GC or at the last look at the heap */
@@ -56,8 +58,7 @@ static uint64_t write_reading(uint64_t now)
   uint64_t bytes = tm_recorder.control->gc_data ? read_own_bytes() : 0;
   resident.latest = (TmResidentReading){now, bytes};
   if (bytes)
-    TM_WRITE(TM_RECORD_RESIDENT, now, bytes,
-             tm_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - resident.ticker_cpu);
+    TM_WRITE(TM_RECORD_RESIDENT, now, bytes, tm_process_cpu() - resident.ticker_cpu);
   return bytes;
 }
 
@@ -73,6 +74,10 @@ static void begin(void)
 
 static void tick(TmWake *wake)
 {
+  if (tm_recorder.is_late && wake->now >= resident.peak_due) {
+    resident.peak_due = wake->now + PEAK_PERIOD_NS;
+    tm_rss_read();
+  }
   if (wake->now < resident.due || tm_recorder.phase != TM_PHASE_RECORDING)
     return;
   resident.due = tm_resident_next_reading(wake->now);

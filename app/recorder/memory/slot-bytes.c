@@ -102,6 +102,11 @@ void tm_slot_bytes_prepare(void)
     rb_rescue(prepare_pools, tm_vm.nil, NULL, tm_vm.nil);
 }
 
+void tm_slot_bytes_start(void)
+{
+  sampling_pace = (TmProbePace){0};
+}
+
 bool tm_slots_come_from_malloc(void)
 {
   return (uint64_t)getpagesize() > ruby.page_size;

@@ -10,6 +10,7 @@ typedef struct {
 } TmSlotBytes;
 
 void tm_slot_bytes_prepare(void);
+void tm_slot_bytes_start(void);
 
 /* On a Ruby thread, outside any GC. False where Ruby does not tell. */
 bool tm_slot_bytes_read(TmSlotBytes *bytes);

@@ -95,6 +95,13 @@ static void prepare(VALUE native)
   tm_slot_bytes_prepare();
 }
 
+static void start(void)
+{
+  slots = (struct Slots){0};
+  tm_slot_bytes_start();
+  read_slots();
+}
+
 /* This can be inside a GC, so the parent's figure serves for now. */
 static void after_fork(void)
 {
@@ -103,7 +110,7 @@ static void after_fork(void)
 
 const TmSource tm_slots_source = {
     .prepare = prepare,
-    .start = read_slots,
+    .start = start,
     .fork = after_fork,
     .tick = tick,
     .job = job,

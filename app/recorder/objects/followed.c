@@ -74,15 +74,27 @@ static void follow_moves(void *unused)
     objects[i].object = rb_gc_location(objects[i].object);
 }
 
-bool tm_followed_init(bool to_the_end)
+void tm_followed_prepare(void)
 {
   static const RubyDataType type = {"tidemark/followed", .compact = follow_moves};
+  rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &table, &type));
+}
+
+bool tm_followed_init(bool to_the_end)
+{
   follows_to_the_end = to_the_end;
   capacity = to_the_end ? tm_room_new(MAX_OBJECTS).capacity : MAX_OBJECTS;
   objects = tm_sites_init() ? tm_reserve(MAX_OBJECTS * sizeof *objects) : NULL;
-  if (objects)
-    rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &table, &type));
   return objects != NULL;
+}
+
+void tm_followed_stop(void)
+{
+  if (objects)
+    munmap(objects, MAX_OBJECTS * sizeof *objects);
+  objects = NULL;
+  table = (struct Table){0};
+  tm_sites_stop();
 }
 
 void tm_followed_begin(void)

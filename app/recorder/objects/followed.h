@@ -34,6 +34,9 @@ uint64_t tm_followed_bytes(void);
 /* `to_the_end`: objects stay until they die, rather than until they are measured. */
 bool tm_followed_init(bool to_the_end);
 void tm_followed_begin(void); /* in each process */
+void tm_followed_stop(void);
+
+void tm_followed_prepare(void); /* once, before any session */
 
 /* From 0 to 1. */
 float tm_followed_fullness(void);

@@ -25,7 +25,7 @@ typedef struct {
   TmSiteShare share;
 } Choice;
 
-static bool is_enabled, is_exiting;
+static bool is_possible, is_enabled, is_exiting;
 static atomic_bool has_objects, is_look_due;
 static _Atomic uint64_t next_look;
 
@@ -70,7 +70,7 @@ void tm_objects_see(const TmEvent *event)
 static void note_exit(VALUE unused)
 {
   is_exiting = true;
-  if (!tm_recording())
+  if (!tm_recording() || !is_enabled)
     return;
   tm_followed_measure_all();
   tm_followed_note_exit();
@@ -85,9 +85,21 @@ static bool is_wanted(void)
 static void prepare(VALUE native)
 {
   tm_texts_prepare_classes();
-  is_enabled = is_wanted() && tm_marks_init() && tm_followed_init(tm_recorder.control->heap);
-  if (is_enabled)
-    rb_set_end_proc(note_exit, tm_vm.nil);
+  is_possible = tm_marks_init();
+  tm_followed_prepare();
+  rb_set_end_proc(note_exit, tm_vm.nil);
+}
+
+static void open_session(void)
+{
+  is_enabled = is_wanted() && is_possible && tm_followed_init(tm_recorder.control->heap);
+}
+
+static void stop(void)
+{
+  is_enabled = has_objects = is_look_due = false;
+  next_look = 0;
+  tm_followed_stop();
 }
 
 static void begin(void)
@@ -98,6 +110,13 @@ static void begin(void)
     tm_spool_notice(TM_NOTICE_NO_OBJECTS, 0, ruby_version);
   if (is_enabled && tm_vm.has_ractors)
     tm_followed_end();
+}
+
+static void start(void)
+{
+  begin();
+  if (is_enabled && tm_vm.has_ractors && tm_recorder.control->heap)
+    tm_spool_notice(TM_NOTICE_OBJECTS_RACTOR, 0, NULL);
 }
 
 static void tick(TmWake *wake)
@@ -146,8 +165,10 @@ static void meet_ractor(void)
 
 const TmSource tm_objects_source = {
     .prepare = prepare,
-    .start = begin,
+    .open = open_session,
+    .start = start,
     .fork = begin,
+    .stop = stop,
     .tick = tick,
     .job = job,
     .take_reading = take_reading,

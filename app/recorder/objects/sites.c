@@ -5,6 +5,7 @@
 #include "recorder/objects/shapes.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
   N_SITES = 1 << 16,
@@ -80,6 +81,13 @@ bool tm_sites_init(void)
   gates = tm_reserve(tm_sites_bytes());
   sites = gates ? (Site *)(void *)(gates + N_GROUPS) : NULL;
   return gates != NULL;
+}
+
+void tm_sites_stop(void)
+{
+  if (gates)
+    munmap(gates, tm_sites_bytes());
+  gates = NULL;
 }
 
 size_t tm_sites_bytes(void)

@@ -17,6 +17,7 @@ typedef struct {
 
 bool tm_sites_init(void);
 void tm_sites_begin(void); /* in each process */
+void tm_sites_stop(void);
 size_t tm_sites_bytes(void);
 
 /* For every new object. Returns whether it is chosen, and then fills `share`. */

@@ -12,8 +12,6 @@ enum {
   STATUS_MASK = 3,
   STATUS_RUNNABLE = 0,
   STATUS_STOPPED = 1,
-
-  INTERRUPT_WAKE = 0x2, /* set for a thread that another has just woken */
 };
 
 typedef struct {
@@ -85,7 +83,7 @@ bool tm_preemption_is_runnable(const TmRubyThread *thread)
 static bool is_preempted(const TmRubyThread *thread)
 {
   const TmContext *context = thread->context;
-  if (status_field < 0 || (context->interrupts & INTERRUPT_WAKE) ||
+  if (status_field < 0 || (context->interrupts & TM_INTERRUPT_WAKE) ||
       !tm_preemption_is_runnable(thread))
     return false;
   const TmMethodEntry *method = tm_frame_method(context->frame);

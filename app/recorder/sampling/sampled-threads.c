@@ -1,6 +1,9 @@
 #include "recorder/sampling/sampled-threads.h"
 
+#include "recorder/base/job-requests.h"
 #include "recorder/base/open-requests.h"
+#include "recorder/base/recorder.h"
+#include "recorder/base/stack-walk.h"
 #include "recorder/sampling/ticks.h"
 
 static size_t part_offset;
@@ -104,6 +107,21 @@ void tm_sampled_unpark(TmRubyThread *thread)
   n_parked--;
 }
 
+void tm_sampled_note_found_waits(void)
+{
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
+    if (thread->found_as == TM_FOUND_READY)
+      tm_waits_note(&tm_sampled(thread)->waits, thread, TM_THREAD_GVL, tm_sampled_until());
+    if (thread->found_as != TM_FOUND_BLOCKED)
+      continue;
+    TmPlaces place = {1, {tm_walk_collected_stack(thread, 0)}};
+    tm_job_announce(thread->context); /* before 3.3, its waking shows by this being gone */
+    tm_lock();
+    tm_sampled_park(thread, &place);
+    tm_unlock();
+  }
+}
+
 void tm_sampled_add(TmRubyThread *thread)
 {
   /* Its first tick weighs a whole gap, which makes up for the time after its last. */
@@ -122,6 +140,7 @@ void tm_sampled_forget(void)
 {
   active = NULL;
   n_parked = 0;
+  long_stall_end = 0;
 }
 
 void tm_sampled_renumber(void)

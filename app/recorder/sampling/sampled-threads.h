@@ -36,6 +36,10 @@ static inline bool tm_sampled_is_parked(const TmRubyThread *thread)
 void tm_sampled_park(TmRubyThread *thread, const TmPlaces *places);
 void tm_sampled_unpark(TmRubyThread *thread); /* if it is parked */
 
+/* Of the threads that were there as the session began: an idle program may never run the job that
+ * would read their stacks. Takes the lock itself. */
+void tm_sampled_note_found_waits(void);
+
 void tm_sampled_charge(TmRubyThread *thread, TmNodeId node, bool had_gvl, uint64_t start,
                        uint64_t end);
 void tm_sampled_charge_if_parked(TmRubyThread *thread);

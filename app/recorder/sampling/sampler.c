@@ -1,6 +1,7 @@
 /* Wall-clock sampling of every thread, with no signal. The ticker makes ticks, and the next thread
  * to run Ruby code charges their time to the stacks that they saw. */
 #include "recorder/base/gc-state.h"
+#include "recorder/base/gvl-hooks.h"
 #include "recorder/base/job-requests.h"
 #include "recorder/base/open-requests.h"
 #include "recorder/base/recorder.h"
@@ -41,7 +42,8 @@ static bool has_request(const TmRubyThread *thread)
 static void add_thread(TmRubyThread *thread)
 {
   tm_sampled_add(thread);
-  gvl_holder = thread;
+  if (thread->found_as == TM_FOUND_RUNNING)
+    gvl_holder = thread;
 }
 
 static void remove_thread(TmRubyThread *thread)
@@ -308,9 +310,9 @@ static void skip_time(TmRubyThread *thread, uint64_t start, uint64_t end)
 static void prepare(VALUE native)
 {
   tm_sampled_prepare();
+  tm_preemption_init();
 }
 
-/* For a process whose one thread is the current one. */
 static void reset(void)
 {
   tm_sampled_forget();
@@ -318,7 +320,8 @@ static void reset(void)
   tm_ticks_reset();
   tm_preemption_forget();
   tm_runs_forget_stalls_before(UINT64_MAX);
-  add_thread(tm_threads);
+  for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
+    add_thread(thread);
 }
 
 static void start_sampling(void)
@@ -326,9 +329,9 @@ static void start_sampling(void)
   reset();
   if (!tm_recorder.control->sample)
     return;
-  tm_preemption_init();
+  tm_sampled_note_found_waits();
   if (wakes_are_announced())
-    rb_internal_thread_add_event_hook(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED, NULL);
+    tm_gvl_hooks_add(on_thread_resumed, RUBY_THREAD_EVENT_RESUMED);
 }
 
 const TmSource tm_sampler_source = {

@@ -1,6 +1,7 @@
 #include "recorder/snapshots/idle.h"
 
 #include "format/linux.h"
+#include "recorder/base/cpu-meter.h"
 #include "recorder/base/descriptors.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/threads.h"
@@ -24,23 +25,17 @@ static uint64_t earlier_cpu;
 
 void tm_idle_note_main_thread(void)
 {
+  if (rb_thread_current() != rb_thread_main())
+    return;
   main_id = tm_gettid();
   main_locals = __builtin_thread_pointer();
-}
-
-/* Linux numbers a thread's CPU clock so. 0 for a thread that has ended. */
-static uint64_t cpu_time(pid_t id)
-{
-  struct timespec time = {0};
-  clock_gettime((clockid_t)(~(unsigned)id << 3 | 6), &time);
-  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
 bool tm_idle_has_been_still(void)
 {
   uint64_t cpu = 0;
   for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next)
-    cpu += tm_thread_is_alive(thread) ? cpu_time(thread->system_id) : 0;
+    cpu += tm_thread_is_alive(thread) ? tm_thread_cpu_time(thread->system_id) : 0;
   bool is_same = cpu == earlier_cpu;
   earlier_cpu = cpu;
   return is_same;
@@ -62,8 +57,10 @@ static uintptr_t stack_of_blocked(pid_t id)
 
 bool tm_idle_find_stand_in(TmStandIn *stand_in)
 {
+  if (!main_id)
+    return false;
   for (const TmRubyThread *thread = tm_threads; thread; thread = thread->next)
-    if (tm_thread_is_alive(thread) && cpu_time(thread->system_id) &&
+    if (tm_thread_is_alive(thread) && tm_thread_cpu_time(thread->system_id) &&
         !stack_of_blocked(thread->system_id))
       return false;
   uintptr_t stack = stack_of_blocked(main_id);

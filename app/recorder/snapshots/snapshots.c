@@ -193,8 +193,9 @@ static void take_last_look(void)
 }
 
 /* An automatic one can wait: an idle program's heap does not change. */
-static void pursue(TmHeapOccasion occasion, uint64_t now)
+static void pursue(TmHeapOccasion occasion, TmWake *wake)
 {
+  uint64_t now = wake->now;
   is_job_wanted = true;
   tm_job_request();
   if (occasion == TM_OCCASION_AUTOMATIC)
@@ -202,6 +203,7 @@ static void pursue(TmHeapOccasion occasion, uint64_t now)
   state.wanted_since = state.wanted_since ? state.wanted_since : now;
   uint64_t waited = now - state.wanted_since;
   tell_of_wait(waited > USER_PATIENCE_NS);
+  wake->wakes_program = true;
   TmStandIn thread;
   if (waited > JOB_PATIENCE_NS && tm_idle_has_been_still() && tm_idle_find_stand_in(&thread))
     take(&(Attempt){occasion, &thread});
@@ -228,24 +230,35 @@ static void tick(TmWake *wake)
   if (tm_recorder.control->heap)
     tm_unseen_note_reaper();
   if (occasion != TM_OCCASION_NONE)
-    pursue(occasion, wake->now);
+    pursue(occasion, wake);
 }
 
 static void begin_life(bool is_forked)
 {
   tm_idle_note_main_thread();
   tm_lock();
-  tm_unseen_forget();
+  if (is_forked)
+    tm_unseen_forget();
   memset(&state, 0, sizeof state);
   state.n_answered = tm_recorder.control->n_snapshot_requests;
   tm_schedule_start(&state.schedule, tm_now(), is_forked);
   tm_unlock();
 }
 
-static void start(void)
+static void before_fork(void)
+{
+  if (tm_recorder.phase == TM_PHASE_RECORDING || tm_recorder.phase == TM_PHASE_FORKED)
+    tm_unseen_note_reaper();
+}
+
+static void prepare(VALUE native)
 {
   live_slots_key = tm_symbol("heap_live_slots");
-  pthread_atfork(tm_unseen_note_reaper, NULL, NULL);
+  pthread_atfork(before_fork, NULL, NULL);
+}
+
+static void start(void)
+{
   begin_life(false);
 }
 
@@ -255,6 +268,7 @@ static void after_fork(void)
 }
 
 const TmSource tm_snapshots_source = {
+    .prepare = prepare,
     .start = start,
     .fork = after_fork,
     .last_look = take_last_look,

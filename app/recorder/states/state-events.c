@@ -1,10 +1,10 @@
 /* Feeds the threads' accounts of their states: from Ruby's announcements about the GVL or, on 3.1,
  * from a regular look at every CPU clock. */
 #include "recorder/base/allocated.h"
+#include "recorder/base/gvl-hooks.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/state-slices.h"
-#include "recorder/states/hook-lock.h"
 
 #include <errno.h>
 
@@ -44,16 +44,19 @@ static void prepare(VALUE native)
   tm_states_prepare();
 }
 
-/* The hook stays for good: removing it waits for every thread that is in it. */
+static void open_session(void)
+{
+  next_poll = 0;
+  tm_lock();
+  tm_states_reset();
+  tm_unlock();
+}
+
 static void start(void)
 {
-  if (!tm_states_are_announced())
-    return;
-  tm_hook_lock_guard_forks();
-  rb_internal_thread_add_event_hook(on_gvl_event,
-                                    RUBY_THREAD_EVENT_READY | RUBY_THREAD_EVENT_RESUMED |
-                                        RUBY_THREAD_EVENT_SUSPENDED | RUBY_THREAD_EVENT_EXITED,
-                                    NULL);
+  if (tm_states_are_announced())
+    tm_gvl_hooks_add(on_gvl_event, RUBY_THREAD_EVENT_READY | RUBY_THREAD_EVENT_RESUMED |
+                                       RUBY_THREAD_EVENT_SUSPENDED | RUBY_THREAD_EVENT_EXITED);
 }
 
 static void after_fork(void)
@@ -113,6 +116,7 @@ static void end_stall(const TmLiveStall *stall)
 
 const TmSource tm_states_source = {
     .prepare = prepare,
+    .open = open_session,
     .start = start,
     .fork = after_fork,
     .flush = tm_states_flush,

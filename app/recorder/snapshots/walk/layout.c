@@ -204,6 +204,8 @@ static void find_contexts(const TmContext *context)
 
 static VALUE learn(VALUE native, VALUE probe)
 {
+  if (tm_layout.members)
+    return tm_vm.nil;
   tm_layout = (TmHeapLayout){
       .members = rb_intern("__members__"),
       .thread_variables = rb_intern("locals"),

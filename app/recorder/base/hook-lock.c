@@ -1,4 +1,4 @@
-#include "recorder/states/hook-lock.h"
+#include "recorder/base/hook-lock.h"
 
 #include "recorder/base/ruby-api.h"
 
@@ -79,11 +79,13 @@ static void reset(void)
   *hook_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
 }
 
-void tm_hook_lock_guard_forks(void)
+bool tm_hook_lock_guard_forks(void)
 {
   Search search = {.while_free = PTHREAD_RWLOCK_INITIALIZER, .searcher = pthread_self()};
-  if (ruby_api_version[0] > 3 || !dl_iterate_phdr(find_variables, &search))
-    return;
+  if (ruby_api_version[0] > 3)
+    return true;
+  if (!dl_iterate_phdr(find_variables, &search))
+    return false;
   learn_patterns(&search);
   void *hook =
       rb_internal_thread_add_event_hook(list_candidates, RUBY_THREAD_EVENT_RESUMED, &search);
@@ -96,6 +98,5 @@ void tm_hook_lock_guard_forks(void)
     }
   }
   rb_internal_thread_remove_event_hook(hook);
-  if (found == 1)
-    pthread_atfork(NULL, NULL, reset);
+  return found == 1 && pthread_atfork(NULL, NULL, reset) == 0;
 }

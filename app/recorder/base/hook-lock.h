@@ -4,4 +4,7 @@
 #pragma once
 
 /* Finds the lock, and has it reset in every child. It lets go of the GVL for a moment. */
-void tm_hook_lock_guard_forks(void);
+#include <stdbool.h>
+
+/* Returns whether a child is safe. */
+bool tm_hook_lock_guard_forks(void);

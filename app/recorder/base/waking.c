@@ -1,0 +1,121 @@
+#include "recorder/base/waking.h"
+
+#include "recorder/base/job-requests.h"
+#include "recorder/base/recorder.h"
+
+#include <link.h>
+#include <unistd.h>
+
+enum {
+  WORDS_TO_SEARCH = 56,
+  FIRST_REST_US = 4000,
+  MAX_DOUBLINGS = 7,
+};
+
+/* The part of rb_thread_t that says how to end its wait. */
+typedef struct {
+  pthread_mutex_t lock;
+  void (*function)(void *data);
+  void *data;
+} Unblocking;
+
+static pthread_mutex_t waking_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool has_ended;
+static size_t offset; /* of that part; 0 if unknown */
+static struct {
+  uintptr_t start, size;
+} ruby_code;
+
+static Unblocking *unblocking_at(const TmVmThread *thread, size_t at)
+{
+  return (Unblocking *)((uintptr_t)thread + at);
+}
+
+static void ignore(void *data)
+{
+}
+
+static void *find_offset(void *thread)
+{
+  for (size_t at = sizeof(TmVmThread); at < WORDS_TO_SEARCH * sizeof(VALUE); at += sizeof(VALUE)) {
+    Unblocking *part = unblocking_at(thread, at);
+    if (part->function == ignore && part->data == &offset) {
+      offset = at;
+      break;
+    }
+  }
+  return NULL;
+}
+
+static int find_code(struct dl_phdr_info *library, size_t size, void *unused)
+{
+  for (int i = 0; i < library->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+    uintptr_t start = library->dlpi_addr + segment->p_vaddr;
+    if (segment->p_type == PT_LOAD && (uintptr_t)rb_gc_count - start < segment->p_memsz) {
+      ruby_code.start = start;
+      ruby_code.size = segment->p_memsz;
+    }
+  }
+  return ruby_code.size > 0;
+}
+
+void tm_waking_prepare(void)
+{
+  dl_iterate_phdr(find_code, NULL);
+  rb_thread_call_without_gvl(find_offset, (void *)tm_vm_current_context()->thread, ignore, &offset);
+}
+
+static bool is_rubys(uintptr_t code)
+{
+  return code - ruby_code.start < ruby_code.size;
+}
+
+/* A native extension's own function could cancel what the program is waiting for. */
+static void unblock(const TmVmThread *thread)
+{
+  Unblocking *part = unblocking_at(thread, offset);
+  if (pthread_mutex_trylock(&part->lock) != 0)
+    return;
+  if (is_rubys((uintptr_t)part->function))
+    part->function(part->data);
+  pthread_mutex_unlock(&part->lock);
+}
+
+void tm_wake_program(bool insists)
+{
+  tm_waking_hold();
+  if (!has_ended) {
+    const TmVmThread *main_thread = tm_vm_main_thread();
+    /* Each GC waits for the lock as it marks, so none frees a fiber that is touched here. */
+    tm_lock();
+    tm_job_request();
+    tm_job_announce(tm_vm_context_of(main_thread));
+    tm_unlock();
+    if (insists && offset)
+      unblock(main_thread);
+  }
+  tm_waking_release();
+}
+
+void tm_waking_rest(unsigned n_tries)
+{
+  usleep((unsigned)FIRST_REST_US << (n_tries / 2 < MAX_DOUBLINGS ? n_tries / 2 : MAX_DOUBLINGS));
+}
+
+void tm_waking_end(void)
+{
+  tm_waking_hold();
+  has_ended = true;
+  tm_waking_release();
+}
+
+void tm_waking_hold(void)
+{
+  pthread_mutex_lock(&waking_lock);
+}
+
+void tm_waking_release(void)
+{
+  pthread_mutex_unlock(&waking_lock);
+}
