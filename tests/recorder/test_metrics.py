@@ -119,7 +119,8 @@ def test_figures_are_the_sessions_and_the_programs(tidemark, ruby):
         ("web", "ShopController#health"): 3, ("job", "Mail"): 20, ("collector", "Object#task"): 3}
     assert metrics.by("request_duration_seconds_sum", "label") == pytest.approx(
         {(group["label"],): group["latency_ms"]["total"] / 1e3 for group in groups}, abs=1e-6)
-    assert metrics.total("request_duration_seconds_bucket", label="ShopController#list", le="1") == 0
+    buckets = metrics.by("request_duration_seconds_bucket", "label", "le")
+    assert (buckets["ShopController#list", "1"], buckets["ShopController#list", "120"]) == (0, 1)
     assert metrics.total("requests_left_out_total") == 1
 
     states = {state: seconds for (state,), seconds
@@ -182,8 +183,8 @@ def test_prometheus_scrapes_two_servers(tidemark, any_ruby):
 
         for example in EXAMPLES:
             wait_until(lambda: prometheus.query(example))
-    assert counts == {"web": 7, "jobs": 4} == {"web": tidemark.summary(web.session)["gc"]["count"],
-                                               "jobs": tidemark.summary(jobs.session)["gc"]["count"]}
+    assert counts == {"web": 7, "jobs": 4}
+    assert [tidemark.summary(cli.session)["gc"]["count"] for cli in (web, jobs)] == [7, 4]
 
 
 def test_a_failure_is_told_once_and_recording_goes_on(tidemark, any_ruby):
@@ -214,7 +215,7 @@ def test_paths_that_cannot_be_are_refused_before_the_program_starts(tidemark, an
                           f"here/{program.name}": "which the command uses"}.items():
         assert message in tidemark.run("record", "-o", "out", f"--metrics={path}", "--", any_ruby,
                                        program, status=2).stderr
-    assert {path.name for path in tidemark.folder.iterdir()} == {"home", "here", "pipe", program.name}
+    assert set(os.listdir(tidemark.folder)) == {"home", "here", "pipe", program.name}
     assert program.read_text() == source
 
     for _ in range(2):
