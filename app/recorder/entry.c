@@ -5,7 +5,6 @@
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/waking.h"
-#include "recorder/exits.h"
 #include "recorder/lifecycle.h"
 #include "recorder/process-facts.h"
 #include "recorder/sessions.h"
@@ -53,5 +52,4 @@ void Init_tidemark_native(void)
   rb_define_singleton_method(native, "prepare", RUBY_METHOD(prepare), 3);
   rb_define_singleton_method(native, "record", RUBY_METHOD(record), 3);
   rb_define_singleton_method(native, "stand_by", RUBY_METHOD(stand_by), 2);
-  tm_exits_define(native);
 }

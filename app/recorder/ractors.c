@@ -8,7 +8,18 @@
 #include "recorder/base/recorder.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
+#include "recorder/code/values.h"
 #include "recorder/gc/gc-events.h"
+
+void rb_gc_register_address(VALUE *address);
+extern const void *ruby_single_main_ractor __attribute__((weak)); /* up to 3.2 */
+
+enum {
+  MAX_TRACEPOINTS = 3
+};
+
+static VALUE tracepoints[MAX_TRACEPOINTS]; /* the session's */
+static size_t n_tracepoints;
 
 static void on_ractor_start(VALUE tracepoint, void *unused)
 {
@@ -30,7 +41,8 @@ static VALUE new_tracepoint(VALUE native)
  * on a method's body fires unless some targeted TracePoint is enabled. */
 static VALUE keep_tracepoint(VALUE native, VALUE tracepoint)
 {
-  rb_gc_register_mark_object(rb_obj_hide(tracepoint));
+  if (n_tracepoints < MAX_TRACEPOINTS)
+    tracepoints[n_tracepoints++] = rb_obj_hide(tracepoint);
   return tm_vm.nil;
 }
 
@@ -79,6 +91,40 @@ static void prepare(VALUE native)
   rb_define_singleton_method(native, "restoring_tracepoint", RUBY_METHOD(new_restoring_tracepoint),
                              0);
   rb_define_singleton_method(native, "keep_tracepoint", RUBY_METHOD(keep_tracepoint), 1);
+  for (size_t i = 0; i < MAX_TRACEPOINTS; i++)
+    rb_gc_register_address(&tracepoints[i]);
+}
+
+static void count_ractor(VALUE object, void *count)
+{
+  VALUE klass = tm_has_type(object, RUBY_TYPE_DATA) ? tm_class_of(object) : 0;
+  *(size_t *)count += klass && rb_class_inherited_p(klass, rb_cRactor) == tm_vm.yes;
+}
+
+/* One that has ended matters until it is freed, and Ractor.count leaves it out. */
+static void open_session(void)
+{
+  size_t count = 0;
+  if (!tm_recorder.is_late || tm_vm.has_ractors)
+    return;
+  if (&ruby_single_main_ractor && ruby_single_main_ractor)
+    return;
+  tm_each_object(count_ractor, &count);
+  tm_vm.has_ractors = count > 1;
+}
+
+static void start(void)
+{
+  if (tm_vm.has_ractors)
+    tm_spool_notice(TM_NOTICE_RACTOR, 0, NULL);
+}
+
+static void stop(void)
+{
+  while (n_tracepoints > 0) {
+    rb_tracepoint_disable(tracepoints[--n_tracepoints]);
+    tracepoints[n_tracepoints] = 0;
+  }
 }
 
 static void tick(TmWake *wake)
@@ -95,6 +141,9 @@ static void take_reading(TmRubyThread *thread)
 
 const TmSource tm_ractors_source = {
     .prepare = prepare,
+    .open = open_session,
+    .start = start,
+    .stop = stop,
     .tick = tick,
     .job = restore_hooks,
     .take_reading = take_reading,

@@ -1,14 +1,18 @@
 #include "recorder/base/source.h"
 
 /* Ractors come first, to mend the hooks that the rest rely on. Allocations come before GC, which
- * looks at the hooks that there are. Slots and probes take their times from resident memory. */
+ * looks at the hooks that there are. Slots and probes take their times from resident memory. Code
+ * and running calls come after the sources that hook methods. */
 #define SOURCES(ROW) \
   ROW(ractors)       \
+  ROW(exits)         \
   ROW(states)        \
   ROW(frameworks)    \
   ROW(collectors)    \
   ROW(sampler)       \
   ROW(tracer)        \
+  ROW(code)          \
+  ROW(running_calls) \
   ROW(objects)       \
   ROW(allocations)   \
   ROW(gc)            \

@@ -1,16 +1,14 @@
 # frozen_string_literal: true
 
 module TidemarkRecorder
-  # Sets the native half to watch for exits, Ractors, frameworks and collectors' methods. None of
-  # this runs once the program has begun.
+  # Sets the native half to watch for exits, Ractors, frameworks and collectors' methods, as a
+  # session begins. The sources undo that themselves.
   module Watcher
     EXITS = [Kernel, Kernel.singleton_class, Process.singleton_class].freeze
 
     class << self
       def install
-        EXITS.product(%i[exec exit!]) do |holder, name|
-          replace(holder, name) { Native.wrap_exit(holder, name) }
-        end
+        define_exits unless Native.replace_exits
         aim(Native.ractor_tracepoint, Ractor.method(:new))
         guard_hooks if RUBY_VERSION < "3.3"
         Native.learn_heap_layout(probe(nil))
@@ -23,6 +21,12 @@ module TidemarkRecorder
       def aim(tracepoint, target)
         tracepoint.enable(target:)
         Native.keep_tracepoint(tracepoint)
+      end
+
+      def define_exits
+        EXITS.product(%i[exec exit!]) do |holder, name|
+          replace(holder, name) { Native.define_exit(holder, name) }
+        end
       end
 
       def guard_hooks

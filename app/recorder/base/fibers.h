@@ -48,6 +48,7 @@ typedef struct TmFiber {
   uint32_t n_requests, requests_capacity;
   uint64_t suspended_at; /* as its requests see it; 0 while they run */
   TmOpenQuery query;
+  bool is_met; /* see running-calls.h */
 
   /* A Don't Collect method that has announced its return, but is still on the stack. */
   TmLevel leaving_level;

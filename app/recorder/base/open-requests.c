@@ -130,6 +130,15 @@ TmOpenRequest *tm_open_request_add(TmRubyThread *thread, const TmOpenRequest *re
   return added;
 }
 
+TmOpenRequest *tm_open_request_adopt(TmFiber *fiber, const TmOpenRequest *request)
+{
+  if (!request->label || !make_room(fiber))
+    return NULL;
+  fiber->requests[fiber->n_requests] = *request;
+  atomic_store_explicit(&n_open, n_open + 1, memory_order_relaxed);
+  return &fiber->requests[fiber->n_requests++];
+}
+
 bool tm_open_request_restart(TmRubyThread *thread, TmOpenRequest *request, uint64_t now)
 {
   if (request->number)

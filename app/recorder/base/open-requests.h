@@ -38,6 +38,9 @@ bool tm_open_requests_exist(void);
  * whenever one is added or removed. */
 TmOpenRequest *tm_open_request_add(TmRubyThread *thread, const TmOpenRequest *request);
 
+/* The same for one that does not count, on any fiber. */
+TmOpenRequest *tm_open_request_adopt(TmFiber *fiber, const TmOpenRequest *request);
+
 /* Makes it begin again at `now`, unless a record has told of it. Returns whether it did. */
 bool tm_open_request_restart(TmRubyThread *thread, TmOpenRequest *request, uint64_t now);
 

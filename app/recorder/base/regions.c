@@ -190,8 +190,7 @@ bool tm_regions_inherited_state(const TmFiber *fiber)
 
 void tm_regions_update_state(TmRubyThread *thread)
 {
-  const TmRegion *region = tm_region_innermost(thread->fiber);
-  thread->on = region ? region->collect : tm_regions_inherited_state(thread->fiber);
+  thread->on = tm_regions_state(thread->fiber);
   if (thread->on)
     tm_open_requests_note_collection(thread);
   TM_TELL_SOURCES(follow, thread);

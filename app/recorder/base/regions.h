@@ -43,6 +43,11 @@ void tm_regions_restart_innermost(TmRubyThread *thread);
 /* The state of `fiber` outside its own regions. */
 bool tm_regions_inherited_state(const TmFiber *fiber);
 
+static inline bool tm_regions_state(const TmFiber *fiber)
+{
+  return fiber->n_regions ? tm_region_innermost(fiber)->collect : tm_regions_inherited_state(fiber);
+}
+
 /* Whether any thread can be ON. Safe from the ticker. */
 bool tm_regions_any_on(void);
 

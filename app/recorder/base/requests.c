@@ -8,6 +8,13 @@
 #include "recorder/base/regions.h"
 #include "recorder/base/source.h"
 
+static TmFiber *replayed;
+
+void tm_requests_replay(TmFiber *fiber)
+{
+  replayed = fiber;
+}
+
 /* Collect calls end with their regions, and are not looked at here. */
 static TmOpenRequest *innermost_of(const TmFiber *fiber)
 {
@@ -19,7 +26,7 @@ static TmOpenRequest *innermost_of(const TmFiber *fiber)
 
 static TmFiber *innermost_fiber(const TmRubyThread *thread)
 {
-  TmFiber *fiber = thread->fiber;
+  TmFiber *fiber = replayed ? replayed : thread->fiber;
   while (fiber && !innermost_of(fiber))
     fiber = fiber->owner;
   return fiber;
@@ -66,18 +73,31 @@ static void follow_label(TmRubyThread *thread)
     TM_TELL_SOURCES(follow_label, thread);
 }
 
+static void adopt(const TmOpenRequest *request)
+{
+  tm_lock();
+  TmOpenRequest *added = tm_open_request_adopt(replayed, request);
+  if (added)
+    tm_label_collectors_apply(replayed, added);
+  tm_unlock();
+}
+
 void tm_request_begin(TmRubyThread *thread, TmRequestKind kind, const char *label, TmLevel level)
 {
-  TM_TELL_SOURCES(catch_up, thread, level);
-  tm_regions_close_stale(thread);
-  end_stale(thread, level);
   TmOpenRequest request = {
       .view = {kind, level},
       .name = tm_level_name(level),
       .label = tm_text_of_label(label),
       .thread_number = thread->number,
-      .counts = !tm_paused(),
+      .counts = !replayed && !tm_paused(),
   };
+  if (replayed) {
+    adopt(&request);
+    return;
+  }
+  TM_TELL_SOURCES(catch_up, thread, level);
+  tm_regions_close_stale(thread);
+  end_stale(thread, level);
   tm_allocated_update(thread);
   tm_lock();
   if (kind == TM_REQUEST_WEB && thread->fiber->owner) {
@@ -94,9 +114,10 @@ void tm_request_begin(TmRubyThread *thread, TmRequestKind kind, const char *labe
 
 void tm_request_name(TmRubyThread *thread, const char *label)
 {
-  if (tm_recorder.control->n_label_collectors > 0)
+  if (!replayed && tm_recorder.control->n_label_collectors > 0)
     TM_TELL_SOURCES(catch_up, thread, 0);
-  tm_regions_settle(thread);
+  if (!replayed)
+    tm_regions_settle(thread);
   TmFiber *fiber = innermost_fiber(thread);
   TmText *text = fiber ? tm_text_of_label(label) : NULL;
   if (!text)
@@ -105,7 +126,8 @@ void tm_request_name(TmRubyThread *thread, const char *label)
   tm_open_request_rename(innermost_of(fiber), text);
   tm_label_collectors_apply(fiber, innermost_of(fiber));
   tm_unlock();
-  follow_label(thread);
+  if (!replayed)
+    follow_label(thread);
 }
 
 void tm_request_end(TmRubyThread *thread, TmLevel level)
@@ -126,7 +148,7 @@ void tm_request_end(TmRubyThread *thread, TmLevel level)
 
 TmFoundRequest *tm_request_innermost(TmRubyThread *thread)
 {
-  if (tm_requests_end_stale(thread))
+  if (!replayed && tm_requests_end_stale(thread))
     tm_regions_settle(thread);
   const TmFiber *fiber = innermost_fiber(thread);
   return fiber ? &innermost_of(fiber)->view : NULL;

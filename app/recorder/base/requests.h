@@ -43,6 +43,11 @@ void tm_queries_note_watched(void);
 void tm_query_begin(TmRubyThread *thread, const char *text, size_t length, TmLevel level);
 void tm_query_end(TmRubyThread *thread, TmLevel level);
 
+/* Until it is called with NULL, beginning, naming and asking for the innermost are about calls that
+ * `fiber` was in before the session, on any thread. Such a request does not count. It keeps its
+ * inner parts from passing for requests, and its label gives a state. */
+void tm_requests_replay(TmFiber *fiber);
+
 /* The rest is for the base. The first ends the running fiber's web requests and jobs whose frames
  * are gone, and returns whether there were any. The second ends all of a fiber's, with the lock. */
 bool tm_requests_end_stale(TmRubyThread *thread);

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "format/states.h"
+#include "recorder/base/running-calls.h"
 #include "recorder/base/threads.h"
 
 /* One waking of the ticker. */
@@ -76,6 +77,10 @@ typedef struct {
   void (*follow)(TmRubyThread *thread); /* its state or fiber may have changed */
   /* After that, where a request's label may have changed its state. It may add hooks. */
   void (*follow_label)(TmRubyThread *thread);
+  /* For what was running before the session: each frame from the outermost, and then their thread,
+   * which need not be the current one. A suspended fiber's frames are met when it is resumed. */
+  void (*meet_call)(const TmRunningCall *call);
+  void (*meet_thread)(TmRubyThread *thread);
   void (*meet_ractor)(void); /* the program is about to start its first */
 
   /* Inside the GC hook. One stall may begin any number of GCs. */

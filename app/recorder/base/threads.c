@@ -276,6 +276,7 @@ static void switch_fiber(TmRubyThread *thread, const TmContext *context)
   if (tm_open_requests_exist())
     tm_open_requests_follow(thread);
   tm_unlock();
+  tm_running_calls_meet_fiber(thread);
   tm_regions_settle(thread);
 }
 

@@ -5,6 +5,7 @@
 void rb_objspace_reachable_objects_from(VALUE object, void (*visit)(VALUE, void *), void *data);
 VALUE rb_iseq_path(VALUE code);
 VALUE rb_iseq_realpath(VALUE code);
+VALUE rb_obj_frozen_p(VALUE object);
 
 enum {
   PROBE_LOCALS = 5,
@@ -82,6 +83,7 @@ typedef struct {
   void *data;
   VALUE code, holder;
   int nesting;
+  bool is_frozen_only;
 } Walk;
 
 /* A body also refers to its file's name, and to the code around it. */
@@ -92,6 +94,11 @@ static bool lies_outside(VALUE object, VALUE code)
          object == rb_iseq_realpath(code);
 }
 
+static bool may_enter(const Walk *walk, VALUE object)
+{
+  return !walk->is_frozen_only || tm_is_true(rb_obj_frozen_p(object));
+}
+
 static void walk_into(VALUE object, void *data)
 {
   const Walk *walk = data;
@@ -100,11 +107,11 @@ static void walk_into(VALUE object, void *data)
   bool is_inner_code = tm_is_memo(object, TM_MEMO_CODE);
   if (tm_has_type(object, RUBY_TYPE_STRING)) {
     walk->visit(tm_bytes_of(object), tm_has_type(walk->holder, RUBY_TYPE_REGEXP), walk->data);
-  } else if (walk->nesting < MAX_NESTING &&
+  } else if (walk->nesting < MAX_NESTING && may_enter(walk, object) &&
              (is_inner_code || tm_has_type(object, RUBY_TYPE_ARRAY) ||
               tm_has_type(object, RUBY_TYPE_HASH) || tm_has_type(object, RUBY_TYPE_REGEXP))) {
-    Walk inner = {walk->visit, walk->data, is_inner_code ? object : walk->code, object,
-                  walk->nesting + 1};
+    Walk inner = {walk->visit, walk->data,        is_inner_code ? object : walk->code,
+                  object,      walk->nesting + 1, walk->is_frozen_only};
     rb_objspace_reachable_objects_from(object, walk_into, &inner);
   }
 }
@@ -113,4 +120,10 @@ void tm_body_each_literal(VALUE code, void (*visit)(TmBytes text, bool is_regexp
                           void *data)
 {
   rb_objspace_reachable_objects_from(code, walk_into, &(Walk){visit, data, code, code, 0});
+}
+
+void tm_body_each_text_of(VALUE code, VALUE value,
+                          void (*visit)(TmBytes text, bool is_regexp, void *data), void *data)
+{
+  walk_into(value, &(Walk){visit, data, code, code, .is_frozen_only = true});
 }

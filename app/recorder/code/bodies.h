@@ -33,3 +33,8 @@ VALUE tm_body_outer(VALUE code);
  * `visit` must not call Ruby. */
 void tm_body_each_literal(VALUE code, void (*visit)(TmBytes text, bool is_regexp, void *data),
                           void *data);
+
+/* The same for the strings in `value`, as if it were a literal of `code`. It passes over a table
+ * that is not frozen. */
+void tm_body_each_text_of(VALUE code, VALUE value,
+                          void (*visit)(TmBytes text, bool is_regexp, void *data), void *data);

@@ -1,8 +1,9 @@
 #include "recorder/code/code-hooks.h"
 
 #include "recorder/base/readable.h"
-#include "recorder/base/threads.h"
+#include "recorder/code/jit.h"
 #include "recorder/code/method-tables.h"
+#include "recorder/code/patches.h"
 
 /* rb_event_hook_t */
 typedef struct Hook {
@@ -58,24 +59,17 @@ enum {
   RACTOR_HOOK_TABLE = 5,
   FIRST_TWIN_FIELD = 34, /* on Ruby 3.1 */
   LAST_TWIN_FIELD = 38,
-  CONTEXT_SEARCH_END = 32,
 };
 
 /* It ends every list that it is in. Ruby adds at the front, and frees only what it has removed. */
 static Hook our_hook = {.flags = RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG, .events = EVENTS};
 static VALUE list_kind;
 
-static struct {
-  VALUE tracepoint, enable, keywords;
-  size_t n_fields; /* the words after `twin_field`, which JITs write */
-  bool is_stale;
-} jit;
+static size_t n_jit_fields; /* the words after `twin_field`, which JITs write */
 
 /* The word of a body that points to its twin, which a few of Ruby's own methods have for calls
  * without optional arguments. */
 static size_t twin_field;
-
-static size_t event_field; /* the word of a context that holds the event being announced */
 
 /* Ruby 4.0 keeps the lists in a table of the Ractor, and marks its keys. A hooked body is filed
  * under the address of its malloc'd part instead, made to look like an Integer: that never moves
@@ -154,7 +148,13 @@ static bool any_set(const VALUE *words, size_t count)
 
 static bool jit_has_seen(const Code *code)
 {
-  return any_set(code->body + twin_field + 1, jit.n_fields);
+  return any_set(code->body + twin_field + 1, n_jit_fields);
+}
+
+static uint32_t global_events(VALUE code)
+{
+  const Code *fields = (const Code *)code;
+  return lists ? fields->v4.global_events : fields->v3.global_events;
 }
 
 void tm_code_hook(VALUE code)
@@ -169,59 +169,43 @@ void tm_code_hook(VALUE code)
   HookList *list = lists ? file_list(fields) : fields->v3.hooks;
   *our_place(list) = &our_hook;
   list->events |= EVENTS;
-  /* Any change of the global events rewrites the instructions for the list's events too. */
-  uint32_t global = lists ? fields->v4.global_events : fields->v3.global_events;
-  rb_iseq_trace_set(code, global ^ RUBY_EVENT_THREAD_BEGIN);
-  rb_iseq_trace_set(code, global);
-  jit.is_stale |= jit_has_seen(fields);
+  tm_patches_apply(code, global_events(code));
+  if (jit_has_seen(fields))
+    tm_jit_note_stale_code();
   const Code *twin = (const Code *)fields->body[twin_field];
   if (twin && tm_is_readable(twin, sizeof *twin) &&
       (twin->flags & CODE_MASK) == (fields->flags & CODE_MASK))
     tm_code_hook((VALUE)twin);
 }
 
-static VALUE enable_tracepoint(VALUE unused)
+/* The list stays, for the next time: a thread may be about to run it. Returns whether the body is
+ * left without hooks. */
+static bool unhook(VALUE code)
 {
-  return rb_method_call_kw(1, &jit.keywords, jit.enable, true);
+  if (!tm_code_is_hooked(code))
+    return false;
+  Code *volatile fields = (Code *)code;
+  HookList *list = list_of(fields);
+  *our_place(list) = NULL;
+  list->events = 0;
+  for (const Hook *hook = list->first; hook; hook = hook->next)
+    list->events |= hook->events;
+  if (jit_has_seen(fields))
+    tm_jit_note_stale_code();
+  if (!lists)
+    return !list->first;
+
+  fields->v4.n_hooks &= ~(uint32_t)HOOKED_BIT;
+  if (list->first) {
+    rb_st_delete(lists, &(VALUE){(VALUE)fields->body | 1}, NULL);
+    rb_st_insert(lists, code, (VALUE)list);
+  }
+  return !fields->v4.n_hooks;
 }
 
-static const TmEvent no_event;
-
-static VALUE leave_own_code(VALUE data)
-{
-  TmRubyThread *thread = tm_thread_current();
-  const TmEvent **event = (const TmEvent **)data;
-  rb_tracepoint_disable(jit.tracepoint);
-  if (*event == &no_event)
-    *event = NULL;
-  if (thread)
-    thread->own_code = 0;
-  return tm_vm.nil;
-}
-
-/* Enabling a TracePoint is the one way to make the JITs start again. If it is enabled, another
- * thread is in this loop. */
 void tm_code_hooks_commit(void)
 {
-  while (jit.is_stale && !rb_tracepoint_enabled_p(jit.tracepoint)) {
-    jit.is_stale = false;
-    TmRubyThread *thread = tm_thread_current();
-    const TmContext *context = thread ? thread->context : tm_vm_current_context();
-    if (thread)
-      thread->own_code = (TmLevel)context->frame;
-    /* Ruby announces nothing to the program's TracePoints while an event is under way. */
-    const TmEvent **event = (const TmEvent **)context + event_field;
-    *event = *event ? *event : &no_event;
-    rb_ensure(enable_tracepoint, tm_vm.nil, leave_own_code, (VALUE)event);
-  }
-}
-
-static void find_event_field(VALUE tracepoint, void *unused)
-{
-  const TmEvent *event = rb_tracearg_from_tracepoint(tracepoint);
-  for (size_t i = 0; !event_field && i < CONTEXT_SEARCH_END; i++)
-    if (((const TmEvent *const *)event->context)[i] == event)
-      event_field = i;
+  tm_jit_discard_stale_code();
 }
 
 static bool has_jit(void)
@@ -235,7 +219,7 @@ static bool has_jit(void)
 static bool find_last_fields(const Code *unrun)
 {
   bool is_old = ruby_api_version[0] == 3 && ruby_api_version[1] <= 2;
-  jit.n_fields = !has_jit() ? 0 : is_old ? 4 : 6;
+  n_jit_fields = !has_jit() ? 0 : is_old ? 4 : 6;
   for (twin_field = FIRST_TWIN_FIELD; twin_field <= LAST_TWIN_FIELD; twin_field++)
     if (unrun->body[twin_field - 1] && !any_set(unrun->body + twin_field, 2) &&
         !jit_has_seen(unrun))
@@ -260,7 +244,7 @@ static bool find_lists(void)
   return true;
 }
 
-static bool holds_our_tracepoint(const Code *code)
+static bool holds_tracepoint(const Code *code, VALUE tracepoint)
 {
   const HookList *list = list_of(code);
   if (!tm_is_readable(list, sizeof *list) || !tm_is_readable(list->first, sizeof(Hook)))
@@ -268,17 +252,11 @@ static bool holds_our_tracepoint(const Code *code)
   const Hook *hook = list->first;
   list_kind = list->kind;
   return list->events == RUBY_EVENT_B_CALL && hook->events == RUBY_EVENT_B_CALL &&
-         hook->flags == (RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG) && hook->data == jit.tracepoint &&
+         hook->flags == (RUBY_HOOK_SAFE | RUBY_HOOK_RAW_ARG) && hook->data == tracepoint &&
          !hook->next && (!lists || code->v4.n_hooks == 1);
 }
 
-static VALUE keep(VALUE object)
-{
-  rb_gc_register_mark_object(object);
-  return object;
-}
-
-static int probe_events;
+static unsigned probe_events;
 
 static void count_probe_event(VALUE data, const TmEvent *event)
 {
@@ -287,25 +265,19 @@ static void count_probe_event(VALUE data, const TmEvent *event)
 
 static bool check_layout(VALUE probe)
 {
-  VALUE code = keep(rb_proc_get_iseq(probe, NULL));
+  VALUE code = rb_proc_get_iseq(probe, NULL);
+  rb_gc_register_mark_object(code);
   if (!find_last_fields((const Code *)code) || (ruby_api_version[0] > 3 && !find_lists()))
     return false;
   our_hook.data = tm_vm.nil;
-  jit.tracepoint = keep(rb_tracepoint_new(0, RUBY_EVENT_B_CALL, find_event_field, NULL));
-  jit.enable = keep(rb_obj_method(jit.tracepoint, tm_symbol("enable")));
-  jit.keywords = keep(rb_hash_new());
-  rb_hash_aset(jit.keywords, tm_symbol("target"), probe);
-
-  enable_tracepoint(tm_vm.nil);
-  if (holds_our_tracepoint((const Code *)code)) {
+  VALUE tracepoint = tm_jit_aim_tracepoint(probe);
+  if (holds_tracepoint((const Code *)code, tracepoint)) {
     our_hook.function = count_probe_event;
     tm_code_hook(code);
     rb_funcallv(probe, rb_intern("call"), 0, NULL);
   }
-  rb_tracepoint_disable(jit.tracepoint);
-  rb_obj_hide(jit.tracepoint); /* from ObjectSpace.each_object */
-  rb_obj_hide(jit.enable);
-  return probe_events == 2 && event_field;
+  rb_tracepoint_disable(tracepoint);
+  return probe_events == 2 && tm_jit_is_understood();
 }
 
 static RubyHook *outer_listener, *inner_listener;
@@ -313,19 +285,32 @@ static RubyHook *outer_listener, *inner_listener;
 static void tell_both(VALUE data, const TmEvent *event)
 {
   bool is_call = tm_event_is_ruby_call(event);
-  (is_call ? outer_listener : inner_listener)(data, event);
-  (is_call ? inner_listener : outer_listener)(data, event);
+  RubyHook *first = is_call ? outer_listener : inner_listener;
+  RubyHook *second = is_call ? inner_listener : outer_listener;
+  first(data, event); /* in which the session may end */
+  second(data, event);
 }
 
 bool tm_code_hooks_listen(VALUE probe, RubyHook *listener)
 {
-  static bool is_known;
+  static bool is_checked, is_known;
+  if (!is_checked) {
+    is_checked = true;
+    is_known = tm_method_tables_check_layout() && check_layout(probe);
+  }
   if (outer_listener) {
     inner_listener = listener;
     our_hook.function = tell_both;
   } else {
-    is_known = tm_method_tables_check_layout() && check_layout(probe);
     our_hook.function = outer_listener = listener;
   }
   return is_known;
+}
+
+void tm_code_hooks_remove_all(void)
+{
+  tm_patches_undo_all(unhook, global_events);
+  if (outer_listener)
+    our_hook.function = count_probe_event; /* another Ractor may have it in hand */
+  outer_listener = inner_listener = NULL;
 }

@@ -10,8 +10,8 @@
 /* `probe` is a Proc that has never run and that uses a variable from outside itself. Nothing else
  * here or in method-tables.h may be used unless this returns true.
  *
- * Two sources may call this. Each `listener` hears of every hooked body, the first one outermost:
- * before the other at a call, and after it at a return. */
+ * Two sources may call this in a session. Each `listener` hears of every hooked body, the first one
+ * outermost: before the other at a call, and after it at a return. */
 bool tm_code_hooks_listen(VALUE probe, RubyHook *listener);
 
 /* `code` is an instruction sequence. The hook gets its call and return events, or a block's. */
@@ -26,3 +26,6 @@ static inline bool tm_event_is_ruby_call(const TmEvent *event)
 /* Call after hooking. If a JIT has compiled one of those bodies, this discards its code, and for
  * that runs Ruby code of Ruby's own. */
 void tm_code_hooks_commit(void);
+
+/* Unhooks every body and forgets the listeners. tm_code_hooks_commit() must follow. */
+void tm_code_hooks_remove_all(void);

@@ -1,17 +1,24 @@
 #include "recorder/code/method-tables.h"
 
 #include "recorder/base/readable.h"
+#include "recorder/code/values.h"
 
 #include <string.h>
+
+VALUE rb_mod_included_modules(VALUE module);
 
 /* The leading fields of rb_method_definition_t. */
 typedef struct {
   uint32_t flags;
   union {
     VALUE code, proc;
-    TmFunction *function;
+    struct {
+      TmFunction *function, *invoker;
+      int arity;
+    };
     const TmMethodEntry *original;
   };
+  ID original_name;
 } Body;
 
 enum {
@@ -87,6 +94,7 @@ static bool describe(const TmMethodEntry *entry, TmDefinition *method)
     case BODY_FUNCTION:
       method->kind = TM_BODY_C;
       method->function = body->function;
+      method->definition = entry->definition;
       break;
     case BODY_OPTIMIZED:
       method->kind = TM_BODY_C;
@@ -129,6 +137,29 @@ TmDefinition tm_visible_method(VALUE klass, ID name)
   return (TmDefinition){0};
 }
 
+TmFunction *tm_replace_function(VALUE holder, ID name, int arity, TmFunction *function)
+{
+  TmFunction *former = NULL;
+  TmDefinition method;
+  for (int at = 0; tm_table_next(tm_table_of_module(holder), &at, &method);) {
+    Body *body = (Body *)method.definition;
+    if (!body || body->original_name != name || body->arity != arity || body->function == function)
+      continue;
+    former = former ? former : body->function;
+    if (body->function == former)
+      body->function = function;
+  }
+  return former;
+}
+
+void tm_restore_function(VALUE holder, TmFunction *function, TmFunction *former)
+{
+  TmDefinition method;
+  for (int at = 0; former && tm_table_next(tm_table_of_module(holder), &at, &method);)
+    if (method.function == function)
+      ((Body *)method.definition)->function = former;
+}
+
 typedef struct {
   void (*visit)(VALUE module, void *data);
   void *data;
@@ -148,31 +179,34 @@ void tm_each_module(void (*visit)(VALUE module, void *data), void *data)
   rb_objspace_each_objects(visit_page, &(Visitor){visit, data});
 }
 
-static VALUE do_nothing(VALUE self)
+/* With boxes, a core class has several tables. */
+static bool has_boxes(void)
 {
-  return self;
+  VALUE box = tm_loaded_constant(tm_loaded_constant(rb_cObject, "Ruby"), "Box");
+  return ruby_api_version[0] > 3 && tm_is_module(box) &&
+         tm_is_true(rb_funcallv(box, rb_intern("enabled?"), 0, NULL));
 }
 
-static bool finds_new_method(VALUE module)
+static bool finds_known_method(void)
 {
-  static const char text[] = "tidemark_layout_check";
-  ID name = rb_intern(text);
-  rb_define_private_method(module, text, RUBY_METHOD(do_nothing), 0);
+  ID name = rb_intern("included_modules");
+  VALUE origin = rb_cModule;
+  for (VALUE link = tm_chain_next(origin); link && !tm_is_module(link); link = tm_chain_next(link))
+    origin = tm_chain_module(link) == rb_cModule ? link : origin;
   const TmVmMethodTable *table =
-      tm_is_readable(table_field(module), sizeof table) ? tm_table_of_link(module) : NULL;
-  const TmMethodEntry *entry = NULL;
-  if (tm_is_id_table(table))
-    entry = tm_id_table_find(table, name);
-  TmDefinition method = {0};
-  if (tm_is_readable(entry, sizeof *entry) && entry->called_name == name &&
-      tm_is_readable((const void *)entry->definition, sizeof(Body)))
-    describe(entry, &method);
-  rb_remove_method_id(module, name);
-  return method.owner == module && method.function == RUBY_METHOD(do_nothing);
+      tm_is_readable(table_field(origin), sizeof table) ? tm_table_of_link(origin) : NULL;
+  const TmMethodEntry *entry = tm_is_id_table(table) ? tm_id_table_find(table, name) : NULL;
+  if (!tm_is_readable(entry, sizeof *entry) || entry->called_name != name ||
+      entry->owner != rb_cModule || !tm_is_readable((const void *)entry->definition, sizeof(Body)))
+    return false;
+  const Body *body = (const Body *)entry->definition;
+  return (body->flags & BODY_TYPE_MASK) == BODY_FUNCTION && body->original_name == name &&
+         body->function == RUBY_METHOD(rb_mod_included_modules) && body->arity == 0;
 }
 
-/* A core class, because under Ruby::Box those have several tables. */
 bool tm_method_tables_check_layout(void)
 {
-  return finds_new_method(rb_cModule);
+  static bool is_known;
+  is_known = is_known || (!has_boxes() && finds_known_method());
+  return is_known;
 }

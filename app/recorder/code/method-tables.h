@@ -22,6 +22,7 @@ typedef struct {
   VALUE owner;
   VALUE code;           /* the instruction sequence of a Ruby body */
   TmFunction *function; /* of a C body, if it has one */
+  VALUE definition;     /* which holds that */
 } TmDefinition;
 
 /* Nothing else here may be used unless this returns true. */
@@ -42,6 +43,13 @@ TmDefinition tm_own_method(VALUE module, ID name);
 
 /* The method that an instance of `klass` would call. */
 TmDefinition tm_visible_method(VALUE klass, ID name);
+
+/* Puts `function` behind the C method that `holder` has, or has an alias of, as `name` with that
+ * arity. Returns the former one; NULL if there is none, or it is `function` already. Defining the
+ * method anew would run the program's callbacks, and fail on a frozen module. YJIT's code may go on
+ * calling the function that it knows. */
+TmFunction *tm_replace_function(VALUE holder, ID name, int arity, TmFunction *function);
+void tm_restore_function(VALUE holder, TmFunction *function, TmFunction *former);
 
 /* Visits every class, module and singleton class. It walks the whole heap. */
 void tm_each_module(void (*visit)(VALUE module, void *data), void *data);

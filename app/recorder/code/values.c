@@ -76,3 +76,22 @@ VALUE tm_loaded_constant(VALUE module, const char *name)
   bool is_loaded = id && !tm_is_true(rb_autoload_p(module, id)) && rb_const_defined_at(module, id);
   return is_loaded ? rb_const_get_at(module, id) : tm_vm.nil;
 }
+
+typedef struct {
+  void (*visit)(VALUE object, void *data);
+  void *data;
+} Visitor;
+
+static int visit_page(void *start, void *end, size_t stride, void *data)
+{
+  const Visitor *visitor = data;
+  for (VALUE object = (VALUE)start; object < (VALUE)end; object += stride)
+    if (*(const VALUE *)object)
+      visitor->visit(object, visitor->data);
+  return 0;
+}
+
+void tm_each_object(void (*visit)(VALUE object, void *data), void *data)
+{
+  rb_objspace_each_objects(visit_page, &(Visitor){visit, data});
+}

@@ -49,4 +49,7 @@ VALUE tm_loaded_constant(VALUE module, const char *name);
 /* 0 if the program has no such symbol. */
 ID tm_existing_id(TmBytes name);
 
+/* Visits every slot of the heap that is in use. */
+void tm_each_object(void (*visit)(VALUE object, void *data), void *data);
+
 void tm_hash_each(VALUE hash, void (*visit)(VALUE key, VALUE value));

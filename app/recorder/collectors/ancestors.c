@@ -71,3 +71,10 @@ TmTie tm_ancestors_find(VALUE module, uint32_t collector)
   TmTie by_table = slot_for((uintptr_t)tm_table_of_module(module), collector)->tie;
   return by_name > by_table ? by_name : by_table;
 }
+
+void tm_ancestors_clear(void)
+{
+  free(slots);
+  slots = NULL;
+  capacity = used = 0;
+}

@@ -17,3 +17,4 @@ typedef enum {
 
 void tm_ancestors_add(VALUE module, uint32_t collector, TmTie tie);
 TmTie tm_ancestors_find(VALUE module, uint32_t collector);
+void tm_ancestors_clear(void);

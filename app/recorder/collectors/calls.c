@@ -7,13 +7,13 @@
 #include "recorder/collectors/matcher.h"
 
 /* Whether `call` is the innermost region's method going on through super. */
-static bool continues_region(const TmFiber *fiber, const TmEvent *event, const TmCallee *call)
+static bool continues_region(const TmFiber *fiber, VALUE self, const TmCallee *call)
 {
   const TmRegion *region = tm_region_innermost_call(fiber);
   if (!region || region->name != call->name || tm_level_is_c_call(region->level))
     return false;
   const TmVmFrame *frame = (const TmVmFrame *)region->level;
-  return frame->self == event->self &&
+  return frame->self == self &&
          tm_matcher_is_further_up(call->receiver_class, call->owner, tm_frame_method(frame)->owner);
 }
 
@@ -26,6 +26,42 @@ static bool read_callee(const TmEvent *event, TmCallee *call)
   if (method)
     *call = (TmCallee){call->receiver_class, method->owner, method->called_name};
   return method != NULL;
+}
+
+/* `found` is false unless the call opens a region. */
+static TmMatch match_call(const TmFiber *fiber, VALUE self, TmCallee *call)
+{
+  call->through_super = continues_region(fiber, self, call);
+  TmMatch match = tm_matcher_find(call);
+  const TmRegion *outer = tm_region_innermost_call(fiber);
+  if (call->through_super && outer->inherited && outer->collector == match.collector)
+    match.found = false;
+  return match;
+}
+
+void tm_calls_adopt(const TmRunningCall *running, const TmMethodEntry *method, const void *source)
+{
+  const TmVmFrame *frame = running->frame;
+  TmCallee call = {tm_class_of(frame->self), method->owner, method->called_name};
+  TmMatch match =
+      call.receiver_class ? match_call(running->fiber, frame->self, &call) : (TmMatch){0};
+  if (!match.found)
+    return;
+  TmRegion region = {
+      .level = tm_running_call_level(running),
+      .name = call.name,
+      .source = source,
+      .start = tm_now(),
+      .collector = match.collector,
+      .thread_number = running->thread->number,
+      .c_method = tm_frame_is_c_method(frame) ? tm_method_of_frame(frame)->method : 0,
+      .flags = TM_CALL_FLAG_UNCOUNTED,
+      .collect = tm_recorder.control->collectors[match.collector].collect,
+      .inherited = match.inherited,
+  };
+  tm_lock();
+  tm_region_add(running->fiber, region);
+  tm_unlock();
 }
 
 void tm_calls_enter(TmRubyThread *thread, const TmEvent *event, const void *source)
@@ -49,11 +85,8 @@ void tm_calls_enter(TmRubyThread *thread, const TmEvent *event, const void *sour
   if (changed)
     tm_regions_update_state(thread);
 
-  call.through_super = continues_region(fiber, event, &call);
-  TmMatch match = tm_matcher_find(&call);
-  outer = tm_region_innermost_call(fiber);
-  if (!match.found ||
-      (call.through_super && outer->inherited && outer->collector == match.collector))
+  TmMatch match = match_call(fiber, event->self, &call);
+  if (!match.found)
     return;
 
   tm_region_open(thread,

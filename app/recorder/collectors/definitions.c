@@ -46,6 +46,7 @@ static struct {
 };
 
 static ID autoload_name;
+static bool is_listening;
 
 /* The last class made by Class.new, to tell its naming from a `class` statement's. It is only
  * ever compared. */
@@ -171,7 +172,7 @@ static void handle(const TmRubyThread *thread, Callback callback, VALUE self, VA
 static VALUE run_callback(Callback callback, VALUE self, VALUE argument)
 {
   VALUE result = callbacks[callback].original(self, argument);
-  TmRubyThread *thread = tm_recording() ? tm_thread_current() : NULL;
+  TmRubyThread *thread = is_listening && tm_recording() ? tm_thread_current() : NULL;
   if (thread)
     handle(thread, callback, self, argument);
   return result;
@@ -232,37 +233,48 @@ static void scan_existing(VALUE holder, void *unused)
   tm_targets_scan_existing(holder);
 }
 
-/* Only a method that is still Ruby's own is replaced, and without a warning. */
-static void replace(Callback callback, CallbackFunction *function)
+static CallbackFunction *const REPLACEMENTS[N_CALLBACKS] = {
+    [METHOD_ADDED] = on_method_added,
+    [SINGLETON_METHOD_ADDED] = on_singleton_method_added,
+    [INHERITED] = on_inherited,
+    [CONST_ADDED] = on_const_added,
+    [APPEND_FEATURES] = on_append_features,
+    [PREPEND_FEATURES] = on_prepend_features,
+    [EXTEND_OBJECT] = on_extend_object,
+    [INITIALIZE_COPY] = on_initialize_copy,
+};
+
+/* The original stays known, for a caller that still has the replacement after the session. */
+static void replace(Callback callback)
 {
-  VALUE owner = *callbacks[callback].owner, verbose = *rb_ruby_verbose_ptr();
   callbacks[callback].name = rb_intern(callbacks[callback].text);
-  callbacks[callback].original =
-      (CallbackFunction *)tm_own_method(owner, callbacks[callback].name).function;
-  if (!callbacks[callback].original)
-    return;
-  *rb_ruby_verbose_ptr() = tm_vm.nil;
-  rb_ext_ractor_safe(true);
-  rb_define_private_method(owner, callbacks[callback].text, RUBY_METHOD(function), 1);
-  rb_ext_ractor_safe(false);
-  *rb_ruby_verbose_ptr() = verbose;
+  TmFunction *original = tm_replace_function(*callbacks[callback].owner, callbacks[callback].name,
+                                             1, RUBY_METHOD(REPLACEMENTS[callback]));
+  if (original)
+    callbacks[callback].original = (CallbackFunction *)original;
 }
 
 void tm_definitions_start(void)
 {
   autoload_name = rb_intern("autoload");
-  replace(METHOD_ADDED, on_method_added);
-  replace(SINGLETON_METHOD_ADDED, on_singleton_method_added);
-  replace(INHERITED, on_inherited);
-  replace(CONST_ADDED, on_const_added);
-  replace(APPEND_FEATURES, on_append_features);
-  replace(PREPEND_FEATURES, on_prepend_features);
-  replace(EXTEND_OBJECT, on_extend_object);
+  for (Callback callback = 0; callback < INITIALIZE_COPY; callback++)
+    replace(callback);
   /* Later Rubies announce the copy as it is named. */
-  if (!callbacks[CONST_ADDED].original)
-    replace(INITIALIZE_COPY, on_initialize_copy);
+  if (tm_ruby_is_before(3, 2))
+    replace(INITIALIZE_COPY);
   tm_each_module(scan_existing, NULL);
   tm_vm_add_hook(on_body_end, RUBY_EVENT_END);
+  is_listening = true;
+}
+
+void tm_definitions_stop(void)
+{
+  is_listening = false;
+  last_anonymous_class = 0;
+  tm_vm_remove_hook(on_body_end);
+  for (Callback callback = 0; callback < N_CALLBACKS; callback++)
+    tm_restore_function(*callbacks[callback].owner, RUBY_METHOD(REPLACEMENTS[callback]),
+                        RUBY_METHOD(callbacks[callback].original));
 }
 
 void tm_definitions_hide_callbacks(void)

@@ -6,6 +6,7 @@
 #include "recorder/base/threads.h"
 
 void tm_definitions_start(void);
+void tm_definitions_stop(void);
 
 /* A hooked method is being entered, which may be a callback of the program's. */
 void tm_definitions_note_call(const TmRubyThread *thread, const TmEvent *event, ID name);

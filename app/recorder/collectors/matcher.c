@@ -7,6 +7,8 @@
 #include "recorder/base/regions.h"
 #include "recorder/code/method-tables.h"
 
+#include <string.h>
+
 enum {
   ANSWER_SLOTS = 1 << 10,
   NAME_SLOTS = 1 << 12,
@@ -34,6 +36,12 @@ static const TmPattern *pattern_at(uint32_t index)
 void tm_matcher_forget(void)
 {
   class_changes++;
+}
+
+void tm_matcher_clear(void)
+{
+  memset(answers, 0, sizeof answers);
+  memset(names, 0, sizeof names);
 }
 
 bool tm_matcher_wants_id(ID name)

@@ -44,3 +44,6 @@ bool tm_matcher_is_universal(VALUE module);
 
 /* Classes have changed: forget earlier answers. */
 void tm_matcher_forget(void);
+
+/* The collectors have changed. */
+void tm_matcher_clear(void);

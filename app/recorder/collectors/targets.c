@@ -6,6 +6,7 @@
 #include "recorder/base/spool-writer.h"
 #include "recorder/code/code-hooks.h"
 #include "recorder/code/method-tables.h"
+#include "recorder/code/values.h"
 #include "recorder/collectors/ancestors.h"
 #include "recorder/collectors/matcher.h"
 #include "recorder/collectors/watch.h"
@@ -169,7 +170,8 @@ static void watch_c_methods_of_heirs(VALUE ancestor)
     tm_each_module(watch_c_methods_if_heir, (void *)ancestor);
 }
 
-void tm_targets_method_added(VALUE holder, ID name)
+/* `heirs_follow` if each of them is looked at anyway. */
+static void consider_method(VALUE holder, ID name, bool heirs_follow)
 {
   if (!tm_matcher_wants_id(name))
     return;
@@ -189,8 +191,13 @@ void tm_targets_method_added(VALUE holder, ID name)
     tm_code_hook(method.code);
   else if (is_c_method(&method) && nearest == TM_TIE_NAMED)
     tm_watch_c_calls(holder, name);
-  else if (is_c_method(&method) && nearest == TM_TIE_ANCESTOR)
+  else if (is_c_method(&method) && nearest == TM_TIE_ANCESTOR && !heirs_follow)
     watch_c_methods_of_heirs(holder);
+}
+
+void tm_targets_method_added(VALUE holder, ID name)
+{
+  consider_method(holder, name, false);
 }
 
 void tm_targets_rescan(VALUE holder)
@@ -244,13 +251,35 @@ void tm_targets_mixed_in(VALUE holder, VALUE mixin)
 
 /* RubyGems is in every process, with attributes named request, source and the like. A bare name
  * does not mean those, and should not pay for a hook on them. */
+static bool came_before_program(VALUE holder)
+{
+  static const char *const LIBRARIES[] = {"Gem", "Bundler", "DidYouMean", "ErrorHighlight",
+                                          "SyntaxSuggest"};
+  VALUE module = holder;
+  tm_singleton_object(holder, &module);
+  const char *name = tm_module_name(module);
+  size_t length = name ? strcspn(name, ":") : 0;
+  for (size_t i = 0; name && i < sizeof LIBRARIES / sizeof *LIBRARIES; i++)
+    if (tm_bytes_equal((TmBytes){name, length}, LIBRARIES[i]))
+      return true;
+  return !tm_recorder.is_late;
+}
+
 void tm_targets_scan_existing(VALUE holder)
 {
   TmDefinition method;
   for (int at = 0; tm_table_next(tm_table_of_module(holder), &at, &method);)
-    if (method.kind != TM_BODY_ATTRIBUTE)
-      tm_targets_method_added(holder, method.name);
+    if (tm_matcher_wants_id(method.name) &&
+        (method.kind != TM_BODY_ATTRIBUTE || !came_before_program(holder)))
+      consider_method(holder, method.name, true);
   tm_targets_holder_changed(holder, true);
+}
+
+void tm_targets_clear(void)
+{
+  memset(scans, 0, sizeof scans);
+  has_seen_c_method = false;
+  tm_ancestors_clear();
 }
 
 typedef struct {

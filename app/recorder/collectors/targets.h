@@ -7,8 +7,11 @@
 
 #include "recorder/base/threads.h"
 
-/* Looks at the methods that there are before the program starts. */
+/* Looks at the methods that there are as the session begins. Every holder must get its turn. */
 void tm_targets_scan_existing(VALUE holder);
+
+/* Forgets all, as it ends. */
+void tm_targets_clear(void);
 
 void tm_targets_method_added(VALUE holder, ID name);
 

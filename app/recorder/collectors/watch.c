@@ -7,16 +7,18 @@
 #include "recorder/base/spare-stack.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/code/code-hooks.h"
+#include "recorder/code/jit.h"
 #include "recorder/collectors/calls.h"
 #include "recorder/collectors/definitions.h"
 #include "recorder/collectors/matcher.h"
 #include "recorder/collectors/nearest.h"
+#include "recorder/collectors/targets.h"
 
 enum {
   C_EVENTS = RUBY_EVENT_C_CALL | RUBY_EVENT_C_RETURN
 };
 
-static bool sees_c_calls, reads_tables;
+static bool is_watching, sees_c_calls, reads_tables;
 static TmCallListener *call_listener;
 
 void tm_watch_report_calls_to(TmCallListener *listener)
@@ -90,13 +92,35 @@ void tm_watch_c_calls(VALUE owner, ID name)
   tm_vm_add_hook(on_global_event, C_EVENTS);
 }
 
+/* Only a call whose return will be heard of. */
+static void meet_call(const TmRunningCall *call)
+{
+  const TmVmFrame *frame = call->frame;
+  const TmMethodEntry *method =
+      is_watching && tm_frame_kind(frame) == TM_FRAME_KIND_METHOD ? tm_frame_method(frame) : NULL;
+  if (!method || !tm_matcher_wants_id(method->called_name))
+    return;
+  if (!reads_tables ||
+      (tm_frame_is_c_method(frame) ? sees_c_calls : tm_code_is_hooked(frame->iseq)))
+    tm_calls_adopt(call, method, &sees_c_calls);
+}
+
 static void stop(void)
 {
-  tm_vm_remove_hook(on_global_event);
+  if (!is_watching)
+    return;
+  if (tm_vm_remove_hook(on_global_event))
+    tm_jit_note_stale_code(); /* which leaves every C call to the interpreter */
+  if (reads_tables)
+    tm_definitions_stop();
+  tm_targets_clear();
+  tm_matcher_clear();
+  is_watching = sees_c_calls = reads_tables = false;
 }
 
 static VALUE watch(VALUE native, VALUE probe)
 {
+  is_watching = true;
   reads_tables = tm_code_hooks_listen(probe, on_code_event);
   if (reads_tables) {
     tm_definitions_start();
@@ -126,4 +150,9 @@ static void finish(void)
     tm_nearest_report();
 }
 
-const TmSource tm_collectors_source = {.prepare = prepare, .finish = finish, .stop = stop};
+const TmSource tm_collectors_source = {
+    .prepare = prepare,
+    .finish = finish,
+    .stop = stop,
+    .meet_call = meet_call,
+};

@@ -49,6 +49,8 @@ static VALUE find_frameworks(VALUE native, VALUE probe)
   }
   tm_names_intern();
   tm_each_module(inspect_existing, NULL);
+  if (tm_recorder.is_late)
+    tm_rack_apps_find_served();
   tm_code_hooks_commit();
   tm_vm_add_hook(on_class_end, RUBY_EVENT_END);
   last_loading_time = tm_now();
@@ -86,6 +88,8 @@ static void take_reading(TmRubyThread *thread)
 static void stop(void)
 {
   tm_vm_remove_hook(on_class_end);
+  tm_watched_clear();
+  tm_framework_targets_clear();
 }
 
 const TmSource tm_frameworks_source = {
@@ -94,4 +98,5 @@ const TmSource tm_frameworks_source = {
     .tick = tick,
     .job = job,
     .take_reading = take_reading,
+    .meet_call = tm_watched_meet_call,
 };

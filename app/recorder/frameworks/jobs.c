@@ -37,5 +37,5 @@ static void enter_active_job(const TmWatchedCall *call)
   tm_request_begin(call->thread, TM_REQUEST_JOB, name ? name : NO_NAME, call->level);
 }
 
-const TmHandler TM_SIDEKIQ_JOB = {enter_sidekiq, tm_watched_end_request};
-const TmHandler TM_ACTIVE_JOB = {enter_active_job, tm_watched_end_request};
+const TmHandler TM_SIDEKIQ_JOB = {enter_sidekiq, tm_watched_end_request, .is_replayed = true};
+const TmHandler TM_ACTIVE_JOB = {enter_active_job, tm_watched_end_request, .is_replayed = true};

@@ -10,6 +10,7 @@ void tm_names_intern(void)
       .action_missing = rb_intern("action_missing"),
       .at_app = rb_intern("@app"),
       .at_env = rb_intern("@env"),
+      .at_mapping = rb_intern("@mapping"),
       .at_run = rb_intern("@run"),
       .at_action_name = rb_intern("@_action_name"),
       .at_processed_sql = rb_intern("@processed_sql"),

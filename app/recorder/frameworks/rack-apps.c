@@ -1,5 +1,6 @@
 #include "recorder/frameworks/rack-apps.h"
 
+#include "recorder/base/recorder.h"
 #include "recorder/code/bodies.h"
 #include "recorder/code/code-hooks.h"
 #include "recorder/code/method-tables.h"
@@ -7,8 +8,11 @@
 #include "recorder/frameworks/paths.h"
 #include "recorder/frameworks/web.h"
 
+VALUE rb_mod_constants(int argc, const VALUE *argv, VALUE module);
+
 enum {
-  MAX_MIDDLEWARE = 100
+  MAX_MIDDLEWARE = 100,
+  CLASS_SLOTS = 1 << 10,
 };
 
 static void learn_from_app(TmBytes text, bool is_regexp, void *unused)
@@ -31,12 +35,41 @@ static void learn_from_block(VALUE code)
   tm_body_each_literal(code, learn_from_file, NULL);
 }
 
-static void learn_from_methods(VALUE owner)
+typedef void TextVisitor(TmBytes text, bool is_regexp, void *data);
+
+static void each_literal_of_methods(VALUE owner, TextVisitor *visit, void *data)
 {
   TmDefinition method;
   for (int at = 0; tm_table_next(tm_table_of_module(owner), &at, &method);)
     if (method.code)
-      tm_body_each_literal(method.code, learn_from_app, NULL);
+      tm_body_each_literal(method.code, visit, data);
+}
+
+/* The code of a `class` statement is gone once it has run, but its tables of routes are not. One
+ * that is not frozen may have come to hold a client's paths. This allocates. */
+static void each_text_of_constants(VALUE holder, VALUE code, TextVisitor *visit, void *data)
+{
+  VALUE module = holder;
+  tm_singleton_object(holder, &module);
+  if (!tm_is_module(module) || module == rb_cObject)
+    return;
+  volatile VALUE names = rb_mod_constants(1, &(VALUE){tm_boolean(false)}, module);
+  for (long i = 0; tm_is_true(rb_ary_entry(names, i)); i++) {
+    VALUE value = tm_loaded_constant(module, rb_id2name(rb_sym2id(rb_ary_entry(names, i))));
+    tm_body_each_text_of(code, value, visit, data);
+  }
+}
+
+/* `body` is the code of the `class` statement or 0, and `call` that of the method. */
+static void each_literal_of_class(VALUE holder, VALUE body, VALUE call, TextVisitor *visit,
+                                  void *data)
+{
+  if (body || !tm_recorder.is_late) {
+    tm_body_each_literal(body ? body : call, visit, data);
+    return;
+  }
+  each_literal_of_methods(holder, visit, data);
+  each_text_of_constants(holder, call, visit, data);
 }
 
 static void watch_block(VALUE code)
@@ -56,7 +89,7 @@ static void watch_callable(VALUE app)
   TmDefinition call = tm_visible_method(tm_class_of(app), tm_names.call);
   if (!call.code || tm_watched_handler(call.code))
     return;
-  learn_from_methods(call.owner);
+  each_literal_of_methods(call.owner, learn_from_app, NULL);
   tm_watched_add(call.code, &TM_RACK_CALL, 0);
 }
 
@@ -121,10 +154,10 @@ static void inspect_holder(VALUE holder, VALUE body)
   if (!code || tm_body_find_local(code, tm_names.env) != 0 || tm_watched_handler(code))
     return;
   bool seems_to_route = false;
-  tm_body_each_literal(body ? body : code, look_for_routing, &seems_to_route);
+  each_literal_of_class(holder, body, code, look_for_routing, &seems_to_route);
   if (!seems_to_route)
     return;
-  tm_body_each_literal(body ? body : code, learn_from_app, NULL);
+  each_literal_of_class(holder, body, code, learn_from_app, NULL);
   tm_watched_add(code, &TM_RACK_CALL, 0);
 }
 
@@ -134,4 +167,64 @@ void tm_rack_apps_inspect(VALUE module, VALUE body)
   inspect_holder(module, body);
   if (tm_singleton_object(tm_class_of(module), &attached))
     inspect_holder(tm_class_of(module), body);
+}
+
+/* Each row is a host, a path, a pattern and an application. */
+static void take_mapping(VALUE rows)
+{
+  for (long i = 0; tm_has_type(rows, RUBY_TYPE_ARRAY); i++) {
+    VALUE row = rb_ary_entry(rows, i);
+    if (!tm_has_type(row, RUBY_TYPE_ARRAY))
+      return;
+    take_mount(rb_ary_entry(row, 1), rb_ary_entry(row, 3));
+  }
+}
+
+/* The classes whose instances keep an application, in @app unless it says otherwise. */
+static const char *const KEEPERS[] = {
+    "Rack::Builder", /* in @run */
+    "Rack::URLMap",  /* in @mapping */
+    "Rack::MockRequest",
+    "Rack::Test::Session",
+    "Rack::Handler::WEBrick",
+    "Rackup::Handler::WEBrick",
+    "Puma::Server",
+    "Puma::Configuration::ConfigMiddleware",
+    "Protocol::Rack::Adapter::Generic",
+    "Unicorn::HttpServer",
+    "Thin::Server",
+};
+
+static bool is_keeper(VALUE klass)
+{
+  for (VALUE link = klass; link; link = tm_chain_next(link)) {
+    const char *name = tm_module_name(link);
+    for (size_t i = 0; name && i < sizeof KEEPERS / sizeof *KEEPERS; i++)
+      if (strcmp(name, KEEPERS[i]) == 0)
+        return true;
+  }
+  return false;
+}
+
+/* `others` remembers classes that are no keepers. */
+static void take_kept_apps(VALUE object, void *others)
+{
+  VALUE klass = tm_has_type(object, RUBY_TYPE_OBJECT) ? tm_class_of(object) : 0;
+  VALUE *other = (VALUE *)others + tm_hash_words(klass, 0) % CLASS_SLOTS;
+  if (!klass || klass == *other)
+    return;
+  if (!is_keeper(klass)) {
+    *other = klass;
+    return;
+  }
+  watch_app(tm_instance_variable(object, tm_names.at_app));
+  watch_app(tm_instance_variable(object, tm_names.at_run));
+  take_mapping(tm_instance_variable(object, tm_names.at_mapping));
+}
+
+void tm_rack_apps_find_served(void)
+{
+  static VALUE others[CLASS_SLOTS];
+  memset(others, 0, sizeof others);
+  tm_each_object(take_kept_apps, others);
 }

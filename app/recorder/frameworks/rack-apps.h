@@ -11,3 +11,7 @@ extern const TmHandler TM_TAKES_MOUNTS; /* a Hash of paths and applications */
 /* Watches `call(env)` of a class or module that routes by itself, whatever serves it. `body` is the
  * code of its `class` statement, or 0. */
 void tm_rack_apps_inspect(VALUE module, VALUE body);
+
+/* Watches the applications that servers and builders were given before the session. It walks the
+ * whole heap. */
+void tm_rack_apps_find_served(void);

@@ -116,6 +116,11 @@ void tm_framework_targets_arm(VALUE module)
   }
 }
 
+void tm_framework_targets_clear(void)
+{
+  needed = settled = 0;
+}
+
 bool tm_framework_targets_are_missing(void)
 {
   return needed & ~settled;

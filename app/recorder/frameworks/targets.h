@@ -5,6 +5,7 @@
 
 /* Hooks the targets that `module` has. tm_code_hooks_commit() must follow. */
 void tm_framework_targets_arm(VALUE module);
+void tm_framework_targets_clear(void);
 
 /* Whether a framework has been loaded without one of its targets, and no notice has said so. Safe
  * from the ticker. */

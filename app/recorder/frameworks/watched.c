@@ -91,6 +91,26 @@ void tm_watched_on_event(VALUE data, const TmEvent *event)
   }
 }
 
+void tm_watched_meet_call(const TmRunningCall *running)
+{
+  const TmVmFrame *frame = running->frame;
+  const TmHandler *handler = entries ? tm_watched_handler(frame->iseq) : NULL;
+  if (!handler || !handler->is_replayed)
+    return;
+  TmEvent event = {RUBY_EVENT_CALL, running->fiber->context, frame, frame->self};
+  VALUE argument = tm_frame_local(frame, find(frame->iseq)->argument);
+  tm_requests_replay(running->fiber);
+  handler->enter(&(TmWatchedCall){running->thread, &event, (TmLevel)frame, argument});
+  tm_requests_replay(NULL);
+}
+
+void tm_watched_clear(void)
+{
+  free(entries);
+  entries = NULL;
+  n_entries = capacity = 0;
+}
+
 void tm_watched_end_request(const TmWatchedCall *call)
 {
   tm_request_end(call->thread, call->level);

@@ -1,7 +1,7 @@
 /* The bodies that this source has hooked, and what to do as each is entered and left. */
 #pragma once
 
-#include "recorder/base/threads.h"
+#include "recorder/base/running-calls.h"
 
 typedef struct {
   TmRubyThread *thread;
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   void (*enter)(const TmWatchedCall *call);
   void (*leave)(const TmWatchedCall *call);
+  bool is_replayed; /* `enter` only begins or names requests, and so suits tm_requests_replay() */
 } TmHandler;
 
 /* `argument` is an index of its variables, or -1. tm_code_hooks_commit() must follow. */
@@ -24,6 +25,9 @@ const TmHandler *tm_watched_handler(VALUE code);
 
 /* The listener for code-hooks.h. */
 void tm_watched_on_event(VALUE data, const TmEvent *event);
+
+void tm_watched_meet_call(const TmRunningCall *running);
+void tm_watched_clear(void);
 
 /* A `leave` for any handler that may begin a request. */
 void tm_watched_end_request(const TmWatchedCall *call);

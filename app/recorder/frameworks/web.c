@@ -196,9 +196,9 @@ static void leave_route(const TmWatchedCall *call)
     request->note -= ONE_OPEN_ROUTE;
 }
 
-const TmHandler TM_RACK_CALL = {enter_rack, tm_watched_end_request};
-const TmHandler TM_RAILS_CALL = {enter_rails, tm_watched_end_request};
-const TmHandler TM_SINATRA_CALL = {enter_sinatra, tm_watched_end_request};
-const TmHandler TM_RAILS_DISPATCH = {dispatch, leave_dispatch};
-const TmHandler TM_RAILS_PROCESS = {.enter = process};
-const TmHandler TM_SINATRA_ROUTE = {enter_route, leave_route};
+const TmHandler TM_RACK_CALL = {enter_rack, tm_watched_end_request, .is_replayed = true};
+const TmHandler TM_RAILS_CALL = {enter_rails, tm_watched_end_request, .is_replayed = true};
+const TmHandler TM_SINATRA_CALL = {enter_sinatra, tm_watched_end_request, .is_replayed = true};
+const TmHandler TM_RAILS_DISPATCH = {dispatch, leave_dispatch, .is_replayed = true};
+const TmHandler TM_RAILS_PROCESS = {.enter = process, .is_replayed = true};
+const TmHandler TM_SINATRA_ROUTE = {enter_route, leave_route, .is_replayed = true};

@@ -182,7 +182,7 @@ static inline void on_return(TmRubyThread *thread, const TmEvent *event)
 
 static void on_event(VALUE data, const TmEvent *event);
 
-static void stop(void)
+static void remove_hook(void)
 {
   if (tracer.installed)
     tm_vm_remove_hook(on_event);
@@ -195,7 +195,7 @@ static void remove_hook_if_idle(void)
   if (tm_regions_any_on() || !tracer.idle_since)
     tracer.idle_since = tm_regions_any_on() ? 0 : now;
   else if (now - tracer.idle_since > 2 * tracer.install_ns + MIN_IDLE_NS)
-    stop();
+    remove_hook();
 }
 
 static void on_event(VALUE data, const TmEvent *event)
@@ -220,18 +220,22 @@ static void on_event(VALUE data, const TmEvent *event)
   }
 }
 
-/* `entry` is the call that switched collection on, or NULL. */
-static void ensure_hook(TmRubyThread *thread, const TmEvent *entry)
+static void install_hook(void)
 {
-  if (tracer.installed || !thread->on || !tm_recorder.control->trace)
-    return;
   uint64_t start = tm_now();
   tm_vm_add_hook(on_event, CALL_EVENTS | RETURN_EVENTS);
   tracer.install_ns = tm_now() - start;
   tracer.idle_since = 0;
   tracer.installed = true;
   tracer.generation++;
+}
 
+/* `entry` is the call that switched collection on, or NULL. */
+static void ensure_hook(TmRubyThread *thread, const TmEvent *entry)
+{
+  if (tracer.installed || !thread->on || !tm_recorder.control->trace)
+    return;
+  install_hook();
   follow_state(thread);
   if (entry) {
     /* The installation is no part of the call's latency. */
@@ -244,6 +248,35 @@ static void ensure_hook(TmRubyThread *thread, const TmEvent *entry)
 static void follow_label(TmRubyThread *thread)
 {
   ensure_hook(thread, NULL);
+}
+
+/* A call that began before the session has its time from now on, but is not counted. */
+static void meet_call(const TmRunningCall *call)
+{
+  TmFiber *fiber = call->fiber;
+  if (!tm_recorder.control->trace || tm_frame_kind(call->frame) != TM_FRAME_KIND_METHOD ||
+      !tm_regions_state(fiber))
+    return;
+  if (!tracer.installed)
+    install_hook();
+  if (fiber->tracer_generation != tracer.generation)
+    fiber->n_calls = 0;
+  fiber->tracer_generation = tracer.generation;
+  fiber->base = 0; /* so that the next graft finds the nodes */
+  if (fiber->n_calls < fiber->calls_capacity || grow_calls(fiber))
+    fiber->calls[fiber->n_calls++] =
+        (TmTracedCall){tm_running_call_level(call), tm_method_of_frame(call->frame)->method};
+}
+
+static void meet_thread(TmRubyThread *thread)
+{
+  if (!tm_recorder.control->trace || !thread->on)
+    return;
+  if (!tracer.installed)
+    install_hook();
+  graft(thread, thread->fiber);
+  thread->traced_since = tm_trace_ticks();
+  thread->traced_node = innermost_node(thread->fiber);
 }
 
 static void tick(TmWake *wake)
@@ -276,11 +309,27 @@ static void prepare(VALUE native)
   tm_traced_waits_prepare();
 }
 
+/* Up to Ruby 3.4, freeing a Ractor can cut the hook for a while. */
+static void warn_of_gaps(void)
+{
+  if (ruby_api_version[0] == 3 && tm_recorder.control->trace)
+    tm_spool_notice(TM_NOTICE_TRACE_GAPS, 0, ruby_version);
+}
+
 static void start_tracing(void)
 {
   tm_trace_clock_start();
   tm_watch_report_calls_to(ensure_hook);
-  ensure_hook(tm_threads, NULL);
+  if (tm_vm.has_ractors)
+    warn_of_gaps();
+  if (!tm_recorder.is_late)
+    ensure_hook(tm_threads, NULL);
+}
+
+static void stop(void)
+{
+  remove_hook();
+  tm_traced_waits_forget();
 }
 
 /* The next graft then finds them again. */
@@ -319,11 +368,10 @@ static void renumber(const TmRubyThread *current)
   }
 }
 
-/* Up to Ruby 3.4, freeing a Ractor can cut the hook for a while. */
 static void meet_ractor(void)
 {
-  if (ruby_api_version[0] == 3 && tm_recorder.control->trace && tm_recording())
-    tm_spool_notice(TM_NOTICE_TRACE_GAPS, 0, ruby_version);
+  if (tm_recording())
+    warn_of_gaps();
 }
 
 const TmSource tm_tracer_source = {
@@ -339,5 +387,7 @@ const TmSource tm_tracer_source = {
     .skip_time = skip_time,
     .follow = follow_state,
     .follow_label = follow_label,
+    .meet_call = meet_call,
+    .meet_thread = meet_thread,
     .meet_ractor = meet_ractor,
 };
