@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import time
+import urllib.request
 
 from support.places import WORKLOADS
 
@@ -27,13 +28,13 @@ def is_installed():
 
 
 @contextlib.contextmanager
-def serve(folder, prefix=(), env=None):
+def serve(folder, prefix=(), env=None, rackup=WORKLOADS / "rails.ru", options=()):
     """Yields the URL once both workers are up. `prefix` goes before Puma's command line."""
     (folder / "puma.rb").write_text(CONFIG)
     log = folder / "puma.log"
     command = [
         *prefix, "/usr/bin/ruby", "/usr/bin/puma", "-C", "puma.rb", "-w", "2", "-t", "4:4",
-        "-e", "production", "-b", "tcp://127.0.0.1:0", WORKLOADS / "rails.ru",
+        "-e", "production", "-b", "tcp://127.0.0.1:0", *options, rackup,
     ]
     with log.open("w") as output:
         server = subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output)
@@ -46,6 +47,15 @@ def serve(folder, prefix=(), env=None):
     finally:
         server.terminate()
         server.wait(120)
+
+
+def master_pid(folder):
+    return int(re.search(r"Master PID: (\d+)", (folder / "puma.log").read_text())[1])
+
+
+def get(url):
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as answer:
+        return answer.read()
 
 
 def load(url, seconds):
