@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 
+TmCommand tm_command_attach;
 TmCommand tm_command_chart;
 TmCommand tm_command_collectors;
 TmCommand tm_command_compare;

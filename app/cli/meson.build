@@ -1,6 +1,7 @@
 cli_deps = [export_base_dep, import_dep, launch_dep]
 cli_lib = static_library('tidemark-commands',
   'analyse.c',
+  'attach.c',
   'choice-options.c',
   'collector-sets.c',
   'collectors.c',

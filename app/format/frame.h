@@ -66,6 +66,7 @@ typedef enum {
   TM_PROBLEM_RECOVERED = 3,
   TM_PROBLEM_LOCKED_OUT = 4, /* a process could neither open the folder nor reach the door */
   TM_PROBLEM_START_LOST = 5, /* recovery lacked the file that had been written */
+  TM_PROBLEM_LEFT_OUT = 6,   /* text: the ids of processes that could not be attached to */
 } TmProblem;
 
 /* How the recorded command ended. */

@@ -8,7 +8,8 @@
 /* A signature, the SESSION frame, and the PAUSE frames. */
 #define TM_HEAD_NAME "head"
 #define TM_ABOUT_NAME "about"
-#define TM_STANDBY_NAME "standby" /* only in the folder of launch/standby.h */
+#define TM_STANDBY_NAME "standby"   /* only in the folder of launch/standby.h */
+#define TM_LEFT_OUT_NAME "left-out" /* the ids of processes that could not be attached to */
 #define TM_OUTPUT_NAME "output"
 /* A link to the session file, or a copy of what went to a pipe: the records that spools gave up. */
 #define TM_WRITTEN_NAME "written"

@@ -91,7 +91,8 @@ static gboolean wake(TmSeries *series, const TmCapture *capture, GError **error)
   if (series->standby)
     series->n_woken = tm_standby_open_session(series->standby, folder, pass);
   else if (series->target)
-    series->n_woken = tm_target_wake(series->target, folder, pass, error);
+    series->n_woken =
+        tm_target_wake(series->target, capture, series->hooks->tell, series->data, error);
   return !series->target || series->n_woken > 0;
 }
 

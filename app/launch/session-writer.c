@@ -235,9 +235,9 @@ static void await_heap_snapshots(TmSessionWriter *writer)
   tm_heap_files_give_up(writer->heap_files);
 }
 
-static char *read_unsupported(const TmSessionWriter *writer)
+static char *read_first_line(const TmSessionWriter *writer, const char *name)
 {
-  g_autofree char *path = tm_folder_file(writer->folder, TM_UNSUPPORTED_NAME);
+  g_autofree char *path = tm_folder_file(writer->folder, name);
   g_autofree char *text = NULL;
   if (!g_file_get_contents(path, &text, NULL, NULL))
     return NULL;
@@ -262,9 +262,12 @@ gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *e
     tm_spools_mark_running(writer->spools);
   if (tm_spools_have_lost_records(writer->spools))
     put_problem(writer, TM_PROBLEM_START_LOST, "");
-  g_autofree char *unsupported = read_unsupported(writer);
+  g_autofree char *unsupported = read_first_line(writer, TM_UNSUPPORTED_NAME);
   if (unsupported)
     put_problem(writer, TM_PROBLEM_UNSUPPORTED_RUBY, unsupported);
+  g_autofree char *left_out = read_first_line(writer, TM_LEFT_OUT_NAME);
+  if (left_out)
+    put_problem(writer, TM_PROBLEM_LEFT_OUT, left_out);
   int code = writer->folder->control->write_errno;
   if (code == EACCES || code == ENOENT)
     put_problem(writer, TM_PROBLEM_LOCKED_OUT, "");
@@ -300,7 +303,7 @@ GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer,
 {
   if (has_records(writer))
     return NULL;
-  g_autofree char *unsupported = read_unsupported(writer);
+  g_autofree char *unsupported = read_first_line(writer, TM_UNSUPPORTED_NAME);
   int code = writer->folder->control->write_errno;
   if (unsupported)
     return g_error_new(TM_ERROR, TM_ERROR_LAUNCH,

@@ -1,7 +1,7 @@
 /* A running program that we record, but did not start. */
 #pragma once
 
-#include "launch/launch.h"
+#include "launch/capture.h"
 
 typedef struct TmTarget TmTarget;
 
@@ -12,9 +12,13 @@ void tm_target_free(TmTarget *target);
 /* Sets the command and the working folder, which stay the target's. */
 void tm_target_describe(const TmTarget *target, TmLaunch *launch);
 
-/* Has its processes join the session in `folder`, and returns how many were asked to, or 0 with an
- * error. `pass` may be NULL. Blocks. */
-guint tm_target_wake(TmTarget *target, const char *folder, const char *pass, GError **error);
+/* Has its processes join the session, and returns how many have, or 0 with an error. Those that are
+ * left out are told of, and noted in the session. Blocks. */
+guint tm_target_wake(TmTarget *target, const TmCapture *capture, TmTell *tell, gpointer data,
+                     GError **error);
+
+/* Makes tm_target_wake() give up. Any thread may call it. */
+void tm_target_cancel(TmTarget *target);
 
 /* Before the session's end: no more processes join it. */
 void tm_target_release(TmTarget *target);

@@ -21,6 +21,10 @@ void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text)
     tm_session_warn(session, _("The session is incomplete: a process changed its user or its root "
                                "folder, and could not reach Tidemark to go on recording."));
     break;
+  case TM_PROBLEM_LEFT_OUT:
+    tm_session_warn(session, _("Processes that Tidemark could not attach to are missing: %s."),
+                    text);
+    break;
   case TM_PROBLEM_RECOVERED:
     tm_session_warn(session, _("This session was recovered after Tidemark was cut off. The "
                                "program’s exit status is unknown."));

@@ -1,6 +1,13 @@
 launch_sources += files(
+  'detour.c',
+  'errand.c',
+  'frames.c',
+  'gathering.c',
   'identity.c',
+  'loaded-file.c',
   'obstacles.c',
   'process.c',
+  'reach.c',
   'rubies.c',
+  'ruby-image.c',
 )

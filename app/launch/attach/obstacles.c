@@ -25,6 +25,18 @@ char *tm_attach_suggest_standby(char *cause)
                      NULL);
 }
 
+char *tm_attach_explain_gone(GPid pid)
+{
+  return g_strdup_printf(_("Process %d has ended, or has gone on to run another program."), pid);
+}
+
+char *tm_attach_explain_recorded(GPid pid)
+{
+  return g_strdup_printf(_("Process %d is already being recorded. “tidemark-cli control” can save "
+                           "or stop that session."),
+                         pid);
+}
+
 static int yama_scope(void)
 {
   g_autofree char *text = NULL;
@@ -78,12 +90,12 @@ static char *lack_of_rights(GPid pid, const char *status)
 
 static char *explain_yama(int scope)
 {
-  return g_strdup_printf(scope == YAMA_CLOSED
-                             ? _("This system lets nobody attach to a program: "
-                                 "kernel.yama.ptrace_scope is %d.")
-                             : _("This system lets only root, with CAP_SYS_PTRACE, attach to a "
-                                 "program: kernel.yama.ptrace_scope is %d."),
-                         scope);
+  g_autofree char *setting = g_strdup_printf("kernel.yama.ptrace_scope = %d", scope);
+  return g_strdup_printf(
+      scope == YAMA_CLOSED
+          ? _("This system lets nobody attach to a program (%s).")
+          : _("This system lets only root, with CAP_SYS_PTRACE, attach to a program (%s)."),
+      setting);
 }
 
 static char *lasting_obstacle(GPid pid, const char *status)
@@ -113,11 +125,11 @@ static char *lasting_obstacle(GPid pid, const char *status)
 #endif
 }
 
-char *tm_attach_obstacle(const TmProcess *process)
+char *tm_attach_obstacle(const TmLiveProcess *process)
 {
   g_autofree char *status = tm_process_read(process->pid, "status", NULL);
   if (!status)
-    return g_strdup_printf(_("Process %d has ended."), process->pid);
+    return tm_attach_explain_gone(process->pid);
   char *cause = lasting_obstacle(process->pid, status);
   if (cause)
     return tm_attach_suggest_standby(cause);
@@ -127,10 +139,10 @@ char *tm_attach_obstacle(const TmProcess *process)
   return NULL;
 }
 
-char *tm_attach_explain_refusal(const TmProcess *process, int code)
+char *tm_attach_explain_refusal(const TmLiveProcess *process, int code)
 {
   if (!tm_process_is_alive(process))
-    return g_strdup_printf(_("Process %d has ended."), process->pid);
+    return tm_attach_explain_gone(process->pid);
   char *known = tm_attach_obstacle(process);
   if (known)
     return known;

@@ -65,7 +65,7 @@ GStrv tm_process_command(GPid pid)
   return g_strv_builder_end(words);
 }
 
-gboolean tm_process_find(GPid pid, TmProcess *process)
+gboolean tm_process_find(GPid pid, TmLiveProcess *process)
 {
   g_autofree char *line = tm_process_read(pid, "stat", NULL);
   const char *name_end = line ? strrchr(line, ')') : NULL;
@@ -74,7 +74,7 @@ gboolean tm_process_find(GPid pid, TmProcess *process)
   g_auto(GStrv) fields = g_strsplit(name_end + 2, " ", FIELD_STARTED + 2);
   if (g_strv_length(fields) <= FIELD_STARTED)
     return FALSE;
-  *process = (TmProcess){
+  *process = (TmLiveProcess){
       .pid = pid,
       .parent = (GPid)g_ascii_strtoll(fields[FIELD_PARENT], NULL, 10),
       .state = fields[FIELD_STATE][0],
@@ -84,15 +84,15 @@ gboolean tm_process_find(GPid pid, TmProcess *process)
   return process->state != 'Z' && process->state != 'X';
 }
 
-gboolean tm_process_is_alive(const TmProcess *process)
+gboolean tm_process_is_alive(const TmLiveProcess *process)
 {
-  TmProcess now;
+  TmLiveProcess now;
   return tm_process_find(process->pid, &now) && now.started == process->started;
 }
 
 static int compare_starts(gconstpointer a, gconstpointer b)
 {
-  const TmProcess *first = a, *second = b;
+  const TmLiveProcess *first = a, *second = b;
   if (first->started != second->started)
     return first->started < second->started ? -1 : 1;
   return first->pid - second->pid;
@@ -100,11 +100,11 @@ static int compare_starts(gconstpointer a, gconstpointer b)
 
 GArray *tm_processes(void)
 {
-  GArray *all = g_array_new(FALSE, FALSE, sizeof(TmProcess));
+  GArray *all = g_array_new(FALSE, FALSE, sizeof(TmLiveProcess));
   g_autoptr(GDir) dir = g_dir_open("/proc", 0, NULL);
   for (const char *name; dir && (name = g_dir_read_name(dir));) {
     gint64 pid;
-    TmProcess process;
+    TmLiveProcess process;
     if (g_ascii_string_to_signed(name, 10, 1, G_MAXINT, &pid, NULL) &&
         tm_process_find((GPid)pid, &process))
       g_array_append_val(all, process);
@@ -118,9 +118,9 @@ GArray *tm_process_descendants(GPid pid)
   g_autoptr(GArray) all = tm_processes();
   g_autoptr(GHashTable) family = g_hash_table_new(NULL, NULL);
   g_hash_table_add(family, GINT_TO_POINTER(pid));
-  GArray *descendants = g_array_new(FALSE, FALSE, sizeof(TmProcess));
+  GArray *descendants = g_array_new(FALSE, FALSE, sizeof(TmLiveProcess));
   for (guint i = 0; i < all->len; i++) {
-    const TmProcess *process = &g_array_index(all, TmProcess, i);
+    const TmLiveProcess *process = &g_array_index(all, TmLiveProcess, i);
     if (!process->is_snapshot && g_hash_table_contains(family, GINT_TO_POINTER(process->parent))) {
       g_hash_table_add(family, GINT_TO_POINTER(process->pid));
       g_array_append_val(descendants, *process);

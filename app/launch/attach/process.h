@@ -21,13 +21,13 @@ typedef struct {
   char state;
   guint64 started; /* clock ticks since boot. With `pid`, this tells it from any later process */
   gboolean is_snapshot; /* the child that writes a heap snapshot */
-} TmProcess;
+} TmLiveProcess;
 
 /* FALSE if it has ended, even if it has not been reaped. */
-gboolean tm_process_find(GPid pid, TmProcess *process);
-gboolean tm_process_is_alive(const TmProcess *process);
+gboolean tm_process_find(GPid pid, TmLiveProcess *process);
+gboolean tm_process_is_alive(const TmLiveProcess *process);
 
-/* TmProcess items, each parent before its children. */
+/* TmLiveProcess items, each parent before its children. */
 GArray *tm_processes(void);
 
 /* The same order, without heap snapshots' children. */

@@ -25,7 +25,7 @@ static char *user_name(uid_t id)
   return found ? g_utf8_make_valid(found->pw_name, -1) : g_strdup_printf("%u", id);
 }
 
-static gint64 unix_time_of_start(const TmProcess *process)
+static gint64 unix_time_of_start(const TmLiveProcess *process)
 {
   struct timespec up;
   clock_gettime(CLOCK_BOOTTIME, &up);
@@ -33,7 +33,7 @@ static gint64 unix_time_of_start(const TmProcess *process)
   return boot + (gint64)process->started * G_USEC_PER_SEC / sysconf(_SC_CLK_TCK);
 }
 
-static void find_state(TmRunningRuby *ruby, const TmProcess *process, const GArray *mappings)
+static void find_state(TmRunningRuby *ruby, const TmLiveProcess *process, const GArray *mappings)
 {
   if (tm_mappings_have_spool(mappings, NULL)) {
     ruby->state = TM_RUBY_RECORDED;
@@ -45,7 +45,7 @@ static void find_state(TmRunningRuby *ruby, const TmProcess *process, const GArr
     ruby->obstacle = tm_attach_obstacle(process);
 }
 
-static TmRunningRuby *describe(const TmProcess *process, const GArray *mappings)
+static TmRunningRuby *describe(const TmLiveProcess *process, const GArray *mappings)
 {
   g_autofree char *status = tm_process_read(process->pid, "status", NULL);
   if (!status)
@@ -73,7 +73,7 @@ GPtrArray *tm_running_rubies(GCancellable *cancellable)
   /* For each process, the listed Ruby that it is or descends from. */
   g_autoptr(GHashTable) heads = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < all->len && !g_cancellable_is_cancelled(cancellable); i++) {
-    const TmProcess *process = &g_array_index(all, TmProcess, i);
+    const TmLiveProcess *process = &g_array_index(all, TmLiveProcess, i);
     if (process->is_snapshot)
       continue;
     /* A Ruby that started Tidemark, as rake may, does not have Tidemark's programs for workers. */
