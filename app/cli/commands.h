@@ -7,6 +7,7 @@ TmCommand tm_command_attach;
 TmCommand tm_command_chart;
 TmCommand tm_command_collectors;
 TmCommand tm_command_compare;
+TmCommand tm_command_control;
 TmCommand tm_command_export;
 TmCommand tm_command_filters;
 TmCommand tm_command_findings;

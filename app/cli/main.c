@@ -16,6 +16,7 @@ static const struct {
 } COMMANDS[] = {
     {"record", tm_command_record, N_("Run a Ruby program and record it")},
     {"attach", tm_command_attach, N_("Record a Ruby that is already running")},
+    {"control", tm_command_control, N_("Start, stop or save the recording of a running program")},
     {"collectors", tm_command_collectors, N_("List or edit the saved collectors")},
     {"filters", tm_command_filters, N_("List or edit the saved filters")},
     {"summary", tm_command_summary, N_("Print a session’s GC figures")},

@@ -1,14 +1,15 @@
 #include "cli/run-recording.h"
 
 #include "cli/command.h"
-#include "import/load.h"
+#include "core/reader/session-file.h"
 #include "launch/recording.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 /* Larger sessions are not read back just to repeat their warnings. */
 #define MAX_READ_BACK (32 << 20)
@@ -49,14 +50,25 @@ static void outlive_signals(void)
   signal(SIGCHLD, SIG_DFL);
 }
 
-void tm_cli_repeat_warnings(const char *path)
+void tm_cli_repeat_warnings(int file)
 {
-  GStatBuf file;
-  if (g_stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size > MAX_READ_BACK)
+  struct stat facts;
+  if (fstat(file, &facts) != 0 || facts.st_size > MAX_READ_BACK)
     return;
-  g_autoptr(TmSession) session = tm_load_file(path, NULL, NULL);
+  g_autoptr(TmSession) session = tm_session_file_read(file, TM_ALL_TIME, NULL, NULL);
   for (guint i = 0; session && i < session->warnings->len; i++)
     tm_cli_tell("%s", (const char *)session->warnings->pdata[i]);
+}
+
+static void repeat_warnings_of(const char *path)
+{
+  int file = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                 ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                 : -1;
+  if (file < 0)
+    return;
+  tm_cli_repeat_warnings(file);
+  close(file);
 }
 
 typedef struct {
@@ -72,7 +84,7 @@ static void tell_outcome(TmRecording *recording, const char *path, const GError 
   if (problem) {
     tm_cli_tell("%s", problem->message);
   } else {
-    tm_cli_repeat_warnings(path);
+    repeat_warnings_of(path);
     if (g_strcmp0(path, launch->output) != 0 || launch->duration > 0 || launch->standby ||
         runs_on || isatty(STDERR_FILENO))
       tm_cli_tell(_("The session is saved in %s"), path);

@@ -10,4 +10,4 @@
 int tm_cli_run_recording(TmLaunch launch, const TmRecordOptions *options, GError **error);
 
 /* Prints those of a session file, unless it is large. */
-void tm_cli_repeat_warnings(const char *path);
+void tm_cli_repeat_warnings(int file);

@@ -4,7 +4,8 @@
 #include "launch/announce.h"
 #include "launch/program-output.h"
 #include "launch/program.h"
-#include "launch/series.h"
+#include "launch/remote.h"
+#include "launch/session-names.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
@@ -21,6 +22,7 @@ struct _TmRecording {
   GPid pid;
   gboolean is_finished;
   TmSeries *series;
+  TmRemote *remote;   /* may be NULL */
   TmStandby *standby; /* may be NULL */
   TmTarget *target;   /* NULL if we started the program */
 
@@ -144,6 +146,7 @@ static gpointer follow(gpointer data)
     g_thread_join(waiter);
   pass_on_output(self, TRUE);
   tm_series_close(self->series, waiter ? &self->end : NULL);
+  g_clear_pointer(&self->remote, tm_remote_close);
   if (!tm_series_has_begun(self->series))
     explain_no_session(self);
   g_clear_pointer(&self->standby, tm_standby_free);
@@ -211,10 +214,14 @@ static gboolean attach(TmRecording *self, const TmLaunch *launch, GError **error
 TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
 {
   g_autoptr(TmRecording) self = g_object_new(TM_TYPE_RECORDING, NULL);
+  if ((launch->standby || launch->delay > 0) && !tm_check_session_name(launch, error))
+    return NULL;
   if (launch->delay > 0)
     self->begin_at = g_get_monotonic_time() + (gint64)(MIN(launch->delay, 1e9) * G_USEC_PER_SEC);
   if (!(launch->attach_to ? attach(self, launch, error) : start_program(self, launch, error)))
     return NULL;
+  if (launch->is_controllable)
+    self->remote = tm_remote_open(self->series, self->launch, self->pid, tell, self);
   g_thread_unref(g_thread_new("tm-follow", follow, g_object_ref(self)));
   return g_steal_pointer(&self);
 }

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/output-file.h"
 #include "launch/session-writer.h"
+#include "launch/standby.h"
 
 #include <glib/gi18n.h>
 
@@ -78,6 +79,7 @@ static gint compare_newest_first(gconstpointer a, gconstpointer b)
 
 GPtrArray *tm_recovery_list(void)
 {
+  tm_standby_sweep();
   GPtrArray *list = g_ptr_array_new_with_free_func(free_abandoned);
   g_autofree char *root = tm_folders_root();
   g_autoptr(GDir) dir = g_dir_open(root, 0, NULL);

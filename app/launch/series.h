@@ -3,6 +3,7 @@
 #pragma once
 
 #include "launch/capture.h"
+#include "launch/finished.h"
 #include "launch/standby.h"
 #include "launch/target.h"
 
@@ -35,14 +36,45 @@ gboolean tm_series_keep_metrics(TmSeries *series, GError **error);
 /* A session that is still open leaves nothing. */
 void tm_series_free(TmSeries *series);
 
-/* `settings` may be NULL for the launch's. Blocks. */
-gboolean tm_series_begin(TmSeries *series, const TmSettings *settings, GError **error);
+/* A client's empty file, and what the client calls it. */
+typedef struct {
+  int file;
+  const char *name;
+} TmDestination;
 
-/* Waits a few seconds at most for all that were woken. Fails if none has joined. Blocks. */
-gboolean tm_series_await_join(TmSeries *series, GError **error);
+/* How a session differs from the launch. All is borrowed, and may be NULL. */
+typedef struct {
+  const TmSettings *settings;
+  const char *output;
+  const TmDestination *destination; /* gets the session at its end, in place of an output */
+  gboolean is_brief;                /* the caller ends it soon, and a delayed start still comes */
+} TmSessionOrder;
 
-/* The program runs on. FALSE if no session is open. `outcome` may be NULL. Blocks. */
-gboolean tm_series_end(TmSeries *series, TmOutcome *outcome);
+/* `order` may be NULL. Blocks. */
+gboolean tm_series_begin(TmSeries *series, const TmSessionOrder *order, GError **error);
+
+/* The program runs on. NULL with a problem, and without one if no session is open. Blocks. */
+TmFinished *tm_series_end(TmSeries *series, GError **problem);
+
+/* The last session that was ended with success, or NULL. Blocks. */
+TmFinished *tm_series_get_last(TmSeries *series);
+
+/* Calls `visit` with the open session, or returns FALSE. Blocks. */
+gboolean tm_series_visit(TmSeries *series, void (*visit)(TmCapture *capture, gpointer data),
+                         gpointer data);
+
+/* Has a program that stands by record into another launcher's folder, until it is taken back.
+ * Only for a series with a `standby`. `n_woken` gets the number of processes that were asleep. Both
+ * block. */
+gboolean tm_series_lend(TmSeries *series, const char *folder, const char *pass, guint *n_woken,
+                        GError **error);
+void tm_series_take_back(TmSeries *series);
+
+/* How many processes the open session has woken. Blocks. */
+guint tm_series_count_woken(TmSeries *series);
+
+/* Why a Ruby could not stand by, or NULL. Blocks. */
+GError *tm_series_explain_refusal(TmSeries *series);
 
 /* Ends the open session, if any, and no more begin. Blocks. */
 void tm_series_close(TmSeries *series, const TmCommandEnd *end);
@@ -54,6 +86,19 @@ gboolean tm_series_tend(TmSeries *series, gint64 *due);
 /* The open session, or NULL. Only for the time before other threads know the series. */
 const TmCapture *tm_series_peek(const TmSeries *series);
 
+typedef enum {
+  TM_SERIES_READY, /* for a session to begin */
+  TM_SERIES_RECORDING,
+  TM_SERIES_LENT,
+  TM_SERIES_OVER,
+} TmSeriesState;
+
+TmSeriesState tm_series_get_state(TmSeries *series);
+
+/* Where the open session goes, as an absolute path, or NULL. */
+char *tm_series_get_path(TmSeries *series);
+
+/* Brief sessions do not count. */
 gboolean tm_series_has_begun(TmSeries *series);
 void tm_series_set_paused(TmSeries *series, gboolean paused);
 gboolean tm_series_take_heap_snapshot(TmSeries *series);

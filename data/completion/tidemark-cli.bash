@@ -113,6 +113,10 @@ _tidemark_cli() {
     _tidemark_cli_offer "--help $(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help" | grep -v -- --help)"
   elif [[ $help == *'-- COMMAND'* ]]; then
     _tidemark_cli_offer --
+  elif [[ $help == *'] PID'* && ${#operands[@]} == 0 ]]; then
+    _pids
+  elif [[ $help == *'] PID ACTION'* ]]; then
+    ((${#operands[@]} > 1)) || _tidemark_cli_offer "$(_tidemark_cli_verbs)"
   elif [[ $help == *'] ACTION'* ]]; then
     _tidemark_cli_action
   elif [[ ${words[1]} != recover ]]; then

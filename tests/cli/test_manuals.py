@@ -160,7 +160,8 @@ def test_completion_of_options_and_actions(complete, command):
     long_options = {option for option in options_of(command) if option.startswith("--")}
     assert complete(f"tidemark-cli {command} --") == long_options | {"--help"}
     if actions_of(command):
-        assert complete(f"tidemark-cli {command} ") == actions_of(command)
+        pid = "1 " if "PID ACTION" in help_of(command) else ""
+        assert complete(f"tidemark-cli {command} {pid}") == actions_of(command)
 
 
 @pytest.mark.parametrize("line, expected", [

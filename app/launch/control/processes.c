@@ -50,3 +50,21 @@ gboolean tm_process_runs_as(GPid pid, uid_t user)
   return line && sscanf(line, " Uid: %u %u", &real, &effective) == 2 &&
          (user == real || user == effective);
 }
+
+gboolean tm_process_has_recorder(GPid pid)
+{
+  g_autofree char *maps = read_part(pid, "maps");
+  return maps && strstr(maps, "/tidemark_native.so");
+}
+
+gboolean tm_process_is_under_cli(GPid pid)
+{
+  TmProcessFacts facts = {.parent = pid};
+  for (int depth = 0; depth < MOST_GENERATIONS && tm_process_look_up(facts.parent, &facts);
+       depth++) {
+    g_autofree char *name = read_part(facts.pid, "comm");
+    if (g_strcmp0(name, "tidemark-cli\n") == 0)
+      return TRUE;
+  }
+  return FALSE;
+}

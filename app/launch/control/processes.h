@@ -16,3 +16,9 @@ int tm_process_depth_below(GPid pid, GPid ancestor);
 
 /* Whether `user` is its real or its effective user. */
 gboolean tm_process_runs_as(GPid pid, uid_t user);
+
+/* FALSE also where we may not look. */
+gboolean tm_process_has_recorder(GPid pid);
+
+/* Whether it or one of its ancestors is a tidemark-cli. */
+gboolean tm_process_is_under_cli(GPid pid);

@@ -1,0 +1,101 @@
+#include "launch/awaiting.h"
+
+#include "core/error.h"
+#include "format/heap-file.h"
+
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+enum {
+  POLL_US = 10000,
+  JOIN_PATIENCE_US = 10000000,
+  FIRST_SNAPSHOT_PATIENCE_US = 3000000,
+  NEXT_SNAPSHOT_PATIENCE_US = 500000,
+  ALL_SNAPSHOTS_PATIENCE_US = 600000000,
+};
+
+static void count_joined(TmCapture *capture, gpointer count)
+{
+  tm_capture_drain(capture);
+  *(guint64 *)count = tm_capture_count_joined(capture);
+}
+
+static void find_refusal(TmCapture *capture, gpointer refusal)
+{
+  const TmFolder *folder = tm_capture_get_folder(capture);
+  if (folder->control->write_errno || faccessat(folder->lock, TM_UNSUPPORTED_NAME, F_OK, 0) == 0)
+    *(GError **)refusal = tm_capture_explain_emptiness(capture);
+}
+
+static GError *explain_absence(TmSeries *series, guint n_woken, gboolean is_late)
+{
+  GError *reason = n_woken == 0 ? tm_series_explain_refusal(series) : NULL;
+  if (!reason)
+    tm_series_visit(series, find_refusal, &reason);
+  if (reason || !is_late)
+    return reason;
+  return g_error_new_literal(
+      TM_ERROR, TM_ERROR_LAUNCH,
+      n_woken == 0 ? _("Recording did not begin, because no Ruby is standing by. The command has "
+                       "started none yet, or one without the RUBYOPT that loads the recorder.")
+                   : _("Recording did not begin, because the program did not respond. It may be "
+                       "stopped, or busy in native code."));
+}
+
+gboolean tm_await_join(TmSeries *series, char **warning, GError **error)
+{
+  gint64 deadline = g_get_monotonic_time() + JOIN_PATIENCE_US;
+  guint n_woken = tm_series_count_woken(series);
+  for (guint64 n_joined = 0;
+       tm_series_visit(series, count_joined, &n_joined) && n_joined < MAX(n_woken, 1);
+       g_usleep(POLL_US)) {
+    gboolean is_late = g_get_monotonic_time() >= deadline;
+    GError *reason = n_joined == 0 ? explain_absence(series, n_woken, is_late) : NULL;
+    if (reason) {
+      g_propagate_error(error, reason);
+      return FALSE;
+    }
+    if (is_late) {
+      *warning = g_strdup_printf(_("Processes that have joined so far: %u of %u. The others may "
+                                   "be stopped, or busy in native code."),
+                                 (guint)n_joined, n_woken);
+      break;
+    }
+  }
+  return TRUE;
+}
+
+typedef struct {
+  struct timespec changed; /* the folder, where each snapshot's file comes and goes */
+  gboolean is_active;
+} Walks;
+
+static void look_at_walks(TmCapture *capture, gpointer data)
+{
+  Walks *walks = data;
+  tm_capture_drain(capture);
+  const TmFolder *folder = tm_capture_get_folder(capture);
+  struct stat facts = {0};
+  fstat(folder->lock, &facts);
+  walks->is_active = memcmp(&facts.st_mtim, &walks->changed, sizeof walks->changed) != 0 ||
+                     !tm_heap_turn_is_free(folder->control->snapshot_turn, tm_folder_now(folder));
+  walks->changed = facts.st_mtim;
+}
+
+/* Processes take turns, and one that refuses leaves no file. So all are done once it is quiet. */
+gboolean tm_take_heap_snapshots(TmSeries *series)
+{
+  Walks walks = {0};
+  if (!tm_series_visit(series, look_at_walks, &walks) || !tm_series_take_heap_snapshot(series))
+    return FALSE;
+  gint64 now = g_get_monotonic_time();
+  gint64 quiet_at = now + FIRST_SNAPSHOT_PATIENCE_US, deadline = now + ALL_SNAPSHOTS_PATIENCE_US;
+  for (; now < MIN(quiet_at, deadline); g_usleep(POLL_US)) {
+    now = g_get_monotonic_time();
+    if (!tm_series_visit(series, look_at_walks, &walks))
+      break;
+    if (walks.is_active)
+      quiet_at = g_get_monotonic_time() + NEXT_SNAPSHOT_PATIENCE_US;
+  }
+  return TRUE;
+}
