@@ -85,7 +85,7 @@ static void boot_until_first_request(const TmSession *session, GArray *lives)
     TmLife *life = life_at(lives, tm_session_thread(session, call->thread)->process);
     if (life->requests++ == 0)
       firsts[life->process] = call->start;
-    if (life->requests == TM_MANY_REQUESTS)
+    if (life->requests == TM_MANY_REQUESTS && !life->is_past_boot)
       life->booted = fmax(life->booted, firsts[life->process]);
   }
 }
@@ -154,9 +154,13 @@ GArray *tm_lives_new(const TmSession *session)
     g_array_append_val(life_at(lives, session->gcs.rows[row].process)->rows, row);
   find_forks(session, lives);
   for (guint32 i = 0; i < lives->len; i++) {
-    measure_span(session, life_at(lives, i));
-    boot_until_code_is_loaded(tm_session_process(session, i), life_at(lives, i));
-    boot_until_first_worker(session, life_at(lives, i));
+    const TmProcess *process = tm_session_process(session, i);
+    TmLife *life = life_at(lives, i);
+    measure_span(session, life);
+    boot_until_code_is_loaded(process, life);
+    life->is_past_boot = process->joined_late && !(life->booted > life->span.start);
+    if (!life->is_past_boot)
+      boot_until_first_worker(session, life);
   }
   boot_until_first_request(session, lives);
   find_late_requests(session, lives);

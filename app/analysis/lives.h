@@ -5,13 +5,14 @@
 
 typedef struct {
   guint32 process;
-  TmInterval span;     /* imported: from its first GC to its last. NAN where it has neither */
-  double booted;       /* span.start where nothing marks the end of a boot */
-  GArray *rows;        /* guint32: all its GCs, collected or not */
-  GArray *forks;       /* guint32: the processes that it forked */
-  guint requests;      /* as TmRequestWalk finds them */
-  double late_request; /* when the last quarter of those began; NAN unless they are many */
-  double served;       /* when the last of those began; likewise */
+  TmInterval span;       /* imported: from its first GC to its last. NAN where it has neither */
+  double booted;         /* span.start where nothing marks the end of a boot */
+  gboolean is_past_boot; /* it was joined late, and is not seen to load its code */
+  GArray *rows;          /* guint32: all its GCs, collected or not */
+  GArray *forks;         /* guint32: the processes that it forked */
+  guint requests;        /* as TmRequestWalk finds them */
+  double late_request;   /* when the last quarter of those began; NAN unless they are many */
+  double served;         /* when the last of those began; likewise */
 } TmLife;
 
 /* TmLife, one for each of the session's processes, in order. */

@@ -61,6 +61,7 @@ typedef struct {
   guint64 earlier_gcs;   /* ran before its recording began: in Ruby's start-up, or in a parent */
   guint64 recorded_gcs;  /* by Tidemark, even in chunks that were not read */
   guint64 missed_gcs;    /* ran unseen, as in other Ractors */
+  gboolean joined_late;  /* it was already running when its recording began */
 
   GArray *counters; /* TmCounter; NULL where the source has none */
   GArray *pools;    /* TmPool, at exit; NULL on Ruby 3.1, and where the exit was not seen */

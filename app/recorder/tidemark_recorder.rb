@@ -69,14 +69,18 @@ module TidemarkRecorder
 
     # Libraries replace `require` and `load`, but not this way to them.
     def load_native_half
-      Kernel.require_relative("tidemark_native.so")
+      Kernel.require_relative(beside("tidemark_native.so"))
       return unless Thread.current[:tidemark]
 
       $LOADED_FEATURES.reject! { |feature| feature.end_with?("/tidemark_native.so") }
     end
 
+    def beside(name)
+      File.expand_path(name, File.dirname(__FILE__))
+    end
+
     def prepare
-      RubyVM::InstructionSequence.compile_file(File.expand_path("tidemark_watcher.rb", __dir__)).eval
+      RubyVM::InstructionSequence.compile_file(beside("tidemark_watcher.rb")).eval
       return false unless Native.prepare(self, $PROGRAM_NAME, library_dirs)
 
       Watcher.prepare if Watcher.respond_to?(:prepare)

@@ -89,7 +89,7 @@ void tm_find_warm_up(TmAnalysis *analysis, const TmSurvey *survey, GArray *open)
   const TmStatistics *statistics = analysis->statistics;
   const TmProcessStatistics *process = tm_statistics_busiest(statistics);
   g_autoptr(GArray) sizes = list_sizes(&analysis->session->gcs, process->rows);
-  guint full = find_full_size(sizes);
+  guint full = tm_survey_life(survey, process->process)->is_past_boot ? 0 : find_full_size(sizes);
   g_autoptr(GArray) rows = select_warm_up(analysis->session, sizes, full);
   TmWeight weight = tm_weigh(analysis, rows);
 

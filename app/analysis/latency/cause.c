@@ -58,6 +58,12 @@ static TmRequestMean mean_of(const TmRequestGroups *groups, const TmRequestGroup
                          rows->len);
 }
 
+static gboolean was_joined_late(const TmSession *session, guint32 row)
+{
+  const TmThread *thread = tm_session_thread(session, tm_request_at(session, row)->slice.thread);
+  return tm_session_process(session, thread->process)->joined_late;
+}
+
 /* Slow first requests count as warm-up if they also make more objects, as loading code does. */
 static GArray *select_warm_up(const TmRequestGroups *groups, const TmRequestGroup *group,
                               const GArray *firsts)
@@ -67,7 +73,8 @@ static GArray *select_warm_up(const TmRequestGroups *groups, const TmRequestGrou
   if (group->rows->len < TM_MIN_FOR_TAIL)
     return rows;
   for (guint i = 0; i < firsts->len; i++)
-    if (latency_at(session, firsts, i) >= TAIL_FACTOR * group->latency.p50)
+    if (latency_at(session, firsts, i) >= TAIL_FACTOR * group->latency.p50 &&
+        !was_joined_late(session, tm_row_at(firsts, i)))
       g_array_append_val(rows, g_array_index(firsts, guint32, i));
   double usual = group->all.allocations;
   double extra = (mean_of(groups, group, rows).allocations - usual) * rows->len;

@@ -107,7 +107,7 @@ static TmRise judge_by_time_and_cpu(const TmCourse *course, const GArray *points
     return rise;
   /* Unless a boot is known to be over, this may have been it, or the set-up that follows one. */
   const TmLife *life = course->life;
-  if (!(life->booted > life->span.start) ||
+  if (!(life->is_past_boot || life->booted > life->span.start) ||
       (life->requests < TM_MANY_REQUESTS &&
        tm_gain_within(course->cpu, window.start, window.end) < SET_UP_WORK))
     while_working.shape = TM_RISE_UNCLEAR;
@@ -206,7 +206,7 @@ void tm_course_excuse_if_setting_up(const TmCourse *course, const GArray *points
 {
   const TmLife *life = course->life;
   double warm = tm_life_warm(life);
-  if (rise->shape >= TM_RISE_UNCLEAR &&
+  if (rise->shape >= TM_RISE_UNCLEAR && !life->is_past_boot &&
       tm_rise_size_at(points, warm) - rise->from.value >= 0.8 * tm_rise_gain(rise) &&
       tm_gain_within(course->cpu, life->booted, warm) < SET_UP_WORK &&
       life->requests < TM_MANY_REQUESTS)

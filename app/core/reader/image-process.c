@@ -103,6 +103,7 @@ void tm_image_publish_process(TmImage *image)
 {
   TmProcess *process = tm_image_process(image);
   process->end = image->last_time;
+  process->joined_late = image->notice_texts[TM_NOTICE_JOINED_LATE] != NULL;
   guint64 seen = process->earlier_gcs + process->recorded_gcs;
   process->missed_gcs =
       image->session->has_gc_data && image->gc_count > seen ? image->gc_count - seen : 0;
