@@ -46,23 +46,27 @@ gboolean tm_await_join(TmSeries *series, char **warning, GError **error)
 {
   gint64 deadline = g_get_monotonic_time() + JOIN_PATIENCE_US;
   guint n_woken = tm_series_count_woken(series);
-  for (guint64 n_joined = 0;
-       tm_series_visit(series, count_joined, &n_joined) && n_joined < MAX(n_woken, 1);
-       g_usleep(POLL_US)) {
+  GError *reason = NULL;
+  for (guint64 n_joined; !reason; g_usleep(POLL_US)) {
     gboolean is_late = g_get_monotonic_time() >= deadline;
-    GError *reason = n_joined == 0 ? explain_absence(series, n_woken, is_late) : NULL;
-    if (reason) {
-      g_propagate_error(error, reason);
-      return FALSE;
+    if (!tm_series_visit(series, count_joined, &n_joined)) {
+      reason = tm_series_get_problem(series);
+      break;
     }
-    if (is_late) {
+    if (n_joined >= MAX(n_woken, 1))
+      break;
+    if (n_joined == 0) {
+      reason = explain_absence(series, n_woken, is_late);
+    } else if (is_late) {
       *warning = g_strdup_printf(_("Processes that have joined so far: %u of %u. The others may "
                                    "be stopped, or busy in native code."),
                                  (guint)n_joined, n_woken);
       break;
     }
   }
-  return TRUE;
+  if (reason)
+    g_propagate_error(error, reason);
+  return !reason;
 }
 
 typedef struct {

@@ -32,6 +32,7 @@ subdir('chunks')
 subdir('control')
 subdir('history')
 subdir('live')
+subdir('proc')
 subdir('tune')
 
 launch_lib = static_library('tidemark-launch', launch_sources,

@@ -24,6 +24,7 @@ struct TmSeries {
   TmMetrics *metrics; /* may be NULL */
   TmLoan *loan;       /* of a target that stands by */
   TmFinished *last;
+  GError *problem; /* of the latest session that has ended */
   guint n_sessions;
   int destination; /* -1 for none */
   gboolean is_spare;
@@ -66,6 +67,7 @@ void tm_series_free(TmSeries *series)
   g_clear_pointer(&series->capture, tm_capture_free);
   g_clear_pointer(&series->metrics, tm_metrics_free);
   g_clear_pointer(&series->last, tm_finished_free);
+  g_clear_error(&series->problem);
   g_free(series->path);
   g_mutex_clear(&series->work);
   g_mutex_clear(&series->mutex);
@@ -124,7 +126,10 @@ gboolean tm_series_begin(TmSeries *series, const TmSessionOrder *order, GError *
   TmLaunch launch = *series->launch;
   launch.output = output;
   launch.settings = order->settings ? order->settings : launch.settings;
-  launch.duration = order->is_brief ? 0 : launch.duration;
+  if (order->is_brief) {
+    launch.duration = launch.keep = 0;
+    memset(launch.save_when, 0, sizeof launch.save_when);
+  }
   g_autoptr(TmCapture) capture =
       tm_capture_begin(&launch, series->hooks->tell, series->data, error);
   if (!capture || !wake(series, capture, error))
@@ -159,7 +164,7 @@ static void deliver(TmSeries *series, const char *name, TmOutcome *outcome)
   close(g_steal_fd(&series->destination));
 }
 
-static gboolean end_session(TmSeries *series, const TmCommandEnd *end, GError **problem)
+static void end_session(TmSeries *series, const TmCommandEnd *end)
 {
   TmCapture *capture = series->capture;
   if (series->standby)
@@ -188,17 +193,25 @@ static gboolean end_session(TmSeries *series, const TmCommandEnd *end, GError **
   if (series->destination >= 0)
     deliver(series, name, &outcome);
   series->hooks->ended(series->data, &outcome);
-  if (outcome.problem)
-    g_propagate_error(problem, g_error_copy(outcome.problem));
-  return !outcome.problem;
+  g_clear_error(&series->problem);
+  series->problem = g_steal_pointer(&outcome.problem);
 }
 
 TmFinished *tm_series_end(TmSeries *series, GError **problem)
 {
   g_autoptr(GMutexLocker) working = g_mutex_locker_new(&series->work);
-  return series->capture && end_session(series, NULL, problem) && series->last
-             ? tm_finished_copy(series->last)
-             : NULL;
+  if (!series->capture)
+    return NULL;
+  end_session(series, NULL);
+  if (series->problem)
+    g_propagate_error(problem, g_error_copy(series->problem));
+  return series->last && !series->problem ? tm_finished_copy(series->last) : NULL;
+}
+
+GError *tm_series_get_problem(TmSeries *series)
+{
+  g_autoptr(GMutexLocker) working = g_mutex_locker_new(&series->work);
+  return series->problem ? g_error_copy(series->problem) : NULL;
 }
 
 TmFinished *tm_series_get_last(TmSeries *series)
@@ -252,7 +265,7 @@ void tm_series_close(TmSeries *series, const TmCommandEnd *end)
 {
   g_autoptr(GMutexLocker) working = g_mutex_locker_new(&series->work);
   if (series->capture)
-    end_session(series, end, NULL);
+    end_session(series, end);
   set_state(series, TM_SERIES_OVER);
 }
 
@@ -261,7 +274,7 @@ gboolean tm_series_tend(TmSeries *series, gint64 *due)
   g_autoptr(GMutexLocker) working = g_mutex_locker_new(&series->work);
   gboolean is_time_up = series->capture && g_get_monotonic_time() >= series->stop_at;
   if (is_time_up)
-    end_session(series, NULL, NULL);
+    end_session(series, NULL);
   else if (series->capture)
     tm_capture_drain(series->capture);
   if (series->capture && series->metrics)

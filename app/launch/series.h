@@ -56,6 +56,9 @@ gboolean tm_series_begin(TmSeries *series, const TmSessionOrder *order, GError *
 /* The program runs on. NULL with a problem, and without one if no session is open. Blocks. */
 TmFinished *tm_series_end(TmSeries *series, GError **problem);
 
+/* A copy of what went wrong with the latest session that has ended, or NULL. Blocks. */
+GError *tm_series_get_problem(TmSeries *series);
+
 /* The last session that was ended with success, or NULL. Blocks. */
 TmFinished *tm_series_get_last(TmSeries *series);
 

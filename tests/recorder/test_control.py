@@ -166,6 +166,36 @@ def test_wrong_use_names_its_cause(tidemark, me):
     assert "Cannot write" in me.run("record", "--standby", "-o", "no/such", "--", "true", status=2)
 
 
+def test_a_start_that_no_ruby_joins_fails_and_replaces_nothing(tidemark, me):
+    (tidemark.folder / "old.tidemark").write_text("old")
+    with me.serve("--standby", "--duration", 0.1, wrapper=("env", "-u", "RUBYOPT")) as program:
+        assert "no Ruby" in me.run("control", program.pid, "start", "-o", "old.tidemark", status=2)
+        program.end()
+    assert sessions(tidemark.folder) == ["old.tidemark"]
+    assert (tidemark.folder / "old.tidemark").read_text() == "old"
+
+
+def test_attach_borrows_a_program_that_stands_by(tidemark, me):
+    with me.serve("--standby") as program:
+        for ending in ("stop", "kill"):
+            command = [me.cli, "attach", "-o", f"{ending}.tidemark", str(program.pid)]
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL, **me.options) as attach:
+                wait_until((tidemark.folder / f"{ending}.tidemark").exists)
+                expected = work(program)
+                assert "already" in me.run("control", program.pid, "start", status=2)
+                if ending == "kill":
+                    attach.kill()
+                    continue
+                me.run("control", program.pid, "stop")
+                assert attach.wait() == 0 and gcs(tidemark, "stop.tidemark") == expected
+
+        start = ("control", program.pid, "start", "-o", "own.tidemark")
+        wait_until(lambda: tidemark.run(*start, status=None).returncode == 0)
+        expected = work(program)
+        program.end()
+    assert gcs(tidemark, "own.tidemark") == expected
+
+
 def address_of(launcher):
     names = re.findall(rf"@(tidemark-control\d+-\d+-{launcher.pid}-\S+)",
                        Path("/proc/net/unix").read_text(errors="replace"))

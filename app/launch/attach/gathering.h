@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/spool.h"
-#include "launch/attach/process.h"
+#include "launch/proc/process.h"
 
 #include <gio/gio.h>
 

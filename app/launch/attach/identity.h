@@ -1,7 +1,7 @@
 /* Tells Rubies from other processes by what they have mapped, since servers change their titles. */
 #pragma once
 
-#include "launch/attach/process.h"
+#include "launch/proc/process.h"
 
 /* The start of libruby, or of a program that has Ruby linked in. NULL if it is no Ruby. */
 const TmMapping *tm_ruby_mapping(GPid pid, const GArray *mappings);

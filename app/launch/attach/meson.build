@@ -6,7 +6,6 @@ launch_sources += files(
   'identity.c',
   'loaded-file.c',
   'obstacles.c',
-  'process.c',
   'reach.c',
   'rubies.c',
   'ruby-image.c',

@@ -1,7 +1,7 @@
 /* Why a process cannot be attached to, in translated sentences that say what to do instead. */
 #pragma once
 
-#include "launch/attach/process.h"
+#include "launch/proc/process.h"
 
 /* What can be told without touching it; NULL if nothing is in the way. */
 char *tm_attach_obstacle(const TmLiveProcess *process);

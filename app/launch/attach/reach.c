@@ -1,7 +1,7 @@
 #include "launch/attach/reach.h"
 
 #include "core/error.h"
-#include "launch/attach/process.h"
+#include "launch/proc/process.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

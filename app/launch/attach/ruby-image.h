@@ -2,7 +2,7 @@
 #pragma once
 
 #include "launch/attach/loaded-file.h"
-#include "launch/attach/process.h"
+#include "launch/proc/process.h"
 
 typedef struct {
   TmLiveProcess process;

@@ -1,7 +1,7 @@
 #include "launch/control/finder.h"
 
 #include "core/error.h"
-#include "launch/control/processes.h"
+#include "launch/proc/kin.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -98,7 +98,7 @@ static void explain_forbidden(GPid pid, GError **error)
 
 static void explain_absence(GPid pid, GError **error)
 {
-  if (!tm_process_look_up(pid, &(TmProcessFacts){0}) && !(kill(pid, 0) != 0 && errno == EPERM))
+  if (!tm_process_find(pid, &(TmLiveProcess){0}) && !(kill(pid, 0) != 0 && errno == EPERM))
     g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("There is no process %d"), pid);
   else if (tm_addresses_are_hidden(pid))
     g_set_error(error, TM_ERROR, TM_ERROR_USAGE,

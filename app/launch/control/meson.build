@@ -2,7 +2,6 @@ launch_sources += files(
   'client.c',
   'copy.c',
   'finder.c',
-  'processes.c',
   'protocol.c',
   'server.c',
 )

@@ -1,6 +1,6 @@
 #include "launch/control/server.h"
 
-#include "launch/control/processes.h"
+#include "launch/proc/kin.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -33,11 +33,11 @@ typedef struct {
  * that it merely runs as another user give that user no say. */
 static gboolean has_ruby_of(GPid program, uid_t user)
 {
-  g_autoptr(GDir) dir = g_dir_open("/proc", 0, NULL);
-  for (const char *name; dir && (name = g_dir_read_name(dir));) {
-    GPid pid = atoi(name);
-    if (pid > 0 && tm_process_runs_as(pid, user) && tm_process_depth_below(pid, program) > 0 &&
-        tm_process_has_recorder(pid))
+  g_autoptr(GArray) descendants = tm_process_descendants(program);
+  for (guint i = 0; i < descendants->len; i++) {
+    GPid pid = g_array_index(descendants, TmLiveProcess, i).pid;
+    g_autoptr(GArray) mappings = tm_process_runs_as(pid, user) ? tm_process_mappings(pid) : NULL;
+    if (mappings && tm_mappings_find(mappings, "tidemark_native\\.so"))
       return TRUE;
   }
   return FALSE;

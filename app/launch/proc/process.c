@@ -1,4 +1,4 @@
-#include "launch/attach/process.h"
+#include "launch/proc/process.h"
 
 #include "format/spool.h"
 

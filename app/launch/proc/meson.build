@@ -1,0 +1,4 @@
+launch_sources += files(
+  'kin.c',
+  'process.c',
+)
