@@ -7,13 +7,17 @@ module TidemarkRecorder
     EXITS = [Kernel, Kernel.singleton_class, Process.singleton_class].freeze
 
     class << self
+      def prepare
+        Native.learn_hook_layout(probe(nil))
+      end
+
       def install
         define_exits unless Native.replace_exits
         aim(Native.ractor_tracepoint, Ractor.method(:new))
         guard_hooks if RUBY_VERSION < "3.3"
         Native.learn_heap_layout(probe(nil))
         Native.find_frameworks(probe(nil))
-        Native.watch(probe(nil)) if Native.collectors?
+        Native.watch if Native.collectors?
       end
 
       private

@@ -291,13 +291,15 @@ static void tell_both(VALUE data, const TmEvent *event)
   second(data, event);
 }
 
-bool tm_code_hooks_listen(VALUE probe, RubyHook *listener)
+static bool is_known;
+
+void tm_code_hooks_check_layout(VALUE probe)
 {
-  static bool is_checked, is_known;
-  if (!is_checked) {
-    is_checked = true;
-    is_known = tm_method_tables_check_layout() && check_layout(probe);
-  }
+  is_known = tm_method_tables_check_layout() && check_layout(probe);
+}
+
+bool tm_code_hooks_listen(RubyHook *listener)
+{
   if (outer_listener) {
     inner_listener = listener;
     our_hook.function = tell_both;

@@ -7,12 +7,15 @@
 
 #include "recorder/base/vm.h"
 
-/* `probe` is a Proc that has never run and that uses a variable from outside itself. Nothing else
- * here or in method-tables.h may be used unless this returns true.
+/* Once, outside any hook. `probe` is a Proc that has never run and that uses a variable from
+ * outside itself. */
+void tm_code_hooks_check_layout(VALUE probe);
+
+/* Nothing else here or in method-tables.h may be used unless this returns true.
  *
  * Two sources may call this in a session. Each `listener` hears of every hooked body, the first one
  * outermost: before the other at a call, and after it at a return. */
-bool tm_code_hooks_listen(VALUE probe, RubyHook *listener);
+bool tm_code_hooks_listen(RubyHook *listener);
 
 /* `code` is an instruction sequence. The hook gets its call and return events, or a block's. */
 void tm_code_hook(VALUE code);

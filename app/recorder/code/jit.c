@@ -96,6 +96,17 @@ static void free_discarded_code(void)
     rb_funcallv(yjit, name, 0, NULL);
 }
 
+static VALUE learn_hook_layout(VALUE native, VALUE probe)
+{
+  tm_code_hooks_check_layout(probe);
+  return tm_vm.nil;
+}
+
+static void prepare(VALUE native)
+{
+  rb_define_singleton_method(native, "learn_hook_layout", RUBY_METHOD(learn_hook_layout), 1);
+}
+
 /* Aiming the session's TracePoints has discarded what was compiled so far. */
 static void start(void)
 {
@@ -113,4 +124,4 @@ static void stop(void)
   is_stale = false;
 }
 
-const TmSource tm_code_source = {.start = start, .stop = stop};
+const TmSource tm_code_source = {.prepare = prepare, .start = start, .stop = stop};

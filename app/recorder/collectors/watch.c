@@ -118,10 +118,10 @@ static void stop(void)
   is_watching = sees_c_calls = reads_tables = false;
 }
 
-static VALUE watch(VALUE native, VALUE probe)
+static VALUE watch(VALUE native)
 {
   is_watching = true;
-  reads_tables = tm_code_hooks_listen(probe, on_code_event);
+  reads_tables = tm_code_hooks_listen(on_code_event);
   if (reads_tables) {
     tm_definitions_start();
     tm_code_hooks_commit();
@@ -141,7 +141,7 @@ static void prepare(VALUE native)
 {
   tm_definitions_hide_callbacks();
   rb_define_singleton_method(native, "collectors?", RUBY_METHOD(has_collectors), 0);
-  rb_define_singleton_method(native, "watch", RUBY_METHOD(watch), 1);
+  rb_define_singleton_method(native, "watch", RUBY_METHOD(watch), 0);
 }
 
 static void finish(void)

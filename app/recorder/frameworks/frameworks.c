@@ -43,7 +43,7 @@ static VALUE find_frameworks(VALUE native, VALUE probe)
 {
   if (!tm_recorder.control->requests)
     return tm_vm.nil;
-  if (!tm_code_hooks_listen(probe, tm_watched_on_event) || !tm_bodies_check_layout(probe)) {
+  if (!tm_code_hooks_listen(tm_watched_on_event) || !tm_bodies_check_layout(probe)) {
     tm_spool_notice(TM_NOTICE_NO_FRAMEWORKS, 0, ruby_version);
     return tm_vm.nil;
   }
