@@ -1,0 +1,76 @@
+"""How fast a program is after a session, over its speed before, and what many sessions leave."""
+
+import tempfile
+from pathlib import Path
+
+from bench import measure
+from support.obeying import standing_by
+from support.places import Ruby, rubies
+from support.tidemark import Tidemark
+
+MANY = 200
+PROGRAM = """
+class Cart
+  attr_reader :size
+  def initialize = @size = 3
+  def tax(price) = price * 19 / 100
+  def total(price) = price + tax(price) + size + price.abs
+end
+CART = Cart.new
+def work = 20_000.times { CART.total(_1) }
+def cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
+def seconds = Array.new(100) { -cpu + (work && cpu) }.min
+def sizes
+  GC.start
+  { "live objects" => GC.stat(:heap_live_slots),
+    "resident KB" => File.read("/proc/self/status")[/VmRSS:\\s*(\\d+)/, 1].to_i }
+end
+"""
+
+# A trace comes last, since Ruby cannot undo it.
+SESSIONS = [
+    ("samples", "sample", []),
+    ("a collector", "sample", ["Cart#t*"]),
+    ("a collector on an attribute", "sample", ["Cart#size"]),
+    ("a trace", "trace", []),
+]
+
+
+def measure_speeds(tidemark: Tidemark, ruby: Ruby, flags: list[str]) -> None:
+    with standing_by(tidemark, [ruby, *flags], PROGRAM) as program:
+        before = program("seconds")
+        for name, mode, collectors in SESSIONS:
+            with program.session(*collectors, mode=mode, initial="on"):
+                program("3.times { work }")
+            title = f"{' '.join([ruby.label, *flags])}: time after {name}"
+            if mode == "trace":
+                measure.report(title, program("seconds") / before)
+            else:
+                measure.at_most(title, program("seconds") / before, 1.1)
+
+
+def measure_growth(tidemark: Tidemark, ruby: Ruby) -> None:
+    with standing_by(tidemark, [ruby, *ruby.yjit_flags], PROGRAM) as program:
+        sizes = []
+        for count in 10, MANY:
+            for _ in range(count):
+                with program.session("Cart#t*", mode="sample"):
+                    program("200.times { CART.total(1) }")
+            sizes.append(program("sizes"))
+        for name, limit in ("live objects", 0.1), ("resident KB", 2):
+            measure.at_most(f"{ruby.label}: {name} gained by each session",
+                            (sizes[1][name] - sizes[0][name]) / MANY, limit)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        tidemark = Tidemark(Path(folder))
+        for ruby in rubies():
+            measure_speeds(tidemark, ruby, [])
+            if ruby.yjit_flags:
+                measure_speeds(tidemark, ruby, ruby.yjit_flags)
+            measure_growth(tidemark, ruby)
+
+
+if __name__ == "__main__":
+    main()
