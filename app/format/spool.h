@@ -67,7 +67,10 @@ typedef struct {
   /* A session that nobody would finish must not fill the disk. If it `needs_launcher`, that holds
    * this robust mutex, and processes end their recordings once Linux has marked it. */
   bool needs_launcher;
-  pthread_mutex_t launcher_life;
+  union {
+    pthread_mutex_t launcher_life;
+    char largest_mutex[48]; /* arm64's, so that an x86-64 launcher can drive an emulated Ruby */
+  };
 
   /* The enabled and valid ones: first those that name methods, then those that name labels. */
   uint32_t n_collectors, n_label_collectors;

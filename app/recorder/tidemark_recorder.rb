@@ -5,6 +5,7 @@
 # here, the program runs on.
 module TidemarkRecorder
   SUPPORTED = /\Aruby (3\.[1-4]|4\.0)\./
+  MACHINES = { 62 => "x86_64", 183 => "aarch64" }.freeze # by the number in an ELF header
 
   class << self
     # Returns the recorder, which a later `attach` finds in a variable of RubyVM's.
@@ -56,6 +57,9 @@ module TidemarkRecorder
       ruby = "#{defined?(RUBY_ENGINE) ? RUBY_ENGINE : 'ruby'} #{RUBY_VERSION}"
       return ruby unless ruby =~ SUPPORTED
 
+      unfit = misfit
+      return "#{ruby} #{unfit}" if unfit
+
       RubyVM.instance_variable_set(:@tidemark, self)
       load_native_half
       return "#{ruby} (#{RUBY_PLATFORM}, unknown build)" unless known_layout?
@@ -65,6 +69,15 @@ module TidemarkRecorder
       "#{ruby} (#{e.message})"
     ensure
       Object.send(:remove_const, :TidemarkRecorder)
+    end
+
+    # What rules out a Ruby of a supported version, or nil.
+    def misfit
+      modular_gc = RUBY_DESCRIPTION[/\+GC\[.*?\]/]
+      return modular_gc if modular_gc
+
+      machine = MACHINES[File.binread(File.join(__dir__, "tidemark_native.so"), 1, 18).ord]
+      "[#{RUBY_PLATFORM}]" if RUBY_PLATFORM !~ /\A#{machine}/ || RUBY_PLATFORM.include?("musl")
     end
 
     # Libraries replace `require` and `load`, but not this way to them.
@@ -90,6 +103,8 @@ module TidemarkRecorder
     # The launcher tells the user, so that the program's own output stays as it was.
     def decline(folder, reason)
       File.open(File.join(folder, "unsupported"), "a") { |file| file.puts(reason.tr("\n", " ")) }
+    rescue Errno::EACCES # another user has no way to tell the launcher
+      warn "Tidemark cannot record #{reason}." unless Thread.current[:tidemark]
     rescue SystemCallError
       nil
     end
