@@ -45,16 +45,19 @@ if get_option('charts')
   )
 endif
 
+bundle_rpath = ''
 bundle_args = []
 if get_option('bundled_libraries') != ''
   bundle_dir = recorder_dir / 'libraries'
   install_subdir(get_option('bundled_libraries'), install_dir: bundle_dir, strip_directory: true)
+  bundle_rpath = '$ORIGIN/..' / bundle_dir
   # As an RPATH, it comes before the LD_LIBRARY_PATH that is meant for the recorded program.
-  bundle_args = ['-Wl,--disable-new-dtags', '-Wl,-rpath,$ORIGIN/..' / bundle_dir]
+  bundle_args = ['-Wl,--disable-new-dtags']
 endif
 
 cli = executable('tidemark-cli',
   dependencies: get_option('charts') ? desktop_cli_dep : server_cli_dep,
   link_args: bundle_args,
   install: true,
+  install_rpath: bundle_rpath,
 )

@@ -25,7 +25,7 @@ shared_module('tidemark_native',
   run_command(find_c_files, '.', check: true).stdout().split(),
   record_sources,
   c_args: recorder_checks,
-  dependencies: [dependency('threads'), cc.find_library('dl', required: false)],
+  dependencies: [dependency('threads'), libm, cc.find_library('dl', required: false)],
   gnu_symbol_visibility: 'hidden',
   include_directories: app_include,
   # Binding a symbol at its first call takes kilobytes of stack, which a hook may not have.
