@@ -51,7 +51,7 @@ def test_charts_point_to_the_desktop_and_the_rest_works(tidemark):
     assert "libglib" in needed and "cairo" not in needed and "pango" not in needed
     for arguments in (["chart", EXAMPLE, "-o", "out.svg"],
                       ["export", EXAMPLE, "--format", "memory-svg", "-o", "out.svg"],
-                      ["compare", EXAMPLE, EXAMPLE, "--flame", "out.svg"]):
+                      ["compare", "--base", EXAMPLE, "--new", EXAMPLE, "--flame", "out.svg"]):
         assert "to a desktop" in run(tidemark, SERVER_CLI, *arguments, status=2).stderr
         assert not (tidemark.folder / "out.svg").exists()
     page = run(tidemark, SERVER_CLI, "report", EXAMPLE, "--format", "html").stdout
@@ -77,7 +77,8 @@ def test_the_gem_records_and_leaves_no_trace(tidemark, ruby, gem):
     assert process["earlier_gc_count"] + process["gc_count"] == int(gc_count)
     plain = run(tidemark, *program, env=env).stdout.splitlines()[2:]
     changed = dict(line.split("=", 1) for line in set(variables) - set(plain))
-    assert set(changed) == {"RUBYOPT", "TIDEMARK_RECORDING", "TIDEMARK_PASS"}
+    # A relocatable Ruby starts its commands through sh, which sets two of its own.
+    assert set(changed) - {"PWD", "_"} == {"RUBYOPT", "TIDEMARK_RECORDING", "TIDEMARK_PASS"}
     assert changed["RUBYOPT"].endswith("/tidemark_recorder.rb -W0")
 
 
@@ -90,6 +91,25 @@ def test_a_ruby_that_does_not_fit_runs_on(tidemark, any_ruby, name, value, words
     disguise = tidemark.write(f"Object.send(:remove_const, :{name}); {name} = '{value}'")
     result = tidemark.record([any_ruby, "--disable-gems", "-r", disguise, "-e", "puts :ran"])
     assert result.stdout == "ran\n" and words in result.stderr and not result.session.exists()
+
+
+@pytest.mark.rubies(since=(4, 0))
+def test_twelve_size_pools_and_an_unknown_variable_break_nothing(tidemark, ruby):
+    disguise = tidemark.write("""
+        constants = GC.send(:remove_const, :INTERNAL_CONSTANTS)
+        GC::INTERNAL_CONSTANTS = constants.merge(HEAP_COUNT: 12)
+        real = GC.method(:stat_heap)
+        GC.define_singleton_method(:stat_heap) do |pool, key|
+          puts pool if key == :slot_size
+          real.call(pool % 5, key)
+        end""")
+    result = tidemark.record([ruby, "-r", disguise, "-e", "200_000.times { 'x' * 50 }"],
+                             env={"RUBY_GC_HEAP_INIT_BYTES": "1048576"})
+    assert result.stdout.split() == [str(pool) for pool in range(12)]
+    summary = tidemark.summary(result.session)
+    assert summary["processes"][0]["tuning"] == ["RUBY_GC_HEAP_INIT_BYTES=1048576"]
+    assert summary["gc"]["count"] > 0 and summary["warnings"] == []
+    assert "RUBY_GC_HEAP_INIT_BYTES" in tidemark.run("findings", result.session).stdout
 
 
 def in_read_only_root(tidemark, tree, tmp_options, script):

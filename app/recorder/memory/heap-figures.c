@@ -7,7 +7,7 @@
 #include "recorder/memory/resident.h"
 
 enum {
-  N_POOLS = 5,
+  N_POOLS = 5, /* on Ruby 3.2 */
   SMALLEST_SLOT = 40,
   OLD_FLAGS = 3 << 5, /* of an object, on Ruby 3.2 */
 };
@@ -165,12 +165,14 @@ static VALUE write_pools(VALUE unused)
   uint64_t old[N_POOLS] = {0};
   if (!is_at_least(3, 3) && rb_objspace_each_objects_without_setup)
     rb_objspace_each_objects_without_setup(count_old_in_page, old);
-  for (long pool = 0; pool < N_POOLS; pool++) {
+  long n_pools = (long)(tm_gc_constant("SIZE_POOL_COUNT") + tm_gc_constant("HEAP_COUNT"));
+  for (long pool = 0; pool < n_pools; pool++) {
     /* From 3.4 an empty page belongs to no pool. */
     uint64_t empty = is_at_least(3, 4) ? 0 : pool_figure(pool, "heap_tomb_slots");
     const uint64_t numbers[] = {
         pool_figure(pool, "slot_size"), pool_figure(pool, "heap_eden_slots") + empty,
-        is_at_least(3, 3) ? pool_figure(pool, "total_allocated_objects") + 1 : 0, old[pool]};
+        is_at_least(3, 3) ? pool_figure(pool, "total_allocated_objects") + 1 : 0,
+        pool < N_POOLS ? old[pool] : 0};
     tm_lock();
     tm_spool_write(TM_RECORD_POOL, numbers, sizeof numbers / sizeof *numbers, NULL, NULL);
     tm_unlock();
