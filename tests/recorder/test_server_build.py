@@ -41,7 +41,7 @@ def tree(tmp_path_factory):
 @pytest.fixture(scope="module")
 def gem(tree):
     path = tree.parent / "tidemark.gem"
-    subprocess.run(["/usr/bin/ruby", PACKAGING / "make-gem.rb", tree, "1.0", os.uname().machine,
+    subprocess.run(["/usr/bin/ruby", PACKAGING / "make_gem.rb", tree, "1.0", os.uname().machine,
                     path], check=True)
     return path
 

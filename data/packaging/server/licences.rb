@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Usage: ruby licences.rb TOOLCHAIN TRIPLET
-# Gathers the licences of what the server packages carry, and a notice of them, in TOOLCHAIN/licences.
+# Gathers the licences of what the packages carry, and a notice of them, in TOOLCHAIN/licences.
 
 require "fileutils"
 require "json"
@@ -29,7 +29,7 @@ shared = SHARED.map do |name, (title, source)|
   FileUtils.cp_r("#{info}/recipe", "licences/#{title}") if package["license"].include?("GPL")
   <<~TEXT
     #{title} #{version} (#{package['license']})
-      source: #{format(source, version: version, series: version[/\d+\.\d+/])}
+      source: #{format(source, version:, series: version[/\d+\.\d+/])}
       binary: #{package['url']}
   TEXT
 end

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Usage: ruby make-gem.rb TREE VERSION MACHINE OUTPUT
+# Usage: ruby make_gem.rb TREE VERSION MACHINE OUTPUT
 # Packs an installed tree as a gem. It adds the gem's command to that tree.
 
 require "fileutils"

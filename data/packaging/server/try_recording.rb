@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Usage: ruby try-recording.rb PREFIX CLI RUBY
+# Usage: ruby try_recording.rb PREFIX CLI RUBY
 # Records a program in each mode, to PREFIX-MODE.tidemark, and holds the figures to the program's
 # own. CLI and RUBY are commands, quoted as for a shell.
 
