@@ -27,11 +27,11 @@ static void find_refusal(TmCapture *capture, gpointer refusal)
     *(GError **)refusal = tm_capture_explain_emptiness(capture);
 }
 
-static GError *explain_absence(TmSeries *series, guint n_woken, gboolean is_late)
+static GError *explain_absence(TmSequence *sequence, guint n_woken, gboolean is_late)
 {
-  GError *reason = n_woken == 0 ? tm_series_explain_refusal(series) : NULL;
+  GError *reason = n_woken == 0 ? tm_sequence_explain_refusal(sequence) : NULL;
   if (!reason)
-    tm_series_visit(series, find_refusal, &reason);
+    tm_sequence_visit(sequence, find_refusal, &reason);
   if (reason || !is_late)
     return reason;
   return g_error_new_literal(
@@ -42,25 +42,24 @@ static GError *explain_absence(TmSeries *series, guint n_woken, gboolean is_late
                        "stopped, or busy in native code."));
 }
 
-gboolean tm_await_join(TmSeries *series, char **warning, GError **error)
+gboolean tm_await_join(TmSequence *sequence, char **warning, GError **error)
 {
   gint64 deadline = g_get_monotonic_time() + JOIN_PATIENCE_US;
-  guint n_woken = tm_series_count_woken(series);
+  guint n_woken = tm_sequence_count_woken(sequence);
   GError *reason = NULL;
   for (guint64 n_joined; !reason; g_usleep(POLL_US)) {
     gboolean is_late = g_get_monotonic_time() >= deadline;
-    if (!tm_series_visit(series, count_joined, &n_joined)) {
-      reason = tm_series_get_problem(series);
+    if (!tm_sequence_visit(sequence, count_joined, &n_joined)) {
+      reason = tm_sequence_get_problem(sequence);
       break;
     }
     if (n_joined >= MAX(n_woken, 1))
       break;
     if (n_joined == 0) {
-      reason = explain_absence(series, n_woken, is_late);
+      reason = explain_absence(sequence, n_woken, is_late);
     } else if (is_late) {
-      *warning = g_strdup_printf(_("Processes that have joined so far: %u of %u. The others may "
-                                   "be stopped, or busy in native code."),
-                                 (guint)n_joined, n_woken);
+      *warning = g_strdup(_("Not all processes have joined yet. Some may be stopped, or busy in "
+                            "native code."));
       break;
     }
   }
@@ -87,16 +86,17 @@ static void look_at_walks(TmCapture *capture, gpointer data)
 }
 
 /* Processes take turns, and one that refuses leaves no file. So all are done once it is quiet. */
-gboolean tm_take_heap_snapshots(TmSeries *series)
+gboolean tm_take_heap_snapshots(TmSequence *sequence)
 {
   Walks walks = {0};
-  if (!tm_series_visit(series, look_at_walks, &walks) || !tm_series_take_heap_snapshot(series))
+  if (!tm_sequence_visit(sequence, look_at_walks, &walks) ||
+      !tm_sequence_take_heap_snapshot(sequence))
     return FALSE;
   gint64 now = g_get_monotonic_time();
   gint64 quiet_at = now + FIRST_SNAPSHOT_PATIENCE_US, deadline = now + ALL_SNAPSHOTS_PATIENCE_US;
   for (; now < MIN(quiet_at, deadline); g_usleep(POLL_US)) {
     now = g_get_monotonic_time();
-    if (!tm_series_visit(series, look_at_walks, &walks))
+    if (!tm_sequence_visit(sequence, look_at_walks, &walks))
       break;
     if (walks.is_active)
       quiet_at = g_get_monotonic_time() + NEXT_SNAPSHOT_PATIENCE_US;

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "launch/announce.h"
-#include "launch/program-output.h"
+#include "launch/captured-output.h"
 #include "launch/program.h"
 #include "launch/remote.h"
 #include "launch/session-names.h"
@@ -21,13 +21,13 @@ struct _TmRecording {
   TmLaunch *launch;
   GPid pid;
   gboolean is_finished;
-  TmSeries *series;
+  TmSequence *sequence;
   TmRemote *remote;   /* may be NULL */
   TmStandby *standby; /* may be NULL */
   TmTarget *target;   /* NULL if we started the program */
 
   /* The follower thread's, once it runs. */
-  TmProgramOutput output;
+  TmCapturedOutput output;
   gint64 begin_at; /* monotonic µs; G_MAXINT64 for never */
 
   GMutex mutex;
@@ -53,7 +53,7 @@ static void note_beginning(gpointer data, const char *path)
   g_cond_signal(&self->changed);
 }
 
-static void note_end(gpointer data, const TmOutcome *outcome)
+static void note_end(gpointer data, const TmSessionOutcome *outcome)
 {
   TmRecording *self = data;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
@@ -71,11 +71,11 @@ static void tell(gpointer data, const char *text)
   tm_announce(self->context, g_object_ref(self), notice_signal, text, NULL);
 }
 
-static const TmSeriesHooks HOOKS = {note_beginning, note_end, tell};
+static const TmSequenceHooks HOOKS = {note_beginning, note_end, tell};
 
 static void pass_on_output(TmRecording *self, gboolean is_last)
 {
-  g_autofree char *text = tm_program_output_take(&self->output, is_last);
+  g_autofree char *text = tm_captured_output_take(&self->output, is_last);
   if (text)
     tm_announce(self->context, g_object_ref(self), output_signal, text, NULL);
 }
@@ -111,14 +111,15 @@ static gboolean has_exited_by(TmRecording *self, gint64 time)
 static void begin_after_delay(TmRecording *self)
 {
   self->begin_at = G_MAXINT64;
-  g_auto(TmOutcome) failure = {0};
-  if (!tm_series_has_begun(self->series) && !tm_series_begin(self->series, NULL, &failure.problem))
+  g_auto(TmSessionOutcome) failure = {0};
+  if (!tm_sequence_has_begun(self->sequence) &&
+      !tm_sequence_begin(self->sequence, NULL, &failure.problem))
     note_end(self, &failure);
 }
 
 static void explain_no_session(TmRecording *self)
 {
-  g_auto(TmOutcome) failure = {0};
+  g_auto(TmSessionOutcome) failure = {0};
   if (self->standby)
     failure.problem = tm_standby_explain_refusal(self->standby);
   if (!failure.problem && self->begin_at != G_MAXINT64)
@@ -138,16 +139,16 @@ static gpointer follow(gpointer data)
   for (gint64 due = G_MAXINT64; !has_exited_by(self, MIN(due, self->begin_at));) {
     if (g_get_monotonic_time() >= self->begin_at)
       begin_after_delay(self);
-    if (tm_series_tend(self->series, &due))
+    if (tm_sequence_tend(self->sequence, &due))
       tm_announce(self->context, g_object_ref(self), time_up_signal, NULL, NULL);
     pass_on_output(self, FALSE);
   }
   if (waiter)
     g_thread_join(waiter);
   pass_on_output(self, TRUE);
-  tm_series_close(self->series, waiter ? &self->end : NULL);
+  tm_sequence_close(self->sequence, waiter ? &self->end : NULL);
   g_clear_pointer(&self->remote, tm_remote_close);
-  if (!tm_series_has_begun(self->series))
+  if (!tm_sequence_has_begun(self->sequence))
     explain_no_session(self);
   g_clear_pointer(&self->standby, tm_standby_free);
   tm_announce(self->context, self, finished_signal, NULL, NULL);
@@ -158,19 +159,19 @@ static gboolean prepare(TmRecording *self, TmRecorderPlace *place, GError **erro
 {
   gboolean stands_by = tm_launch_stands_by(self->launch);
   self->standby = stands_by ? tm_standby_new(error) : NULL;
-  self->series = tm_series_new(self->launch, self->standby, NULL, &HOOKS, self);
-  if ((stands_by && !self->standby) || !tm_series_keep_metrics(self->series, error))
+  self->sequence = tm_sequence_new(self->launch, self->standby, NULL, &HOOKS, self);
+  if ((stands_by && !self->standby) || !tm_sequence_keep_metrics(self->sequence, error))
     return FALSE;
   if (self->standby) {
     *place =
         (TmRecorderPlace){tm_standby_get_folder(self->standby), tm_standby_get_pass(self->standby),
                           tm_standby_get_path(self->standby)};
-  } else if (tm_series_begin(self->series, NULL, error)) {
-    const TmCapture *capture = tm_series_peek(self->series);
+  } else if (tm_sequence_begin(self->sequence, NULL, error)) {
+    const TmCapture *capture = tm_sequence_peek(self->sequence);
     *place = (TmRecorderPlace){tm_capture_get_folder(capture)->path, tm_capture_get_pass(capture)};
   }
   return place->folder && (self->launch->io == TM_PROGRAM_IO_INHERIT ||
-                           tm_program_output_open(&self->output, place->folder, error));
+                           tm_captured_output_open(&self->output, place->folder, error));
 }
 
 static gboolean start_program(TmRecording *self, const TmLaunch *launch, GError **error)
@@ -191,7 +192,7 @@ static gboolean start_program(TmRecording *self, const TmLaunch *launch, GError 
     self->problem = g_error_new(TM_ERROR, TM_ERROR_LAUNCH, _("The program ran unrecorded. %s"),
                                 failure->message);
     self->begin_at = G_MAXINT64;
-    tm_series_close(self->series, NULL);
+    tm_sequence_close(self->sequence, NULL);
   }
   self->pid = tm_program_start(launch, executable, &place, self->output.fd, error);
   return self->pid != 0;
@@ -206,9 +207,9 @@ static gboolean attach(TmRecording *self, const TmLaunch *launch, GError **error
   TmLaunch described = *launch;
   tm_target_describe(self->target, &described);
   self->launch = tm_launch_copy(&described);
-  self->series = tm_series_new(self->launch, NULL, self->target, &HOOKS, self);
-  return tm_series_keep_metrics(self->series, error) &&
-         (launch->delay > 0 || tm_series_begin(self->series, NULL, error));
+  self->sequence = tm_sequence_new(self->launch, NULL, self->target, &HOOKS, self);
+  return tm_sequence_keep_metrics(self->sequence, error) &&
+         (launch->delay > 0 || tm_sequence_begin(self->sequence, NULL, error));
 }
 
 TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
@@ -221,7 +222,7 @@ TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
   if (!(launch->attach_to ? attach(self, launch, error) : start_program(self, launch, error)))
     return NULL;
   if (launch->is_controllable)
-    self->remote = tm_remote_open(self->series, self->launch, self->pid, tell, self);
+    self->remote = tm_remote_open(self->sequence, self->launch, self->pid, tell, self);
   g_thread_unref(g_thread_new("tm-follow", follow, g_object_ref(self)));
   return g_steal_pointer(&self);
 }
@@ -240,20 +241,20 @@ GPid tm_recording_get_pid(TmRecording *self)
 void tm_recording_set_paused(TmRecording *self, gboolean paused)
 {
   if (!tm_recording_has_exited(self))
-    tm_series_set_paused(self->series, paused);
+    tm_sequence_set_paused(self->sequence, paused);
 }
 
 void tm_recording_take_heap_snapshot(TmRecording *self)
 {
   if (!tm_recording_has_exited(self))
-    tm_series_take_heap_snapshot(self->series);
+    tm_sequence_take_heap_snapshot(self->sequence);
 }
 
 void tm_recording_stop(TmRecording *self)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
   if (self->exited) {
-    tm_series_hurry(self->series);
+    tm_sequence_hurry(self->sequence);
   } else if (self->target) {
     g_atomic_int_set(&self->exited, TRUE);
     g_cond_signal(&self->changed);
@@ -266,7 +267,7 @@ void tm_recording_stop(TmRecording *self)
 void tm_recording_hurry(TmRecording *self)
 {
   if (tm_recording_has_exited(self))
-    tm_series_hurry(self->series);
+    tm_sequence_hurry(self->sequence);
 }
 
 gboolean tm_recording_has_exited(TmRecording *self)
@@ -299,7 +300,7 @@ static void tm_recording_finalize(GObject *object)
   TmRecording *self = TM_RECORDING(object);
   if (self->output.fd >= 0)
     close(self->output.fd);
-  g_clear_pointer(&self->series, tm_series_free);
+  g_clear_pointer(&self->sequence, tm_sequence_free);
   g_clear_pointer(&self->standby, tm_standby_free);
   g_clear_pointer(&self->target, tm_target_free);
   g_clear_pointer(&self->launch, tm_launch_free);

@@ -16,11 +16,11 @@ enum {
 };
 
 struct TmRemote {
-  TmSeries *series;
+  TmSequence *sequence;
   const TmLaunch *launch;
   TmTell *tell;
   gpointer data;
-  TmServer *server;
+  TmControlServer *server;
   GMutex turn; /* held by a request that begins or ends a session, until it has its answer */
 };
 
@@ -31,7 +31,8 @@ typedef struct {
   gboolean has_lent;
 } Answer;
 
-typedef gboolean Handler(TmRemote *remote, const TmCall *call, Answer *answer, GError **error);
+typedef gboolean Handler(TmRemote *remote, const TmClientCall *call, Answer *answer,
+                         GError **error);
 
 static gboolean refuse(const char *reason, GError **error)
 {
@@ -42,20 +43,20 @@ static gboolean refuse(const char *reason, GError **error)
 static TmMessageKind greet(gpointer data)
 {
   const TmRemote *remote = data;
-  TmSeriesState state = tm_series_get_state(remote->series);
-  return state == TM_SERIES_RECORDING ? TM_GREETING_RECORDING
-         : state == TM_SERIES_LENT    ? TM_GREETING_LENT
-         : state == TM_SERIES_OVER    ? TM_GREETING_OVER
-         : remote->launch->attach_to  ? TM_GREETING_WAITING
-                                      : TM_GREETING_STANDING_BY;
+  TmSequenceState state = tm_sequence_get_state(remote->sequence);
+  return state == TM_SEQUENCE_RECORDING ? TM_GREETING_RECORDING
+         : state == TM_SEQUENCE_LENT    ? TM_GREETING_LENT
+         : state == TM_SEQUENCE_OVER    ? TM_GREETING_OVER
+         : remote->launch->attach_to    ? TM_GREETING_WAITING
+                                        : TM_GREETING_STANDING_BY;
 }
 
 static gboolean refuse_without_session(const TmRemote *remote, GError **error)
 {
-  TmSeriesState state = tm_series_get_state(remote->series);
+  TmSequenceState state = tm_sequence_get_state(remote->sequence);
   return refuse(
-      state == TM_SERIES_LENT ? _("Another Tidemark is recording the program. Use that one.")
-      : state == TM_SERIES_OVER
+      state == TM_SEQUENCE_LENT ? _("Another Tidemark is recording the program. Use that one.")
+      : state == TM_SEQUENCE_OVER
           ? _("Recording has ended. To record the program again, use “tidemark-cli attach”.")
           : _("The program is not being recorded. Begin a session with “start”."),
       error);
@@ -70,13 +71,13 @@ static TmSettings *read_settings(const TmLaunch *launch, GError **error)
 /* A session that nobody joined is ended, so that a failure leaves the program as it was. */
 static gboolean begin(TmRemote *remote, const TmSessionOrder *order, Answer *answer, GError **error)
 {
-  if (!tm_series_begin(remote->series, order, error))
+  if (!tm_sequence_begin(remote->sequence, order, error))
     return FALSE;
-  g_autofree char *path = tm_series_get_path(remote->series);
+  g_autofree char *path = tm_sequence_get_path(remote->sequence);
   g_strlcpy(answer->message.path, path ? path : "", sizeof answer->message.path);
   g_autofree char *warning = NULL;
-  if (!tm_await_join(remote->series, &warning, error)) {
-    g_autoptr(TmFinished) nothing G_GNUC_UNUSED = tm_series_end(remote->series, NULL);
+  if (!tm_await_join(remote->sequence, &warning, error)) {
+    g_autoptr(TmFinished) nothing G_GNUC_UNUSED = tm_sequence_end(remote->sequence, NULL);
     return FALSE;
   }
   g_strlcpy(answer->message.text, warning ? warning : "", sizeof answer->message.text);
@@ -85,7 +86,7 @@ static gboolean begin(TmRemote *remote, const TmSessionOrder *order, Answer *ans
 
 /* Only then is writing to the client's path no more than the client could do. A service often has
  * a /tmp of its own, or may not write where its user can. */
-static gboolean shares_view(const TmCall *call)
+static gboolean shares_view(const TmClientCall *call)
 {
   g_autofree char *folder = g_path_get_dirname(call->request.text);
   struct stat theirs, ours;
@@ -94,14 +95,14 @@ static gboolean shares_view(const TmCall *call)
          theirs.st_ino == ours.st_ino && eaccess(folder, W_OK) == 0;
 }
 
-static gboolean is_clients_own(const TmCall *call)
+static gboolean is_clients_own(const TmClientCall *call)
 {
   struct stat file;
   return call->user == 0 || call->user == geteuid() ||
          (fstat(call->file, &file) == 0 && file.st_uid == call->user);
 }
 
-static gboolean start(TmRemote *remote, const TmCall *call, Answer *answer, GError **error)
+static gboolean start(TmRemote *remote, const TmClientCall *call, Answer *answer, GError **error)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&remote->turn);
   if (call->file >= 0 && !is_clients_own(call))
@@ -119,7 +120,7 @@ static gboolean start(TmRemote *remote, const TmCall *call, Answer *answer, GErr
   return begin(remote, &order, answer, error);
 }
 
-static gboolean enclose(const TmFinished *finished, const TmCall *call, Answer *answer,
+static gboolean enclose(const TmFinished *finished, const TmClientCall *call, Answer *answer,
                         GError **error)
 {
   g_strlcpy(answer->message.path, finished->path, sizeof answer->message.path);
@@ -131,17 +132,17 @@ static gboolean enclose(const TmFinished *finished, const TmCall *call, Answer *
   return FALSE;
 }
 
-static gboolean end(TmRemote *remote, const TmCall *call, Answer *answer, GError **error)
+static gboolean end(TmRemote *remote, const TmClientCall *call, Answer *answer, GError **error)
 {
   g_autoptr(GError) problem = NULL;
-  answer->closed = tm_series_end(remote->series, &problem);
+  answer->closed = tm_sequence_end(remote->sequence, &problem);
   answer->message.flags = TM_FLAG_CLOSED;
   if (answer->closed)
     return enclose(answer->closed, call, answer, error);
   return problem ? refuse(problem->message, error) : refuse_without_session(remote, error);
 }
 
-static gboolean stop(TmRemote *remote, const TmCall *call, Answer *answer, GError **error)
+static gboolean stop(TmRemote *remote, const TmClientCall *call, Answer *answer, GError **error)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&remote->turn);
   return end(remote, call, answer, error);
@@ -163,29 +164,29 @@ static void save_capture(TmCapture *capture, gpointer data)
     refuse(g_strerror(ENOSYS), saving->error);
 }
 
-static gboolean save(TmRemote *remote, const TmCall *call, Answer *answer, GError **error)
+static gboolean save(TmRemote *remote, const TmClientCall *call, Answer *answer, GError **error)
 {
   Saving saving = {-1, error};
-  g_autofree char *path = tm_series_get_path(remote->series);
-  if (tm_series_visit(remote->series, save_capture, &saving)) {
+  g_autofree char *path = tm_sequence_get_path(remote->sequence);
+  if (tm_sequence_visit(remote->sequence, save_capture, &saving)) {
     g_strlcpy(answer->message.path, path ? path : "", sizeof answer->message.path);
     answer->file = tm_reopen_for_reading(saving.file);
     return answer->file >= 0 || (saving.file >= 0 && refuse(g_strerror(errno), error));
   }
-  g_autoptr(TmFinished) last = tm_series_get_last(remote->series);
-  if (!last || tm_series_get_state(remote->series) == TM_SERIES_LENT)
+  g_autoptr(TmFinished) last = tm_sequence_get_last(remote->sequence);
+  if (!last || tm_sequence_get_state(remote->sequence) == TM_SEQUENCE_LENT)
     return refuse_without_session(remote, error);
   gboolean is_enclosed = enclose(last, call, answer, error);
   answer->message.path[0] = '\0';
   return is_enclosed;
 }
 
-static gboolean snapshot(TmRemote *remote, const TmCall *call, Answer *answer, GError **error)
+static gboolean snapshot(TmRemote *remote, const TmClientCall *call, Answer *answer, GError **error)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&remote->turn);
-  if (tm_series_get_state(remote->series) != TM_SERIES_READY || remote->launch->attach_to) {
+  if (tm_sequence_get_state(remote->sequence) != TM_SEQUENCE_READY || remote->launch->attach_to) {
     g_clear_pointer(&locker, g_mutex_locker_free);
-    if (!tm_take_heap_snapshots(remote->series))
+    if (!tm_take_heap_snapshots(remote->sequence))
       return refuse_without_session(remote, error);
     return !(call->request.flags & TM_FLAG_WANTS_FILE) || save(remote, call, answer, error);
   }
@@ -194,12 +195,12 @@ static gboolean snapshot(TmRemote *remote, const TmCall *call, Answer *answer, G
   settings->requests = FALSE;
   if (!begin(remote, &(TmSessionOrder){settings, .is_brief = TRUE}, answer, error))
     return FALSE;
-  tm_take_heap_snapshots(remote->series);
+  tm_take_heap_snapshots(remote->sequence);
   return end(remote, call, answer, error);
 }
 
 /* The processes open the folder with their own rights, and some of them may have ours. */
-static gboolean lend(TmRemote *remote, const TmCall *call, Answer *answer, GError **error)
+static gboolean lend(TmRemote *remote, const TmClientCall *call, Answer *answer, GError **error)
 {
   const TmMessage *request = &call->request;
   if (call->user != 0 && call->user != geteuid())
@@ -209,12 +210,12 @@ static gboolean lend(TmRemote *remote, const TmCall *call, Answer *answer, GErro
   if (!tm_launch_stands_by(remote->launch) || !g_path_is_absolute(request->path) ||
       strlen(request->text) >= TM_PASS_SIZE)
     return refuse(g_strerror(EINVAL), error);
-  answer->has_lent = tm_series_lend(remote->series, request->path, request->text,
-                                    &answer->message.n_processes, error);
+  answer->has_lent = tm_sequence_lend(remote->sequence, request->path, request->text,
+                                      &answer->message.n_processes, error);
   return answer->has_lent;
 }
 
-static void await_taking(const TmRemote *remote, const TmCall *call, const TmFinished *closed)
+static void await_taking(const TmRemote *remote, const TmClientCall *call, const TmFinished *closed)
 {
   TmMessage message;
   if (!tm_message_receive(call->socket, &message, NULL, TAKE_PATIENCE_MS, NULL) ||
@@ -226,7 +227,7 @@ static void await_taking(const TmRemote *remote, const TmCall *call, const TmFin
   remote->tell(remote->data, text);
 }
 
-static void serve(gpointer data, const TmCall *call)
+static void serve(gpointer data, const TmClientCall *call)
 {
   static Handler *const handlers[] = {[TM_REQUEST_START] = start,
                                       [TM_REQUEST_STOP] = stop,
@@ -250,20 +251,20 @@ static void serve(gpointer data, const TmCall *call)
     await_taking(remote, call, closed);
   if (answer.has_lent) {
     tm_message_receive(call->socket, &answer.message, NULL, -1, NULL);
-    tm_series_take_back(remote->series);
+    tm_sequence_take_back(remote->sequence);
   }
 }
 
-TmRemote *tm_remote_open(TmSeries *series, const TmLaunch *launch, GPid program, TmTell *tell,
+TmRemote *tm_remote_open(TmSequence *sequence, const TmLaunch *launch, GPid program, TmTell *tell,
                          gpointer data)
 {
   static const TmService service = {greet, serve};
   TmRemote *remote = g_new(TmRemote, 1);
-  *remote = (TmRemote){series, launch, tell, data};
+  *remote = (TmRemote){sequence, launch, tell, data};
   g_mutex_init(&remote->turn);
-  remote->server = tm_server_open(program, &service, remote);
+  remote->server = tm_control_server_open(program, &service, remote);
   int code = errno;
-  if (launch->standby && tm_series_get_state(series) != TM_SERIES_OVER) {
+  if (launch->standby && tm_sequence_get_state(sequence) != TM_SEQUENCE_OVER) {
     g_autofree char *text =
         remote->server
             ? g_strdup_printf(_("Standing by. To record, run: tidemark-cli control %d start"),
@@ -278,7 +279,7 @@ TmRemote *tm_remote_open(TmSeries *series, const TmLaunch *launch, GPid program,
 
 void tm_remote_close(TmRemote *remote)
 {
-  g_clear_pointer(&remote->server, tm_server_close);
+  g_clear_pointer(&remote->server, tm_control_server_close);
   g_mutex_clear(&remote->turn);
   g_free(remote);
 }

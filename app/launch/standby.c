@@ -82,7 +82,8 @@ static TmStandby *create_in(const char *root)
   standby->folder.path = g_canonicalize_filename(folder, NULL);
   standby->folder.lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   standby->path = tm_folder_file(&standby->folder, TM_STANDBY_NAME);
-  flock(standby->folder.lock, LOCK_EX);
+  if (standby->folder.lock >= 0)
+    flock(standby->folder.lock, LOCK_EX);
   if (standby->folder.lock >= 0 && map_file(standby))
     return standby;
   int code = errno;

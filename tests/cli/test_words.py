@@ -24,7 +24,7 @@ PHRASES = re.compile("|".join([
 BARE_NUMBER = re.compile(r"%(\d\$)?('[.*\d]*[a-z]+|\d*(l|ll|z)?[diu]|\.0f|<PRI\w+>)")
 # Numbers that name a thing, or that are always under a thousand.
 NOT_COUNTS = re.compile("|".join([
-    r"\b(GC|line|offset|process|thread|status|signal|version|profile|run|row) #",
+    r"\b(GC|line|offset|process|control|thread|status|signal|version|profile|run|row) #",
     r"limit of # (GiB|MiB|times|levels)",
     r"over # MB|at most # (times|sets)|takes # argument|for # of the time",
     r"(between|from) (#|1) (and|to) #",  # bounds, as they are to be typed

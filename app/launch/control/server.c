@@ -12,7 +12,7 @@ enum {
   REST_US = 100000, /* after a failure to accept, as for lack of descriptors */
 };
 
-struct TmServer {
+struct TmControlServer {
   GPid program;
   const TmService *service;
   gpointer data;
@@ -25,8 +25,8 @@ struct TmServer {
 };
 
 typedef struct {
-  TmServer *server;
-  TmCall call;
+  TmControlServer *server;
+  TmClientCall call;
 } Job;
 
 /* A program may have changed its user below a wrapper such as su, or only in its workers. Commands
@@ -43,7 +43,7 @@ static gboolean has_ruby_of(GPid program, uid_t user)
   return FALSE;
 }
 
-static gboolean may_control(const TmServer *server, struct ucred peer)
+static gboolean may_control(const TmControlServer *server, struct ucred peer)
 {
   /* One from outside a container has no id here, and may only look like the user `nobody`. */
   return peer.uid == 0 ||
@@ -52,7 +52,7 @@ static gboolean may_control(const TmServer *server, struct ucred peer)
 }
 
 /* Returns the connection, or -1. */
-static int let_in(const TmServer *server)
+static int let_in(const TmControlServer *server)
 {
   int client = accept4(server->socket, NULL, NULL, SOCK_CLOEXEC);
   if (client < 0) {
@@ -80,7 +80,7 @@ static void free_job(gpointer data)
 static gpointer work(gpointer data)
 {
   Job *job = data;
-  TmServer *server = job->server;
+  TmControlServer *server = job->server;
   server->service->serve(server->data, &job->call);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->mutex);
   g_ptr_array_remove(server->jobs, job);
@@ -89,7 +89,7 @@ static gpointer work(gpointer data)
 }
 
 /* Takes `client`. */
-static void take_request(TmServer *server, int client)
+static void take_request(TmControlServer *server, int client)
 {
   Job *job = g_new0(Job, 1);
   job->server = server;
@@ -110,7 +110,7 @@ static void take_request(TmServer *server, int client)
 
 static gpointer listen_for_clients(gpointer data)
 {
-  TmServer *server = data;
+  TmControlServer *server = data;
   g_autoptr(GArray) watched = g_array_new(FALSE, FALSE, sizeof(struct pollfd));
   g_array_append_val(watched, ((struct pollfd){server->socket, POLLIN}));
 #define WATCHED(i) g_array_index(watched, struct pollfd, i)
@@ -137,14 +137,14 @@ static gpointer listen_for_clients(gpointer data)
   return NULL;
 }
 
-TmServer *tm_server_open(GPid program, const TmService *service, gpointer data)
+TmControlServer *tm_control_server_open(GPid program, const TmService *service, gpointer data)
 {
   TmAddress address = {getpid(), program, (guint64)g_random_int() << 32 | g_random_int()};
   int socket = tm_address_listen(&address);
   if (socket < 0)
     return NULL;
-  TmServer *server = g_new(TmServer, 1);
-  *server = (TmServer){program, service, data, socket};
+  TmControlServer *server = g_new(TmControlServer, 1);
+  *server = (TmControlServer){program, service, data, socket};
   g_mutex_init(&server->mutex);
   g_cond_init(&server->changed);
   server->jobs = g_ptr_array_new_with_free_func(free_job);
@@ -152,7 +152,7 @@ TmServer *tm_server_open(GPid program, const TmService *service, gpointer data)
   return server;
 }
 
-void tm_server_close(TmServer *server)
+void tm_control_server_close(TmControlServer *server)
 {
   g_atomic_int_set(&server->is_closing, TRUE);
   shutdown(server->socket, SHUT_RD);

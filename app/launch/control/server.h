@@ -4,22 +4,22 @@
 
 #include "launch/control/protocol.h"
 
-typedef struct TmServer TmServer;
+typedef struct TmControlServer TmControlServer;
 
 typedef struct {
   int socket;
   uid_t user;
   TmMessage request;
   int file; /* that came with it, or -1; the server closes it */
-} TmCall;
+} TmClientCall;
 
 typedef struct {
   TmMessageKind (*greet)(gpointer data); /* must not block */
-  void (*serve)(gpointer data, const TmCall *call);
+  void (*serve)(gpointer data, const TmClientCall *call);
 } TmService;
 
 /* NULL, with errno set, where the system allows no such socket. */
-TmServer *tm_server_open(GPid program, const TmService *service, gpointer data);
+TmControlServer *tm_control_server_open(GPid program, const TmService *service, gpointer data);
 
 /* Waits for the requests in hand. Loans end. */
-void tm_server_close(TmServer *server);
+void tm_control_server_close(TmControlServer *server);

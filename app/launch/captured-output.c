@@ -1,4 +1,4 @@
-#include "launch/program-output.h"
+#include "launch/captured-output.h"
 
 #include "core/error.h"
 #include "launch/folder.h"
@@ -11,7 +11,7 @@ enum {
   MOST_AT_ONCE = 64 << 10
 };
 
-gboolean tm_program_output_open(TmProgramOutput *output, const char *folder, GError **error)
+gboolean tm_captured_output_open(TmCapturedOutput *output, const char *folder, GError **error)
 {
   g_autofree char *path = g_build_filename(folder, TM_OUTPUT_NAME, NULL);
   output->fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
@@ -21,7 +21,7 @@ gboolean tm_program_output_open(TmProgramOutput *output, const char *folder, GEr
   return output->fd >= 0;
 }
 
-char *tm_program_output_take(TmProgramOutput *output, gboolean is_last)
+char *tm_captured_output_take(TmCapturedOutput *output, gboolean is_last)
 {
   off_t end = output->fd < 0 ? 0 : lseek(output->fd, 0, SEEK_END);
   if (end <= output->n_read)

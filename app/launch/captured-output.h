@@ -8,9 +8,9 @@
 typedef struct {
   int fd; /* -1 where the output is not captured */
   off_t n_read;
-} TmProgramOutput;
+} TmCapturedOutput;
 
-gboolean tm_program_output_open(TmProgramOutput *output, const char *folder, GError **error);
+gboolean tm_captured_output_open(TmCapturedOutput *output, const char *folder, GError **error);
 
 /* What is new, as UTF-8, or NULL. Of a flood, only the newest. */
-char *tm_program_output_take(TmProgramOutput *output, gboolean is_last);
+char *tm_captured_output_take(TmCapturedOutput *output, gboolean is_last);
