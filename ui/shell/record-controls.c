@@ -35,14 +35,23 @@ static void name_button(GtkWidget *button, const char *name, const char *tooltip
   gtk_widget_set_tooltip_text(button, tooltip);
 }
 
-static void update_buttons(TmRecordControls *self, gboolean running, gboolean paused)
+static const char *explain_start_or_stop(TmRunner *runner)
 {
+  if (tm_runner_get_choice(runner).pid)
+    return tm_runner_is_running(runner) ? _("Stop Recording, and Let the Program Run On (Ctrl+.)")
+                                        : _("Record the Chosen Program (Ctrl+R)");
+  return tm_runner_is_running(runner) ? _("Stop the Program (Ctrl+.)")
+                                      : _("Run and Record the Program (Ctrl+R)");
+}
+
+static void update_buttons(TmRecordControls *self, TmRunner *runner)
+{
+  gboolean running = tm_runner_is_running(runner), paused = tm_runner_is_paused(runner);
   const char *label = running ? _("Stop") : C_("action", "Start");
   gtk_label_set_text(self->label, label);
   gtk_image_set_from_icon_name(self->icon,
                                running ? "media-playback-stop-symbolic" : "media-record-symbolic");
-  name_button(self->start_or_stop, label,
-              running ? _("Stop the Program (Ctrl+.)") : _("Run and Record the Program (Ctrl+R)"));
+  name_button(self->start_or_stop, label, explain_start_or_stop(runner));
   gtk_widget_remove_css_class(self->start_or_stop,
                               running ? "suggested-action" : "destructive-action");
   gtk_widget_add_css_class(self->start_or_stop,
@@ -59,7 +68,7 @@ static void update_buttons(TmRecordControls *self, gboolean running, gboolean pa
 static void update(TmRecordControls *self, TmRunner *runner)
 {
   gboolean running = tm_runner_is_running(runner);
-  update_buttons(self, running, tm_runner_is_paused(runner));
+  update_buttons(self, runner);
   gtk_widget_set_visible(GTK_WIDGET(self->timer), running);
   if (!running) {
     g_clear_handle_id(&self->ticker, g_source_remove);
@@ -73,6 +82,7 @@ static void update(TmRecordControls *self, TmRunner *runner)
 void tm_record_controls_follow(TmRecordControls *self, TmRunner *runner)
 {
   g_signal_connect_object(runner, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(runner, "chosen", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   update(self, runner);
 }
 

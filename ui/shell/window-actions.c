@@ -190,6 +190,6 @@ void tm_window_update_actions(TmWindow *self)
   enable(self, "details", has_session);
   enable(self, "start", !running);
   enable(self, "stop", running);
-  enable(self, "pause", running);
-  enable(self, "heap-snapshot", running);
+  enable(self, "pause", running && tm_runner_get_recording(self->runner));
+  enable(self, "heap-snapshot", running && tm_runner_get_recording(self->runner));
 }

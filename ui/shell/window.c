@@ -139,8 +139,10 @@ static void on_stop_answered(gpointer window, const char *reply)
 static gboolean tm_window_close_request(GtkWindow *window)
 {
   TmWindow *self = TM_WINDOW(window);
+  const char *stop =
+      tm_runner_get_choice(self->runner).pid ? _("_Stop Recording") : _("_Stop the Program");
   const TmReply replies[] = {
-      {"cancel", _("_Cancel")}, {"stop", _("_Stop the Program"), ADW_RESPONSE_DESTRUCTIVE}, {NULL}};
+      {"cancel", _("_Cancel")}, {"stop", stop, ADW_RESPONSE_DESTRUCTIVE}, {NULL}};
   self->closing = FALSE;
   if (tm_runner_is_running(self->runner))
     tm_ask(GTK_WIDGET(self), _("Stop Recording?"),

@@ -1,6 +1,7 @@
 /* Runs and records a window's program. */
 #pragma once
 
+#include "launch/attach/choice.h"
 #include "launch/recording.h"
 #include "settings/settings-store.h"
 
@@ -9,7 +10,7 @@
  *   "started" (), "output" (const char *text)
  *   "ended" ()     the recording is complete; the status does not say so yet
  *   "finished" ()  after that, or after a failure to start
- * and "changed" () with each new status. */
+ * and "changed" () with each new status, and "chosen" () with each new choice. */
 #define TM_TYPE_RUNNER (tm_runner_get_type())
 G_DECLARE_FINAL_TYPE(TmRunner, tm_runner, TM, RUNNER, GObject)
 
@@ -25,14 +26,18 @@ const TmProgram *tm_runner_get_program(TmRunner *self);
 /* Takes over the fields. */
 void tm_runner_take_program(TmRunner *self, TmProgram program);
 
+/* A running program to record in place of that. It cannot change during a run. */
+TmRubyChoice tm_runner_get_choice(TmRunner *self);
+void tm_runner_set_choice(TmRunner *self, TmRubyChoice choice);
+
 gboolean tm_runner_can_start(TmRunner *self);
 /* With a copy of the settings as they are now. */
 void tm_runner_start(TmRunner *self);
-/* Asks the program to end; a second call kills it. */
+/* Asks the program to end; a second call kills it. A chosen program only ceases to be recorded. */
 void tm_runner_stop(TmRunner *self);
 void tm_runner_toggle_pause(TmRunner *self);
 
-/* The latest; NULL before the first. */
+/* The latest; NULL before the first, and while a chosen program is being reached. */
 TmRecording *tm_runner_get_recording(TmRunner *self);
 gboolean tm_runner_is_running(TmRunner *self);
 gboolean tm_runner_is_paused(TmRunner *self);

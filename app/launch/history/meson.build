@@ -1,5 +1,6 @@
 launch_sources += files(
   'budget.c',
+  'fetch.c',
   'history.c',
   'kept-run.c',
 )

@@ -49,6 +49,8 @@ static gboolean refuse(TmProgramRows *self, GtkEditable *field, const char *reas
 
 static gboolean refuse_if_unfit(TmProgramRows *self, TmRunner *runner)
 {
+  if (tm_runner_get_choice(runner).pid)
+    return FALSE;
   g_autoptr(GError) error = NULL;
   g_strfreev(tm_command_from_text(gtk_editable_get_text(self->command), &error));
   if (error)
