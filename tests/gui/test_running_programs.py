@@ -47,7 +47,7 @@ def test_standby_and_another_tidemarks_recording(window, tidemark, any_ruby):
         start(window)
         program.work()
         window.press("Take Heap Snapshot")
-        window.toast("Show")
+        window.toast("Took a heap snapshot")
         window.press("Stop")
         window.find("Run 1", "frame")
         assert tidemark.summary(save_session(window))["gc"]["count"] == 8

@@ -3,6 +3,7 @@ launch_sources += files(
   'errand.c',
   'frames.c',
   'gathering.c',
+  'choice.c',
   'identity.c',
   'loaded-file.c',
   'obstacles.c',
