@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import shutil
 import subprocess
 import urllib.error
 import urllib.parse
@@ -10,12 +11,18 @@ import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 
-from support.profiles import need
+import pytest
+
 from support.tidemark import wait_until
 
 Labels = dict[str, str]
 SERIES = re.compile(r"tidemark_(\w+)\{(.*)\} (\S+)", re.S)
 LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
+
+
+def _find(program: str) -> str:
+    unpacked = shutil.which(program, path=Path.home() / ".cache/tidemark/prometheus/usr/bin")
+    return unpacked or shutil.which(program) or pytest.skip(f"{program} needs ./dev prometheus")
 
 
 def _unescape(text: str) -> str:
@@ -45,7 +52,7 @@ class Metrics:
         return sum(values) if values else None
 
     def check(self) -> None:
-        result = subprocess.run([need("promtool"), "check", "metrics"], input=self.text,
+        result = subprocess.run([_find("promtool"), "check", "metrics"], input=self.text,
                                 capture_output=True)
         assert (result.returncode, result.stdout + result.stderr) == (0, b"")
 
@@ -53,7 +60,7 @@ class Metrics:
 @contextlib.contextmanager
 def _serve(log: Path, program: str, *flags: str) -> Iterator[str]:
     """Yields its address. The system chooses the port."""
-    command = [need(program), "--web.listen-address=127.0.0.1:0", *flags]
+    command = [_find(program), "--web.listen-address=127.0.0.1:0", *flags]
     with log.open("w") as output, subprocess.Popen(command, stderr=output) as server:
         try:
             pattern = re.compile(r'msg="Listening on" address=(127\.0\.0\.1:\d+)\s')

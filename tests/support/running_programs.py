@@ -46,7 +46,7 @@ def running(tidemark, ruby, prefix=()):
 def search_for(window, program, button="Running Program…"):
     """Returns its row. Other Rubies may be running, so it is found by its id."""
     window.show_page("record").press(button)
-    chooser = window.find("Choose a Running Program", "frame")
+    chooser = window.find("Choose a Running Program")
     chooser.find("Search running programs").set_text(f"shop {program.pid}")
 
     def only_row():
@@ -58,4 +58,4 @@ def search_for(window, program, button="Running Program…"):
 
 def choose(window, program, button="Running Program…"):
     search_for(window, program, button).click()
-    window.wait_until_gone("Choose a Running Program", "frame")
+    window.wait_until_gone("Choose a Running Program")

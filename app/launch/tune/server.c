@@ -44,8 +44,8 @@ static gboolean may_go_on(const Driver *driver, GError **error)
   if (tm_recording_has_exited(driver->server))
     g_set_error_literal(error, TM_ERROR, TM_ERROR_LAUNCH, _("The server ended by itself."));
   else if (g_get_monotonic_time() > driver->deadline)
-    g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH, _("The server was not ready after %d seconds."),
-                READY_PATIENCE_SECONDS);
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_LAUNCH,
+                        _("The server was not ready after five minutes."));
   else
     return TRUE;
   return FALSE;

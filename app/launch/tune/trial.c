@@ -85,9 +85,8 @@ static gboolean check_ending(const Run *run, const GError *failure, GError **err
     return FALSE;
   }
   if (run->was_killed)
-    g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH,
-                _("The server had not ended %d seconds after SIGTERM, and was killed."),
-                SECONDS_TO_SHUT_DOWN);
+    g_set_error_literal(error, TM_ERROR, TM_ERROR_LAUNCH,
+                        _("The server had not ended a minute after SIGTERM, and was killed."));
   else if (failure)
     g_set_error(error, TM_ERROR, TM_ERROR_LAUNCH,
                 _("The server ended too soon, with status %d. It must stay in the foreground."),
