@@ -28,6 +28,7 @@ static bool signed_off;
 static int flushes_until_lapse; /* of a sign-off that is in doubt; otherwise 0 */
 static bool has_job, has_finished, runs_on;
 static _Atomic uint64_t last_word_asked_at; /* of a program that runs on; 0 until then */
+static atomic_bool has_last_word;
 static size_t gc_count_at_fork;
 
 /* `allocations` is stored plus one, and only a Ruby thread can ask for it. */
@@ -90,6 +91,11 @@ static bool awaits_last_word(void)
     last_word_asked_at = tm_now();
   tm_warden_insist();
   return tm_now() < last_word_asked_at + LAST_WORD_PATIENCE_NS;
+}
+
+bool tm_recorder_is_concluding(void)
+{
+  return has_last_word;
 }
 
 void tm_recorder_end_if_asked(bool is_put_off)
@@ -193,8 +199,10 @@ static void job(void *unused)
     TM_TELL_SOURCES(job);
     if (tm_room_is_short() && tm_recording())
       renumber(thread);
-    if (last_word_asked_at && tm_recording() && tm_sessions_may_change())
+    if (last_word_asked_at && tm_recording() && tm_sessions_may_change()) {
+      has_last_word = true;
       tm_session_conclude();
+    }
   } else if (!has_finished && tm_sessions_may_change()) {
     tm_session_clear_away();
     if (tm_recorder.phase == TM_PHASE_IDLE)
@@ -208,6 +216,7 @@ void tm_recorder_get_going(bool program_runs_on)
   signed_off = false;
   flushes_until_lapse = 0;
   last_word_asked_at = 0;
+  has_last_word = false;
   TM_TELL_SOURCES(take_reading, NULL);
   if (runs_on)
     tm_warden_start();

@@ -12,6 +12,9 @@ void tm_recorder_get_going(bool program_runs_on);
 /* Whether the launcher has ended the session, or is needed and has died. */
 bool tm_recorder_is_unwanted(void);
 
+/* Whether a program that runs on is writing its last figures, which is no time of its own. */
+bool tm_recorder_is_concluding(void);
+
 /* Writes out all that is held in memory. Needs the lock. */
 void tm_recorder_flush(void);
 

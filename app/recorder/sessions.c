@@ -66,11 +66,6 @@ static VALUE stop_sources(VALUE unused)
   return tm_vm.nil;
 }
 
-static VALUE uninstall(VALUE unused)
-{
-  return rb_funcallv(ruby_half, rb_intern("uninstall"), 0, NULL);
-}
-
 static void drop_tables(void)
 {
   tm_lock();
@@ -87,7 +82,6 @@ static void take_down(void)
 {
   tm_threads_stop();
   run_undisturbed(stop_sources, 0);
-  run_undisturbed(uninstall, 0);
   tm_gvl_hooks_stop();
   drop_tables();
   tm_warden_dismiss();

@@ -9,7 +9,7 @@ typedef enum {
   TM_ARRIVAL_LATE,
 } TmArrival;
 
-/* `ruby_half` has the methods `install`, which returns nil or why it failed, and `uninstall`. */
+/* `ruby_half` has the method `install`, which returns nil or why it failed. */
 void tm_sessions_prepare(VALUE ruby_half);
 
 /* Whether the current thread may call the rest, from the job. */

@@ -86,6 +86,7 @@ static VALUE before_finalizers(VALUE id, VALUE data, int argc, const VALUE *argv
  * allocating. */
 static VALUE take_turn(VALUE id, VALUE data, int argc, const VALUE *argv, VALUE block)
 {
+  tm_waking_end(); /* the recorder may have been attached after the at_exit blocks */
   if (!tm_recording())
     return tm_vm.nil;
   turns.quiet = tm_gc_allocations() == turns.allocations ? turns.quiet + 1 : 0;

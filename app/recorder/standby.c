@@ -5,6 +5,7 @@
 #include "recorder/base/waking.h"
 #include "recorder/sessions.h"
 
+#include <errno.h>
 #include <linux/futex.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -25,7 +26,9 @@ static void *sleep_and_wake(void *unused)
   for (unsigned n_tries = 0;; n_tries++) {
     uint32_t turn = file->turn;
     if (!is_waiting(turn)) {
-      syscall(SYS_futex, &file->turn, FUTEX_WAIT, turn, NULL);
+      /* Where a sandbox forbids the wait, it looks now and then. */
+      if (syscall(SYS_futex, &file->turn, FUTEX_WAIT, turn, NULL) < 0 && errno != EAGAIN)
+        tm_waking_rest(UINT_MAX);
       continue;
     }
     n_tries = turn == tried ? n_tries : 0;
@@ -74,5 +77,7 @@ void tm_standby_keep_sleeper(void)
 
 void tm_standby_join(void)
 {
-  join(TM_ARRIVAL_LATE);
+  /* No hook fires inside another, so the sources' checks of theirs would fail. */
+  if (!tm_vm_is_in_hook())
+    join(TM_ARRIVAL_LATE);
 }

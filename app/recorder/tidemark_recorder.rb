@@ -27,16 +27,12 @@ module TidemarkRecorder
 
     private
 
-    # The native half calls these two, as each session begins and after it has ended.
+    # The native half calls this as each session begins.
     def install
       Watcher.install
       nil
     rescue StandardError, ScriptError => e
       e.message
-    end
-
-    def uninstall
-      Watcher.uninstall if Watcher.respond_to?(:uninstall)
     end
 
     def ready?(folder)
@@ -66,6 +62,8 @@ module TidemarkRecorder
 
       "#{ruby} (out of resources)" unless prepare
     rescue StandardError, ScriptError => e
+      # The next `attach` may bring files that can be read.
+      RubyVM.send(:remove_instance_variable, :@tidemark) if e.is_a?(LoadError)
       "#{ruby} (#{e.message})"
     ensure
       Object.send(:remove_const, :TidemarkRecorder)
@@ -76,7 +74,7 @@ module TidemarkRecorder
       modular_gc = RUBY_DESCRIPTION[/\+GC\[.*?\]/]
       return modular_gc if modular_gc
 
-      machine = MACHINES[File.binread(File.join(__dir__, "tidemark_native.so"), 1, 18).ord]
+      machine = MACHINES[File.binread(beside("tidemark_native.so"), 1, 18).ord]
       "[#{RUBY_PLATFORM}]" if RUBY_PLATFORM !~ /\A#{machine}/ || RUBY_PLATFORM.include?("musl")
     end
 
@@ -96,7 +94,7 @@ module TidemarkRecorder
       RubyVM::InstructionSequence.compile_file(beside("tidemark_watcher.rb")).eval
       return false unless Native.prepare(self, $PROGRAM_NAME, library_dirs)
 
-      Watcher.prepare if Watcher.respond_to?(:prepare)
+      Watcher.prepare
       true
     end
 

@@ -3,7 +3,7 @@
  * NULL. Those not marked otherwise run on a Ruby thread, without the lock.
  *
  * A process may have any number of sessions, one after another. Each goes through `open`, the Ruby
- * half's Watcher.install, `start`, and at its end `stop` and Watcher.uninstall. In a program that
+ * half's Watcher.install, `start`, and at its end `stop`. In a program that
  * is already running these come at any safe point, as a rule inside the job. Ruby's interrupts are
  * held back meanwhile, so they may run Ruby code, but must not wait or give up the GVL. */
 #pragma once

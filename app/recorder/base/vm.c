@@ -2,6 +2,8 @@
 
 #include "recorder/base/readable.h"
 
+#include <pthread.h>
+
 enum {
   TYPE_MASK = 0x1f,
   TYPE_CLASS = 0x02,
@@ -14,6 +16,7 @@ enum {
 
   RACTOR_WORDS_TO_SEARCH = 96,
   THREAD_WORDS_TO_SEARCH = 16,
+  CONTEXT_WORDS_TO_SEARCH = 24,
   DATA_WORD = 4, /* of an object that wraps a C structure */
 
   MAGIC_MASK = 0x7fff0001,
@@ -31,6 +34,8 @@ TmVm tm_vm = {.epoch = 1};
 static ID attached_name;
 static const TmContext *first_context; /* where the layout was checked */
 static int context_word;               /* of a thread */
+static int event_word; /* of a context; 0 if unknown */
+static pthread_t checker;
 static const TmContext *const volatile *running_context;
 
 void tm_vm_init(void)
@@ -150,9 +155,12 @@ const char *tm_module_name(VALUE module)
 
 static void take_context(VALUE data, const TmEvent *event)
 {
-  if (event->kind == RUBY_EVENT_NEWOBJ && event->self == rb_tracearg_self(event) &&
-      event->context->frame == event->frame)
-    first_context = event->context;
+  if (!pthread_equal(checker, pthread_self()) || event->kind != RUBY_EVENT_NEWOBJ ||
+      event->self != rb_tracearg_self(event) || event->context->frame != event->frame)
+    return;
+  first_context = event->context;
+  for (int i = 0; !event_word && i < CONTEXT_WORDS_TO_SEARCH; i++)
+    event_word = word_of((VALUE)first_context, i) == (VALUE)event ? i : 0;
 }
 
 /* Finds the frame size by looking for the calling method's frame further out. */
@@ -204,6 +212,7 @@ static bool find_running_context(const TmContext *context)
 
 bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name)
 {
+  checker = pthread_self();
   /* Allocation is the one event that can be hooked without slowing the program for good. */
   tm_vm_add_hook(take_context, RUBY_EVENT_NEWOBJ);
   rb_ary_new();
@@ -238,6 +247,11 @@ const TmContext *tm_vm_context_of(const TmVmThread *thread)
 const TmContext *tm_vm_current_context(void)
 {
   return tm_vm_context_of(tm_vm_thread_of(rb_thread_current()));
+}
+
+bool tm_vm_is_in_hook(void)
+{
+  return event_word && word_of((VALUE)tm_vm_current_context(), event_word);
 }
 
 const TmContext *tm_vm_running_context(void)

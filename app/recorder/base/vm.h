@@ -119,6 +119,9 @@ bool tm_vm_check_layout(VALUE receiver, VALUE owner, ID name);
 const TmContext *tm_vm_context_of(const TmVmThread *thread);
 const TmContext *tm_vm_current_context(void);
 
+/* Whether Ruby is announcing an event to the current thread. */
+bool tm_vm_is_in_hook(void);
+
 const TmVmThread *tm_vm_thread_of(VALUE object);
 
 /* The main Ractor's context that Ruby sends requests for jobs to: as a rule, the one that held the

@@ -25,7 +25,7 @@ static uint64_t earlier_cpu;
 
 void tm_idle_note_main_thread(void)
 {
-  if (rb_thread_current() != rb_thread_main())
+  if (tm_recorder.is_late && rb_thread_current() != rb_thread_main())
     return;
   main_id = tm_gettid();
   main_locals = __builtin_thread_pointer();
