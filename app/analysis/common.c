@@ -1,5 +1,7 @@
 #include "analysis/common.h"
 
+#include "core/hosts.h"
+
 #include <glib/gi18n.h>
 
 double tm_count_majors(const TmSession *session, const GArray *rows)
@@ -48,8 +50,8 @@ void tm_json_share(TmJson *json, const char *key, double share)
 
 char *tm_name_process(const TmSession *session, guint32 process)
 {
-  gint64 pid = tm_session_process(session, process)->pid;
-  return pid ? g_strdup_printf("%" G_GINT64_FORMAT, pid) : g_strdup_printf("#%u", process + 1);
+  return tm_session_process(session, process)->pid ? tm_process_id(session, process)
+                                                   : g_strdup_printf("#%u", process + 1);
 }
 
 TmWords *tm_words_new(void)

@@ -19,7 +19,7 @@ void tm_json_share(TmJson *json, const char *key, double share);
 /* Seconds on the session's clock, rounded to the nanosecond. */
 void tm_json_instant(TmJson *json, const char *key, double seconds);
 
-/* "4242", or "#2" where the source has no process ids. */
+/* "4242" or "web1/4242", or "#2" where the source has no process ids. */
 char *tm_name_process(const TmSession *session, guint32 process);
 
 /* Holds the formatted figures of a sentence until it has been put together. */

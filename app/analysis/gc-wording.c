@@ -1,5 +1,7 @@
 #include "analysis/gc-wording.h"
 
+#include "core/hosts.h"
+
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -22,7 +24,8 @@ char *tm_process_name(const TmSession *session, guint32 index)
   const char *slash = strrchr(program, '/');
   if (slash && !strchr(program, ' '))
     program = slash + 1;
-  return g_strchomp(g_strdup_printf("%" G_GINT64_FORMAT " %s", process->pid, program));
+  g_autofree char *id = tm_process_id(session, index);
+  return g_strchomp(g_strjoin(" ", id, program, NULL));
 }
 
 char *tm_gc_name(const TmSession *session, guint32 row)

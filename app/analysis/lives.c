@@ -109,6 +109,9 @@ static void find_forks(const TmSession *session, GArray *lives)
   g_autoptr(GHashTable) latest = g_hash_table_new(g_int64_hash, g_int64_equal);
   for (guint32 i = 0; i < lives->len; i++) {
     TmProcess *child = tm_session_process(session, i);
+    /* Each host's processes are adjacent, and its pids are its own. */
+    if (i > 0 && child->host != tm_session_process(session, i - 1)->host)
+      g_hash_table_remove_all(latest);
     TmLife *parent = child->parent_pid ? g_hash_table_lookup(latest, &child->parent_pid) : NULL;
     if (parent &&
         g_strcmp0(child->program, tm_session_process(session, parent->process)->program) == 0)

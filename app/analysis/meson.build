@@ -12,6 +12,7 @@ analysis_sources = files(
   'gc-variables.c',
   'gc-wording.c',
   'histogram.c',
+  'host-figures.c',
   'lives.c',
   'requests.c',
   'sheet-print.c',

@@ -1,5 +1,6 @@
 #include "analysis/common.h"
 #include "analysis/statistics.h"
+#include "core/hosts.h"
 
 static void write_windows(const TmKindStatistics *kind, TmJson *json)
 {
@@ -77,6 +78,7 @@ static void write_process(const TmSession *session, const TmProcessStatistics *p
   gint64 pid = tm_session_process(session, process->process)->pid;
   tm_json_begin_object(json, NULL);
   tm_json_number(json, "pid", pid ? (double)pid : NAN);
+  tm_json_host(json, session, process->process);
   tm_json_integer(json, "count", process->rows->len);
   tm_json_milliseconds(json, "total_ms", process->cost);
   tm_json_milliseconds(json, "run_time_ms", process->run_time);

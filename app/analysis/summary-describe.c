@@ -1,4 +1,5 @@
 #include "analysis/common.h"
+#include "analysis/host-figures.h"
 #include "analysis/summary.h"
 #include "core/heap-snapshot.h"
 #include "core/memory-import.h"
@@ -120,6 +121,7 @@ void tm_summary_describe(const TmSummary *summary, TmSheet *sheet)
     g_autofree char *left_out = tm_explain_left_out(summary->left_out);
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s %s", left_out, _("Add --all to include them."));
   }
+  tm_host_figures_describe(summary->hosts, session, sheet);
   if (session->processes->len > (session->recorded || tm_session_is_stat_log(session) ? 0 : 1))
     describe_processes(summary, sheet);
   if (tm_session_is_heap_dump(session))

@@ -1,7 +1,9 @@
 #include "analysis/summary.h"
 
 #include "analysis/common.h"
+#include "analysis/host-figures.h"
 #include "core/heap-snapshot.h"
+#include "core/hosts.h"
 #include "core/memory-import.h"
 
 #include <glib/gi18n.h>
@@ -68,6 +70,7 @@ TmSummary *tm_summary_new(const TmSession *session, const TmScope *scope)
                          .left_out = tm_count_left_out(session, scope, rows),
                          .process_counts = g_new0(guint, session->processes->len + 1),
                          .logged_count = NAN,
+                         .hosts = tm_host_figures_new(session, scope),
                          .requests = tm_requests_measure(session, scope),
                          .warnings = g_ptr_array_new_with_free_func(g_free)};
   for (guint i = 0; i < session->warnings->len; i++)
@@ -92,6 +95,7 @@ TmSummary *tm_summary_new(const TmSession *session, const TmScope *scope)
 void tm_summary_free(TmSummary *summary)
 {
   g_free(summary->process_counts);
+  g_array_unref(summary->hosts);
   g_array_unref(summary->requests);
   g_ptr_array_unref(summary->warnings);
   g_free(summary);
@@ -110,6 +114,7 @@ static void write_processes(const TmSummary *summary, TmJson *json)
     const TmProcess *process = tm_session_process(summary->session, i);
     tm_json_begin_object(json, NULL);
     tm_json_number(json, "pid", process->pid ? (double)process->pid : NAN);
+    tm_json_host(json, summary->session, i);
     tm_json_number(json, "parent_pid", process->parent_pid ? (double)process->parent_pid : NAN);
     tm_json_string(json, "ruby", process->ruby);
     tm_json_string(json, "program", process->program);
@@ -185,6 +190,7 @@ void tm_summary_write_json(const TmSummary *summary, TmJson *json)
   tm_json_boolean(json, "growing", session->growing);
   tm_json_string(json, "recognised_as", session->format);
   tm_json_boolean(json, "has_gc_data", session->has_gc_data);
+  tm_host_figures_write_json(summary->hosts, session, json);
   write_processes(summary, json);
   write_gc(summary, json);
   if (tm_session_is_heap_dump(session))

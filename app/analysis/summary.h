@@ -15,6 +15,7 @@ typedef struct {
   TmDistribution times[TM_SUMMARY_N_TIMES];
   guint *process_counts; /* every stored GC, whatever the scope */
   double logged_count;   /* GCs between the readings of a log of GC.stat; else NAN */
+  GArray *hosts;         /* TmHostFigures */
   GArray *requests;      /* TmRequests */
   GPtrArray *warnings;   /* the session's, and those about these figures */
 } TmSummary;

@@ -1,5 +1,7 @@
 #include "chart/axis.h"
 
+#include "chart/day-ticks.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -9,8 +11,7 @@
 #define TICK_LENGTH 4
 #define LABEL_GAP 8
 
-/* The smallest of 1, 2 and 5 times a power of ten that is not below `value`. */
-static double round_step(double value)
+double tm_axis_round_step(double value)
 {
   double power = pow(10, floor(log10(value)));
   double digit = value / power;
@@ -27,9 +28,9 @@ TmAxis tm_axis_vertical(TmRect plot, double min_positive, double max, TmUnit uni
   if (logarithmic) {
     double lowest = min_positive > 0 ? CLAMP(min_positive, max / pow(10, MAX_DECADES), max) : max;
     axis.min = pow(10, floor(log10(lowest / 1.5)));
-    axis.max = round_step(max);
+    axis.max = tm_axis_round_step(max);
   } else {
-    double step = round_step(max / 12);
+    double step = tm_axis_round_step(max / 12);
     axis.max = ceil(max / step - 1e-9) * step;
   }
   return axis;
@@ -107,7 +108,7 @@ static void add_tick(GArray *ticks, double value, double step, double size, TmUn
 
 static void add_linear_ticks(GArray *ticks, const TmAxis *axis, double room)
 {
-  double step = round_step((axis->max - axis->min) / room);
+  double step = tm_axis_round_step((axis->max - axis->min) / room);
   if (axis->unit == TM_UNIT_COUNT)
     step = MAX(step, 1);
   double first = ceil(axis->min / step - 1e-9);
@@ -144,7 +145,9 @@ GArray *tm_axis_ticks(const TmAxis *axis, double spacing)
   double room = CLAMP(fabs(axis->max_px - axis->min_px) / spacing, 1, MAX_TICKS);
   if (!(axis->max > axis->min) || !isfinite(axis->max - axis->min))
     return ticks;
-  if (axis->logarithmic)
+  if (axis->started_at)
+    tm_add_day_ticks(ticks, axis, (axis->max - axis->min) / room);
+  else if (axis->logarithmic)
     add_logarithmic_ticks(ticks, axis, room);
   else
     add_linear_ticks(ticks, axis, room);
@@ -159,7 +162,7 @@ void tm_paint_y_axis(TmPainter *painter, const TmAxis *axis, TmRect plot)
   g_autoptr(GArray) ticks = tm_axis_ticks(axis, spacing);
   if (ticks->len == 1 && plot.height >= painter->line_height &&
       g_array_index(ticks, TmTick, 0).value < axis->max * 0.999)
-    add_tick(ticks, axis->max, axis->logarithmic ? axis->max : round_step(axis->max / 13),
+    add_tick(ticks, axis->max, axis->logarithmic ? axis->max : tm_axis_round_step(axis->max / 13),
              axis->max, axis->unit);
   for (guint i = 0; i < ticks->len; i++) {
     const TmTick *tick = &g_array_index(ticks, TmTick, i);

@@ -9,7 +9,11 @@ typedef struct {
   double min_px, max_px; /* where those two lie: on a y axis, min_px is the larger */
   TmUnit unit;
   gboolean logarithmic;
+  gint64 started_at; /* if not 0, the Unix µs at 0 s, and ticks give the time of day */
 } TmAxis;
+
+/* The smallest of 1, 2 and 5 times a power of ten that is not below `value`. */
+double tm_axis_round_step(double value);
 
 /* A y axis for `plot` that ends on a round number at or above `max`. A linear one starts at zero,
  * a logarithmic one at a power of ten below `min_positive`. Either figure may be NAN. */

@@ -11,6 +11,7 @@ chart_deps = [image_format_dep, dependency('cairo'), dependency('pangocairo')]
 chart_sources = files(
   'axis.c',
   'batch.c',
+  'day-ticks.c',
   'image.c',
   'painter.c',
   'theme.c',

@@ -3,30 +3,22 @@
 #include "analysis/common.h"
 #include "cli/filter-options.h"
 #include "cli/input.h"
-#include "core/error.h"
 
 #include <glib/gi18n.h>
 
-const char *tm_cli_parse_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
-                                      TmAnalysisOptions *options, GError **error)
+const char *const *tm_cli_parse_for_analysis(char ***arguments, const char *summary,
+                                             GOptionGroup *extra, TmAnalysisOptions *options,
+                                             GError **error)
 {
   *options = (TmAnalysisOptions){FALSE, TM_SCOPE_WHOLE};
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, _("Print JSON"), NULL},
       {NULL},
   };
-  if (!tm_cli_parse(arguments, _("FILE"), summary, entries,
+  if (!tm_cli_parse(arguments, _("FILE…"), summary, entries,
                     (GOptionGroup *[]){tm_cli_scope_options(&options->scope), extra, NULL}, error))
     return NULL;
-
-  char **operands = *arguments + 1;
-  if (g_strcmp0(*operands, "--") == 0)
-    operands++;
-  if (g_strv_length(operands) == 1)
-    return *operands;
-  g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
-                      _("Name exactly one file, or - for standard input"));
-  return NULL;
+  return tm_cli_files(*arguments, error);
 }
 
 int tm_cli_analyse(char ***arguments, const char *summary,
@@ -35,10 +27,10 @@ int tm_cli_analyse(char ***arguments, const char *summary,
 {
   TmAnalysisOptions options;
   g_auto(TmFilterOptions) filter_options = {0};
-  const char *path = tm_cli_parse_for_analysis(
+  const char *const *paths = tm_cli_parse_for_analysis(
       arguments, summary, tm_cli_filter_options(&filter_options), &options, error);
   /* Findings weigh a range against each process's whole life. */
-  g_autoptr(TmSession) session = path ? tm_cli_load(path, TM_ALL_TIME, error) : NULL;
+  g_autoptr(TmSession) session = paths ? tm_cli_load_all(paths, TM_ALL_TIME, error) : NULL;
   g_autoptr(TmSettings) filters = session ? tm_cli_load_filters(&filter_options, error) : NULL;
   g_autoptr(TmAnalysis) analysis =
       filters ? tm_analysis_new(session, &options.scope, filters, NULL, error) : NULL;

@@ -1,4 +1,4 @@
-/* The frame of the commands that print figures of one file. */
+/* The frame of the commands that print figures of one session. */
 #pragma once
 
 #include "analysis/findings/analysis.h"
@@ -9,11 +9,12 @@ typedef struct {
   TmScope scope;
 } TmAnalysisOptions;
 
-/* Parses the options, with those of `extra` unless that is NULL, and returns the one operand. */
-const char *tm_cli_parse_for_analysis(char ***arguments, const char *summary, GOptionGroup *extra,
-                                      TmAnalysisOptions *options, GError **error);
+/* Parses the options, with those of `extra` unless that is NULL, and returns the files. */
+const char *const *tm_cli_parse_for_analysis(char ***arguments, const char *summary,
+                                             GOptionGroup *extra, TmAnalysisOptions *options,
+                                             GError **error);
 
-/* Does that, loads it, and prints the analysis with the session's warnings. Returns the exit
+/* Does that, loads them, and prints the analysis with the session's warnings. Returns the exit
  * status. */
 int tm_cli_analyse(char ***arguments, const char *summary,
                    void (*describe)(const TmAnalysis *, TmSheet *),

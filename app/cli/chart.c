@@ -52,7 +52,7 @@ static gboolean parse(char ***arguments, Request *request, GError **error)
       {"title", 0, 0, G_OPTION_ARG_STRING, &request->title, _("The heading"), _("TEXT")},
       {NULL},
   };
-  return tm_cli_parse(arguments, _("FILE -o OUT"), _("Draw the GC timeline"), entries,
+  return tm_cli_parse(arguments, _("FILE… -o OUT"), _("Draw the GC timeline"), entries,
                       (GOptionGroup *[]){tm_cli_scope_options(&request->scope), NULL}, error);
 }
 
@@ -119,19 +119,14 @@ int tm_command_chart(char ***arguments, GError **error)
   g_auto(Request) request = {.scope = TM_SCOPE_WHOLE};
   if (!parse(arguments, &request, error))
     return TM_EXIT_UNUSABLE;
-  char **operands = *arguments + 1;
-  if (g_strcmp0(*operands, "--") == 0)
-    operands++;
-  if (g_strv_length(operands) != 1) {
-    g_set_error(error, TM_ERROR, TM_ERROR_USAGE, _("%s needs one file, or “-” for standard input"),
-                "chart");
+  const char *const *paths = tm_cli_files(*arguments, error);
+  if (!paths)
     return TM_EXIT_UNUSABLE;
-  }
   int format = choose_format(&request, error);
   if (format < 0 || !choose_looks(&request, error))
     return TM_EXIT_UNUSABLE;
 
-  g_autoptr(TmSession) session = tm_cli_load(*operands, TM_ALL_TIME, error);
+  g_autoptr(TmSession) session = tm_cli_load_all(paths, TM_ALL_TIME, error);
   if (!session)
     return TM_EXIT_UNUSABLE;
   for (guint i = 0; i < session->warnings->len; i++) {

@@ -6,7 +6,9 @@
 #include "cli/filter-options.h"
 #include "cli/input.h"
 #include "core/error.h"
+#include "core/hosts.h"
 #include "core/method-name.h"
+#include "core/output-file.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -100,8 +102,7 @@ gboolean tm_cli_pick_process(const char *text, const TmSession *session, guint32
 {
   g_autoptr(GPtrArray) pids = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < session->processes->len; i++)
-    g_ptr_array_add(pids,
-                    g_strdup_printf("%" G_GINT64_FORMAT, tm_session_process(session, i)->pid));
+    g_ptr_array_add(pids, tm_process_id(session, i));
   return !text || pick("--process", text, pids, process, error);
 }
 
@@ -188,14 +189,14 @@ static void tell_all(const GPtrArray *sentences)
   }
 }
 
-static int write_file(const char *input, const TmExportFormat *format, const Options *options,
-                      TmExport request, GError **error)
+static int write_file(const char *const *inputs, const TmExportFormat *format,
+                      const Options *options, TmExport request, GError **error)
 {
   gboolean filtered = tm_export_can_have_methods(format);
   g_autoptr(TmSettings) filters =
       filtered ? tm_cli_load_filters(&options->filters, error) : tm_settings_new();
   g_autoptr(TmSession) session =
-      filters ? tm_cli_load(input, tm_scope_times(&request.scope), error) : NULL;
+      filters ? tm_cli_load_all(inputs, tm_scope_times(&request.scope), error) : NULL;
   if (!session)
     return TM_EXIT_UNUSABLE;
   if (!tm_export_check(format, session, error)) {
@@ -208,7 +209,9 @@ static int write_file(const char *input, const TmExportFormat *format, const Opt
     return TM_EXIT_UNUSABLE;
 
   request.session = session;
-  request.source_path = input;
+  for (; *inputs && options->output; inputs++)
+    if (tm_output_would_replace(options->output, *inputs))
+      request.source_path = *inputs;
   request.filters = filters;
   g_autoptr(GPtrArray) notes = tm_export_write(format, &request, options->output, NULL, error);
   if (notes && (options->output || !options->output_holds_notes))
@@ -239,16 +242,14 @@ int tm_cli_write_output(char ***arguments, const char *summary, const TmExportFo
                             tm_cli_filter_options(&options.filters),
                             extra,
                             NULL};
-  if (!tm_cli_parse(arguments, _("FILE"), summary, NULL, groups, error))
+  if (!tm_cli_parse(arguments, _("FILE…"), summary, NULL, groups, error))
     return TM_EXIT_UNUSABLE;
-  if (g_strv_length(*arguments) != 2) {
-    g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
-                        _("Name exactly one file, or - for standard input"));
+  const char *const *inputs = tm_cli_files(*arguments, error);
+  if (!inputs)
     return TM_EXIT_UNUSABLE;
-  }
   int index = tm_cli_choose("--format", options.format ? options.format : default_format,
                             (const char *const *)ids->pdata, error);
   if (index < 0)
     return TM_EXIT_UNUSABLE;
-  return write_file((*arguments)[1], formats->pdata[index], &options, *request, error);
+  return write_file(inputs, formats->pdata[index], &options, *request, error);
 }

@@ -42,16 +42,20 @@ static void describe_verdict(const TmContrast *contrast, TmSheet *sheet)
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", contrast->text);
 }
 
-/* The command up to its own options: with the same file, range and label. */
-static char *begin_command(const char *command, const char *path, const TmScope *scope,
+/* The command up to its own options: with the same files, range and label. */
+static char *begin_command(const char *command, const char *const *paths, const TmScope *scope,
                            const char *name)
 {
-  g_autofree char *shown_path = g_filename_display_name(path);
-  g_autofree char *file = g_shell_quote(shown_path);
   g_autofree char *label = g_shell_quote(name);
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   GString *line = g_string_new(NULL);
-  g_string_printf(line, "tidemark-cli %s %s --request %s", command, file, label);
+  g_string_printf(line, "tidemark-cli %s", command);
+  for (; *paths; paths++) {
+    g_autofree char *shown_path = g_filename_display_name(*paths);
+    g_autofree char *file = g_shell_quote(shown_path);
+    g_string_append_printf(line, " %s", file);
+  }
+  g_string_append_printf(line, " --request %s", label);
   if (isfinite(scope->from))
     g_string_append_printf(line, " --from %s", tm_exact_number(number, scope->from));
   if (isfinite(scope->to))
@@ -62,7 +66,7 @@ static char *begin_command(const char *command, const char *path, const TmScope 
 }
 
 static void describe_all(const TmRequestGroups *groups, const GPtrArray *contrasts,
-                         const char *path, TmSheet *sheet)
+                         const char *const *paths, TmSheet *sheet)
 {
   tm_request_groups_describe(groups, sheet);
   g_autofree char *sum = tm_request_groups_sum_up(groups);
@@ -73,21 +77,22 @@ static void describe_all(const TmRequestGroups *groups, const GPtrArray *contras
     describe_verdict(contrasts->pdata[tm_row_at(leading, i)], sheet);
   if (leading->len == 0)
     return;
-  g_autofree char *next = begin_command("requests", path, &groups->scope,
+  g_autofree char *next = begin_command("requests", paths, &groups->scope,
                                         tm_request_group_at(groups, tm_row_at(leading, 0))->name);
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", _("For one label’s states, lines and queries, run:"));
   tm_sheet_add(sheet, TM_BLOCK_CODE, "%s", next);
 }
 
 /* A suspended fiber has no samples, so the profile to look at is that of what ran instead. */
-static gboolean suggest_other_fibers(const TmContrast *contrast, const char *path, TmSheet *sheet)
+static gboolean suggest_other_fibers(const TmContrast *contrast, const char *const *paths,
+                                     TmSheet *sheet)
 {
   const TmGvlHolder *chief =
       tm_contrast_blames_fibers(contrast) ? tm_holders_chief(contrast->fibers) : NULL;
   const TmSession *session = contrast->groups->session;
   if (!chief || chief->label == TM_NONE || session->samples->len == 0)
     return FALSE;
-  g_autofree char *next = begin_command("report", path, &contrast->groups->scope,
+  g_autofree char *next = begin_command("report", paths, &contrast->groups->scope,
                                         tm_string_table_text(&session->strings, chief->label));
   tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s",
                _("For the profile of the requests that ran meanwhile, run:"));
@@ -95,7 +100,7 @@ static gboolean suggest_other_fibers(const TmContrast *contrast, const char *pat
   return TRUE;
 }
 
-static void describe_one(const TmContrast *contrast, const char *path, TmSheet *sheet)
+static void describe_one(const TmContrast *contrast, const char *const *paths, TmSheet *sheet)
 {
   const TmRequestGroup *group = contrast->group;
   describe_verdict(contrast, sheet);
@@ -103,9 +108,9 @@ static void describe_one(const TmContrast *contrast, const char *path, TmSheet *
     return;
   tm_table_add_times(tm_sheet_add_times_table(sheet, _("Request")), group->name, &group->latency);
   tm_contrast_describe(contrast, sheet);
-  if (suggest_other_fibers(contrast, path, sheet) || !contrast->has_samples)
+  if (suggest_other_fibers(contrast, paths, sheet) || !contrast->has_samples)
     return;
-  g_autofree char *next = begin_command("report", path, &contrast->groups->scope, group->name);
+  g_autofree char *next = begin_command("report", paths, &contrast->groups->scope, group->name);
   const char *slowest = !group->has_tail           ? ""
                         : group->rows->len >= 1000 ? " --slowest 1"
                                                    : " --slowest 10";
@@ -114,7 +119,7 @@ static void describe_one(const TmContrast *contrast, const char *path, TmSheet *
 }
 
 static void print_text(const TmRequestGroups *groups, const GPtrArray *contrasts,
-                       gboolean has_label, const char *path)
+                       gboolean has_label, const char *const *paths)
 {
   g_autoptr(TmSheet) sheet = tm_sheet_new();
   if (groups->groups->len == 0) {
@@ -122,9 +127,9 @@ static void print_text(const TmRequestGroups *groups, const GPtrArray *contrasts
     tm_sheet_add(sheet, TM_BLOCK_TEXT, "%s", reason);
   } else if (has_label) {
     for (guint i = 0; i < contrasts->len; i++)
-      describe_one(contrasts->pdata[i], path, sheet);
+      describe_one(contrasts->pdata[i], paths, sheet);
   } else {
-    describe_all(groups, contrasts, path, sheet);
+    describe_all(groups, contrasts, paths, sheet);
   }
   if (groups->notes->len + groups->session->warnings->len > 0)
     tm_sheet_add(sheet, TM_BLOCK_HEADING, "%s", _("About This Data"));
@@ -168,10 +173,10 @@ int tm_command_requests(char ***arguments, GError **error)
   GOptionGroup *group = g_option_group_new("requests", _("Request options:"), "", NULL, NULL);
   g_option_group_add_entries(group, entries);
   TmAnalysisOptions options;
-  const char *path = tm_cli_parse_for_analysis(arguments, _("Say which requests are slow, and why"),
-                                               group, &options, error);
+  const char *const *paths = tm_cli_parse_for_analysis(
+      arguments, _("Say which requests are slow, and why"), group, &options, error);
   /* Only the whole file tells which request was a process's first. */
-  g_autoptr(TmSession) session = path ? tm_cli_load(path, TM_ALL_TIME, error) : NULL;
+  g_autoptr(TmSession) session = paths ? tm_cli_load_all(paths, TM_ALL_TIME, error) : NULL;
   if (!session || !tm_cli_pick_process(process, session, &options.scope.process, error))
     return TM_EXIT_UNUSABLE;
   g_autoptr(TmRequestGroups) groups = tm_request_groups_new(session, &options.scope, NULL, error);
@@ -181,6 +186,6 @@ int tm_command_requests(char ***arguments, GError **error)
   if (options.json)
     write_json(groups, contrasts);
   else
-    print_text(groups, contrasts, label != NULL, path);
+    print_text(groups, contrasts, label != NULL, paths);
   return TM_EXIT_OK;
 }

@@ -10,10 +10,10 @@
 int tm_command_summary(char ***arguments, GError **error)
 {
   TmAnalysisOptions options;
-  const char *path = tm_cli_parse_for_analysis(arguments, _("Print a session’s GC figures"), NULL,
-                                               &options, error);
+  const char *const *paths = tm_cli_parse_for_analysis(arguments, _("Print a session’s GC figures"),
+                                                       NULL, &options, error);
   g_autoptr(TmSession) session =
-      path ? tm_cli_load(path, tm_scope_times(&options.scope), error) : NULL;
+      paths ? tm_cli_load_all(paths, tm_scope_times(&options.scope), error) : NULL;
   if (!session)
     return TM_EXIT_UNUSABLE;
 

@@ -8,6 +8,7 @@ core_sources = files(
   'heap-graph.c',
   'heap-snapshot.c',
   'heap-unpacker.c',
+  'hosts.c',
   'json-writer.c',
   'library-path.c',
   'memory-import.c',
@@ -29,6 +30,7 @@ core_sources = files(
   'thread-states.c',
   'units.c',
 )
+subdir('merge')
 subdir('reader')
 
 core_lib = static_library('tidemark-core', core_sources,

@@ -3,6 +3,7 @@
 #include "analysis/profile/choice-notes.h"
 #include "analysis/profile/view-notes.h"
 #include "core/error.h"
+#include "core/hosts.h"
 #include "core/output-file.h"
 #include "export/charts.h"
 #include "export/thread-events.h"
@@ -218,12 +219,21 @@ static void note_misleading_name(GPtrArray *notes, const TmExportFormat *format,
                                          held, TM_IMAGE_FORMAT_IDS[named]));
 }
 
+static gboolean would_replace_source(const char *path, const TmExport *request)
+{
+  const TmSession *session = request->session;
+  for (guint i = 0; tm_session_is_merged(session) && i < session->hosts->len; i++)
+    if (tm_output_would_replace(path, tm_session_host(session, i)->path))
+      return TRUE;
+  return request->source_path && tm_output_would_replace(path, request->source_path);
+}
+
 GPtrArray *tm_export_write(const TmExportFormat *format, const TmExport *request, const char *path,
                            TmProgress *progress, GError **error)
 {
   if (!tm_export_check(format, request->session, error))
     return NULL;
-  if (path && request->source_path && tm_output_would_replace(path, request->source_path)) {
+  if (path && would_replace_source(path, request)) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_USAGE,
                         _("The output would replace the session’s own file. Choose another name."));
     return NULL;

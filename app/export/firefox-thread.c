@@ -1,5 +1,6 @@
 #include "export/firefox-thread.h"
 
+#include "core/hosts.h"
 #include "core/library-path.h"
 #include "export/stacks.h"
 
@@ -240,7 +241,8 @@ void tm_firefox_write_thread(const TmExportJob *job, TmJson *json, const TmFiref
                    stacks.root, stacks.end - stacks.root, source->samples};
   guint32 process = source->process;
   gint64 known_pid = tm_session_process(thread.session, process)->pid;
-  g_autofree char *pid = g_strdup_printf("%" G_GINT64_FORMAT, known_pid ? known_pid : process);
+  g_autofree char *pid =
+      known_pid ? tm_process_id(thread.session, process) : g_strdup_printf("%u", process);
   g_autofree char *title = tm_process_title(thread.session, process);
   tm_json_begin_object(json, NULL);
   tm_json_string(json, "name", source->name);

@@ -1,5 +1,7 @@
 #include "export/gc-events.h"
 
+#include "core/hosts.h"
+
 #include <glib/gi18n.h>
 
 /* Rounded start times, as in a text report, can make GCs seem to overlap. */
@@ -74,5 +76,7 @@ void tm_gc_event_write_details(TmJson *json, const TmSession *session, const TmG
 char *tm_process_title(const TmSession *session, guint32 process)
 {
   const char *program = tm_session_process(session, process)->program;
-  return program ? g_strconcat("ruby ", program, NULL) : g_strdup("ruby");
+  g_autofree char *title = g_strjoin(" ", "ruby", program, NULL);
+  g_autofree char *id = tm_process_id(session, process);
+  return tm_session_is_merged(session) ? g_strjoin(" ", id, title, NULL) : g_steal_pointer(&title);
 }

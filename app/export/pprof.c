@@ -1,5 +1,6 @@
 /* pprof's profile.proto, gzipped. Each method is a function, and each of its lines a location. */
 #include "analysis/profile/line-profile.h"
+#include "core/hosts.h"
 #include "export/pprof-types.h"
 #include "export/stacks.h"
 #include "export/writers.h"
@@ -162,6 +163,8 @@ static void put_labels(Writer *writer, const TmLabelledStack *row)
   put_label(writer, "thread", thread->name);
   if (!g_str_equal(pid, "0"))
     put_label(writer, "pid", pid);
+  if (tm_session_is_merged(view->session))
+    put_label(writer, "host", tm_process_host(view->session, thread->process)->name);
   if (row->state != TM_THREAD_UNKNOWN)
     put_label(writer, "state", TM_THREAD_STATE_IDS[row->state]);
   if (row->label != TM_NONE)

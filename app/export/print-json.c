@@ -1,6 +1,7 @@
 /* JRuby's schema and layout: tabs, and one method on each line. Added keys follow JRuby's. */
 #include "analysis/profile/sampling-error.h"
 #include "analysis/profile/wording.h"
+#include "core/hosts.h"
 #include "core/json-writer.h"
 #include "export/printer.h"
 #include "export/writers.h"
@@ -114,11 +115,13 @@ static void open_section(const TmExportJob *job, const Section *section)
 static void close_section(const TmExportJob *job, const Section *section)
 {
   const TmSession *session = job->view->session;
-  gint64 pid =
-      section->thread == TM_NONE
-          ? 0
-          : tm_session_process(session, tm_session_thread(session, section->thread)->process)->pid;
+  guint32 process =
+      section->thread == TM_NONE ? TM_NONE : tm_session_thread(session, section->thread)->process;
+  gint64 pid = process == TM_NONE ? 0 : tm_session_process(session, process)->pid;
+  const TmHost *host = tm_process_host(session, process);
   print_number(job->stream, "\n\t\t\t],\n\t\t\t\"pid\":", "%.0f", pid ? (double)pid : NAN);
+  if (tm_session_is_merged(session))
+    print_string(job->stream, ",\n\t\t\t\"host\":", host ? host->name : NULL);
   if (job->request->limit > 0)
     fprintf(job->stream, ",\n\t\t\t\"%s_left_out\":%u", section->key, section->n_left_out);
   fputs("\n\t\t}", job->stream);

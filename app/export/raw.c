@@ -1,5 +1,6 @@
 /* GCs under the keys and units of GC::Profiler.raw_data. What Ruby has no key for goes
  * under one that begins with TIDEMARK_. */
+#include "core/hosts.h"
 #include "core/json-writer.h"
 #include "export/writers.h"
 
@@ -30,6 +31,7 @@ enum {
   COLLECTED,
   UNFINISHED,
   PROCESS,
+  HOST,
   PID,
   RUBY,
   THREAD,
@@ -50,6 +52,7 @@ static const char *const OTHER_KEYS[N_COLUMNS] = {
     [COLLECTED] = "TIDEMARK_COLLECTED",
     [UNFINISHED] = "TIDEMARK_UNFINISHED",
     [PROCESS] = "TIDEMARK_PROCESS",
+    [HOST] = "TIDEMARK_HOST",
     [PID] = "TIDEMARK_PID",
     [RUBY] = "TIDEMARK_RUBY",
     [THREAD] = "TIDEMARK_THREAD",
@@ -146,6 +149,8 @@ static Value cell(const TmSession *session, guint32 row, int id)
     return answer(gc->unfinished ? TM_YES : TM_UNKNOWN);
   case PROCESS:
     return number(gc->process);
+  case HOST:
+    return text(tm_session_is_merged(session) ? tm_process_host(session, gc->process)->name : NULL);
   case PID:
     return number(process->pid ? (double)process->pid : NAN);
   case RUBY:

@@ -1,6 +1,7 @@
 #include "import/load.h"
 
 #include "core/error.h"
+#include "core/merge/merge.h"
 #include "core/reader/session-file.h"
 #include "import/decode/bounds.h"
 #include "import/decode/marshal.h"
@@ -41,7 +42,8 @@ static const struct {
     {tm_jruby_recognise, tm_jruby_read},     {tm_folded_recognise, tm_folded_read},
 };
 
-/* Heap dumps and readings of GC.stat add up over files. Any other input is a session by itself. */
+/* Heap dumps and readings of GC.stat add up over files. Any other input is a session by itself,
+ * and recordings are merged once all are read. */
 typedef struct {
   TmProgress *progress;
   TmInterval times;
@@ -173,16 +175,22 @@ TmSession *tm_load_bytes(GBytes *bytes, TmProgress *progress, GError **error)
              : NULL;
 }
 
-static gboolean load_one_of_several(Loader *loader, const char *path, GError **error)
+static gboolean load_one_of_several(Loader *loader, const char *path, GArray *recordings,
+                                    GError **error)
 {
   g_clear_pointer(&loader->session, tm_session_unref);
   loader->has_stats = FALSE;
   if (!load_path(loader, path, error))
     return FALSE;
-  if (loader->session ? loader->has_stats && !loader->dumps : !loader->stats)
+  if (loader->session && loader->session->recorded)
+    g_array_append_vals(recordings,
+                        &(TmMergeInput){g_steal_pointer(&loader->session), g_strdup(path)}, 1);
+  int n_kinds = (recordings->len > 0) + !!loader->dumps + !!loader->stats;
+  if (n_kinds == 1 && (!loader->session || loader->has_stats))
     return TRUE;
   g_set_error_literal(error, TM_ERROR, TM_ERROR_BAD_INPUT,
-                      _("Only heap dumps, or only logs of GC.stat, can be opened together."));
+                      _("Only Tidemark’s sessions, only heap dumps, or only logs of GC.stat can be "
+                        "opened together. Other data does not say at what time of day it ran."));
   return FALSE;
 }
 
@@ -191,24 +199,37 @@ TmSession *tm_load_files(const char *const *paths, TmProgress *progress, GError 
   if (!paths[1])
     return tm_load_file(paths[0], progress, error);
   g_auto(Loader) loader = {progress, TM_ALL_TIME};
+  g_autoptr(GArray) recordings = tm_merge_inputs_new();
   for (; *paths; paths++) {
-    if (load_one_of_several(&loader, *paths, error))
+    if (load_one_of_several(&loader, *paths, recordings, error))
       continue;
     g_autofree char *name = g_filename_display_name(*paths);
     if (error && (*error)->domain == TM_ERROR)
       g_prefix_error(error, "%s: ", name);
     return NULL;
   }
-  return finish(&loader);
+  return recordings->len > 0 ? tm_sessions_merge(recordings, progress, error) : finish(&loader);
+}
+
+/* A pipe could not be read twice. */
+static TmInput *peek(const char *path)
+{
+  int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+  if (fd < 0)
+    return NULL;
+  g_autoptr(GInputStream) stream = g_unix_input_stream_new(fd, TRUE);
+  return open_input(stream, 0, NULL, NULL);
+}
+
+gboolean tm_file_is_session(const char *path)
+{
+  g_autoptr(TmInput) input = peek(path);
+  return input && tm_session_file_recognise((const guint8 *)input->data, input->length);
 }
 
 gboolean tm_file_is_heap_dump(const char *path)
 {
-  int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-  if (fd < 0)
-    return FALSE;
-  g_autoptr(GInputStream) stream = g_unix_input_stream_new(fd, TRUE);
-  g_autoptr(TmInput) input = open_input(stream, 0, NULL, NULL);
+  g_autoptr(TmInput) input = peek(path);
   return input && !tm_session_file_recognise((const guint8 *)input->data, input->length) &&
          tm_heap_dump_recognise(input);
 }

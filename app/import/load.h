@@ -12,9 +12,11 @@ TmSession *tm_load_bytes(GBytes *bytes, TmProgress *progress, GError **error);
 /* For results that depend only on those times: a session file may be left `partly_read`. */
 TmSession *tm_load_range(const char *path, TmInterval times, TmProgress *progress, GError **error);
 
-/* Several heap dumps, or several logs of GC.stat, as one session: see core/memory-import.h. Any
- * other set of files is an error. One path may be of any kind. `paths` ends with NULL. */
+/* Several recordings (see core/hosts.h), heap dumps, or logs of GC.stat (core/memory-import.h), as
+ * one session. Any other set of files is an error. One path may be of any kind. `paths` ends with
+ * NULL. */
 TmSession *tm_load_files(const char *const *paths, TmProgress *progress, GError **error);
 
-/* Reads only the file's beginning. */
+/* These read only the file's beginning. */
+gboolean tm_file_is_session(const char *path);
 gboolean tm_file_is_heap_dump(const char *path);

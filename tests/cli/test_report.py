@@ -191,7 +191,7 @@ def test_control_characters_never_reach_the_terminal(tidemark):
     ([JRUBY / "api.json", "--format", "xml"], "flat, graph, html, json"),
     ([JRUBY / "api.json", "--thread", "other"], "choose one of: main"),
     ([JRUBY / "api.json", "--hide-method", "A#m(x)"], "Cannot hide"),
-    ([], "exactly one file"),
+    ([], "Name a file"),
 ])
 def test_refusals_leave_the_output_alone(tidemark, arguments, message):
     output = tidemark.folder / "old.txt"

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 UNKNOWN, RUNNING, GC, DESCHEDULED, GVL, BLOCKED, WAITING = range(7)
 WEB, JOB, COLLECTOR = range(3)
 ASKED_FOR, AUTOMATIC, AT_END = range(3)
+STARTED_AT = 1_700_000_000_000_000  # Unix microseconds
 
 (_PROCESS, _PROGRESS, _THREAD, _METHOD, _NODE) = 1, 4, 5, 6, 7
 (_GC_BEGIN, _GC_STALL, _GC_END, _CALL_OPEN, _CALL, _SAMPLE, _ALLOCATION) = 8, 9, 10, 11, 12, 15, 16
@@ -90,19 +91,22 @@ class Request:
 
 
 class MadeSession:
-    """`collectors` are the names of Collect rows. Without `requests`, none were looked for."""
+    """`collectors` are the names of Collect rows. Without `requests`, none were looked for.
+
+    `started` is in seconds after a fixed moment, `STARTED_AT`.
+    """
 
     def __init__(self, mode: str = "sample", ruby: str = "3.4.1", collectors: Sequence[str] = (),
                  allocations: bool = False, requests: bool = True,
                  command: Sequence[str] = ("ruby", "app.rb"), folder: str = "/srv/app",
-                 heap: bool = False) -> None:
+                 heap: bool = False, host: Optional[str] = None, started: float = 0) -> None:
         settings = (f"[Tidemark]\nversion=1\n[Record]\nmode={mode}\n"
                     f"allocations={str(allocations).lower()}\nrequests={str(requests).lower()}\n")
         settings += "heap=true\n" if heap else ""
         for row, name in enumerate(collectors, 1):
             settings += f"[Collector {row}]\nname={name}\n"
-        self._about = (_fields([1_700_000_000_000_000], folder, settings) +
-                       _fields([len(command)], *command))
+        self._about = (_fields([STARTED_AT + round(started * 1e6)], folder, settings) +
+                       _fields([len(command)], *command, *[host] if host else []))
         self._watches_queries = requests
         self._records: list[bytes] = []
         self._heap_frames: list[bytes] = []

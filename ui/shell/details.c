@@ -1,5 +1,6 @@
 #include "ui/shell/details.h"
 
+#include "core/hosts.h"
 #include "launch/recovery.h"
 #include "settings/program-text.h"
 #include "settings/rule.h"
@@ -65,6 +66,7 @@ static void add_source(AdwPreferencesPage *page, const TmSession *session, const
       g_date_time_new_from_unix_local(session->started_at / G_USEC_PER_SEC);
   if (session->command)
     add_fact(group, _("Command"), tm_command_to_text((const char *const *)session->command));
+  add_fact(group, _("Host"), g_strdup(session->host_name));
   add_fact(group, _("Working folder"), g_strdup(session->working_folder));
   add_fact(group, _("Started"), start ? g_date_time_format(start, "%x %X") : NULL);
   add_fact(group, _("Duration"), tm_format_value(session->end - session->start, TM_UNIT_DURATION));
@@ -72,12 +74,22 @@ static void add_source(AdwPreferencesPage *page, const TmSession *session, const
     add_fact(group, _("Exit status"), g_strdup_printf("%d", session->exit_status));
 }
 
+static void add_hosts(AdwPreferencesPage *page, const TmSession *session)
+{
+  AdwPreferencesGroup *group = tm_sheet_add_group(page, _("Hosts"));
+  for (guint i = 0; i < MIN(session->hosts->len, MAX_ROWS); i++)
+    add_fact(group, tm_session_host(session, i)->name,
+             g_filename_display_name(tm_session_host(session, i)->path));
+  add_remainder(group, session->hosts->len);
+}
+
 static void add_processes(AdwPreferencesPage *page, const TmSession *session)
 {
   AdwPreferencesGroup *group = tm_sheet_add_group(page, _("Processes"));
   for (guint i = 0; i < MIN(session->processes->len, MAX_ROWS); i++) {
     const TmProcess *process = tm_session_process(session, i);
-    g_autofree char *term = g_strdup_printf(_("Process %ld"), (long)process->pid);
+    g_autofree char *id = tm_process_id(session, i);
+    g_autofree char *term = g_strdup_printf(_("Process %s"), id);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Ruby %s", process->ruby ? process->ruby : "?");
     if (process->program)
@@ -121,6 +133,8 @@ void tm_details_present(GtkWidget *owner, TmWorkspace *workspace)
     adw_preferences_group_add(tm_sheet_add_group(page, _("To Capture What Is Missing")),
                               tm_snippet_new(workspace, session->snippet));
   add_source(page, session, tm_workspace_get_path(workspace));
+  if (tm_session_is_merged(session))
+    add_hosts(page, session);
   if (session->recorded && session->processes->len > 0)
     add_processes(page, session);
   if (session->settings)

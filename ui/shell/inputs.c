@@ -16,6 +16,18 @@ void tm_inputs_choose_files(TmWindow *window)
                   open_paths);
 }
 
+static void open_each(gpointer window, const char *const *paths)
+{
+  if (paths)
+    tm_window_open_each(window, paths);
+}
+
+void tm_inputs_choose_separate_files(TmWindow *window)
+{
+  tm_choose_files(GTK_WIDGET(window), TM_CHOOSE_FILES, _("Open Each in Its Own Window"), NULL,
+                  open_each);
+}
+
 static gboolean open_files(TmWindow *window, GSList *files)
 {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -4,6 +4,7 @@
 #include "ui/shell/window.h"
 
 void tm_inputs_choose_files(TmWindow *window);
+void tm_inputs_choose_separate_files(TmWindow *window);
 void tm_inputs_paste(TmWindow *window);
 void tm_inputs_open_example(TmWindow *window);
 

@@ -123,6 +123,7 @@ static const struct {
   GCallback run; /* takes the window */
 } ACTIONS[] = {
     {"open", G_CALLBACK(tm_inputs_choose_files)},
+    {"open-separately", G_CALLBACK(tm_inputs_choose_separate_files)},
     {"open-example", G_CALLBACK(tm_inputs_open_example)},
     {"paste", G_CALLBACK(tm_inputs_paste)},
     {"save", G_CALLBACK(save)},

@@ -69,23 +69,28 @@ void tm_window_open(TmWindow *self, const char *path)
   tm_document_open(get_free_document(self), path);
 }
 
-/* A pipe could not be read twice. */
-static gboolean are_several_dumps(const char *const *paths)
+static gboolean are_several(const char *const *paths, gboolean (*is_of_kind)(const char *path))
 {
   for (guint i = 0; paths[i]; i++)
-    if (!paths[1] || !g_file_test(paths[i], G_FILE_TEST_IS_REGULAR) ||
-        !tm_file_is_heap_dump(paths[i]))
+    if (!paths[1] || !is_of_kind(paths[i]))
       return FALSE;
   return paths[0] != NULL;
 }
 
+void tm_window_open_each(TmWindow *self, const char *const *paths)
+{
+  for (guint i = 0; paths[i]; i++)
+    tm_window_open(i == 0 ? self : tm_window_new_beside(self), paths[i]);
+}
+
 void tm_window_open_all(TmWindow *self, const char *const *paths)
 {
-  if (are_several_dumps(paths))
+  if (are_several(paths, tm_file_is_heap_dump))
     tm_document_open_dumps(get_free_document(self), paths);
+  else if (are_several(paths, tm_file_is_session))
+    tm_document_open_sessions(get_free_document(self), paths);
   else
-    for (guint i = 0; paths[i]; i++)
-      tm_window_open(i == 0 ? self : tm_window_new_beside(self), paths[i]);
+    tm_window_open_each(self, paths);
 }
 
 void tm_window_open_bytes(TmWindow *self, GBytes *bytes, const char *name)

@@ -12,8 +12,9 @@ TmWindow *tm_window_new_beside(TmWindow *other);
 
 /* A window that is recording, or holds an unsaved session, passes the data to a new one. */
 void tm_window_open(TmWindow *self, const char *path);
-/* Heap dumps open together, to be compared. Of other files the first takes the window, and each
- * further one gets its own. `paths` ends with NULL. */
+/* The first file takes the window, and each further one gets its own. `paths` ends with NULL. */
+void tm_window_open_each(TmWindow *self, const char *const *paths);
+/* Likewise, but sessions open as one, and so do heap dumps. */
 void tm_window_open_all(TmWindow *self, const char *const *paths);
 /* A recovered recording, which joins the history. */
 void tm_window_open_new_run(TmWindow *self, const char *unsaved_path);

@@ -6,6 +6,7 @@
 #include "analysis/comparison/set-up.h"
 #include "analysis/verdict.h"
 #include "core/error.h"
+#include "core/hosts.h"
 #include "settings/settings-edit.h"
 
 #include <glib/gi18n.h>
@@ -244,6 +245,12 @@ static TmRun *describe_run(const TmSession *session, const char *name)
 
 gboolean tm_run_check_session(const TmSession *session, GError **error)
 {
+  if (tm_session_is_merged(session)) {
+    g_set_error_literal(
+        error, TM_ERROR, TM_ERROR_UNAVAILABLE,
+        _("Several sessions that are open as one are not one run. Add their files instead."));
+    return FALSE;
+  }
   if (session->recorded || session->has_gc_data || session->profile != TM_PROFILE_NONE)
     return TRUE;
   g_set_error_literal(error, TM_ERROR, TM_ERROR_UNAVAILABLE,

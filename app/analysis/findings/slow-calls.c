@@ -2,6 +2,7 @@
 
 #include "analysis/common.h"
 #include "analysis/profile/stack-view.h"
+#include "core/hosts.h"
 
 #include <glib/gi18n.h>
 
@@ -64,6 +65,7 @@ static void write_slowest(const TmSession *session, const TmRequests *requests, 
     tm_json_milliseconds(json, "latency_ms", call->duration);
     tm_json_milliseconds(json, "stalled_ms", call->stalled);
     tm_json_integer(json, "pid", tm_session_process(session, thread->process)->pid);
+    tm_json_host(json, session, thread->process);
     tm_json_string(json, "thread", thread->name);
     tm_json_end_object(json);
   }

@@ -2,6 +2,7 @@
 #include "analysis/memory/imported.h"
 #include "analysis/memory/parts.h"
 #include "analysis/memory/report.h"
+#include "core/hosts.h"
 #include "core/memory-import.h"
 
 const char *const TM_MEMORY_GROUPING_IDS[] = {"site", "line", "class", "gem", "label", NULL};
@@ -16,6 +17,7 @@ static void write_pid(TmJson *json, const TmSession *session, guint32 process)
 {
   gint64 pid = process == TM_NONE ? 0 : tm_session_process(session, process)->pid;
   tm_json_number(json, "pid", pid ? (double)pid : NAN);
+  tm_json_host(json, session, process);
 }
 
 static void write_verdict(const TmMemoryReport *report, TmJson *json)

@@ -1,5 +1,7 @@
 #include "analysis/objects/passing.h"
 
+#include "core/hosts.h"
+
 /* Of the recording. */
 #define LONGEST_REQUEST 0.1
 
@@ -12,8 +14,9 @@ GArray *tm_request_ends_new(const TmSession *session)
   for (guint i = 0; i < requests->len; i++) {
     const TmSlice *slice = tm_slice_at(requests, i);
     guint32 id = ((const TmRequestSlice *)slice)->id;
-    if (id < ends->len &&
-        slice->end - slice->start <= LONGEST_REQUEST * (session->end - session->start))
+    double whole =
+        tm_process_recording_length(session, tm_session_thread(session, slice->thread)->process);
+    if (id < ends->len && slice->end - slice->start <= LONGEST_REQUEST * whole)
       end_of[id] = slice->end;
   }
   for (guint32 id = 1; id < ends->len; id++) {

@@ -4,6 +4,7 @@
 #include "analysis/profile/library-frames.h"
 #include "analysis/profile/view-notes.h"
 #include "core/error.h"
+#include "core/hosts.h"
 #include "core/template-name.h"
 
 #include <glib/gi18n.h>
@@ -377,6 +378,6 @@ char *tm_session_thread_label(const TmSession *session, guint32 thread)
   const TmThread *details = tm_session_thread(session, thread);
   if (session->processes->len < 2)
     return g_strdup(details->name);
-  return g_strdup_printf("%s (pid %" G_GINT64_FORMAT ")", details->name,
-                         tm_session_process(session, details->process)->pid);
+  g_autofree char *id = tm_process_id(session, details->process);
+  return g_strdup_printf("%s (pid %s)", details->name, id);
 }

@@ -1,5 +1,9 @@
 #include "chart/timeline/card.h"
 
+#include "core/hosts.h"
+
+#include <glib/gi18n.h>
+
 #define CARD_PADDING 10
 #define CARD_OFFSET 16
 #define MAX_CARD_WIDTH 360
@@ -35,6 +39,15 @@ void tm_card_add_paragraph(GArray *card, const char *text)
 void tm_card_add_figure(GArray *card, TmSeries series, const char *label, double value, TmUnit unit)
 {
   TmCardLine line = {series, g_strdup(label), tm_format_value(value, unit)};
+  g_array_append_val(card, line);
+}
+
+void tm_card_add_time_of_day(GArray *card, const TmSession *session, double time)
+{
+  if (!tm_session_is_merged(session))
+    return;
+  TmCardLine line = {TM_N_SERIES, g_strdup(_("Time of day")),
+                     tm_format_time_of_day(session->started_at, time, 3)};
   g_array_append_val(card, line);
 }
 

@@ -27,3 +27,6 @@ void tm_card_add_colored(GArray *card, TmColorRole role, const char *label, doub
 /* Beside a point and within `area`. An empty card paints nothing. */
 void tm_paint_card(TmPainter *painter, const GArray *card, const TmSeriesMap *map, TmRect area,
                    double x, double y);
+
+/* Adds a line only for a merged session. */
+void tm_card_add_time_of_day(GArray *card, const TmSession *session, double time);

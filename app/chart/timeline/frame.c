@@ -153,6 +153,8 @@ TmTimelineFrame *tm_timeline_frame_new(TmTimeline *timeline, const TmTimelineVie
   place_tracks(frame, painter);
   frame->x = tm_axis_horizontal(frame->plots, view->range.start, view->range.end,
                                 view->by_number ? TM_UNIT_COUNT : TM_UNIT_INSTANT);
+  if (timeline->day_title && !view->by_number)
+    frame->x.started_at = timeline->session->started_at;
   tm_gc_bars_init(&frame->bars, timeline, &frame->x, view->by_number,
                   tm_focus_id(view->focus, TM_FOCUS_GC));
   frame->shades = tm_shades_find(timeline, &frame->x, view->by_number, SHADE_STEP,

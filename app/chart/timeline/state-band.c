@@ -1,6 +1,7 @@
 #include "chart/timeline/state-band.h"
 
 #include "chart/timeline/state-walk.h"
+#include "core/hosts.h"
 
 #include <glib/gi18n.h>
 
@@ -201,9 +202,17 @@ TmStateBands *tm_state_bands_new(const TmSession *session, const TmSession *olde
   g_autofree TmStateWalk *walks = g_new(TmStateWalk, bands->n_bands);
   g_autofree GQueue *thread_calls = g_new0(GQueue, session->threads->len);
   double first_drop = earliest_drop(session);
-  for (guint i = 0; i < bands->n_bands; i++)
-    walks[i] = (TmStateWalk){session,   &bands->bands[i], first_drop,
-                             -INFINITY, thread_calls,     g_sequence_new(g_free)};
+  for (guint i = 0; i < bands->n_bands; i++) {
+    const TmHost *host = tm_process_host(session, i);
+    walks[i] = (TmStateWalk){session,
+                             &bands->bands[i],
+                             first_drop,
+                             -INFINITY,
+                             thread_calls,
+                             g_sequence_new(g_free),
+                             host ? host->pauses : session->pauses,
+                             host ? host->initially_on : session->settings->initially_on};
+  }
 
   const Checkpoint *checkpoint = find_checkpoint(bands, session, older_bands, older);
   if (checkpoint)

@@ -19,10 +19,10 @@ static guint16 latest_collector(GQueue *deciding)
 
 static TmBandState current_state(TmStateWalk *walk)
 {
-  const GArray *pauses = walk->session->pauses;
+  const GArray *pauses = walk->pauses;
   GQueue *on = &walk->deciding[TM_STATUS_COLLECT];
   GQueue *off = &walk->deciding[TM_STATUS_DONT_COLLECT];
-  gboolean normally_on = walk->session->settings->initially_on;
+  gboolean normally_on = walk->normally_on;
 
   if (walk->now < walk->band->life.start || walk->now >= walk->band->life.end)
     return (TmBandState){TM_BAND_ABSENT, TM_NO_COLLECTOR};
@@ -44,7 +44,7 @@ static void note_state(TmStateWalk *walk)
 {
   TmStateBand *band = walk->band;
   TmBandState state = current_state(walk);
-  if (state.kind == TM_BAND_OFF && walk->session->settings->initially_on)
+  if (state.kind == TM_BAND_OFF && walk->normally_on)
     band->first_all_off = MIN(band->first_all_off, walk->now);
   if (band->changes.length > 0) {
     TmBandState last = tm_state_band_state(band, band->changes.length - 1);
@@ -105,7 +105,7 @@ static void leave_until(TmStateWalk *walk, double time)
 /* When the state could next change, other than by a new call. */
 static double next_change(TmStateWalk *walk)
 {
-  const GArray *pauses = walk->session->pauses;
+  const GArray *pauses = walk->pauses;
   const Open *open = next_to_end(walk);
   TmInterval pause = walk->next_pause < pauses->len
                          ? g_array_index(pauses, TmInterval, walk->next_pause)
@@ -125,7 +125,7 @@ static double next_change(TmStateWalk *walk)
 
 void tm_state_walk_advance(TmStateWalk *walk, double time)
 {
-  const GArray *pauses = walk->session->pauses;
+  const GArray *pauses = walk->pauses;
   while (walk->now < time) {
     leave_until(walk, walk->now);
     while (walk->next_pause < pauses->len &&

@@ -4,7 +4,7 @@
 
 #include "chart/timeline/state-band.h"
 
-/* It starts with the first six set, and the rest zero. */
+/* It starts with the first eight set, and the rest zero. */
 typedef struct {
   const TmSession *session;
   TmStateBand *band;
@@ -12,8 +12,10 @@ typedef struct {
   double now;
   GQueue *thread_calls; /* open calls, innermost last; one queue for each thread of the session */
   GSequence *endings;   /* open calls, by end; it frees them with g_free() */
-  GQueue deciding[2];   /* each thread's innermost call, latest last; by TmStatus */
-  guint next_pause;     /* the first of the session's pauses that has not ended */
+  const GArray *pauses; /* TmInterval; this and the next are those of the process's host */
+  gboolean normally_on;
+  GQueue deciding[2]; /* each thread's innermost call, latest last; by TmStatus */
+  guint next_pause;   /* the first of the pauses that has not ended */
 } TmStateWalk;
 
 /* Notes each change before `time`. */

@@ -1,5 +1,7 @@
 #include "chart/timeline/thread-lanes.h"
 
+#include "core/hosts.h"
+
 #define MOST_UNSHARED 12 /* threads that each get a lane */
 #define IDLE_SHARE 0.01
 
@@ -22,7 +24,7 @@ gboolean tm_threads_are_telling(const TmSession *session)
   g_autofree guint32 *firsts = g_new0(guint32, session->processes->len);
   for (guint32 thread = session->threads->len; thread-- > 0;)
     firsts[tm_session_thread(session, thread)->process] = thread;
-  double lacking = IDLE_SHARE * (session->end - session->start);
+  double lacking = IDLE_SHARE * tm_process_recording_length(session, 0);
   for (guint row = 0; row < states->len && lacking >= 0; row++) {
     const TmStateSlice *slice = tm_state_slice_at(states, row);
     if (slice->slice.thread != firsts[tm_session_thread(session, slice->slice.thread)->process])

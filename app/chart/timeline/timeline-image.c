@@ -12,7 +12,7 @@
 #define HEIGHT_PER_LANE 24
 #define HEIGHT_PER_THREAD 40
 #define HEIGHT_FOR_TIME_LANES 120
-#define MAX_LANES 48
+#define LANES_PER_TITLE 2
 #define MARGIN 12
 
 typedef struct {
@@ -113,6 +113,15 @@ static void paint_picture(TmPainter *painter, TmRect area, gpointer data)
   tm_timeline_frame_paint(frame, painter);
 }
 
+static guint count_lanes(const TmTimeline *timeline)
+{
+  guint processes = MIN(timeline->lanes->len, TM_MAX_IMAGE_LANES);
+  if (!tm_timeline_lists_hosts(timeline))
+    return processes;
+  guint hosts = MIN(timeline->session->hosts->len, TM_MAX_IMAGE_HOSTS);
+  return hosts + (tm_timeline_lists_processes(timeline) ? processes + LANES_PER_TITLE : 0);
+}
+
 gboolean tm_timeline_write_image(FILE *stream, TmImageFormat format, TmSession *session,
                                  const TmScope *scope, const TmTimelineImage *options,
                                  GError **error)
@@ -131,11 +140,11 @@ gboolean tm_timeline_write_image(FILE *stream, TmImageFormat format, TmSession *
   g_autoptr(TmTimeline) timeline =
       tm_timeline_new(session, scope, options->layout, shown ^ usual, NULL);
   Picture picture = {timeline, scope, options};
-  int height = DEFAULT_HEIGHT + HEIGHT_PER_LANE * (int)(MIN(timeline->lanes->len, MAX_LANES) - 1);
+  int height = DEFAULT_HEIGHT + HEIGHT_PER_LANE * (int)(count_lanes(timeline) - 1);
   if (timeline->map.in_lanes)
     height += HEIGHT_FOR_TIME_LANES;
   if (timeline->threads)
-    height += HEIGHT_PER_THREAD * (int)(MIN(timeline->threads->lanes->len, MAX_LANES) + 1);
+    height += HEIGHT_PER_THREAD * (int)(MIN(timeline->threads->lanes->len, TM_MAX_IMAGE_LANES) + 1);
   return tm_image_write(stream, format, options->width ? options->width : DEFAULT_WIDTH,
                         options->height ? options->height : height,
                         tm_theme_get(options->dark, options->high_contrast), paint_picture,

@@ -4,6 +4,8 @@
 #include "analysis/gc-wording.h"
 #include "chart/timeline/track.h"
 
+#include <glib/gi18n.h>
+
 #define MIN_SECONDS_IN_VIEW 2e-5
 #define MIN_GCS_IN_VIEW 3
 #define NEIGHBOURS_IN_VIEW 10
@@ -150,6 +152,12 @@ static void find_unrecorded(TmTimeline *timeline, const TmTimeline *older)
   timeline->gaps = tm_gc_gaps_unite(gaps, timeline->scope.process);
 }
 
+static char *make_day_title(const TmSession *session)
+{
+  g_autofree char *origin = tm_format_moment(session->started_at, 0);
+  return g_strdup_printf(_("Time of day, by each host’s own clock (0 s is %s)"), origin);
+}
+
 TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmLayout layout,
                             TmSeriesSet flipped, const TmTimeline *older)
 {
@@ -166,6 +174,7 @@ TmTimeline *tm_timeline_new(TmSession *session, const TmScope *scope, TmLayout l
   find_unrecorded(timeline, older);
   if (tm_timeline_shows(timeline, TM_SERIES_THREADS))
     timeline->threads = tm_thread_lanes_new(session, scope->process, older ? older->threads : NULL);
+  timeline->day_title = tm_session_is_merged(session) ? make_day_title(session) : NULL;
   timeline->tracks = tm_tracks_new(timeline, older);
   return timeline;
 }
@@ -174,6 +183,7 @@ static void clear_timeline(gpointer data)
 {
   TmTimeline *timeline = data;
   g_array_unref(timeline->tracks);
+  g_free(timeline->day_title);
   g_array_unref(timeline->lanes);
   g_array_unref(timeline->gaps);
   g_clear_pointer(&timeline->bands, tm_state_bands_free);
@@ -194,6 +204,16 @@ TmTimeline *tm_timeline_ref(TmTimeline *timeline)
 void tm_timeline_unref(TmTimeline *timeline)
 {
   g_atomic_rc_box_release_full(timeline, clear_timeline);
+}
+
+gboolean tm_timeline_lists_processes(const TmTimeline *timeline)
+{
+  if (!tm_timeline_lists_hosts(timeline))
+    return tm_timeline_is_split(timeline);
+  for (guint i = 0; i < timeline->session->hosts->len; i++)
+    if (tm_session_host(timeline->session, i)->n_processes > 1)
+      return TRUE;
+  return FALSE;
 }
 
 const double *tm_timeline_xs(const TmTimeline *timeline, gboolean by_number)

@@ -5,6 +5,7 @@
 #include "chart/timeline/gc-index.h"
 #include "chart/timeline/state-band.h"
 #include "chart/timeline/thread-lanes.h"
+#include "core/hosts.h"
 #include "core/scope.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
   TmStateBands *bands;   /* NULL unless it is a recording, and something shown needs them */
   GArray *gaps; /* TmInterval, apart and in order: where GCs of the scope's processes are missing */
   TmThreadLanes *threads; /* NULL unless they are shown */
+  char *day_title;        /* of the time axis, where that shows the time of day; else NULL */
   GArray *tracks;         /* TmTrack: those offered, from the top down */
 
   TmGcIndex *process_indexes; /* this and the rest are private */
@@ -56,6 +58,14 @@ static inline gboolean tm_timeline_is_split(const TmTimeline *timeline)
 {
   return timeline->scope.process == TM_NONE && timeline->session->processes->len > 1;
 }
+
+static inline gboolean tm_timeline_lists_hosts(const TmTimeline *timeline)
+{
+  return tm_timeline_is_split(timeline) && tm_session_is_merged(timeline->session);
+}
+
+/* Not where the hosts' lanes would only be repeated. */
+gboolean tm_timeline_lists_processes(const TmTimeline *timeline);
 
 /* The x axis is in the session's time or, if `by_number`, counts GCs. */
 const double *tm_timeline_xs(const TmTimeline *timeline, gboolean by_number);

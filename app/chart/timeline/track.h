@@ -6,6 +6,9 @@
 #include "chart/timeline/timeline.h"
 
 #define TM_MAX_TRACK_KINDS 16
+/* The most rows of one track that an image grows for. */
+#define TM_MAX_IMAGE_LANES 48
+#define TM_MAX_IMAGE_HOSTS 100
 
 /* What the user has chosen to see. */
 typedef struct {
@@ -33,9 +36,10 @@ typedef struct {
 
 /* What lies under a point. */
 typedef struct {
-  TmFocus focus;   /* that a click chooses */
-  guint32 process; /* that a click shows alone, or TM_NONE */
-  GArray *card;    /* TmCardLine: the details; empty if there are none */
+  TmFocus focus;    /* that a click chooses */
+  guint32 process;  /* that a click shows alone, or TM_NONE */
+  TmInterval times; /* that a click zooms to, unless they are empty */
+  GArray *card;     /* TmCardLine: the details; empty if there are none */
 } TmHit;
 
 void tm_hit_clear(TmHit *hit);

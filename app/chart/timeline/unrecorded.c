@@ -105,6 +105,16 @@ static void add_shades(GArray *shades, const Steps *steps, const TmAxis *x, int 
 GArray *tm_shades_find(const TmTimeline *timeline, const TmAxis *x, gboolean by_number, int step,
                        guint32 process, const GArray *gaps)
 {
+  guint n_processes = timeline->session->processes->len;
+  return process == TM_NONE
+             ? tm_shades_find_among(timeline, x, by_number, step, 0, n_processes, gaps)
+             : tm_shades_find_among(timeline, x, by_number, step, process, process < n_processes,
+                                    gaps);
+}
+
+GArray *tm_shades_find_among(const TmTimeline *timeline, const TmAxis *x, gboolean by_number,
+                             int step, guint32 first, guint32 count, const GArray *gaps)
+{
   GArray *shades = g_array_new(FALSE, FALSE, sizeof(TmShade));
   if (!tm_timeline_shows(timeline, TM_SERIES_UNRECORDED))
     return shades;
@@ -116,9 +126,8 @@ GArray *tm_shades_find(const TmTimeline *timeline, const TmAxis *x, gboolean by_
     times[i] = tm_timeline_time_at(timeline, by_number, tm_axis_to_value(x, x->min_px + i * step));
   memset(reasons, timeline->bands ? TM_UNRECORDED_ABSENT : TM_RECORDED, n_steps);
 
-  for (guint i = 0; timeline->bands && i < timeline->session->processes->len; i++)
-    if (process == TM_NONE || process == i)
-      add_band(&steps, tm_state_bands_get(timeline->bands, i));
+  for (guint i = 0; timeline->bands && i < count; i++)
+    add_band(&steps, tm_state_bands_get(timeline->bands, first + i));
   add_gaps(&steps, gaps);
   if (by_number)
     clear_places_of_gcs(&steps, x, step);

@@ -23,6 +23,10 @@ typedef struct {
 GArray *tm_shades_find(const TmTimeline *timeline, const TmAxis *x, gboolean by_number, int step,
                        guint32 process, const GArray *gaps);
 
+/* Likewise for `count` processes from `first` on, taken together. */
+GArray *tm_shades_find_among(const TmTimeline *timeline, const TmAxis *x, gboolean by_number,
+                             int step, guint32 first, guint32 count, const GArray *gaps);
+
 /* A translated phrase, such as "collection was OFF". */
 const char *tm_unrecorded_describe(TmUnrecorded reason);
 

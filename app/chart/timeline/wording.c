@@ -13,6 +13,8 @@ const char *tm_timeline_x_title(const TmTimeline *timeline, gboolean by_number)
   const TmSession *session = timeline->session;
   if (session->clock == TM_CLOCK_ORDER)
     return _("Position in the file (it has no start times)");
+  if (!by_number && timeline->day_title)
+    return timeline->day_title;
   if (!by_number)
     return session->clock == TM_CLOCK_CPU ? _("Process CPU time (not wall-clock time)")
                                           : _("Wall-clock time");

@@ -29,12 +29,12 @@ static gboolean is_on_axis(const TmTimelineFrame *frame, double y)
   return y > frame->plots.y + frame->plots.height;
 }
 
-static gboolean is_on_process_name(const TmTimelineFrame *frame, double x, double y)
+static gboolean is_on_lane_name(const TmTimelineFrame *frame, double x, double y)
 {
   if (x >= frame->plots.x)
     return FALSE;
   g_auto(TmHit) hit = tm_timeline_frame_hit(frame, x, y);
-  return hit.process != TM_NONE;
+  return hit.process != TM_NONE || hit.times.end > hit.times.start;
 }
 
 static void on_motion(TmTimelineChart *self, double x, double y)
@@ -46,7 +46,7 @@ static void on_motion(TmTimelineChart *self, double x, double y)
   self->pointer_y = y;
   if (self->frame && self->drag == TM_DRAG_NONE)
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), is_on_axis(self->frame, y) ? "grab"
-                                                      : is_on_process_name(self->frame, x, y)
+                                                      : is_on_lane_name(self->frame, x, y)
                                                           ? "pointer"
                                                       : !isnan(opposite_edge(self, x)) ? "ew-resize"
                                                                                        : NULL);
@@ -77,6 +77,9 @@ static void on_released(TmTimelineChart *self, int presses, double x, double y)
     scope.process = hit.process;
     scope.thread = TM_NONE;
     tm_workspace_set_scope(self->workspace, &scope);
+  } else if (hit.times.end > hit.times.start) {
+    tm_timeline_chart_show_range(
+        self, tm_timeline_locate(self->timeline, self->view.by_number, hit.times));
   } else if (hit.focus.kind == TM_FOCUS_NONE) {
     tm_workspace_select_range(self->workspace, -INFINITY, INFINITY);
   }

@@ -1,5 +1,6 @@
 #include "ui/shell/session/document.h"
 
+#include "core/hosts.h"
 #include "import/load.h"
 #include "launch/history/history.h"
 #include "launch/recovery.h"
@@ -89,6 +90,8 @@ static void on_loaded(gpointer data, gpointer result, const GError *error)
     tm_workspace_notify_history(self->workspace);
   else if (path && !is_unsaved(path) && !tm_document_is_kept(self))
     tm_recent_files_add(path);
+  for (guint i = 0; i < session->hosts->len; i++)
+    tm_recent_files_add(tm_session_host(session, i)->path);
   g_signal_emit(self, opened_signal, 0, is_new_run);
 }
 
@@ -135,14 +138,27 @@ static gpointer load_files(gpointer paths, TmProgress *progress, GError **error)
   return tm_load_files(paths, progress, error);
 }
 
-void tm_document_open_dumps(TmDocument *self, const char *const *paths)
+static void open_together(TmDocument *self, const char *const *paths, const char *name)
 {
   static const TmJobSteps steps = {load_files, on_loaded, (GDestroyNotify)g_strfreev,
                                    (GDestroyNotify)tm_session_unref};
+  begin_loading(self, &steps, g_strdupv((char **)paths), NULL, name);
+}
+
+void tm_document_open_sessions(TmDocument *self, const char *const *paths)
+{
+  guint count = g_strv_length((char **)paths);
+  g_autofree char *number = tm_format_value(count, TM_UNIT_COUNT);
+  g_autofree char *name = g_strdup_printf(ngettext("%s Session", "%s Sessions", count), number);
+  open_together(self, paths, name);
+}
+
+void tm_document_open_dumps(TmDocument *self, const char *const *paths)
+{
   guint count = g_strv_length((char **)paths);
   g_autofree char *number = tm_format_value(count, TM_UNIT_COUNT);
   g_autofree char *name = g_strdup_printf(ngettext("%s Heap Dump", "%s Heap Dumps", count), number);
-  begin_loading(self, &steps, g_strdupv((char **)paths), NULL, name);
+  open_together(self, paths, name);
 }
 
 /* A run whose figures cannot be written is still listed, by its name and size. */

@@ -18,7 +18,8 @@ TmDocument *tm_document_new(TmWorkspace *workspace, TmJob *job);
  * first. A `path` of "-" is standard input. */
 void tm_document_open(TmDocument *self, const char *path);
 void tm_document_open_bytes(TmDocument *self, GBytes *bytes, const char *name);
-/* Several heap dumps, as one session. `paths` ends with NULL. */
+/* Several files as one session, which cannot be saved. `paths` ends with NULL. */
+void tm_document_open_sessions(TmDocument *self, const char *const *paths);
 void tm_document_open_dumps(TmDocument *self, const char *const *paths);
 
 /* Moves a finished recording into the history first. */

@@ -46,6 +46,7 @@ static void describe_gc(GArray *card, const TmTimeline *timeline, guint32 row, g
   if (session->clock != TM_CLOCK_ORDER)
     tm_card_add_figure(card, TM_N_SERIES, tm_field_label(session, TM_GC_START),
                        tm_gc_table_get(&session->gcs, row, TM_GC_START), TM_UNIT_INSTANT);
+  tm_card_add_time_of_day(card, session, tm_gc_table_get(&session->gcs, row, TM_GC_START));
 
   for (int i = 0; i < TM_N_FIGURES; i++) {
     TmSeries series = TM_SERIES_ORDER[i];
