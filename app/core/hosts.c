@@ -55,5 +55,7 @@ char *tm_format_time_of_day(gint64 started_at, double time, int decimals)
 char *tm_format_moment(gint64 started_at, double time)
 {
   g_autoptr(GDateTime) moment = tm_moment_new(started_at, time);
-  return moment ? g_date_time_format(moment, "%F %H:%M:%S") : g_strdup(_("unavailable"));
+  g_autofree char *day = moment ? g_date_time_format(moment, "%F") : NULL;
+  g_autofree char *time_of_day = tm_format_time_of_day(started_at, time, 3);
+  return day ? g_strjoin(" ", day, time_of_day, NULL) : g_steal_pointer(&time_of_day);
 }

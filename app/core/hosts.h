@@ -33,5 +33,5 @@ GDateTime *tm_moment_new(gint64 started_at, double time);
 /* "14:03:07", with that many decimals, up to six. */
 char *tm_format_time_of_day(gint64 started_at, double time, int decimals);
 
-/* "2026-03-01 14:03:07" */
+/* "2026-03-01 14:03:07.250" */
 char *tm_format_moment(gint64 started_at, double time);

@@ -4,6 +4,7 @@
 
 /* From the top down. Each is defined in tracks/. */
 #define TRACK_KINDS(ROW)  \
+  ROW(TM_HOSTS_TRACK)     \
   ROW(TM_TIMES_TRACK)     \
   ROW(TM_WALL_TRACK)      \
   ROW(TM_CPU_TRACK)       \
@@ -14,7 +15,6 @@
   ROW(TM_HEAP_TRACK)      \
   ROW(TM_RSS_TRACK)       \
   ROW(TM_STATE_TRACK)     \
-  ROW(TM_HOSTS_TRACK)     \
   ROW(TM_PROCESSES_TRACK) \
   ROW(TM_THREADS_TRACK)
 

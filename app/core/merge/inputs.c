@@ -1,4 +1,4 @@
-/* Which inputs count, and what each one's host is called. */
+/* What each input's host is called. */
 #include "core/merge/steps.h"
 #include "core/method-name.h"
 
@@ -28,47 +28,6 @@ GArray *tm_merge_inputs_new(void)
   GArray *inputs = g_array_new(FALSE, FALSE, sizeof(TmMergeInput));
   g_array_set_clear_func(inputs, clear_input);
   return inputs;
-}
-
-static gboolean share_chunks(const TmSession *a, const TmSession *b)
-{
-  return a->started_at == b->started_at && g_strcmp0(a->host_name, b->host_name) == 0 &&
-         g_strv_equal((const char *const *)a->command, (const char *const *)b->command) &&
-         a->first_chunk <= b->last_chunk && b->first_chunk <= a->last_chunk;
-}
-
-/* A recording that was copied while it ran ends within a chunk, so the times decide a tie. */
-static int compare_lengths(gconstpointer left, gconstpointer right)
-{
-  const TmSession *a = ((const TmMergeInput *)left)->session;
-  const TmSession *b = ((const TmMergeInput *)right)->session;
-  guint64 in_a = a->last_chunk - a->first_chunk, in_b = b->last_chunk - b->first_chunk;
-  return in_a != in_b ? (in_a < in_b) - (in_a > in_b) : (a->end < b->end) - (a->end > b->end);
-}
-
-static char *explain_repeat(const TmMergeInput *dropped, const TmMergeInput *kept)
-{
-  g_autofree char *name = g_filename_display_name(dropped->path);
-  g_autofree char *other = g_filename_display_name(kept->path);
-  if (dropped->session->first_chunk >= kept->session->first_chunk &&
-      dropped->session->last_chunk <= kept->session->last_chunk)
-    return g_strdup_printf(_("“%s” is left out: all that it holds is in “%s” too."), name, other);
-  return g_strdup_printf(_("“%s” is left out: it overlaps “%s”, which is part of the same "
-                           "recording. Open it alone to see the rest of it."),
-                         name, other);
-}
-
-void tm_inputs_drop_repeats(GArray *inputs, GPtrArray *warnings)
-{
-  g_array_sort(inputs, compare_lengths);
-  for (guint kept = 0; kept < inputs->len; kept++)
-    for (guint i = inputs->len - 1; i > kept; i--) {
-      if (!share_chunks(tm_merge_input(inputs, i)->session, tm_merge_input(inputs, kept)->session))
-        continue;
-      g_ptr_array_add(warnings,
-                      explain_repeat(tm_merge_input(inputs, i), tm_merge_input(inputs, kept)));
-      g_array_remove_index(inputs, i);
-    }
 }
 
 static char *make_name(const TmMergeInput *input, Naming naming, guint index)

@@ -106,7 +106,8 @@ static TmSession *merge(GArray *inputs, TmProgress *progress, GError **error)
 TmSession *tm_sessions_merge(GArray *inputs, TmProgress *progress, GError **error)
 {
   g_autoptr(GPtrArray) repeats = g_ptr_array_new_with_free_func(g_free);
-  tm_inputs_drop_repeats(inputs, repeats);
+  if (!tm_inputs_remove_repeats(inputs, repeats, progress, error))
+    return NULL;
   TmSession *session = inputs->len > 1 ? merge(inputs, progress, error)
                                        : g_steal_pointer(&tm_merge_input(inputs, 0)->session);
   for (guint i = 0; session && i < repeats->len; i++)

@@ -14,6 +14,6 @@ typedef struct {
 GArray *tm_merge_inputs_new(void);
 
 /* Uses the inputs up, freeing each one's tables once they are copied. What only some have is left
- * out with a warning, or is an error. So is an input whose data another repeats; if only one is
- * then left, the result is that session. */
+ * out with a warning, or is an error. What several hold counts once; if they are all of
+ * one stretch of one recording, the result is an ordinary session. */
 TmSession *tm_sessions_merge(GArray *inputs, TmProgress *progress, GError **error);

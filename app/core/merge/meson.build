@@ -1,1 +1,1 @@
-core_sources += files('common-ground.c', 'inputs.c', 'merge.c', 'tables.c')
+core_sources += files('common-ground.c', 'inputs.c', 'merge.c', 'repeats.c', 'tables.c')

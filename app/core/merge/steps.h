@@ -8,8 +8,9 @@ static inline TmMergeInput *tm_merge_input(const GArray *inputs, guint index)
   return &g_array_index(inputs, TmMergeInput, index);
 }
 
-/* Removes those that share data with a longer one, and adds a sentence on each to `warnings`. */
-void tm_inputs_drop_repeats(GArray *inputs, GPtrArray *warnings);
+/* Drops those that another contains, joins those that overlap, and says so in `warnings`. */
+gboolean tm_inputs_remove_repeats(GArray *inputs, GPtrArray *warnings, TmProgress *progress,
+                                  GError **error);
 
 /* Gives each a name of its own, and sorts them by it. */
 void tm_inputs_name(GArray *inputs);

@@ -62,6 +62,12 @@ gboolean tm_feed_file(TmReader *reader, int fd, goffset end, goffset size, TmPro
   return feed(reader, &(Source){NULL, fd, end, size, G_MAXUINT}, progress, error);
 }
 
+gboolean tm_feed_part(TmReader *reader, int fd, goffset end, TmProgress *progress, GError **error)
+{
+  reader->offset = 0;
+  return feed(reader, &(Source){NULL, fd, end, end, G_MAXUINT}, progress, error);
+}
+
 gboolean tm_feed_head(TmReader *reader, int fd, GError **error)
 {
   return feed(reader, &(Source){NULL, fd, G_MAXINT64, 0, HEAD_FRAMES}, NULL, error);

@@ -7,6 +7,9 @@
 gboolean tm_feed_file(TmReader *reader, int fd, goffset end, goffset size, TmProgress *progress,
                       GError **error);
 
+/* Goes on with another file, from its start to `end`. Its heap snapshots are kept in memory. */
+gboolean tm_feed_part(TmReader *reader, int fd, goffset end, TmProgress *progress, GError **error);
+
 /* Reads the first two frames alone. */
 gboolean tm_feed_head(TmReader *reader, int fd, GError **error);
 
