@@ -32,6 +32,27 @@ double tm_process_recording_length(const TmSession *session, guint32 process)
   return host ? host->times.end - host->times.start : session->end - session->start;
 }
 
+static int compare_starts(gconstpointer a, gconstpointer b)
+{
+  double left = ((const TmInterval *)a)->start, right = ((const TmInterval *)b)->start;
+  return (left > right) - (left < right);
+}
+
+double tm_hosts_covered_time(const TmSession *session, TmInterval times)
+{
+  g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(TmInterval));
+  for (guint i = 0; i < session->hosts->len; i++)
+    g_array_append_val(spans, tm_session_host(session, i)->times);
+  g_array_sort(spans, compare_starts);
+  double covered = 0;
+  for (guint i = 0; i < spans->len; i++) {
+    TmInterval span = g_array_index(spans, TmInterval, i);
+    covered += fmax(fmin(span.end, times.end) - fmax(span.start, times.start), 0);
+    times.start = fmax(times.start, span.end);
+  }
+  return covered;
+}
+
 GDateTime *tm_moment_new(gint64 started_at, double time)
 {
   double unix_time = (double)started_at / G_USEC_PER_SEC + time;

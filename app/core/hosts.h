@@ -27,6 +27,9 @@ void tm_json_host(TmJson *json, const TmSession *session, guint32 process);
 /* How long the recording that holds a process lasted, in seconds. */
 double tm_process_recording_length(const TmSession *session, guint32 process);
 
+/* The seconds within `times` at which some host was recorded. */
+double tm_hosts_covered_time(const TmSession *session, TmInterval times);
+
 /* A time on a clock that began at `started_at`, in the local zone. NULL beyond the calendar. */
 GDateTime *tm_moment_new(gint64 started_at, double time);
 

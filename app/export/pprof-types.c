@@ -1,6 +1,7 @@
 #include "export/pprof-types.h"
 
 #include "analysis/objects/tally.h"
+#include "core/hosts.h"
 #include "export/stacks.h"
 
 /* Stacks count descheduled time as running. For each thread, the part of that on a processor. */
@@ -86,9 +87,15 @@ static void find_times(TmPprofTypes *types)
   const TmScope *scope = &types->view->scope;
   if (session->clock != TM_CLOCK_WALL)
     return;
-  double start = CLAMP(scope->from, session->start, session->end);
-  double end = CLAMP(scope->to, start, session->end);
-  types->duration = tm_whole_number((end - start) * 1e9);
+  const TmHost *host = tm_process_host(session, scope->process);
+  TmInterval whole = host ? host->times : (TmInterval){session->start, session->end};
+  double start = CLAMP(scope->from, whole.start, whole.end);
+  double end = CLAMP(scope->to, start, whole.end);
+  /* Readers divide by it, so the time between hosts does not count. */
+  double duration = tm_session_is_merged(session)
+                        ? tm_hosts_covered_time(session, (TmInterval){start, end})
+                        : end - start;
+  types->duration = tm_whole_number(duration * 1e9);
   if (session->started_at > 0)
     types->start = (guint64)session->started_at * 1000 + tm_whole_number(start * 1e9);
 }

@@ -48,6 +48,10 @@ def roughly(value):
     return [roughly(item) for item in value] if isinstance(value, list) else value
 
 
+def varint(number):
+    return bytes([number & 127 | 128]) + varint(number >> 7) if number > 127 else bytes([number])
+
+
 def folded(tidemark, *arguments):
     return sorted(tidemark.run("export", *arguments, "-f", "folded").stdout.splitlines())
 
@@ -138,6 +142,9 @@ def test_hours_between_hosts_dilute_nothing(tidemark, hosts):
                 in tidemark.json("export", *hosts, "-f", "firefox")["threads"]}) == 3
     assert len({event["pid"] for event
                 in tidemark.json("export", *hosts, "-f", "chrome")["traceEvents"]}) == 3
+    profile = gzip.decompress(tidemark.run("export", *hosts, "-f", "pprof", text=False).stdout)
+    assert b"host" in profile and b"web3" in profile
+    assert b"\x50" + varint(22_500_000_000) in profile  # duration_nanos
     assert "web1/4242, web2/4242" in tidemark.run("report", *hosts, "--process", 4242,
                                                   status=2).stderr
     assert "replace" in tidemark.run("export", *hosts, "-f", "folded", "-o", hosts[1],

@@ -1,6 +1,7 @@
 #include "analysis/memory/parts.h"
 
 #include "analysis/memory/split.h"
+#include "core/hosts.h"
 
 #include <math.h>
 
@@ -12,6 +13,7 @@ typedef struct {
   TmMemoryReadings readings;
   const GArray *leader;
   TmInterval life;
+  guint32 host;
 } Member;
 
 static GArray *find_members(const TmSession *session, guint32 process, TmInterval *extent)
@@ -20,7 +22,7 @@ static GArray *find_members(const TmSession *session, guint32 process, TmInterva
   *extent = (TmInterval){INFINITY, -INFINITY};
   guint32 first = process == TM_NONE ? 0 : process;
   for (guint32 i = first; i < session->processes->len && i <= process; i++) {
-    Member member = {tm_memory_readings(session, i)};
+    Member member = {tm_memory_readings(session, i), .host = tm_session_process(session, i)->host};
     member.leader = tm_memory_readings_leader(&member.readings);
     if (!member.leader)
       continue;
@@ -133,6 +135,26 @@ static gboolean add_reading_times(GArray *series, const GArray *members, TmInter
   return TRUE;
 }
 
+/* Points on both sides of each host's first and last reading, so that no line bridges the time
+ * between two hosts, and a brief one is not missed. A host's members are adjacent. */
+static void add_edges_of_hosts(GArray *series, const GArray *members, TmInterval times)
+{
+  TmInterval own = {INFINITY, -INFINITY};
+  for (guint i = 0; i < members->len; i++) {
+    const Member *member = &g_array_index(members, Member, i);
+    own = (TmInterval){fmin(own.start, member->life.start), fmax(own.end, member->life.end)};
+    if (i + 1 < members->len && member[1].host == member->host)
+      continue;
+    double edges[] = {nextafter(own.start, -INFINITY), own.start, own.end,
+                      nextafter(own.end, INFINITY)};
+    for (gsize at = 0; at < G_N_ELEMENTS(edges); at++)
+      if (edges[at] >= times.start && edges[at] <= times.end)
+        add_time(series, edges[at]);
+    own = (TmInterval){INFINITY, -INFINITY};
+  }
+  g_array_sort(series, compare_times);
+}
+
 GArray *tm_memory_parts_series(const TmSession *session, guint32 process, TmInterval times,
                                guint max_points)
 {
@@ -147,6 +169,9 @@ GArray *tm_memory_parts_series(const TmSession *session, guint32 process, TmInte
                            ? end
                            : fmin(start + (end - start) * (i - 1) / (max_points - 1), end));
   }
+  if (process == TM_NONE && tm_session_is_merged(session))
+    add_edges_of_hosts(series, members,
+                       (TmInterval){fmax(times.start, extent.start), fmin(times.end, extent.end)});
   fill_series(series, members);
   return series;
 }
