@@ -73,7 +73,7 @@ def test_collectors_and_what_they_leave_out(tidemark, any_ruby):
 
 
 @pytest.mark.parametrize("command", ["summary", "stats", "findings"])
-def test_one_file_is_needed(tidemark, command):
-    assert "one file" in tidemark.run(command, status=2).stderr
-    assert "one file" in tidemark.run(command, MASTER, MASTER, status=2).stderr
+def test_a_file_is_needed(tidemark, command):
+    assert "Name a file" in tidemark.run(command, status=2).stderr
+    assert "together" in tidemark.run(command, MASTER, MASTER, status=2).stderr
     assert "absent" in tidemark.run(command, "absent", status=2).stderr
