@@ -18,7 +18,7 @@ if get_option('gui')
 endif
 executable('server-cli', dependencies: server_cli_dep)
 executable('repeat-recording', 'bench/repeat-recording.c', dependencies: launch_dep)
-foreach name : ['awkward', 'sized']
+foreach name : ['awkward', 'sized', 'watchful']
   shared_module(name + '_native', 'recorder' / name + '-native.c',
     dependencies: dependency('threads'),
     include_directories: app_include,

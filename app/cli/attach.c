@@ -25,11 +25,15 @@ int tm_command_attach(char ***arguments, GError **error)
 {
   g_auto(TmSessionOptions) session = {0};
   g_auto(TmRecordOptions) options = {0};
-  TmLaunch launch = {0};
+  TmLaunch launch = {.joins_later = TRUE}; /* so that Ctrl+C ends the wait */
+  const GOptionEntry entries[] = {
+      {"standby", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &launch.standby},
+      {NULL},
+  };
   if (!tm_cli_parse(arguments, _("PID"),
                     _("Records a Ruby that is already running, with its workers, until Ctrl+C. The "
                       "program then runs on as before."),
-                    NULL,
+                    entries,
                     (GOptionGroup *[]){tm_session_options_group(&session),
                                        tm_record_options_group(&options), NULL},
                     error) ||

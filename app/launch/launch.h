@@ -36,6 +36,7 @@ typedef struct {
   const char *metrics;                 /* a Prometheus text file to keep current; may be NULL */
 
   gboolean names_by_time;        /* in place of `output`, each session gets the default name */
+  gboolean joins_later;          /* with `attach_to`, starting does not wait for the processes */
   gboolean is_controllable;      /* takes the requests of launch/control/client.h */
   TmReadSettings *read_settings; /* for sessions that those begin; NULL for `settings` */
   gconstpointer settings_data;   /* not copied: it must last until "finished" */

@@ -49,6 +49,10 @@ static void note_beginning(gpointer data, const char *path)
   TmRecording *self = data;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
   g_ptr_array_add(self->paths, g_strdup(path));
+  if (self->target) {
+    g_autofree char *text = g_strdup_printf(_("Recording of process %d has begun."), self->pid);
+    tm_announce(self->context, g_object_ref(self), notice_signal, text, NULL);
+  }
   self->has_news = TRUE;
   g_cond_signal(&self->changed);
 }
@@ -209,7 +213,7 @@ static gboolean attach(TmRecording *self, const TmLaunch *launch, GError **error
   self->launch = tm_launch_copy(&described);
   self->sequence = tm_sequence_new(self->launch, NULL, self->target, &HOOKS, self);
   return tm_sequence_keep_metrics(self->sequence, error) &&
-         (launch->delay > 0 || tm_sequence_begin(self->sequence, NULL, error));
+         (self->begin_at != G_MAXINT64 || tm_sequence_begin(self->sequence, NULL, error));
 }
 
 TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
@@ -217,7 +221,7 @@ TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)
   g_autoptr(TmRecording) self = g_object_new(TM_TYPE_RECORDING, NULL);
   if ((launch->standby || launch->delay > 0) && !tm_check_session_name(launch, error))
     return NULL;
-  if (launch->delay > 0)
+  if (launch->delay > 0 || launch->joins_later)
     self->begin_at = g_get_monotonic_time() + (gint64)(MIN(launch->delay, 1e9) * G_USEC_PER_SEC);
   if (!(launch->attach_to ? attach(self, launch, error) : start_program(self, launch, error)))
     return NULL;
@@ -256,6 +260,7 @@ void tm_recording_stop(TmRecording *self)
   if (self->exited) {
     tm_sequence_hurry(self->sequence);
   } else if (self->target) {
+    tm_target_cancel(self->target);
     g_atomic_int_set(&self->exited, TRUE);
     g_cond_signal(&self->changed);
   } else {

@@ -48,7 +48,7 @@ static gboolean take_lock(TmTarget *target)
   return target->lock < 0 || flock(target->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
-static char *find_obstacle(TmTarget *target, TmLauncherState state)
+static char *find_obstacle(TmTarget *target)
 {
   GPid pid = target->process.pid;
   g_autofree char *status = tm_process_read(pid, "status", NULL);
@@ -58,18 +58,16 @@ static char *find_obstacle(TmTarget *target, TmLauncherState state)
   g_autoptr(GArray) mappings = tm_process_mappings(pid);
   if (mappings && !tm_is_ruby(pid, mappings))
     return explain_no_ruby(pid);
-  if (state == TM_LAUNCHER_RECORDING || tm_mappings_have_spool(mappings, NULL) ||
-      !take_lock(target))
+  if (tm_mappings_have_spool(mappings, NULL) || !take_lock(target))
     return tm_attach_explain_recorded(pid);
   return tm_attach_obstacle(&target->process);
 }
 
 static gboolean check(TmTarget *target, GError **error)
 {
-  TmLauncherState state = TM_LAUNCHER_NONE; /* ASK */
-  if (state == TM_LAUNCHER_STANDING_BY)
+  if (tm_control_ask_state(target->process.pid) == TM_LAUNCHER_STANDING_BY)
     return TRUE;
-  g_autofree char *obstacle = find_obstacle(target, state);
+  g_autofree char *obstacle = find_obstacle(target);
   if (obstacle) {
     g_set_error_literal(error, TM_ERROR, TM_ERROR_LAUNCH, obstacle);
     return FALSE;

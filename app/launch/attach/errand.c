@@ -183,8 +183,8 @@ static char *quote(const char *text)
   return g_string_free(g_string_append_c(literal, '"'), FALSE);
 }
 
-/* The code sees the variables of whatever was interrupted, so it assigns none. Ruby allows no
- * `require` in a job, hence the thread. It also discards a job's exception, so one that another
+/* The code sees the variables of whatever was interrupted, so it declares all its own. Ruby allows
+ * no `require` in a job, hence the thread. It also discards a job's exception, so one that another
  * thread raises here, as Timeout does, is raised again afterwards. */
 char *tm_errand_to_join(const char *loader, const char *folder, const char *pass)
 {
@@ -192,10 +192,15 @@ char *tm_errand_to_join(const char *loader, const char *folder, const char *pass
                   *quoted_pass = quote(pass ? pass : "");
   return g_strdup_printf(
       "begin\n"
-      "  ::Thread.start(%s, %s, %s) do |loader, folder, pass|\n"
+      "  ::Thread.start(%s, %s, %s) do |loader, folder, pass; vm, turn, recorder|\n"
       "    ::Thread.current[:tidemark] = true\n"
-      "    (::RubyVM.instance_variable_get(:@tidemark) ||\n"
-      "      ::RubyVM::InstructionSequence.compile_file(loader).eval).attach(folder, pass)\n"
+      "    vm = ::RubyVM\n"
+      "    turn = vm.instance_variable_get(:@tidemark_turn)\n"
+      "    turn ||= vm.instance_variable_set(:@tidemark_turn, ::Thread::Mutex.new)\n"
+      "    turn.synchronize do\n"
+      "      recorder = vm.instance_variable_get(:@tidemark)\n"
+      "      (recorder || vm::InstructionSequence.compile_file(loader).eval).attach(folder, pass)\n"
+      "    end\n"
       "  rescue ::Exception\n"
       "  end\n"
       "rescue ::ThreadError, ::NoMemoryError, ::SystemStackError\n"

@@ -11,9 +11,11 @@
 
 enum {
   PATIENCE_US = 10000000,
+  PATIENCE_WHILE_BUSY_US = 60000000,
   TRY_US = 3000000, /* for one process, while the others wait */
   FIRST_REMINDER_US = 1000000,
   POLL_US = 10000,
+  BUSY_TICKS = 50, /* of CPU time, in one period of patience */
 };
 
 typedef enum {
@@ -27,8 +29,8 @@ typedef struct {
   GuestState state;
   TmRubyImage *image;
   char *code;
-  gint64 deadline, send_at, reminder_gap; /* monotonic µs */
-  GError *problem;                        /* the latest */
+  gint64 invited_at, deadline, send_at, reminder_gap; /* monotonic µs */
+  GError *problem;                                    /* the latest */
 } Guest;
 
 typedef struct {
@@ -88,7 +90,8 @@ static gboolean prepare(Guest *guest, const TmInvitation *invitation)
   if (tm_reach_has_own_filters(pid))
     invitation->control->may_schedule = invitation->control->may_fork = false;
   guest->code = tm_errand_to_join(loader, invitation->folder, invitation->pass);
-  guest->deadline = g_get_monotonic_time() + PATIENCE_US;
+  guest->invited_at = g_get_monotonic_time();
+  guest->deadline = guest->invited_at + PATIENCE_US;
   return TRUE;
 }
 
@@ -138,14 +141,28 @@ static char *explain_absence(const Guest *guest, const char *refusal)
                          pid);
 }
 
+/* The thread that loads the recorder waits for each busy thread's turn, a dozen times over. */
+static gboolean is_overdue(Guest *guest)
+{
+  if (g_get_monotonic_time() < guest->deadline)
+    return FALSE;
+  TmLiveProcess now;
+  if (guest->problem || guest->deadline - guest->invited_at >= PATIENCE_WHILE_BUSY_US ||
+      !tm_process_find(guest->process.pid, &now) ||
+      now.user_time - guest->process.user_time < BUSY_TICKS)
+    return TRUE;
+  guest->process.user_time = now.user_time;
+  guest->deadline += PATIENCE_US;
+  return FALSE;
+}
+
 static void tend(Guest *guest, const Gathering *gathering)
 {
   GPid pid = guest->process.pid;
   g_autoptr(GArray) mappings = tm_process_mappings(pid);
   /* A refusal does not say whose it is. */
   g_autofree char *refusal = read_refusal(gathering->invitation);
-  gboolean is_late = guest->code && (g_get_monotonic_time() >= guest->deadline ||
-                                     (refusal && gathering->guests->len == 1));
+  gboolean is_late = guest->code && (is_overdue(guest) || (refusal && gathering->guests->len == 1));
   if (tm_mappings_have_spool(mappings, gathering->folder_name))
     guest->state = GUEST_JOINED;
   else if (!guest->code && tm_mappings_have_spool(mappings, NULL))

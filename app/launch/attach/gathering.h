@@ -18,5 +18,6 @@ typedef struct {
   gpointer data;
 } TmInvitation;
 
-/* Returns how many have joined, or 0 with an error. Blocks, for some seconds at most. */
+/* Returns how many have joined, or 0 with an error. Blocks, for ten seconds at most, or a
+ * minute if the program is busy. */
 guint tm_gather(const TmLiveProcess *head, const TmInvitation *invitation, GError **error);

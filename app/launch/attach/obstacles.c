@@ -9,6 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __x86_64__
+#define CAN_TRACE TRUE
+#else
+#define CAN_TRACE FALSE
+#endif
+
 typedef enum {
   YAMA_OPEN,
   YAMA_DESCENDANTS,
@@ -100,9 +106,8 @@ static char *explain_yama(int scope)
 
 static char *lasting_obstacle(GPid pid, const char *status)
 {
-#ifndef __x86_64__
-  return g_strdup(_("Tidemark can attach to a program only on x86-64."));
-#else
+  if (!CAN_TRACE)
+    return g_strdup(_("Tidemark can attach to a program only on x86-64."));
   char *lack = lack_of_rights(pid, status);
   if (lack)
     return lack;
@@ -122,7 +127,6 @@ static char *lasting_obstacle(GPid pid, const char *status)
   if (features && strstr(features, "shstk"))
     return g_strdup_printf(_("Process %d has a shadow stack, so attaching would crash it."), pid);
   return NULL;
-#endif
 }
 
 char *tm_attach_obstacle(const TmLiveProcess *process)

@@ -2,7 +2,9 @@
 
 #include "launch/attach/identity.h"
 #include "launch/attach/obstacles.h"
+#include "launch/control/client.h"
 
+#include <glib/gi18n.h>
 #include <pwd.h>
 #include <time.h>
 #include <unistd.h>
@@ -35,11 +37,14 @@ static gint64 unix_time_of_start(const TmLiveProcess *process)
 
 static void find_state(TmRunningRuby *ruby, const TmLiveProcess *process, const GArray *mappings)
 {
-  if (tm_mappings_have_spool(mappings, NULL)) {
-    ruby->state = TM_RUBY_RECORDED;
+  TmLauncherState launcher = tm_control_ask_state(ruby->pid);
+  if (launcher == TM_LAUNCHER_STANDING_BY || launcher == TM_LAUNCHER_RECORDING) {
+    ruby->state = launcher == TM_LAUNCHER_RECORDING ? TM_RUBY_RECORDED : TM_RUBY_STANDING_BY;
     return;
   }
-  if (ruby->version)
+  if (tm_mappings_have_spool(mappings, NULL))
+    ruby->obstacle = g_strdup_printf(_("Process %d is already being recorded."), ruby->pid);
+  else if (ruby->version)
     ruby->obstacle = tm_ruby_version_obstacle(ruby->pid, "ruby", ruby->version);
   if (!ruby->obstacle)
     ruby->obstacle = tm_attach_obstacle(process);

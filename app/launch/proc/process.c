@@ -11,6 +11,7 @@
 enum {
   FIELD_STATE = 0,
   FIELD_PARENT = 1,
+  FIELD_USER_TIME = 11,
   FIELD_STARTED = 19,
 };
 
@@ -79,6 +80,7 @@ gboolean tm_process_find(GPid pid, TmLiveProcess *process)
       .parent = (GPid)g_ascii_strtoll(fields[FIELD_PARENT], NULL, 10),
       .state = fields[FIELD_STATE][0],
       .started = g_ascii_strtoull(fields[FIELD_STARTED], NULL, 10),
+      .user_time = g_ascii_strtoull(fields[FIELD_USER_TIME], NULL, 10),
       .is_snapshot = strstr(line, " (tidemark-heap) ") != NULL,
   };
   return process->state != 'Z' && process->state != 'X';

@@ -19,7 +19,8 @@ GStrv tm_process_command(GPid pid);
 typedef struct {
   GPid pid, parent;
   char state;
-  guint64 started; /* clock ticks since boot. With `pid`, this tells it from any later process */
+  guint64 started;   /* clock ticks since boot. With `pid`, this tells it from any later process */
+  guint64 user_time; /* clock ticks */
   gboolean is_snapshot; /* the child that writes a heap snapshot */
 } TmLiveProcess;
 
