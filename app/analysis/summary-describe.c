@@ -23,9 +23,10 @@ static void describe_source(const TmSummary *summary, TmSheet *sheet)
   }
   if (!session->complete || session->growing) {
     tm_table_add_text(table, _("Complete"));
-    tm_table_add_text(table, session->growing   ? _("No: it is still being recorded")
-                             : session->is_part ? _("No: it is part of a longer recording")
-                                                : _("No: the data was cut short"));
+    tm_table_add_text(table, session->growing ? _("No: it is still being recorded")
+                             : session->is_part && !session->is_kept
+                                 ? _("No: it is part of a longer recording")
+                                 : _("No: the data was cut short"));
   }
   tm_table_add_text(table, _("GCs"));
   tm_table_add_value(table, session->has_gc_data ? summary->count : summary->logged_count,

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "core/error.h"
+#include "launch/flight/triggers.h"
 
 #include <glib/gi18n.h>
 
@@ -14,6 +15,11 @@ GOptionGroup *tm_session_options_group(TmSessionOptions *options)
        _("End recording after this long, and let the program run on"), _("SECONDS")},
       {"delay", 0, 0, G_OPTION_ARG_STRING, &options->delay,
        _("Begin recording only after this long"), _("SECONDS")},
+      {"keep", 0, 0, G_OPTION_ARG_STRING, &options->keep,
+       _("Hold only the latest seconds, however long it runs"), _("SECONDS")},
+      {"save-when", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->save_when,
+       _("Save the moments around an event, such as latency:500ms, pause:50ms or rss:2GB"),
+       _("METRIC:VALUE")},
       {"metrics", 0, 0, G_OPTION_ARG_FILENAME, &options->metrics,
        _("Keep a Prometheus text file current, for node_exporter"), _("FILE")},
       {NULL},
@@ -41,12 +47,23 @@ static gboolean read_delay(const char *text, double *seconds, GError **error)
          (*seconds >= 0 || refuse(_("--delay cannot be below zero"), error));
 }
 
+static gboolean read_keep(const char *text, double *seconds, GError **error)
+{
+  return tm_cli_number("--keep", text, seconds, error) &&
+         (*seconds > 0 || refuse(_("--keep must be above zero"), error));
+}
+
 gboolean tm_session_options_apply(const TmSessionOptions *options, TmLaunch *launch, GError **error)
 {
   if (options->duration && !read_duration(options->duration, &launch->duration, error))
     return FALSE;
   if (options->delay && !read_delay(options->delay, &launch->delay, error))
     return FALSE;
+  if (options->keep && !read_keep(options->keep, &launch->keep, error))
+    return FALSE;
+  for (char **text = options->save_when; text && *text; text++)
+    if (!tm_trigger_parse(*text, launch->save_when, error))
+      return FALSE;
   if (g_strcmp0(options->output, "-") == 0)
     return refuse(_("Standard output is the program’s; name a file for the session"), error);
   launch->output = options->output;
@@ -61,4 +78,6 @@ void tm_session_options_clear(TmSessionOptions *options)
   g_free(options->metrics);
   g_free(options->duration);
   g_free(options->delay);
+  g_free(options->keep);
+  g_strfreev(options->save_when);
 }

@@ -7,6 +7,8 @@ typedef struct {
   char *output;
   char *duration;
   char *delay;
+  char *keep;
+  GStrv save_when;
   char *metrics;
 } TmSessionOptions;
 

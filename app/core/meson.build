@@ -16,6 +16,7 @@ core_sources = files(
   'output-file.c',
   'paths.c',
   'progress.c',
+  'save-event.c',
   'scope.c',
   'session-order.c',
   'session.c',

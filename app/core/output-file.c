@@ -82,3 +82,15 @@ gboolean tm_output_would_replace(const char *path, const char *input)
   return stat(path, &first) == 0 && stat(input, &second) == 0 && S_ISREG(first.st_mode) &&
          first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
+
+gboolean tm_write_all(int fd, const guint8 *bytes, gsize length)
+{
+  while (length > 0) {
+    gssize written = write(fd, bytes, length);
+    if (written < 0 && errno != EINTR)
+      return FALSE;
+    bytes += MAX(written, 0);
+    length -= (gsize)MAX(written, 0);
+  }
+  return TRUE;
+}

@@ -20,3 +20,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmOutputFile, tm_output_file_free)
 
 /* Whether both paths lead to one regular file. */
 gboolean tm_output_would_replace(const char *path, const char *input);
+
+/* Sets errno on failure. */
+gboolean tm_write_all(int fd, const guint8 *bytes, gsize length);

@@ -61,7 +61,7 @@ typedef struct {
   guint64 earlier_gcs;   /* ran before its recording began: in Ruby's start-up, or in a parent */
   guint64 recorded_gcs;  /* by Tidemark, even in chunks that were not read */
   guint64 missed_gcs;    /* ran unseen, as in other Ractors */
-  gboolean joined_late;  /* it was already running when its recording began */
+  gboolean joined_late;  /* it was already running when its recording, or this part, began */
 
   GArray *counters; /* TmCounter; NULL where the source has none */
   GArray *pools;    /* TmPool, at exit; NULL on Ruby 3.1, and where the exit was not seen */
@@ -152,7 +152,8 @@ typedef struct {
   char *format;         /* what the input was recognised as; translated */
   gboolean recorded;    /* by Tidemark */
   gboolean complete;    /* FALSE where data was cut short */
-  gboolean is_part;     /* some of a recording's chunks; then it is not complete */
+  gboolean is_part;     /* some of a recording's chunks; then it is not complete, unless… */
+  gboolean is_kept;     /* …those are all that the flight recorder was to keep or save */
   gboolean growing;     /* its recording is still running */
   guint reading;        /* shared by the snapshots of one growing file; else 0 */
   gboolean partly_read; /* only one time range's GCs, samples, slices and counters are sure */

@@ -31,7 +31,8 @@ typedef enum {
 
   /* A chunk begins with SESSION and this. */
   TM_FRAME_CHUNK = 6, /* its number from 0, time, paused */
-  TM_FRAME_SPOOL = 7, /* image, the name of the file that its records were copied from */
+  TM_FRAME_SPOOL = 7, /* image, the name of the file that its records were copied from; where
+                         KEEP has it restated, the bytes of those in earlier chunks */
 
   /* What a chunk's records take from earlier chunks, ahead of its first use. A reader that has
    * read those chunks skips these. */
@@ -52,7 +53,21 @@ typedef enum {
   TM_FRAME_HEAP_END = 15,   /* pid, the HEAP_SNAPSHOT record's time, TmHeapOutcome, objects, bytes,
                                the packed size; as a text, the numbers of the followed objects that
                                it did not reach */
+
+  /* Of the flight recorder. A file with either is the latest part of a recording by design. */
+  TM_FRAME_KEEP = 20,  /* after CHUNK: for how long the recording holds its chunks */
+  TM_FRAME_SAVED = 21, /* the recording went on after this copy. Nothing, if that was asked for;
+                          else an event that it was made for: TmSaveMetric + 1, pid, time, its
+                          figure and the limit in nanoseconds or bytes, a request's label, and how
+                          many more events there are that have no frame */
 } TmFrameType;
+
+typedef enum {
+  TM_SAVE_ON_LATENCY, /* of a request */
+  TM_SAVE_ON_PAUSE,   /* of a GC */
+  TM_SAVE_ON_RSS,     /* of a process */
+  TM_N_SAVE_METRICS,
+} TmSaveMetric;
 
 /* How many of each an image has reported so far, in the order of their fields. */
 typedef struct {
@@ -67,6 +82,10 @@ typedef enum {
   TM_PROBLEM_LOCKED_OUT = 4, /* a process could neither open the folder nor reach the door */
   TM_PROBLEM_START_LOST = 5, /* recovery lacked the file that had been written */
   TM_PROBLEM_LEFT_OUT = 6,   /* text: the ids of processes that could not be attached to */
+
+  /* Less was kept than was asked for. */
+  TM_PROBLEM_SPAN_TOO_BIG = 10,   /* text: the limit in bytes, in decimal */
+  TM_PROBLEM_SPAN_UNWRITTEN = 11, /* text: the system's reason */
 } TmProblem;
 
 /* How the recorded command ended. */

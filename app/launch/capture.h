@@ -3,6 +3,7 @@
 #pragma once
 
 #include "format/frame.h"
+#include "launch/flight/excerpt.h"
 #include "launch/folder.h"
 #include "launch/live/events.h"
 
@@ -32,9 +33,8 @@ guint64 tm_capture_count_joined(const TmCapture *capture);
 /* Why no process has joined, or NULL if one has. */
 GError *tm_capture_explain_emptiness(const TmCapture *capture);
 
-/* Returns a descriptor of a nameless file, which holds a whole session of all that is held so far,
- * or -1. Recording goes on. */
-int tm_capture_save(TmCapture *capture, GError **error);
+/* A whole session of all that is held so far. Recording goes on. */
+TmExcerpt *tm_capture_excerpt(TmCapture *capture);
 
 /* Stops the recorders and ends the file. Any thread may set `*is_hurried`, which ends the wait for
  * heap snapshots. Fails if nothing was recorded, or the file is incomplete. */

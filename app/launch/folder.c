@@ -131,18 +131,6 @@ static GByteArray *make_about(const TmLaunch *launch, gint64 started_at)
   return g_byte_array_new_take((guint8 *)text, length);
 }
 
-gboolean tm_write_all(int fd, const guint8 *bytes, gsize length)
-{
-  while (length > 0) {
-    gssize written = write(fd, bytes, length);
-    if (written < 0 && errno != EINTR)
-      return FALSE;
-    bytes += MAX(written, 0);
-    length -= (gsize)MAX(written, 0);
-  }
-  return TRUE;
-}
-
 /* Takes `bytes`. Sets errno on failure. */
 static gboolean append_to_file(const TmFolder *folder, const char *name, GByteArray *bytes)
 {
@@ -165,7 +153,7 @@ static TmFolder *create_in(const char *root, const TmLaunch *launch)
   g_autoptr(TmFolder) folder = lock_folder(path);
   if (!folder)
     return NULL;
-  gint64 started_at = g_get_real_time();
+  gint64 started_at = folder->started_at = g_get_real_time();
   guint64 origin = tm_monotonic_ns();
   if (append_to_file(folder, TM_HEAD_NAME, make_head(launch, started_at)) &&
       append_to_file(folder, TM_ABOUT_NAME, make_about(launch, started_at)) &&

@@ -2,6 +2,7 @@
  * it; one that nobody holds was abandoned, and has all that is needed to rebuild the session. */
 #pragma once
 
+#include "core/output-file.h"
 #include "format/spool.h"
 #include "launch/launch.h"
 
@@ -19,6 +20,7 @@ typedef struct {
   char *path;
   int lock;
   TmControl *control;
+  gint64 started_at; /* Unix time in microseconds; 0 in one that was claimed */
 } TmFolder;
 
 char *tm_folders_root(void);
@@ -41,9 +43,6 @@ void tm_folder_trim(TmFolder *folder);
 void tm_folder_delete(TmFolder *folder);
 void tm_folder_free(TmFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmFolder, tm_folder_free)
-
-/* Sets errno on failure. */
-gboolean tm_write_all(int fd, const guint8 *bytes, gsize length);
 
 /* Takes the folder, and holds it until tm_unsaved_discard() is called on its session. */
 void tm_unsaved_keep(TmFolder *folder);

@@ -2,18 +2,12 @@
 #pragma once
 
 #include "core/settings.h"
+#include "format/frame.h"
 
 typedef enum {
   TM_PROGRAM_IO_INHERIT, /* the program keeps our input, output and terminal */
   TM_PROGRAM_IO_CAPTURE, /* no input; output goes to the "output" signal */
 } TmProgramIo;
-
-typedef enum {
-  TM_SAVE_ON_LATENCY, /* of a request, in seconds */
-  TM_SAVE_ON_PAUSE,   /* of a GC, in seconds */
-  TM_SAVE_ON_RSS,     /* of a process, in bytes */
-  TM_N_SAVE_METRICS,
-} TmSaveMetric;
 
 /* Called on any thread, one call at a time. */
 typedef TmSettings *TmReadSettings(gconstpointer data, GError **error);
@@ -32,7 +26,7 @@ typedef struct {
   gboolean standby; /* sessions begin only on request */
   double delay;     /* seconds before the first session begins */
   double keep;      /* only so many of the latest seconds are held; 0 for all */
-  double save_when[TM_N_SAVE_METRICS]; /* beyond these, the moments around are saved; 0 for never */
+  double save_when[TM_N_SAVE_METRICS]; /* limits for saving, in seconds or bytes; 0 for none */
   const char *metrics;                 /* a Prometheus text file to keep current; may be NULL */
 
   gboolean names_by_time;        /* in place of `output`, each session gets the default name */

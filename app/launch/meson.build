@@ -21,6 +21,7 @@ launch_sources = files(
   'script.c',
   'sequence.c',
   'session-names.c',
+  'session-output.c',
   'session-writer.c',
   'spawn-actions.c',
   'spools.c',
@@ -30,6 +31,7 @@ launch_sources = files(
 subdir('attach')
 subdir('chunks')
 subdir('control')
+subdir('flight')
 subdir('history')
 subdir('live')
 subdir('proc')

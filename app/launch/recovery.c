@@ -108,7 +108,7 @@ char *tm_recovery_rebuild(const TmAbandoned *abandoned, TmProgress *progress, GE
   /* Without a head it was trimmed, so its session is whole already. */
   if (g_file_test(head, G_FILE_TEST_EXISTS)) {
     g_autoptr(TmSessionWriter) writer =
-        tm_session_writer_new(folder, path, TM_WRITING_RECOVERY, error);
+        tm_session_writer_new(folder, path, TM_WRITING_RECOVERY, (TmChunkPace){0}, error);
     if (!writer || !tm_session_writer_replay(writer, progress, error) ||
         !tm_session_writer_finish(writer, NULL, error))
       return NULL;

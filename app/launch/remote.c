@@ -149,7 +149,8 @@ static gboolean stop(TmRemote *remote, const TmClientCall *call, Answer *answer,
 }
 
 typedef struct {
-  int file;
+  TmExcerpt *excerpt;
+  char *folder;
   GError **error;
 } Saving;
 
@@ -161,17 +162,32 @@ static void save_capture(TmCapture *capture, gpointer data)
   if (tm_capture_count_joined(capture) == 0)
     refuse(_("The session holds nothing yet, because no Ruby has joined it"), saving->error);
   else
-    refuse(g_strerror(ENOSYS), saving->error);
+    saving->excerpt = tm_capture_excerpt(capture);
+  saving->folder = g_strdup(tm_capture_get_folder(capture)->path);
+}
+
+/* Copying takes a while, so it is done where it does not hold up the session. */
+static gboolean enclose_excerpt(const Saving *saving, Answer *answer)
+{
+  g_autofree char *folder = saving->folder;
+  g_autoptr(TmExcerpt) excerpt = saving->excerpt;
+  g_autofree char *temporary = NULL;
+  if (!excerpt)
+    return FALSE;
+  answer->file = tm_reopen_for_reading(tm_excerpt_write_beside(excerpt, folder, &temporary));
+  gboolean is_enclosed = answer->file >= 0 || refuse(g_strerror(errno), saving->error);
+  if (temporary)
+    unlink(temporary);
+  return is_enclosed;
 }
 
 static gboolean save(TmRemote *remote, const TmClientCall *call, Answer *answer, GError **error)
 {
-  Saving saving = {-1, error};
+  Saving saving = {.error = error};
   g_autofree char *path = tm_sequence_get_path(remote->sequence);
   if (tm_sequence_visit(remote->sequence, save_capture, &saving)) {
     g_strlcpy(answer->message.path, path ? path : "", sizeof answer->message.path);
-    answer->file = tm_reopen_for_reading(saving.file);
-    return answer->file >= 0 || (saving.file >= 0 && refuse(g_strerror(errno), error));
+    return enclose_excerpt(&saving, answer);
   }
   g_autoptr(TmFinished) last = tm_sequence_get_last(remote->sequence);
   if (!last || tm_sequence_get_state(remote->sequence) == TM_SEQUENCE_LENT)

@@ -1,5 +1,9 @@
 #include "launch/replay.h"
 
+#include "launch/flight/salvage.h"
+
+#include <fcntl.h>
+
 enum {
   FRAMES_PER_FLUSH = 256
 };
@@ -37,6 +41,31 @@ static gboolean take_frame(TmFields *rest, TmFrame *frame)
   return tm_take_frame(rest, frame) == TM_FRAME_STATE_GOOD;
 }
 
+/* From after the SESSION frame. */
+static gboolean is_ring(TmFields rest)
+{
+  TmFrame chunk, next;
+  return take_frame(&rest, &chunk) && take_frame(&rest, &next) && next.type == TM_FRAME_KEEP;
+}
+
+static void resume_ring(TmReplay *replay, const char *path, TmFields file)
+{
+  g_autoptr(TmSalvage) salvage = tm_salvage_new(file);
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  g_autoptr(TmExcerpt) kept = tm_excerpt_new(fd, salvage->start, salvage->end - salvage->start);
+  if (fd >= 0)
+    close(fd);
+  tm_session_output_restart(replay->output, kept);
+  tm_chunks_skip_streams(replay->chunks, salvage->n_images);
+  g_autoptr(GList) spools = g_hash_table_get_values(salvage->spools);
+  for (const GList *link = spools; link; link = link->next) {
+    const TmSalvagedSpool *spool = link->data;
+    tm_spools_resume(replay->spools, spool->name, spool->image, spool->taken);
+  }
+  /* Each chunk says whether collection was paused as it began. */
+  replay->pause_bytes = G_MAXSSIZE;
+}
+
 gboolean tm_replay(TmReplay *replay, TmProgress *progress, GError **error)
 {
   g_autofree char *path = tm_folder_file(replay->folder, TM_WRITTEN_NAME);
@@ -49,6 +78,11 @@ gboolean tm_replay(TmReplay *replay, TmProgress *progress, GError **error)
   TmFrame frame;
   if (!take_frame(&rest, &frame) || !tm_chunks_are_of(replay->chunks, frame.payload)) {
     tm_spools_note_loss(replay->spools);
+    return TRUE;
+  }
+
+  if (is_ring(rest)) {
+    resume_ring(replay, path, (TmFields){start, rest.end});
     return TRUE;
   }
 

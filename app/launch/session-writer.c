@@ -7,10 +7,7 @@
 #include "launch/spools.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -25,13 +22,9 @@ enum {
 
 struct TmSessionWriter {
   TmFolder *folder;
-  TmWriting writing;
-  char *path;
-  char *temporary; /* until the file takes its place */
-  int fd;
-  int copy;          /* the folder's own, where the output is not a file; else -1 */
-  gboolean is_saved; /* the folder leads to what is written, so spools can give it up */
-  int failure;       /* errno */
+  TmSessionOutput *destination;
+  guint64 keep;
+  GByteArray *ending; /* the last frames; NULL until the finish */
   gsize head_copied;
   GByteArray *output; /* not yet written */
   TmChunks *chunks;
@@ -40,14 +33,6 @@ struct TmSessionWriter {
   guint n_walks;              /* of heaps, under way as of the last drain */
   const gboolean *is_hurried; /* may be NULL */
 };
-
-static gboolean report(const TmSessionWriter *writer, int code, GError **error)
-{
-  g_autofree char *name = g_filename_display_name(writer->path);
-  g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code), _("Cannot write “%s”: %s"), name,
-              g_strerror(code));
-  return FALSE;
-}
 
 static gboolean has_records(const TmSessionWriter *writer)
 {
@@ -59,33 +44,13 @@ guint64 tm_session_writer_count_images(const TmSessionWriter *writer)
   return tm_chunks_count_streams(writer->chunks);
 }
 
-/* A hard link takes no room, and outlasts the file's name; it cannot cross file systems. */
-static void put_in_place(TmSessionWriter *writer)
-{
-  if (!writer->temporary || writer->failure)
-    return;
-  if (rename(writer->temporary, writer->path) != 0) {
-    writer->failure = errno;
-    return;
-  }
-  g_clear_pointer(&writer->temporary, g_free);
-  int folder = writer->folder->lock;
-  writer->is_saved = writer->writing != TM_WRITING_RECOVERY &&
-                     (linkat(AT_FDCWD, writer->path, folder, TM_WRITTEN_NAME, 0) == 0 ||
-                      symlinkat(writer->path, folder, TM_WRITTEN_NAME) == 0);
-}
-
 static gboolean flush(gpointer data)
 {
   TmSessionWriter *writer = data;
-  const int files[] = {writer->copy, writer->fd};
-  for (gsize i = 0; i < G_N_ELEMENTS(files) && !writer->failure; i++)
-    if (files[i] >= 0 && !tm_write_all(files[i], writer->output->data, writer->output->len))
-      writer->failure = errno;
+  gboolean is_safe =
+      tm_session_output_write(writer->destination, writer->output, has_records(writer));
   g_byte_array_set_size(writer->output, 0);
-  if (has_records(writer))
-    put_in_place(writer);
-  return writer->is_saved && !writer->failure;
+  return is_safe;
 }
 
 /* Takes at most `limit` new frames from the head. The first starts the chunks. */
@@ -108,68 +73,42 @@ static void copy_head(TmSessionWriter *writer, guint limit)
   writer->head_copied = (gsize)(rest.at - head);
 }
 
-static int open_output(TmSessionWriter *writer, const char *path)
-{
-  char *target = realpath(path, NULL);
-  writer->path = target ? target : g_canonicalize_filename(path, NULL);
-  struct stat old;
-  if (stat(writer->path, &old) == 0 && !S_ISREG(old.st_mode)) {
-    writer->copy =
-        openat(writer->folder->lock, TM_WRITTEN_NAME, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    writer->is_saved = writer->copy >= 0;
-    return open(writer->path, O_WRONLY | O_CLOEXEC);
-  }
-  g_autofree char *parent = g_path_get_dirname(writer->path);
-  g_autofree char *temporary = g_build_filename(parent, ".tidemark-XXXXXX", NULL);
-  int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0600);
-  if (fd >= 0)
-    writer->temporary = g_steal_pointer(&temporary);
-  return fd;
-}
-
 TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, TmWriting writing,
-                                       GError **error)
+                                       TmChunkPace pace, GError **error)
 {
   g_autoptr(TmSessionWriter) writer = g_new(TmSessionWriter, 1);
-  *writer = (TmSessionWriter){folder, writing, .copy = -1, .head_copied = TM_SIGNATURE_SIZE,
+  *writer = (TmSessionWriter){folder, .keep = pace.keep, .head_copied = TM_SIGNATURE_SIZE,
                               .output = g_byte_array_new()};
-  writer->fd = open_output(writer, path);
-  if (writer->fd >= 0)
-    copy_head(writer, 1);
+  writer->destination = tm_session_output_open(folder, path, writing, pace.keep > 0, error);
+  if (!writer->destination)
+    return NULL;
+  copy_head(writer, 1);
   if (!writer->chunks) {
-    report(writer, writer->fd < 0 ? errno : EIO, error);
+    tm_session_output_fail(writer->destination, EIO, error);
     return NULL;
   }
+  tm_chunks_set_pace(writer->chunks, pace);
   writer->spools = tm_spools_new(folder, writer->chunks, flush, writer);
   writer->heap_files = tm_heap_files_new(folder, writer->chunks, flush, writer);
-  /* Readers take this lock to mean that more is coming. */
-  fcntl(writer->fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
   flush(writer);
-  if (writing == TM_WRITING_FRESH)
-    put_in_place(writer);
   return g_steal_pointer(&writer);
 }
 
 void tm_session_writer_free(TmSessionWriter *writer)
 {
-  if (writer->fd >= 0)
-    close(writer->fd);
-  if (writer->copy >= 0)
-    close(writer->copy);
-  if (writer->temporary)
-    unlink(writer->temporary);
+  g_clear_pointer(&writer->destination, tm_session_output_free);
+  g_clear_pointer(&writer->ending, g_byte_array_unref);
   g_clear_pointer(&writer->spools, tm_spools_free);
   g_clear_pointer(&writer->heap_files, tm_heap_files_free);
   g_clear_pointer(&writer->chunks, tm_chunks_free);
   g_byte_array_unref(writer->output);
-  g_free(writer->temporary);
-  g_free(writer->path);
   g_free(writer);
 }
 
 gboolean tm_session_writer_replay(TmSessionWriter *writer, TmProgress *progress, GError **error)
 {
-  TmReplay replay = {writer->folder, writer->chunks, writer->spools, flush, writer};
+  TmReplay replay = {writer->folder,      writer->chunks, writer->spools,
+                     writer->destination, flush,          writer};
   if (!tm_replay(&replay, progress, error))
     return FALSE;
   writer->head_copied += replay.pause_bytes;
@@ -189,17 +128,44 @@ static void copy_news(TmSessionWriter *writer)
   flush(writer);
 }
 
+void tm_session_writer_catch_up(TmSessionWriter *writer)
+{
+  writer->folder->control->n_flush_requests++;
+  g_usleep(FLUSH_PATIENCE_US);
+  copy_news(writer);
+}
+
 /* The recorders flush first, so that waits and traced calls land in the chunk of their time. */
 void tm_session_writer_drain(TmSessionWriter *writer)
 {
   copy_news(writer);
   if (!tm_chunks_is_due(writer->chunks, tm_folder_now(writer->folder)))
     return;
-  writer->folder->control->n_flush_requests++;
-  g_usleep(FLUSH_PATIENCE_US);
-  copy_news(writer);
+  tm_session_writer_catch_up(writer);
   tm_chunks_cut(writer->chunks, tm_folder_now(writer->folder));
+  /* They answer with a reading of the heap, from which a ring's allocations count. */
+  if (writer->keep)
+    writer->folder->control->n_flush_requests++;
   flush(writer);
+  tm_tape_mark(tm_session_output_get_tape(writer->destination),
+               tm_chunks_get_state(writer->chunks));
+}
+
+/* By the records and not by the clock, so that a ring outlasts its last process. */
+guint64 tm_session_writer_get_kept_start(const TmSessionWriter *writer)
+{
+  guint64 latest = tm_chunks_get_state(writer->chunks).latest;
+  return writer->keep ? latest - MIN(writer->keep, latest) : 0;
+}
+
+guint64 tm_session_writer_find_open_start(const TmSessionWriter *writer, guint64 since)
+{
+  return tm_chunks_find_open_start(writer->chunks, since);
+}
+
+void tm_session_writer_trim(TmSessionWriter *writer, guint64 time)
+{
+  tm_session_output_trim(writer->destination, time);
 }
 
 static void stop_recorders(TmSessionWriter *writer)
@@ -244,12 +210,42 @@ static char *read_first_line(const TmSessionWriter *writer, const char *name)
   return g_utf8_make_valid(text, (gssize)strcspn(text, "\n"));
 }
 
-static void put_problem(TmSessionWriter *writer, TmProblem problem, const char *text)
+static void append_ending(const TmSessionWriter *writer, const TmCommandEnd *end, GByteArray *file)
 {
+  if (tm_spools_have_lost_records(writer->spools))
+    tm_append_problem(file, TM_PROBLEM_START_LOST, "");
+  g_autofree char *unsupported = read_first_line(writer, TM_UNSUPPORTED_NAME);
+  if (unsupported)
+    tm_append_problem(file, TM_PROBLEM_UNSUPPORTED_RUBY, unsupported);
+  g_autofree char *left_out = read_first_line(writer, TM_LEFT_OUT_NAME);
+  if (left_out)
+    tm_append_problem(file, TM_PROBLEM_LEFT_OUT, left_out);
+  int code = writer->folder->control->write_errno;
+  if (code == EACCES || code == ENOENT)
+    tm_append_problem(file, TM_PROBLEM_LOCKED_OUT, "");
+  else if (code)
+    tm_append_problem(file, TM_PROBLEM_WRITE_FAILED, g_strerror(code));
+  if (!end)
+    tm_append_problem(file, TM_PROBLEM_RECOVERED, "");
+
   g_autoptr(GByteArray) fields = g_byte_array_new();
-  tm_append_number(fields, problem);
-  tm_append_text(fields, text);
-  tm_chunks_add_frame(writer->chunks, TM_FRAME_PROBLEM, tm_fields_of(fields));
+  tm_append_number(fields, end ? (guint64)(end->exit_status + 1) : 0);
+  tm_append_number(fields, end ? (guint64)end->pid : 0);
+  tm_append_number(fields, end ? (guint64)end->signal : 0);
+  tm_append_frame(file, TM_FRAME_END, fields);
+}
+
+TmExcerpt *tm_session_writer_excerpt(TmSessionWriter *writer, guint64 time, const GByteArray *saved)
+{
+  TmExcerpt *excerpt = tm_tape_excerpt_since(tm_session_output_get_tape(writer->destination), time);
+  tm_append_bytes(excerpt->rest, tm_fields_of(saved));
+  if (writer->ending) {
+    tm_append_bytes(excerpt->rest, tm_fields_of(writer->ending));
+  } else {
+    tm_chunks_list_running(writer->chunks, excerpt->rest);
+    append_ending(writer, &(TmCommandEnd){.exit_status = -1}, excerpt->rest);
+  }
+  return excerpt;
 }
 
 gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *end, GError **error)
@@ -260,42 +256,12 @@ gboolean tm_session_writer_finish(TmSessionWriter *writer, const TmCommandEnd *e
   /* After a restart of the machine, an abandoned spool only looks as if it were in use. */
   if (end)
     tm_spools_mark_running(writer->spools);
-  if (tm_spools_have_lost_records(writer->spools))
-    put_problem(writer, TM_PROBLEM_START_LOST, "");
-  g_autofree char *unsupported = read_first_line(writer, TM_UNSUPPORTED_NAME);
-  if (unsupported)
-    put_problem(writer, TM_PROBLEM_UNSUPPORTED_RUBY, unsupported);
-  g_autofree char *left_out = read_first_line(writer, TM_LEFT_OUT_NAME);
-  if (left_out)
-    put_problem(writer, TM_PROBLEM_LEFT_OUT, left_out);
-  int code = writer->folder->control->write_errno;
-  if (code == EACCES || code == ENOENT)
-    put_problem(writer, TM_PROBLEM_LOCKED_OUT, "");
-  else if (code)
-    put_problem(writer, TM_PROBLEM_WRITE_FAILED, g_strerror(code));
-  if (!end)
-    put_problem(writer, TM_PROBLEM_RECOVERED, "");
-
-  g_autoptr(GByteArray) fields = g_byte_array_new();
-  tm_append_number(fields, end ? (guint64)(end->exit_status + 1) : 0);
-  tm_append_number(fields, end ? (guint64)end->pid : 0);
-  tm_append_number(fields, end ? (guint64)end->signal : 0);
-  tm_chunks_add_frame(writer->chunks, TM_FRAME_END, tm_fields_of(fields));
   flush(writer);
-
-  /* Even a file cut short by a full disk is worth having, where it replaces nothing. */
-  int failure = writer->failure;
-  gboolean has_news = has_records(writer) || code || writer->writing == TM_WRITING_RECOVERY;
-  if (writer->temporary && has_news &&
-      (!failure || !g_file_test(writer->path, G_FILE_TEST_EXISTS))) {
-    writer->failure = 0;
-    put_in_place(writer);
-    failure = failure ? failure : writer->failure;
-  }
-  if (close(writer->fd) != 0 && !failure)
-    failure = errno;
-  writer->fd = -1;
-  return !failure || report(writer, failure, error);
+  writer->ending = g_byte_array_new();
+  append_ending(writer, end, writer->ending);
+  return tm_session_output_finish(
+      writer->destination, tm_session_writer_get_kept_start(writer), writer->ending,
+      has_records(writer) || writer->folder->control->write_errno, error);
 }
 
 GError *tm_session_writer_explain_emptiness(const TmSessionWriter *writer,

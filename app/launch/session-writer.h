@@ -2,21 +2,14 @@
 #pragma once
 
 #include "core/progress.h"
-#include "format/frame.h"
-#include "launch/folder.h"
 #include "launch/live/events.h"
+#include "launch/session-output.h"
 
 typedef struct TmSessionWriter TmSessionWriter;
 
-typedef enum {
-  TM_WRITING_FRESH,
-  TM_WRITING_OVER_OLD, /* a file already there is replaced only once there is something new */
-  TM_WRITING_RECOVERY, /* takes nothing from the folder, so that it can be tried again */
-} TmWriting;
-
-/* `folder` must outlive the writer. */
+/* `folder` must outlive the writer. With a `pace` that keeps, the file is a ring. */
 TmSessionWriter *tm_session_writer_new(TmFolder *folder, const char *path, TmWriting writing,
-                                       GError **error);
+                                       TmChunkPace pace, GError **error);
 void tm_session_writer_free(TmSessionWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TmSessionWriter, tm_session_writer_free)
 
@@ -28,6 +21,25 @@ TmEvents *tm_session_writer_get_events(TmSessionWriter *writer);
 
 /* Copies what is new. A failure to write is kept for tm_session_writer_finish(). */
 void tm_session_writer_drain(TmSessionWriter *writer);
+
+/* Times are nanoseconds from the session's start. */
+
+/* Where the span that is to be kept begins, by now; 0 unless the file is a ring. */
+guint64 tm_session_writer_get_kept_start(const TmSessionWriter *writer);
+
+/* The earliest start, from `since` on, of a request or call that is open; G_MAXUINT64 if none. */
+guint64 tm_session_writer_find_open_start(const TmSessionWriter *writer, guint64 since);
+
+/* Lets a ring give up what ends before `time`. */
+void tm_session_writer_trim(TmSessionWriter *writer, guint64 time);
+
+/* Has the processes write what they are holding back, and copies that. */
+void tm_session_writer_catch_up(TmSessionWriter *writer);
+
+/* A whole session of what has been copied, from `time` on, with these SAVED frames. It can be had
+ * after the finish too. */
+TmExcerpt *tm_session_writer_excerpt(TmSessionWriter *writer, guint64 time,
+                                     const GByteArray *saved);
 
 /* Those that have written anything, as of the last drain. */
 guint64 tm_session_writer_count_images(const TmSessionWriter *writer);

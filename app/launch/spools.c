@@ -8,6 +8,7 @@
 enum {
   BLOCK_SIZE = 256 << 10,
   RELEASE_STEP = 512 << 10,
+  RESERVE = 3 * RELEASE_STEP,
 };
 
 typedef enum {
@@ -21,6 +22,7 @@ struct TmSpool {
   State state;
   guint64 released, copied, end; /* offsets; the part before `released` is now a hole */
   guint64 length;                /* that the file is known to have */
+  guint64 reserved;              /* up to where it has blocks ahead of its records */
   TmStream *stream;              /* NULL until it has records */
 };
 
@@ -56,6 +58,13 @@ TmSpool *tm_spools_add(TmSpools *spools, const char *name)
   g_ptr_array_add(spools->open, spool);
   g_hash_table_add(spools->known, g_strdup(name));
   return spool;
+}
+
+void tm_spools_resume(TmSpools *spools, const char *name, guint64 image, guint64 taken)
+{
+  TmSpool *spool = tm_spools_add(spools, name);
+  spool->stream = tm_chunks_resume_stream(spools->chunks, image);
+  spool->copied += taken;
 }
 
 TmSpools *tm_spools_new(TmFolder *folder, TmChunks *chunks, TmFlush *flush, gpointer data)
@@ -156,6 +165,12 @@ static void release(TmSpools *spools, TmSpool *spool, int fd)
               (off_t)(end - spool->released));
     spool->released = end;
   }
+  /* A process that finds no block stops recording for good. So in a recording without an end, it
+   * gets the ones that were just freed, before whatever is filling the disk does. */
+  if (spool->state == STATE_RUNNING && spools->folder->control->is_endless &&
+      spool->reserved < end + RESERVE &&
+      fallocate(fd, FALLOC_FL_KEEP_SIZE, (off_t)end, RESERVE) == 0)
+    spool->reserved = end + RESERVE;
 }
 
 /* Records after a hole refer to what was in it. None starts with a zero, or holds many in a row. */

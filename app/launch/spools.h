@@ -33,6 +33,9 @@ void tm_spools_mark_running(TmSpools *spools);
 TmSpool *tm_spools_add(TmSpools *spools, const char *name);
 gsize tm_spools_pass_on(TmSpools *spools, TmSpool *spool, TmFields records);
 
+/* Likewise, for a ring: a spool of which so many bytes of records are in the file already. */
+void tm_spools_resume(TmSpools *spools, const char *name, guint64 image, guint64 taken);
+
 /* Of records that were given up, and could not be had again. */
 void tm_spools_note_loss(TmSpools *spools);
 gboolean tm_spools_have_lost_records(const TmSpools *spools);

@@ -32,7 +32,7 @@ void tm_flame_caption_add(GString *text, const char *sentence)
 static void describe_part(GString *text, const TmStackView *view)
 {
   const TmSession *session = view->session;
-  if (!session->complete && !session->growing)
+  if ((!session->complete || session->is_part) && !session->growing)
     tm_flame_caption_add(text, session->is_part ? _("This is part of a longer recording.")
                                                 : _("The data was cut short."));
   if (tm_scope_has_range(&view->scope) || view->scope.process != TM_NONE ||

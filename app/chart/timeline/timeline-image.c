@@ -78,9 +78,9 @@ static double paint_notes(const TmTimeline *timeline, TmPainter *painter, TmRect
 {
   g_auto(GStrv) notes = tm_timeline_notes(timeline);
   g_autofree char *joined = g_strjoinv(" ", notes);
-  const char *cut = timeline->session->complete  ? ""
-                    : timeline->session->is_part ? _("This is part of a longer recording.")
-                                                 : _("The data was cut short.");
+  const char *cut = timeline->session->is_part    ? _("This is part of a longer recording.")
+                    : timeline->session->complete ? ""
+                                                  : _("The data was cut short.");
   const char *advice =
       tm_timeline_lacks_wall(timeline)
           ? _("To get them, record the program with Tidemark (tidemark-cli record -- COMMAND).")

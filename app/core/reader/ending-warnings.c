@@ -78,7 +78,8 @@ static gboolean is_meant_to_run_on(const TmImage *image)
   return image->notice_texts[TM_NOTICE_JOINED_LATE] || image->notice_texts[TM_NOTICE_RUNS_ON];
 }
 
-void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEnd *end)
+void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEnd *end,
+                        gboolean is_copy)
 {
   const TmImage *command = find_command(session, images, end->pid);
   guint n_abrupt = 0;
@@ -118,7 +119,7 @@ void tm_warn_of_endings(TmSession *session, GPtrArray *images, const TmCommandEn
                  "after the command had ended. Keep them in the foreground to record them.",
                  (gulong)n_lost_daemons),
         lost_daemons);
-  if (n_outlasting > 0)
+  if (n_outlasting > 0 && !is_copy)
     tm_session_warn(session,
                     ngettext("%s process was still running when recording ended.",
                              "%s processes were still running when recording ended.", n_outlasting),

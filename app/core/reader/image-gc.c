@@ -100,7 +100,9 @@ void tm_read_gc_end(TmImage *image, TmFields fields)
   set(image, TM_GC_HEAP_USED_BYTES, tm_take_optional(&fields));
   set(image, TM_GC_HEAP_TOTAL_BYTES, tm_take_figure(&fields));
   set(image, TM_GC_OLD_OBJECTS, tm_take_figure(&fields));
-  set(image, TM_GC_RSS, tm_take_optional(&fields));
+  double rss = tm_take_optional(&fields);
+  set(image, TM_GC_RSS, rss);
+  image->highest_rss = fmax(image->highest_rss, rss);
   TmGc *row = &image->session->gcs.rows[image->gc_row];
   row->compacted = answer(tm_take_number(&fields) != 0);
   row->unfinished = false;

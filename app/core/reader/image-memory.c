@@ -10,7 +10,9 @@ static void add_point(TmImage *image, guint32 counter, double time, double value
 void tm_read_resident(TmImage *image, TmFields fields)
 {
   double time = tm_take_seconds(&fields);
-  add_point(image, TM_COUNTER_RESIDENT, time, tm_take_figure(&fields));
+  double bytes = tm_take_figure(&fields);
+  add_point(image, TM_COUNTER_RESIDENT, time, bytes);
+  image->highest_rss = fmax(image->highest_rss, bytes);
   /* It is the difference of two clocks, which are not read at one instant. */
   double before = tm_counters_value(tm_image_process(image)->counters, TM_COUNTER_CPU, INFINITY);
   add_point(image, TM_COUNTER_CPU, time, fmax(tm_take_seconds(&fields), before));

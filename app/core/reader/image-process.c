@@ -41,9 +41,21 @@ void tm_read_library_dir(TmImage *image, TmFields fields)
 void tm_read_sample_pace(TmImage *image, TmFields fields)
 {
   TmProcess *process = tm_image_process(image);
-  process->sample_gap = tm_take_seconds(&fields);
-  process->sampled = tm_take_seconds(&fields);
-  process->overdue = tm_take_seconds(&fields);
+  double gap = tm_take_seconds(&fields);
+  double sampled = tm_take_seconds(&fields);
+  double overdue = tm_take_seconds(&fields);
+  if (image->is_restating) {
+    image->earlier_pace.gap = gap;
+    image->earlier_pace.sampled = sampled;
+    image->earlier_pace.overdue = overdue;
+    return;
+  }
+  process->sampled = fmax(sampled - image->earlier_pace.sampled, 0);
+  process->overdue = CLAMP(overdue - image->earlier_pace.overdue, 0, process->sampled);
+  double weighed = gap * sampled - image->earlier_pace.gap * image->earlier_pace.sampled;
+  process->sample_gap = image->earlier_pace.sampled == 0      ? gap
+                        : weighed > 0 && process->sampled > 0 ? weighed / process->sampled
+                                                              : NAN;
 }
 
 /* The peak and the allocations are of the process's whole life, so they are unavailable for a
@@ -61,6 +73,7 @@ void tm_read_progress(TmImage *image, TmFields fields)
   process->peak_rss = peak_rss > image->earlier_peak_rss ? peak_rss : NAN;
   double allocations = tm_take_optional(&fields);
   process->allocations = tm_image_is_joined(image) ? NAN : allocations;
+  image->life_allocations = allocations;
   image->has_totals = !isnan(allocations);
   image->signed_off = tm_take_number(&fields) != 0;
   image->ending = TM_ENDING_UNSTATED;
@@ -87,23 +100,48 @@ void tm_read_thread(TmImage *image, TmFields fields)
   }
 }
 
+static gboolean is_running_count(guint64 notice)
+{
+  return notice == TM_NOTICE_TREE_FULL || notice == TM_NOTICE_FIBERS_FULL ||
+         notice == TM_NOTICE_REQUESTS_DROPPED || notice == TM_NOTICE_QUERIES_DROPPED ||
+         (notice >= TM_NOTICE_SNAPSHOT_RACTORS && notice <= TM_NOTICE_SNAPSHOT_MISSED);
+}
+
 void tm_read_notice(TmImage *image, TmFields fields)
 {
   guint64 notice = tm_take_number(&fields);
   if (notice >= TM_N_NOTICES)
     return;
-  image->notice_numbers[notice] = tm_take_number(&fields);
+  guint64 number = tm_take_number(&fields);
+  guint64 *earlier = &image->earlier_notice_numbers[notice];
+  if (image->is_restating && is_running_count(notice)) {
+    *earlier = MAX(*earlier, number);
+    return;
+  }
+  image->notice_numbers[notice] = number - MIN(number, *earlier);
   if (!image->notice_texts[notice]) {
     char *text = tm_take_string(&fields);
     image->notice_texts[notice] = text ? text : g_strdup("");
   }
 }
 
+/* Under --keep, a process reads its heap as each chunk begins. */
+static void total_kept_part(const TmImage *image, TmProcess *process)
+{
+  if (image->highest_rss > 0)
+    process->peak_rss = fmax(process->peak_rss, image->highest_rss);
+  if (image->has_totals && image->reads_heap_by_chunk &&
+      tm_counters_find(process->counters, TM_COUNTER_ALLOCATIONS))
+    process->allocations = fmax(image->life_allocations - image->earlier_allocations, 0);
+}
+
 void tm_image_publish_process(TmImage *image)
 {
   TmProcess *process = tm_image_process(image);
+  if (image->session->is_kept && tm_image_is_joined(image))
+    total_kept_part(image, process);
   process->end = image->last_time;
-  process->joined_late = image->notice_texts[TM_NOTICE_JOINED_LATE] != NULL;
+  process->joined_late = image->notice_texts[TM_NOTICE_JOINED_LATE] || tm_image_is_joined(image);
   guint64 seen = process->earlier_gcs + process->recorded_gcs;
   process->missed_gcs =
       image->session->has_gc_data && image->gc_count > seen ? image->gc_count - seen : 0;

@@ -19,6 +19,7 @@ typedef struct {
   /* Where the file begins in the middle of the image's life; else -INFINITY. What came before
    * belongs to another part of the recording. */
   double joined_at;
+  gboolean reads_heap_by_chunk;
 
   /* reader.c */
   guint n_gaps; /* in the reading, when the image's state was last known */
@@ -31,8 +32,13 @@ typedef struct {
   TmEnding ending;
   guint64 gc_count;
   double earlier_peak_rss;
+  double highest_rss;      /* of all readings; 0 without one */
+  double life_allocations; /* from the process's start, if it has totals */
+  struct {
+    double gap, sampled, overdue;
+  } earlier_pace;
   TmNumbering threads; /* guint32 */
-  guint64 notice_numbers[TM_N_NOTICES];
+  guint64 notice_numbers[TM_N_NOTICES], earlier_notice_numbers[TM_N_NOTICES];
   char *notice_texts[TM_N_NOTICES]; /* not NULL once given */
 
   /* image-gc.c */

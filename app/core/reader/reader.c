@@ -15,6 +15,7 @@ TmReader *tm_reader_new(void)
   reader->images = g_ptr_array_new_with_free_func((GDestroyNotify)tm_image_free);
   reader->images_by_number = g_hash_table_new(NULL, NULL);
   reader->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  reader->saves = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
   reader->arrivals = tm_arrivals_new();
   reader->wants_signature = TRUE;
   reader->paused_since = NAN;
@@ -27,6 +28,7 @@ void tm_reader_free(TmReader *reader)
   g_ptr_array_unref(reader->images);
   g_hash_table_unref(reader->images_by_number);
   g_ptr_array_unref(reader->problems);
+  g_ptr_array_unref(reader->saves);
   tm_arrivals_free(reader->arrivals);
   g_clear_pointer(&reader->about, g_bytes_unref);
   g_free(reader);
@@ -151,6 +153,7 @@ static TmImage *take_image(TmReader *reader, TmFields *fields, gboolean *is_new)
   image = tm_image_new(reader->session);
   image->n_gaps = reader->n_gaps;
   image->n_sorts = reader->n_sorts;
+  image->reads_heap_by_chunk = reader->has_keep;
   image->entered_chunk = G_MAXUINT64;
   g_ptr_array_add(reader->images, image);
   g_hash_table_insert(reader->images_by_number, GSIZE_TO_POINTER(number), image);
@@ -265,6 +268,13 @@ static gboolean read_frame(TmReader *reader, TmFrame frame)
   case TM_FRAME_HEAP_END:
     tm_arrivals_take_end(reader->arrivals, frame.payload, reader->images);
     break;
+  case TM_FRAME_KEEP:
+    reader->has_keep = reader->session->is_kept = TRUE;
+    break;
+  case TM_FRAME_SAVED:
+    g_ptr_array_add(reader->saves, keep(frame.payload));
+    reader->session->is_kept = TRUE;
+    break;
   case TM_FRAME_SPOOL:
     break;
   }
@@ -339,6 +349,8 @@ gboolean tm_reader_awaits_call(const TmReader *reader, TmFields ledger, TmInterv
 static void warn(TmReader *reader)
 {
   TmSession *session = reader->session;
+  for (guint i = 0; i < reader->saves->len; i++)
+    tm_warn_of_save(session, fields_of(reader->saves->pdata[i]));
   for (guint i = 0; i < reader->problems->len; i++) {
     TmFields fields = fields_of(reader->problems->pdata[i]);
     TmProblem problem = (TmProblem)(tm_take_number(&fields) & 0xff);
@@ -348,10 +360,13 @@ static void warn(TmReader *reader)
   gboolean ends_with_chunk = reader->wants_signature && !reader->has_stopped && !session->growing;
   if (!reader->has_end && !ends_with_chunk)
     tm_warn_of_bad_end(session, reader->offset, reader->has_stopped);
-  tm_warn_of_images(session, reader->images, reader->has_end ? &reader->end : NULL);
+  tm_warn_of_images(session, reader->images, reader->has_end ? &reader->end : NULL,
+                    reader->saves->len > 0);
   tm_warn_of_collectors(session);
   tm_arrivals_warn(reader->arrivals, session, reader->images);
-  if (reader->is_part || ends_with_chunk)
+  if (reader->is_part && session->is_kept && !ends_with_chunk)
+    tm_warn_of_kept_part(session, reader->first_chunk_start);
+  else if (reader->is_part || ends_with_chunk)
     tm_warn_of_part(session, reader->first_chunk_start,
                     ends_with_chunk ? reader->chunk_start : session->end);
 }

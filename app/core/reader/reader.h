@@ -20,7 +20,8 @@ typedef struct {
   TmArrivals *arrivals;
   GBytes *about; /* the SESSION frame's payload */
   guint n_settings_warnings;
-  GPtrArray *problems; /* GBytes */
+  GPtrArray *problems, *saves; /* GBytes: their frames' payloads */
+  gboolean has_keep;
   guint64 chunk;
   double first_chunk_start, chunk_start;
   gboolean wants_signature, is_skipping, is_published;

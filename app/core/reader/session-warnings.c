@@ -34,6 +34,10 @@ void tm_warn_of_problem(TmSession *session, TmProblem problem, const char *text)
     tm_session_warn(session, _("The session is incomplete: the file that Tidemark was writing was "
                                "deleted or changed before it could be recovered."));
     break;
+  case TM_PROBLEM_SPAN_TOO_BIG:
+  case TM_PROBLEM_SPAN_UNWRITTEN:
+    tm_warn_of_short_span(session, problem, text);
+    break;
   }
 }
 
@@ -223,13 +227,14 @@ static void warn_of_notices(TmSession *session, GPtrArray *images)
   }
 }
 
-void tm_warn_of_images(TmSession *session, GPtrArray *images, const TmCommandEnd *end)
+void tm_warn_of_images(TmSession *session, GPtrArray *images, const TmCommandEnd *end,
+                       gboolean is_copy)
 {
   /* The window shows the first warning, and this one explains gaps in the chart. */
   tm_warn_of_missed_gcs(session, images);
   warn_of_notices(session, images);
   if (end && session->complete)
-    tm_warn_of_endings(session, images, end);
+    tm_warn_of_endings(session, images, end, is_copy);
 }
 
 void tm_warn_of_collectors(TmSession *session)

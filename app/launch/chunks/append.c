@@ -33,3 +33,11 @@ void tm_append_frame(GByteArray *file, TmFrameType type, const GByteArray *field
   g_byte_array_append(file, header, sizeof header);
   g_byte_array_append(file, fields->data, fields->len);
 }
+
+void tm_append_problem(GByteArray *file, TmProblem problem, const char *text)
+{
+  g_autoptr(GByteArray) fields = g_byte_array_new();
+  tm_append_number(fields, problem);
+  tm_append_text(fields, text);
+  tm_append_frame(file, TM_FRAME_PROBLEM, fields);
+}

@@ -11,6 +11,7 @@ void tm_append_text(GByteArray *fields, const char *text);
 void tm_append_bytes(GByteArray *fields, TmFields bytes);
 void tm_append_record(GByteArray *records, TmRecordType type, TmFields fields);
 void tm_append_frame(GByteArray *file, TmFrameType type, const GByteArray *fields);
+void tm_append_problem(GByteArray *file, TmProblem problem, const char *text);
 
 static inline TmFields tm_fields_of(const GByteArray *bytes)
 {

@@ -17,6 +17,8 @@ enum {
 
 struct TmStream {
   guint64 number;
+  char *spool_name;
+  guint64 taken; /* bytes of records */
   guint64 chunk; /* the last that it has records in */
   TmImageCounts counts;
   guint64 gc_start;           /* of its latest GC */
@@ -32,6 +34,8 @@ struct TmChunks {
   GHashTable *streams;
   guint64 n_streams;
   guint64 fixed_age; /* 0 for none */
+  TmChunkPace pace;  /* zero unless set */
+  guint64 latest;
   gboolean paused;
 
   /* Of the present chunk. */
@@ -87,6 +91,23 @@ static void put_definitions(TmChunks *chunks, TmStream *stream)
   g_byte_array_set_size(chunks->due, 0);
 }
 
+static void put_keep(TmChunks *chunks)
+{
+  if (!chunks->pace.keep)
+    return;
+  tm_append_number(begin_frame(chunks), chunks->pace.keep);
+  end_frame(chunks, TM_FRAME_KEEP);
+}
+
+static void put_spool(TmChunks *chunks, const TmStream *stream)
+{
+  tm_append_number(begin_frame(chunks), stream->number);
+  tm_append_text(chunks->payload, stream->spool_name);
+  if (stream->taken > 0)
+    tm_append_number(chunks->payload, stream->taken);
+  end_frame(chunks, TM_FRAME_SPOOL);
+}
+
 static void begin_chunk(TmChunks *chunks, guint64 now)
 {
   g_byte_array_append(chunks->output, (const guint8 *)TM_SIGNATURE, TM_SIGNATURE_SIZE);
@@ -99,6 +120,7 @@ static void begin_chunk(TmChunks *chunks, guint64 now)
   tm_append_number(chunks->payload, now);
   tm_append_number(chunks->payload, chunks->paused);
   end_frame(chunks, TM_FRAME_CHUNK);
+  put_keep(chunks);
 }
 
 static void free_stream(gpointer data)
@@ -107,6 +129,7 @@ static void free_stream(gpointer data)
   g_clear_pointer(&stream->definitions, tm_definitions_free);
   tm_standing_free(stream->standing);
   g_byte_array_unref(stream->threads);
+  g_free(stream->spool_name);
   g_free(stream);
 }
 
@@ -139,20 +162,40 @@ void tm_chunks_free(TmChunks *chunks)
   g_free(chunks);
 }
 
-TmStream *tm_chunks_begin_stream(TmChunks *chunks, const char *spool_name)
+void tm_chunks_set_pace(TmChunks *chunks, TmChunkPace pace)
+{
+  chunks->pace = pace;
+  put_keep(chunks);
+}
+
+TmChunkState tm_chunks_get_state(const TmChunks *chunks)
+{
+  return (TmChunkState){chunks->number, chunks->start, chunks->length, chunks->latest};
+}
+
+void tm_chunks_skip_streams(TmChunks *chunks, guint64 n_streams)
+{
+  chunks->n_streams = n_streams;
+}
+
+TmStream *tm_chunks_resume_stream(TmChunks *chunks, guint64 number)
 {
   TmStream *stream = g_new0(TmStream, 1);
-  stream->number = chunks->n_streams++;
+  stream->number = number;
   stream->chunk = chunks->number;
   stream->definitions = tm_definitions_new(chunks->due);
   stream->standing = tm_standing_new();
   stream->threads = g_byte_array_new();
   g_hash_table_add(chunks->streams, stream);
   g_ptr_array_add(chunks->active, stream);
+  return stream;
+}
 
-  tm_append_number(begin_frame(chunks), stream->number);
-  tm_append_text(chunks->payload, spool_name);
-  end_frame(chunks, TM_FRAME_SPOOL);
+TmStream *tm_chunks_begin_stream(TmChunks *chunks, const char *spool_name)
+{
+  TmStream *stream = tm_chunks_resume_stream(chunks, chunks->n_streams++);
+  stream->spool_name = g_strdup(spool_name);
+  put_spool(chunks, stream);
   return stream;
 }
 
@@ -200,6 +243,8 @@ static void restate(TmChunks *chunks, TmStream *stream)
   stream->chunk = chunks->number;
   g_ptr_array_add(chunks->active, stream);
   tm_definitions_begin_chunk(stream->definitions);
+  if (chunks->pace.keep)
+    put_spool(chunks, stream);
   g_autoptr(GByteArray) records = g_byte_array_new();
   tm_standing_list(stream->standing, TM_RECORD_KIND_FACT, 0, records);
   put_records(chunks, stream, TM_FRAME_FACTS, tm_fields_of(records));
@@ -226,6 +271,9 @@ static void note_record(TmChunks *chunks, TmStream *stream, TmRecordType type, T
     stream->gc_start = time;
   } else if (type == TM_RECORD_GC_STALL || type == TM_RECORD_GC_END) {
     time = stream->gc_start;
+  } else if (type == TM_RECORD_PROGRESS) {
+    guint64 now = tm_take_number(&fields);
+    chunks->latest = MAX(chunks->latest, now);
   }
   chunks->earliest = MIN(chunks->earliest, time);
 }
@@ -245,6 +293,7 @@ gsize tm_chunks_add_records(TmChunks *chunks, TmStream *stream, TmFields records
   if (rest.at > records.at)
     put_records(chunks, stream, TM_FRAME_RECORDS, (TmFields){records.at, rest.at});
   chunks->records_length += chunks->length - length_before;
+  stream->taken += (gsize)(rest.at - records.at);
   return (gsize)(rest.at - records.at);
 }
 
@@ -276,6 +325,8 @@ gboolean tm_chunks_is_due(const TmChunks *chunks, guint64 now)
     return FALSE;
   if (chunks->records_length >= FULL_CHUNK_RECORDS)
     return TRUE;
+  if (chunks->pace.age)
+    return age >= chunks->pace.age || chunks->length >= chunks->pace.size;
   if (chunks->fixed_age)
     return age >= chunks->fixed_age;
   return age >= USUAL_AGE_NS && chunks->records_length >= RECORDS_PER_RESTATED * restated;
@@ -297,6 +348,23 @@ static void put_ledger(TmChunks *chunks)
   g_ptr_array_set_size(chunks->pauses, 0);
 }
 
+static gint compare_streams(gconstpointer a, gconstpointer b)
+{
+  return ((const TmStream *)a)->number < ((const TmStream *)b)->number ? -1 : 1;
+}
+
+/* Those that have not ended, oldest first. */
+static GList *list_streams(const TmChunks *chunks)
+{
+  GList *live = NULL;
+  GHashTableIter iter;
+  g_hash_table_iter_init(&iter, chunks->streams);
+  for (gpointer stream; g_hash_table_iter_next(&iter, &stream, NULL);)
+    if (((const TmStream *)stream)->definitions)
+      live = g_list_prepend(live, stream);
+  return g_list_sort(live, compare_streams);
+}
+
 void tm_chunks_cut(TmChunks *chunks, guint64 now)
 {
   guint64 ledger_start = chunks->length;
@@ -308,4 +376,30 @@ void tm_chunks_cut(TmChunks *chunks, guint64 now)
   put_frame(chunks, TM_FRAME_CHUNK_END, (TmFields){end, end + sizeof end});
   chunks->number++;
   begin_chunk(chunks, now);
+  g_autoptr(GList) live = chunks->pace.age ? list_streams(chunks) : NULL;
+  for (const GList *link = live; link; link = link->next)
+    restate(chunks, link->data);
+}
+
+guint64 tm_chunks_find_open_start(const TmChunks *chunks, guint64 since)
+{
+  guint64 earliest = G_MAXUINT64;
+  g_autoptr(GList) streams = list_streams(chunks);
+  for (const GList *link = streams; link; link = link->next) {
+    guint64 start = tm_standing_find_open_start(((const TmStream *)link->data)->standing, since);
+    earliest = MIN(earliest, start);
+  }
+  return earliest;
+}
+
+void tm_chunks_list_running(const TmChunks *chunks, GByteArray *frames)
+{
+  static const guint8 ending = TM_ENDING_STILL_RUNNING;
+  g_autoptr(GByteArray) payload = g_byte_array_new();
+  g_autoptr(GList) streams = list_streams(chunks);
+  for (const GList *link = streams; link; link = link->next) {
+    tm_append_number(g_byte_array_set_size(payload, 0), ((const TmStream *)link->data)->number);
+    tm_append_record(payload, TM_RECORD_ENDING, (TmFields){&ending, &ending + 1});
+    tm_append_frame(frames, TM_FRAME_RECORDS, payload);
+  }
 }

@@ -109,3 +109,20 @@ void tm_standing_list(const TmStanding *standing, TmRecordKind kind, guint64 fir
       tm_append_record(records, entry->type, tm_fields_of(entry->fields));
   }
 }
+
+guint64 tm_standing_find_open_start(const TmStanding *standing, guint64 since)
+{
+  guint64 earliest = G_MAXUINT64;
+  for (const GList *link = standing->entries.head; link; link = link->next) {
+    const Entry *entry = link->data;
+    if (entry->type != TM_RECORD_REQUEST_OPEN && entry->type != TM_RECORD_CALL_OPEN)
+      continue;
+    TmFields fields = tm_fields_of(entry->fields);
+    tm_take_number(&fields);
+    tm_take_number(&fields);
+    guint64 start = tm_take_number(&fields);
+    if (start >= since)
+      earliest = MIN(earliest, start);
+  }
+  return earliest;
+}

@@ -29,3 +29,6 @@ void tm_standing_note(TmStanding *standing, TmRecordType type, TmFields fields, 
 /* Appends those of one kind that last came in `first_chunk` or later. */
 void tm_standing_list(const TmStanding *standing, TmRecordKind kind, guint64 first_chunk,
                       GByteArray *records);
+
+/* The earliest start, from `since` on, of a request or call that is open; G_MAXUINT64 if none. */
+guint64 tm_standing_find_open_start(const TmStanding *standing, guint64 since);

@@ -24,6 +24,7 @@ static struct Resident {
   uint64_t began, due, peak_due;
   uint64_t ticker_cpu;
   size_t gc_count;
+  unsigned n_flush_requests;
   uint64_t level; /* bytes, at the first reading after that GC or at the last look at the heap */
   TmResidentReading latest;
 } resident;
@@ -72,12 +73,26 @@ static void begin(void)
   resident = (struct Resident){.began = tm_now(), .gc_count = SIZE_MAX};
 }
 
+/* Where old data is dropped, the launcher asks for a flush as each chunk begins. Allocations count
+ * from the reading of the heap that follows, which an idle program takes as it wakes. */
+static void answer_flush_request(const TmWake *wake)
+{
+  const TmControl *control = tm_recorder.control;
+  unsigned n_requests = control->n_flush_requests;
+  if (!control->is_endless || n_requests == resident.n_flush_requests || !wake->may_request)
+    return;
+  resident.n_flush_requests = n_requests;
+  has_risen = true;
+  tm_job_request();
+}
+
 static void tick(TmWake *wake)
 {
   if (tm_recorder.is_late && wake->now >= resident.peak_due) {
     resident.peak_due = wake->now + PEAK_PERIOD_NS;
     tm_rss_read();
   }
+  answer_flush_request(wake);
   if (wake->now < resident.due || tm_recorder.phase != TM_PHASE_RECORDING)
     return;
   resident.due = tm_resident_next_reading(wake->now);
