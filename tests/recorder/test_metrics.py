@@ -8,9 +8,11 @@ import time
 
 import pytest
 
+from cli.test_export_pprof import Profile
 from support.listed_requests import STAND_INS
 from support.locales import speaking
 from support.prometheus import Metrics, scrape
+from support.standby import User
 from support.tidemark import wait_until
 
 # Nested and renamed requests, calls as requests, collection OFF, workers that come and go, a thread
@@ -185,6 +187,34 @@ def test_prometheus_scrapes_two_servers(tidemark, any_ruby):
             wait_until(lambda: prometheus.query(example))
     assert counts == {"web": 7, "jobs": 4}
     assert [tidemark.summary(cli.session)["gc"]["count"] for cli in (web, jobs)] == [7, 4]
+
+
+def test_counters_go_on_over_sessions_and_gauges_do_not(tidemark, any_ruby):
+    user, path = User.of(tidemark), tidemark.folder / "web.prom"
+    make = "Array.new(100_000) { Object.new }; work"
+    with user.serve("--standby", "--metrics", path, ruby=any_ruby) as served:
+        assert Metrics(path).series == [("recording", {"program": "web"}, 0)]
+        for number in (1, 2):
+            served.ask(make)
+            user.run("control", served.pid, "start")
+            served.ask(make)
+            during = await_total(path, "gcs_total", 3 * number)
+            assert during.total("recording") == during.total("processes") == 1
+            user.run("control", served.pid, "stop")
+            after = Metrics(path)
+            assert after.total("recording") == 0
+            assert after.total("processes") is after.total("heap_bytes") is None
+            assert after.total("gc_pause_seconds_count") == 3 * number
+            assert after.total("allocated_objects_total") == pytest.approx(1e5 * number, rel=0.1)
+        served.end()
+
+
+def test_counts_outlast_what_keep_drops(tidemark, any_ruby):
+    path = tidemark.folder / "web.prom"
+    program = "GC.disable; puts Time.now.to_f; 30.times { GC.start; sleep 0.1 }"
+    result = tidemark.record([any_ruby, "-e", program], "--keep", "1", "--metrics", path)
+    assert Metrics(path).total("gcs_total") == 30 > tidemark.summary(result.session)["gc"]["count"]
+    assert Profile(tidemark, result.session).start > float(result.stdout)
 
 
 def test_a_failure_is_told_once_and_recording_goes_on(tidemark, any_ruby):
