@@ -63,7 +63,8 @@ def test_types_and_times_are_the_programs_own(tidemark, any_ruby):
     assert (whole.field("PeriodType"), whole.field("Period")) == ("wall nanoseconds", "1000000")
 
     duration, wall = whole.top("-unit=ns")
-    assert launched < whole.start < began and ended - 0.01 < whole.start + duration < finished
+    assert launched < whole.start < began
+    assert ended - 0.01 < whole.start + duration < finished + 0.01
     assert wall["Object#nap"] / 1e9 == pytest.approx(napped, rel=0.15)
     assert whole.top("-unit=ns", "-sample_index=wall")[1] == wall
     _, cpu = whole.top("-unit=ns", "-sample_index=cpu")

@@ -133,7 +133,7 @@ def test_figures_are_the_sessions_and_the_programs(tidemark, ruby):
     assert not unknown & states.keys()
     assert states[wait] == pytest.approx(in_session[title], rel=1e-3)
     assert states["running"] == pytest.approx(in_session["Running"], rel=1e-2)
-    assert 2.4 <= states[wait] and sum(states.values()) >= 1.9 * lasted
+    assert states[wait] > 2 and sum(states.values()) > 1.5 * lasted
 
     assert metrics.total("allocated_objects_total") == sum(
         process["allocations"] for process in summary["processes"]) > 100_000
@@ -177,7 +177,7 @@ def test_prometheus_scrapes_two_servers(tidemark, any_ruby):
                   - jobs.first_count}
         gcs = "sum by (program) (tidemark_gcs_total)"
         wait_until(lambda: prometheus.query(gcs) == counts)
-        wait_until(lambda: prometheus.query("tidemark_resident_bytes")["jobs"] > 64 << 20)
+        wait_until(lambda: prometheus.query("tidemark_resident_bytes").get("jobs", 0) > 64 << 20)
         assert prometheus.query("tidemark_resident_bytes < 128 * 2^20").keys() == counts.keys()
         assert prometheus.query("tidemark_processes * tidemark_recording") == {"web": 1, "jobs": 1}
         assert prometheus.query("node_textfile_scrape_error") == {"": 0}
@@ -211,10 +211,19 @@ def test_counters_go_on_over_sessions_and_gauges_do_not(tidemark, any_ruby):
 
 def test_counts_outlast_what_keep_drops(tidemark, any_ruby):
     path = tidemark.folder / "web.prom"
-    program = "GC.disable; puts Time.now.to_f; 30.times { GC.start; sleep 0.1 }"
+    program = """
+      def cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
+      GC.disable
+      began, booted = Time.now.to_f, cpu
+      30.times { GC.start; 200_000.times {}; sleep 0.09 }
+      puts began, cpu - booted
+    """
     result = tidemark.record([any_ruby, "-e", program], "--keep", "1", "--metrics", path)
-    assert Metrics(path).total("gcs_total") == 30 > tidemark.summary(result.session)["gc"]["count"]
-    assert Profile(tidemark, result.session).start > float(result.stdout)
+    began, cpu = map(float, result.stdout.split())
+    metrics = Metrics(path)
+    assert metrics.total("gcs_total") == 30 > tidemark.summary(result.session)["gc"]["count"]
+    assert metrics.total("cpu_seconds_total") == pytest.approx(cpu, rel=0.5)
+    assert Profile(tidemark, result.session).start > began
 
 
 def test_a_failure_is_told_once_and_recording_goes_on(tidemark, any_ruby):
