@@ -151,7 +151,7 @@ $signals = []
 main, queue, lock, condition = Thread.current, Queue.new, Mutex.new, ConditionVariable.new
 reader, writer = IO.pipe
 waits = {
-  sleep: [-> { sleep }, -> { main.wakeup }],
+  sleep: [-> { sleep { abort "its block was called" } }, -> { main.wakeup }],
   timed_sleep: [-> { sleep 1000 }, -> { main.wakeup }],
   select: [-> { IO.select([reader], nil, nil, 1000) && reader.getc }, -> { writer << "x" }],
   read: [-> { reader.read(1) }, -> { writer << "x" }],
@@ -174,8 +174,8 @@ obeyer.join
 
 def test_every_kind_of_wait_is_woken_and_goes_on(tidemark, ruby):
     launcher = dormant.Launcher(tidemark.folder)
-    control = dormant.control_file(tidemark, "--mode", "sample")
-    with obeying(tidemark, [ruby], WAITS, launcher.env) as program:
+    control = dormant.control_file(tidemark, "--mode", "sample", "--collect", "Object#now")
+    with obeying(tidemark, [ruby, *ruby.yjit_flags], WAITS, launcher.env) as program:
         while (wait := program.ask("waiting")) != "none":
             session = launcher.open_session(control)
             session.stop()

@@ -94,7 +94,7 @@ static TmFiberLink *find_chain(const TmContext *context, TmFiberLink *chain)
 /* In a forked child, some Rubies still give the main thread the id that it had in the parent. */
 static pid_t find_system_id(VALUE object)
 {
-  VALUE answer = rb_method_call_kw(1, &object, native_id, false);
+  VALUE answer = tm_call(native_id, 1, &object, false);
   pid_t id = tm_is_true(answer) ? (pid_t)rb_num2long(answer) : 0;
   if (id > 0 && tm_thread_cpu_time(id) > 0)
     return id;
@@ -106,10 +106,9 @@ static bool adopt(VALUE object)
   const TmContext *context = tm_vm_context_of(tm_vm_thread_of(object));
   if (!context->stack || !context->frame || tm_is_true(rb_thread_local_aref(object, own_mark)))
     return true;
-  TmFoundAs found_as = object == rb_thread_current() ? TM_FOUND_RUNNING
-                       : tm_is_true(rb_method_call_kw(1, &object, is_stopped, false))
-                           ? TM_FOUND_BLOCKED
-                           : TM_FOUND_READY;
+  TmFoundAs found_as = object == rb_thread_current()                        ? TM_FOUND_RUNNING
+                       : tm_is_true(tm_call(is_stopped, 1, &object, false)) ? TM_FOUND_BLOCKED
+                                                                            : TM_FOUND_READY;
   /* One that has yet to run adds itself. */
   bool is_empty = (TmLevel)context->frame + tm_vm.frame_size >= tm_context_bottom(context);
   if (is_empty && found_as == TM_FOUND_READY && object != rb_thread_main())
@@ -122,7 +121,7 @@ static bool adopt(VALUE object)
 
 bool tm_adopt_threads(void)
 {
-  volatile VALUE threads = rb_method_call(0, NULL, list_threads);
+  volatile VALUE threads = tm_call(list_threads, 0, NULL, false);
   bool is_whole = adopt(rb_thread_main());
   VALUE object;
   for (long i = 0; is_whole && (object = rb_ary_entry(threads, i)) != tm_vm.nil; i++)

@@ -125,7 +125,6 @@ const char *rb_id2name(ID id);
 VALUE rb_id2sym(ID id);
 VALUE rb_int2inum(intptr_t number);
 ID rb_intern(const char *name);
-VALUE rb_method_call(int argc, const VALUE *argv, VALUE method);
 long rb_num2int(VALUE number);
 long rb_num2long(VALUE number);
 VALUE rb_obj_alloc(VALUE klass);
@@ -160,7 +159,8 @@ VALUE rb_id2str(ID id);
 VALUE rb_method_iseq(VALUE method) __attribute__((weak));
 VALUE rb_iseq_label(VALUE code);
 void rb_iseq_trace_set(VALUE code, uint32_t global_events);
-VALUE rb_method_call_kw(int argc, const VALUE *argv, VALUE method, int has_keywords);
+VALUE rb_method_call_with_block_kw(int argc, const VALUE *argv, VALUE method, VALUE block,
+                                   int has_keywords);
 VALUE rb_obj_hide(VALUE object);
 void rb_objspace_each_objects(int (*visit)(void *start, void *end, size_t stride, void *data),
                               void *data);

@@ -177,7 +177,7 @@ TmNodeId tm_thread_root(TmRubyThread *thread)
 /* Other threads may run meanwhile, so it is given no pointer into the list. */
 static void take_name(VALUE object, uint32_t number)
 {
-  const char *name = tm_name_of_string(rb_method_call_kw(1, &object, name_reader, false));
+  const char *name = tm_name_of_string(tm_call(name_reader, 1, &object, false));
   tm_lock();
   if (name)
     tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(number), name, NULL);

@@ -165,6 +165,12 @@ static inline VALUE tm_symbol(const char *name)
   return rb_id2sym(rb_intern(name));
 }
 
+/* rb_method_call() would pass on the block of whatever C method the program is in. */
+static inline VALUE tm_call(VALUE method, int argc, const VALUE *argv, bool has_keywords)
+{
+  return rb_method_call_with_block_kw(argc, argv, method, tm_vm.nil, has_keywords);
+}
+
 static inline VALUE tm_boolean(bool value)
 {
   return value ? tm_vm.yes : 0;

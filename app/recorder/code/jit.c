@@ -30,7 +30,7 @@ static VALUE leave_own_code(VALUE data)
 
 static VALUE enable_tracepoint(VALUE unused)
 {
-  return rb_method_call_kw(1, &keywords, enable, true);
+  return tm_call(enable, 1, &keywords, true);
 }
 
 void tm_jit_note_stale_code(void)

@@ -146,7 +146,7 @@ static void job(void)
 static uint64_t pool_figure(long pool, const char *key)
 {
   const VALUE arguments[] = {rb_int2inum(pool), tm_symbol(key)};
-  return (uint64_t)rb_num2long(rb_method_call(2, arguments, ruby.stat_heap));
+  return (uint64_t)rb_num2long(tm_call(ruby.stat_heap, 2, arguments, false));
 }
 
 static int count_old_in_page(void *start, void *end, size_t slot_size, void *counts)
