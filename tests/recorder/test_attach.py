@@ -232,6 +232,29 @@ def test_what_is_no_running_ruby_is_refused(tidemark, any_ruby):
         assert "no process" in refusal(tidemark, shell.pid)
 
 
+def kills_for(number):
+    """Ruby code that installs a seccomp filter, which kills the process for one system call."""
+    return f"""
+        steps = [0x20, 0, 0, 0, 0x15, 0, 1, {number}, 6, 0, 0, 1 << 31, 6, 0, 0, 0x7fff0000]
+        filter = steps.pack("SCCL" * 4)
+        syscall(157, 38, 1, 0, 0, 0)
+        syscall(157, 22, 2, [4, filter].pack("Sx6P"))
+    """
+
+
+@pytest.mark.parametrize("call, number", [("fallocate", 285), ("sched_setattr", 314)])
+def test_a_seccomp_filter_never_kills_the_program(tidemark, any_ruby, call, number):
+    can_inspect = int(status_of(os.getpid(), "CapEff"), 16) >> 21 & 1 and status_of(
+        os.getpid(), "Seccomp") == "0"
+    with obedient(any_ruby, kills_for(number)) as program:
+        read_line(program)
+        if can_inspect and call == "sched_setattr":  # which the recorder can do without
+            tidemark.run("attach", program.pid, "--duration", 0.05)
+        else:
+            assert "has a seccomp filter" in refusal(tidemark, program.pid)
+        assert ask(program, "6 * 7") == "42"
+
+
 @pytest.mark.parametrize("version, is_supported", [("2.7", False), ("3.2", True)])
 def test_the_version_is_read_from_memory(tidemark, any_ruby, version, is_supported):
     """The library is deleted, as by an upgrade."""

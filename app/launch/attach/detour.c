@@ -1,6 +1,7 @@
 #include "launch/attach/detour.h"
 
 #include "launch/attach/frames.h"
+#include "launch/attach/seccomp.h"
 
 #include <errno.h>
 
@@ -39,6 +40,7 @@ typedef struct {
   gsize n_calls;
   gint64 deadline;
   GCancellable *cancellable;
+  gboolean is_filtered;
   TmDetourResult result;
   int code;
 } Task;
@@ -139,6 +141,8 @@ static TmDetourResult divert(const Task *task, const TmRegisters *registers)
     return TM_DETOUR_REFUSED;
   if (!is_good_moment(task->image, registers, blocked))
     return TM_DETOUR_NO_MOMENT;
+  if (task->is_filtered && !tm_seccomp_allows_attaching(pid))
+    return TM_DETOUR_FILTERED;
 
   gboolean is_waiting = is_restarting(registers) || has_result(registers, -EINTR);
   g_autofree TmCall *calls = g_new(TmCall, task->n_calls);
@@ -217,7 +221,8 @@ static gpointer trace(gpointer data)
 TmDetourResult tm_detour(const TmRubyImage *image, const TmCall *calls, gsize n_calls,
                          gint64 deadline, GCancellable *cancellable)
 {
-  Task task = {image, calls, n_calls, deadline, cancellable};
+  Task task = {image,    calls,       n_calls,
+               deadline, cancellable, tm_seccomp_is_stricter(image->process.pid)};
   g_thread_join(g_thread_new("tm-trace", trace, &task));
   errno = task.code;
   return task.result;

@@ -18,7 +18,8 @@ typedef enum {
   TM_DETOUR_BEGUN,
   TM_DETOUR_REFUSED, /* by Linux, with errno */
   TM_DETOUR_GONE,
-  TM_DETOUR_STOPPED, /* by a signal such as SIGSTOP */
+  TM_DETOUR_STOPPED,  /* by a signal such as SIGSTOP */
+  TM_DETOUR_FILTERED, /* seccomp might kill it */
 
   /* What was in the way when the time was up. */
   TM_DETOUR_BOOTING,

@@ -51,6 +51,10 @@ static char *explain(const TmLiveProcess *process, TmDetourResult result, int co
     return tm_attach_explain_gone(process->pid);
   case TM_DETOUR_STOPPED:
     return g_strdup_printf(_("Process %d is stopped. Let it continue first."), process->pid);
+  case TM_DETOUR_FILTERED:
+    return g_strdup_printf(
+        _("Process %d has a seccomp filter that might kill it for loading the recorder."),
+        process->pid);
   case TM_DETOUR_BOOTING:
     return g_strdup_printf(_("The Ruby of process %d has not begun to run a program."),
                            process->pid);

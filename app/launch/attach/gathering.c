@@ -5,6 +5,7 @@
 #include "launch/attach/identity.h"
 #include "launch/attach/obstacles.h"
 #include "launch/attach/reach.h"
+#include "launch/attach/seccomp.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -87,7 +88,7 @@ static gboolean prepare(Guest *guest, const TmInvitation *invitation)
   if (!loader ||
       !tm_reach_check_session(pid, invitation->folder, invitation->pass != NULL, &guest->problem))
     return FALSE;
-  if (tm_reach_has_own_filters(pid))
+  if (tm_seccomp_is_stricter(pid))
     invitation->control->may_schedule = invitation->control->may_fork = false;
   guest->code = tm_errand_to_join(loader, invitation->folder, invitation->pass);
   guest->invited_at = g_get_monotonic_time();

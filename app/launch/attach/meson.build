@@ -10,4 +10,5 @@ launch_sources += files(
   'reach.c',
   'rubies.c',
   'ruby-image.c',
+  'seccomp.c',
 )

@@ -1,9 +1,10 @@
 #include "launch/attach/obstacles.h"
 
+#include "launch/attach/seccomp.h"
+
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <linux/capability.h>
-#include <linux/seccomp.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -119,9 +120,9 @@ static char *lasting_obstacle(GPid pid, const char *status)
   if (tracer)
     return g_strdup_printf(_("Process %d is already traced by process %d, such as a debugger."),
                            pid, (int)tracer);
-  if (tm_status_number(status, "Seccomp") == SECCOMP_MODE_STRICT)
-    return g_strdup_printf(_("Process %d is in seccomp’s strict mode, which would kill it for "
-                             "loading the recorder."),
+  if (tm_seccomp_is_stricter(pid) && !tm_seccomp_can_inspect())
+    return g_strdup_printf(_("Process %d has a seccomp filter. Only root, outside any sandbox, can "
+                             "check that attaching is safe under it."),
                            pid);
   g_autofree char *features = tm_status_text(status, "x86_Thread_features");
   if (features && strstr(features, "shstk"))

@@ -88,12 +88,3 @@ gboolean tm_reach_check_session(GPid pid, const char *folder, gboolean has_door,
               pid);
   return FALSE;
 }
-
-/* Kernels before 5.9 do not count them. */
-gboolean tm_reach_has_own_filters(GPid pid)
-{
-  g_autofree char *ours = tm_process_read(getpid(), "status", NULL);
-  g_autofree char *theirs = tm_process_read(pid, "status", NULL);
-  return tm_status_number(theirs, "Seccomp") > tm_status_number(ours, "Seccomp") ||
-         tm_status_number(theirs, "Seccomp_filters") > tm_status_number(ours, "Seccomp_filters");
-}

@@ -9,6 +9,3 @@ const char *tm_reach_choose_loader(GPid pid, const char *const *loaders, GError 
 
 /* It must see the folder and be allowed in, or share our network, where the door is. */
 gboolean tm_reach_check_session(GPid pid, const char *folder, gboolean has_door, GError **error);
-
-/* Whether it has system call filters beyond our own, which nobody has tried the recorder under. */
-gboolean tm_reach_has_own_filters(GPid pid);
