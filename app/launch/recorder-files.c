@@ -3,6 +3,7 @@
 #include "launch/recorder-files.h"
 
 #include "core/paths.h"
+#include "format/mailbox.h"
 
 #include <glib/gstdio.h>
 #include <sys/statvfs.h>
@@ -16,7 +17,8 @@
 static const char *const STORES[] = {"/var/cache/tidemark", "/tmp/tidemark-recorder"};
 
 /* The loader comes last, so that it never appears before what it loads. */
-static const char *const FILES[] = {NATIVE_FILE, "tidemark_watcher.rb", TM_RECORDER_LOADER ".rb"};
+static const char *const FILES[] = {NATIVE_FILE, TM_ERRAND_LIBRARY, "tidemark_watcher.rb",
+                                    TM_RECORDER_LOADER ".rb"};
 
 static gboolean has_permission(const char *path, mode_t permission)
 {

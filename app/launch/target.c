@@ -1,6 +1,7 @@
 #include "launch/target.h"
 
 #include "core/error.h"
+#include "format/mailbox.h"
 #include "launch/attach/gathering.h"
 #include "launch/attach/identity.h"
 #include "launch/attach/obstacles.h"
@@ -126,7 +127,8 @@ static GStrv find_loaders(void)
   g_autoptr(GStrvBuilder) loaders = g_strv_builder_new();
   for (gsize i = copy ? 0 : 1; i < G_N_ELEMENTS(folders); i++) {
     g_autofree char *loader = g_build_filename(folders[i], TM_RECORDER_LOADER ".rb", NULL);
-    if (g_file_test(loader, G_FILE_TEST_IS_REGULAR))
+    g_autofree char *library = g_build_filename(folders[i], TM_ERRAND_LIBRARY, NULL);
+    if (g_file_test(loader, G_FILE_TEST_IS_REGULAR) && g_file_test(library, G_FILE_TEST_IS_REGULAR))
       g_strv_builder_add(loaders, loader);
   }
   return g_strv_builder_end(loaders);

@@ -20,9 +20,23 @@ snapshot_rule_sources = files(
 # Reading the table makes a new row look for new files.
 fs.read('sources.c')
 
+errand = shared_module('tidemark_errand', 'errand/errand.c',
+  gnu_symbol_visibility: 'hidden',
+  include_directories: app_include,
+  name_prefix: '',
+  override_options: ['b_sanitize=none'],
+  install: true,
+  install_dir: recorder_dir,
+)
+
+native_sources = []
+foreach file : run_command(find_c_files, '.', check: true).stdout().split()
+  native_sources += file.startswith('./errand/') ? [] : [file]
+endforeach
+
 # Not linked to libruby: one build serves every supported Ruby.
 shared_module('tidemark_native',
-  run_command(find_c_files, '.', check: true).stdout().split(),
+  native_sources,
   record_sources,
   c_args: recorder_checks,
   dependencies: [dependency('threads'), libm, cc.find_library('dl', required: false)],
@@ -30,6 +44,7 @@ shared_module('tidemark_native',
   include_directories: app_include,
   # Binding a symbol at its first call takes kilobytes of stack, which a hook may not have.
   link_args: ['-Wl,-z,now', recorder_checks],
+  link_depends: errand,
   name_prefix: '',
   override_options: ['b_sanitize=none', 'b_lto=true', 'optimization=2'],
   install: true,

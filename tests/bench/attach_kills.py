@@ -64,7 +64,7 @@ def try_program(tidemark: Tidemark, ruby: Ruby, loop: str) -> tuple[int, bool]:
         ending = end_loop(program)
     is_harmed = ending != (f"{n_signals}\n", 0)
     if is_harmed:
-        print(f"{ruby.label}, {loop}: {ending} after {n_signals} signals")
+        print(f"{ruby.label}, {loop}: {str(ending)[:500]} after {n_signals} signals")
     return n_traced, is_harmed
 
 
@@ -78,7 +78,7 @@ def harms_brief_program(tidemark: Tidemark, ruby: Ruby) -> bool:
         ending = read_rest(program), program.returncode
     is_harmed = ending != ("end", 0) or result.returncode not in (0, 2)
     if is_harmed:
-        print(f"{ruby.label}: {ending}, {result}")
+        print(f"{ruby.label}: {str(ending)[:500]}, {result.stderr!r}")
     return is_harmed
 
 

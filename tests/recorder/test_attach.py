@@ -156,6 +156,18 @@ def test_a_killed_attach_ends_the_recording_which_can_be_recovered(tidemark, any
         assert ask(program, "6 * 7") == "42"
 
 
+def test_a_program_in_the_middle_of_a_require(tidemark, ruby):
+    """From 3.2, Ruby has a frame there in which nothing can be evaluated."""
+    os.mkfifo(tidemark.folder / "slow.rb")
+    with obedient(ruby, cwd=tidemark.folder) as program:
+        read_line(program)
+        program.stdin.write("load './slow.rb'; $answer\n")
+        with open(tidemark.folder / "slow.rb", "w") as source:
+            tidemark.run("attach", program.pid, "--duration", 0.01)
+            source.write("$answer = 42\n")
+        assert read_line(program) == "42"
+
+
 def test_later_forks_are_recorded_until_the_program_exits(tidemark, any_ruby):
     with obedient(any_ruby) as program:
         read_line(program)
@@ -238,7 +250,8 @@ def kills_for(number):
         steps = [0x20, 0, 0, 0, 0x15, 0, 1, {number}, 6, 0, 0, 1 << 31, 6, 0, 0, 0x7fff0000]
         filter = steps.pack("SCCL" * 4)
         syscall(157, 38, 1, 0, 0, 0)
-        syscall(157, 22, 2, [4, filter].pack("Sx6P"))
+        program = [4, filter].pack("Sx6P")
+        syscall(157, 22, 2, [program].pack("P").unpack1("Q"))
     """
 
 
@@ -247,7 +260,7 @@ def test_a_seccomp_filter_never_kills_the_program(tidemark, any_ruby, call, numb
     can_inspect = int(status_of(os.getpid(), "CapEff"), 16) >> 21 & 1 and status_of(
         os.getpid(), "Seccomp") == "0"
     with obedient(any_ruby, kills_for(number)) as program:
-        read_line(program)
+        assert read_line(program) == "ready"
         if can_inspect and call == "sched_setattr":  # which the recorder can do without
             tidemark.run("attach", program.pid, "--duration", 0.05)
         else:

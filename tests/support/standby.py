@@ -85,7 +85,7 @@ def other_users(tidemark: Tidemark, *uids: int) -> Iterator[list[User]]:
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         recorder = BUILD / "app/recorder"
-        for file in [CLI, *recorder.glob("tidemark_*.rb"), recorder / "tidemark_native.so"]:
+        for file in [CLI, *recorder.glob("tidemark_*.rb"), *recorder.glob("tidemark_*.so")]:
             (root / file.relative_to(BUILD)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, root / file.relative_to(BUILD))
         (root / "build.ninja").touch()

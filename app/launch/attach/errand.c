@@ -1,6 +1,7 @@
 #include "launch/attach/errand.h"
 
 #include "core/error.h"
+#include "format/mailbox.h"
 #include "launch/attach/detour.h"
 #include "launch/attach/obstacles.h"
 
@@ -12,28 +13,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* A detour cannot return an address, so the mailbox has a fixed one, far from where Linux and
- * allocators put things. Every later attach uses it again, in forked children too. */
-#define MAILBOX G_GUINT64_CONSTANT(0x2746d0000000)
-
 enum {
-  MAILBOX_SIZE = 16 << 10,
-  POLL_US = 200,
+  POLL_US = 200
 };
 
 /* Ruby gives them all one handler, whether the program traps them or not. */
-static const int HANDLED[] = {SIGHUP, SIGINT, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2, SIGTERM, SIGCHLD};
-
-/* As Linux has it. */
-typedef struct {
-  guint64 handler, flags, restorer, mask;
-} SignalAction;
-
-/* The code follows it. */
-typedef struct {
-  SignalAction actions[G_N_ELEMENTS(HANDLED)];
-  guint64 is_filled;
-} Mailbox;
+static const int HANDLED[TM_MAILBOX_N_SIGNALS] = {SIGHUP,  SIGINT,  SIGQUIT, SIGALRM,
+                                                  SIGUSR1, SIGUSR2, SIGTERM, SIGCHLD};
 
 static gboolean fail(GError **error, char *reason)
 {
@@ -85,38 +71,42 @@ static gboolean is_place_taken(GPid pid)
   g_autoptr(GArray) mappings = tm_process_mappings(pid);
   for (guint i = 0; mappings && i < mappings->len; i++) {
     const TmMapping *mapping = &g_array_index(mappings, TmMapping, i);
-    if (mapping->start < MAILBOX + MAILBOX_SIZE && mapping->end > MAILBOX)
-      return mapping->start != MAILBOX || mapping->end != MAILBOX + MAILBOX_SIZE ||
-             !mapping->is_writable || *mapping->path;
+    if (mapping->start < TM_MAILBOX_ADDRESS + TM_MAILBOX_SIZE && mapping->end > TM_MAILBOX_ADDRESS)
+      return mapping->start != TM_MAILBOX_ADDRESS ||
+             mapping->end != TM_MAILBOX_ADDRESS + TM_MAILBOX_SIZE || !mapping->is_writable ||
+             *mapping->path;
   }
   return FALSE;
 }
 
-static gboolean read_mailbox(const TmRubyImage *image, Mailbox *mailbox)
+static gboolean read_mailbox(const TmRubyImage *image, TmMailbox *mailbox)
 {
-  return tm_memory_read(image->memory, MAILBOX, mailbox, sizeof *mailbox);
+  return tm_memory_read(image->memory, TM_MAILBOX_ADDRESS, mailbox, offsetof(TmMailbox, library));
 }
 
-/* If the mapping fails, the other calls merely give EFAULT. The last one stores the mask of blocked
- * signals, which is full during a detour. */
+/* A detour returns nothing, hence the fixed address. If the mapping fails, the other calls merely
+ * give EFAULT. The last one stores the mask of blocked signals, which is full during a detour. */
 static gsize plan_mailbox(TmCall *calls, gboolean is_mapped)
 {
   gsize count = 0;
   if (!is_mapped)
-    calls[count++] = (TmCall){.number = SYS_mmap,
-                              .arguments = {MAILBOX, MAILBOX_SIZE, PROT_READ | PROT_WRITE,
-                                            MAP_PRIVATE | MAP_ANONYMOUS, G_MAXUINT64, 0}};
+    calls[count++] =
+        (TmCall){.number = SYS_mmap,
+                 .arguments = {TM_MAILBOX_ADDRESS, TM_MAILBOX_SIZE, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS, G_MAXUINT64, 0}};
   for (gsize i = 0; i < G_N_ELEMENTS(HANDLED); i++)
-    calls[count++] = (TmCall){
-        .number = SYS_rt_sigaction,
-        .arguments = {(guint64)HANDLED[i], 0, MAILBOX + i * sizeof(SignalAction), sizeof(guint64)}};
-  calls[count++] = (TmCall){
-      .number = SYS_rt_sigprocmask,
-      .arguments = {SIG_BLOCK, 0, MAILBOX + offsetof(Mailbox, is_filled), sizeof(guint64)}};
+    calls[count++] =
+        (TmCall){.number = SYS_rt_sigaction,
+                 .arguments = {(guint64)HANDLED[i], 0,
+                               TM_MAILBOX_ADDRESS + i * sizeof(TmSignalAction), sizeof(guint64)}};
+  calls[count++] =
+      (TmCall){.number = SYS_rt_sigprocmask,
+               .arguments = {SIG_BLOCK, 0, TM_MAILBOX_ADDRESS + offsetof(TmMailbox, is_filled),
+                             sizeof(guint64)}};
   return count;
 }
 
-static gboolean open_mailbox(const TmRubyImage *image, Mailbox *mailbox, gint64 deadline,
+static gboolean open_mailbox(const TmRubyImage *image, TmMailbox *mailbox, gint64 deadline,
                              GCancellable *cancellable, GError **error)
 {
   GPid pid = image->process.pid;
@@ -141,7 +131,7 @@ static gboolean open_mailbox(const TmRubyImage *image, Mailbox *mailbox, gint64 
 
 /* 0 if the program has replaced it nearly everywhere. One match could be another function of a
  * program that Ruby is linked into. */
-static guint64 find_signal_handler(const TmRubyImage *image, const Mailbox *mailbox)
+static guint64 find_signal_handler(const TmRubyImage *image, const TmMailbox *mailbox)
 {
   for (gsize i = 0; i < G_N_ELEMENTS(HANDLED); i++)
     for (gsize j = 0; j < i; j++)
@@ -151,24 +141,25 @@ static guint64 find_signal_handler(const TmRubyImage *image, const Mailbox *mail
   return 0;
 }
 
-gboolean tm_errand_send(const TmRubyImage *image, const char *code, gint64 deadline,
-                        GCancellable *cancellable, GError **error)
+gboolean tm_errand_send(const TmRubyImage *image, const char *library, const char *code,
+                        gint64 deadline, GCancellable *cancellable, GError **error)
 {
-  const guint64 code_at = MAILBOX + sizeof(Mailbox);
-  gsize size = strlen(code) + 1;
-  if (size > MAILBOX_SIZE - sizeof(Mailbox))
-    return fail(error, tm_attach_explain_refusal(&image->process, ENAMETOOLONG));
-  Mailbox mailbox;
-  if (!open_mailbox(image, &mailbox, deadline, cancellable, error))
+  g_autofree TmMailbox *mailbox = g_new0(TmMailbox, 1);
+  if (g_strlcpy(mailbox->library, library, sizeof mailbox->library) >= sizeof mailbox->library ||
+      g_strlcpy(mailbox->code, code, sizeof mailbox->code) >= sizeof mailbox->code)
+    return fail(error, g_strdup(g_strerror(ENAMETOOLONG)));
+  if (!open_mailbox(image, mailbox, deadline, cancellable, error))
     return FALSE;
-  if (pwrite(image->memory, code, size, (off_t)code_at) != (gssize)size)
+  const gsize offset = offsetof(TmMailbox, library), size = sizeof *mailbox - offset;
+  const guint64 library_at = TM_MAILBOX_ADDRESS + offset;
+  if (pwrite(image->memory, (char *)mailbox + offset, size, (off_t)library_at) != (gssize)size)
     return fail(error, explain(&image->process, TM_DETOUR_GONE, 0));
 
   /* Told of a signal, Ruby has its main thread run the queued jobs and go on waiting. No program
    * can trap this one, so nothing else happens. */
-  guint64 handler = find_signal_handler(image, &mailbox);
+  guint64 handler = find_signal_handler(image, mailbox);
   const TmCall calls[] = {
-      {.function = image->queue_job, .arguments = {0, image->evaluate, code_at}},
+      {.function = image->queue_job, .arguments = {0, image->load_library, library_at}},
       {.function = handler, .arguments = {SIGVTALRM}, .is_for_waits = TRUE},
   };
   return make_calls(image, calls, handler ? 2 : 1, deadline, cancellable, error);
@@ -187,29 +178,23 @@ static char *quote(const char *text)
   return g_string_free(g_string_append_c(literal, '"'), FALSE);
 }
 
-/* The code sees the variables of whatever was interrupted, so it declares all its own. Ruby allows
- * no `require` in a job, hence the thread. It also discards a job's exception, so one that another
- * thread raises here, as Timeout does, is raised again afterwards. */
+/* Errands take turns, since two that loaded the recorder at once would define it twice. */
 char *tm_errand_to_join(const char *loader, const char *folder, const char *pass)
 {
   g_autofree char *quoted_loader = quote(loader), *quoted_folder = quote(folder),
                   *quoted_pass = quote(pass ? pass : "");
   return g_strdup_printf(
-      "begin\n"
-      "  ::Thread.start(%s, %s, %s) do |loader, folder, pass; vm, turn, recorder|\n"
-      "    ::Thread.current[:tidemark] = true\n"
-      "    vm = ::RubyVM\n"
-      "    turn = vm.instance_variable_get(:@tidemark_turn)\n"
-      "    turn ||= vm.instance_variable_set(:@tidemark_turn, ::Thread::Mutex.new)\n"
-      "    turn.synchronize do\n"
-      "      recorder = vm.instance_variable_get(:@tidemark)\n"
-      "      (recorder || vm::InstructionSequence.compile_file(loader).eval).attach(folder, pass)\n"
-      "    end\n"
-      "  rescue ::Exception\n"
-      "  end\n"
-      "rescue ::ThreadError, ::NoMemoryError, ::SystemStackError\n"
-      "rescue ::Exception\n"
-      "  ::Thread.start(::Thread.current, $!) { |thread, error| thread.raise(error) }\n"
+      "own = Thread.current\n"
+      "own[:tidemark] = true\n"
+      "case own[:error]\n"
+      "when SystemStackError, NoMemoryError then nil\n"
+      "when Exception then own[:interrupted].raise(own[:error])\n"
+      "end\n"
+      "turn = RubyVM.instance_variable_get(:@tidemark_turn)\n"
+      "turn ||= RubyVM.instance_variable_set(:@tidemark_turn, Thread::Mutex.new)\n"
+      "turn.synchronize do\n"
+      "  recorder = RubyVM.instance_variable_get(:@tidemark)\n"
+      "  (recorder || RubyVM::InstructionSequence.compile_file(%s).eval).attach(%s, %s)\n"
       "end\n",
       quoted_loader, quoted_folder, quoted_pass);
 }

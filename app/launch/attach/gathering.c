@@ -1,6 +1,7 @@
 #include "launch/attach/gathering.h"
 
 #include "core/error.h"
+#include "format/mailbox.h"
 #include "launch/attach/errand.h"
 #include "launch/attach/identity.h"
 #include "launch/attach/obstacles.h"
@@ -29,7 +30,7 @@ typedef struct {
   TmLiveProcess process;
   GuestState state;
   TmRubyImage *image;
-  char *code;
+  char *library, *code;
   gint64 invited_at, deadline, send_at, reminder_gap; /* monotonic µs */
   GError *problem;                                    /* the latest */
 } Guest;
@@ -45,6 +46,7 @@ static void free_guest(gpointer data)
   Guest *guest = data;
   g_clear_pointer(&guest->image, tm_ruby_image_free);
   g_clear_error(&guest->problem);
+  g_free(guest->library);
   g_free(guest->code);
   g_free(guest);
 }
@@ -90,6 +92,8 @@ static gboolean prepare(Guest *guest, const TmInvitation *invitation)
     return FALSE;
   if (tm_seccomp_is_stricter(pid))
     invitation->control->may_schedule = invitation->control->may_fork = false;
+  g_autofree char *home = g_path_get_dirname(loader);
+  guest->library = g_build_filename(home, TM_ERRAND_LIBRARY, NULL);
   guest->code = tm_errand_to_join(loader, invitation->folder, invitation->pass);
   guest->invited_at = g_get_monotonic_time();
   guest->deadline = guest->invited_at + PATIENCE_US;
@@ -107,7 +111,7 @@ static void invite(Guest *guest, const TmInvitation *invitation)
   } else {
     g_clear_error(&guest->problem);
     gint64 deadline = MIN(g_get_monotonic_time() + TRY_US, guest->deadline);
-    if (tm_errand_send(guest->image, guest->code, deadline, invitation->cancellable,
+    if (tm_errand_send(guest->image, guest->library, guest->code, deadline, invitation->cancellable,
                        &guest->problem)) {
       guest->send_at = g_get_monotonic_time() + guest->reminder_gap;
       guest->reminder_gap *= 2;

@@ -80,7 +80,7 @@ static gboolean find_addresses(TmRubyImage *image, const TmLoadedFile *ruby, con
     return FALSE;
   image->system_call = tm_loaded_file_find_code(&libc, SYSTEM_CALL, sizeof SYSTEM_CALL - 1);
   image->signal_return = tm_loaded_file_find_code(&libc, SIGNAL_RETURN, sizeof SIGNAL_RETURN - 1);
-  image->evaluate = tm_loaded_file_symbol(ruby, "rb_eval_string").start;
+  image->load_library = tm_loaded_file_symbol(ruby, "dln_load").start;
   image->program_name = tm_loaded_file_symbol(ruby, "rb_argv0").start;
   image->vm = find_vm(ruby);
   image->code = ruby->code;
@@ -95,7 +95,7 @@ static gboolean find_addresses(TmRubyImage *image, const TmLoadedFile *ruby, con
   /* Queuing reads a thread-local variable, and the loader may be changing the table of those. */
   if (open_mapped(&loader, image, tm_mappings_find(mappings, LOADER)))
     image->delicate[4] = loader.code;
-  return image->system_call && image->signal_return && image->evaluate && image->program_name &&
+  return image->system_call && image->signal_return && image->load_library && image->program_name &&
          image->vm && image->queue_job;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 
   guint64 system_call;   /* in libc: `syscall`, then `ret` */
   guint64 signal_return; /* in libc: what a signal handler returns to */
-  guint64 queue_job, evaluate;
+  guint64 queue_job, load_library;
   guint64 vm, program_name; /* variables */
   TmSpan code;              /* all of Ruby's */
   TmSpan destructor;        /* of the VM */
