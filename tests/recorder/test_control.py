@@ -6,6 +6,7 @@ import re
 import socket
 import stat
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -113,11 +114,17 @@ def test_a_program_that_nobody_records_leaves_nothing(tidemark, me):
     assert sessions(tidemark.folder) == leftovers(tidemark) == []
 
 
+def is_dormant(pid):
+    """The recorder's thread is there, and has gone to sleep."""
+    states = [(task / "stat").read_text().rpartition(")")[2].split()[0]
+              for task in Path(f"/proc/{pid}/task").iterdir()]
+    return len(states) > 1 and set(states) == {"S"}
+
+
 def test_workers_and_wrappers_name_the_program_and_snapshots_need_no_session(tidemark, me):
     with me.serve("--standby", wrapper=("sh", "-c", '"$@"; exit $?', "sh")) as program:
-        worker = int(program.ask("""
-            r, w = IO.pipe; $worker = fork { w.close; sleep }; w.close; r.read; $worker
-        """.strip()))
+        worker = int(program.ask("$worker = fork { sleep }"))
+        wait_until(lambda: is_dormant(worker) and is_dormant(program.pid))
         wrapper = int(program.ask("Process.ppid"))
         me.run("control", worker, "snapshot", "-o", "heap.tidemark")
         me.run("control", wrapper, "start")
@@ -130,11 +137,22 @@ def test_workers_and_wrappers_name_the_program_and_snapshots_need_no_session(tid
     assert len(sessions(tidemark.folder)) == 3
 
 
-def test_a_delay_skips_the_start_and_the_duration_follows_it(tidemark, me):
-    with me.serve("--delay", 0.3, "--duration", 0.5, "-o", "run.tidemark") as program:
-        assert "saved in run.tidemark" in program.launcher.stderr.readline()
+def test_a_delay_holds_recording_back_and_the_duration_follows_it(tidemark, me):
+    launched = time.monotonic()
+    with me.serve("--delay", 0.5, "-o", "run.tidemark") as program:
+        wait_until((tidemark.folder / "run.tidemark").exists)
+        assert time.monotonic() - launched >= 0.5
+        expected = work(program)
         program.end()
-    assert list(gcs(tidemark, "run.tidemark")) == [program.pid]
+    assert gcs(tidemark, "run.tidemark") == expected
+
+    with me.serve("--delay", 600, "--duration", 1, "-o", "run.tidemark") as program:
+        count = int(program.ask("work"))
+        me.run("control", program.pid, "start")
+        assert "saved in run.tidemark" in program.launcher.stderr.readline()
+        program.ask("work")
+        program.end()
+    assert gcs(tidemark, "run.tidemark") == {program.pid: (count, 0)}
 
     with me.serve("--delay", 600, "-o", "never.tidemark") as program:
         assert "ended before the delay was over" in program.end(4)
@@ -238,6 +256,17 @@ if os.geteuid() == 0:
             program.end()
             assert gcs(tidemark, "roots.tidemark") == expected
             assert sessions(alice.folder) == ["hers.tidemark"]
+
+    def test_a_service_that_cannot_write_in_its_folder_is_still_recorded(tidemark):
+        with other_users(tidemark, ALICE) as (alice,):
+            service = User(alice.cli, Path("/"), alice.options["env"], ALICE)
+            with service.serve("--standby", "--keep", 60) as program:
+                assert ".local/state" in alice.run("control", program.pid, "start")
+                expected = work(program)
+                alice.run("control", program.pid, "stop", "-o", "hers.tidemark")
+                program.end()
+            assert gcs(tidemark, alice.folder / "hers.tidemark") == expected
+            assert list(alice.folder.glob(".local/state/tidemark/*/*")) == []
 
     @pytest.mark.parametrize("change", ["setuid", "wrapper"])
     def test_a_program_that_changes_user_is_that_users_to_control(tidemark, change):
