@@ -39,8 +39,10 @@ static void flush(uint64_t allocations, bool is_last)
   tm_threads_flush();
   tm_tree_flush_tally();
   tm_fibers_flush_tally();
-  TM_WRITE(TM_RECORD_PROGRESS, tm_now(), rb_gc_count() - tm_gc_is_running(), tm_peak_rss(),
-           allocations, is_last);
+  /* A stall begins a moment before Ruby counts its GC, which may be the first. */
+  size_t gc_count = rb_gc_count();
+  gc_count -= gc_count > 0 && tm_gc_is_running();
+  TM_WRITE(TM_RECORD_PROGRESS, tm_now(), gc_count, tm_peak_rss(), allocations, is_last);
 }
 
 void tm_recorder_flush(void)
