@@ -188,6 +188,12 @@ void tm_summary_write_json(const TmSummary *summary, TmJson *json)
   tm_json_begin_object(json, NULL);
   tm_json_boolean(json, "complete", session->complete);
   tm_json_boolean(json, "growing", session->growing);
+  if (session->is_part) {
+    tm_json_begin_object(json, "part");
+    tm_json_number(json, "from_s", session->start);
+    tm_json_number(json, "to_s", session->end);
+    tm_json_end_object(json);
+  }
   tm_json_string(json, "recognised_as", session->format);
   tm_json_boolean(json, "has_gc_data", session->has_gc_data);
   tm_host_figures_write_json(summary->hosts, session, json);

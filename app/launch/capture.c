@@ -76,6 +76,13 @@ static char *choose_stem(const char *output)
 static TmSaver *start_saver(const TmCapture *capture)
 {
   const TmLaunch *launch = capture->launch;
+  if (!launch->settings->gc_data &&
+      (launch->save_when[TM_SAVE_ON_PAUSE] > 0 || launch->save_when[TM_SAVE_ON_RSS] > 0))
+    capture->tell(capture->tell_data,
+                  _("GC data is off, so --save-when cannot see pauses or resident memory."));
+  if (!launch->settings->requests && launch->save_when[TM_SAVE_ON_LATENCY] > 0)
+    capture->tell(capture->tell_data, _("Requests are off, so --save-when sees only the latency of "
+                                        "Collect methods."));
   g_autofree char *stem = choose_stem(launch->output);
   TmSaverPlan plan = {launch->save_when,
                       launch->keep > 0 ? launch->keep : SAVED_WITHOUT_KEEP,

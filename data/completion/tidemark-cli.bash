@@ -28,6 +28,10 @@ _tidemark_cli_value() {
     mapfile -t COMPREPLY < <(compgen -P "${cur%"${cur##*,}"}" -W "${description//,/}" -- "${cur##*,}")
     compopt -o nospace
     ;;
+  METRIC:VALUE)
+    _tidemark_cli_offer 'latency: pause: rss:'
+    compopt -o nospace
+    ;;
   METRIC*)
     _tidemark_cli_offer "$(sed -n 's/^Metrics: //p' <<<"$help" | sed 's/,/:+/g; s/$/:+/')"
     compopt -o nospace

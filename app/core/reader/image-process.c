@@ -2,6 +2,8 @@
 
 /* The recorder writes 64 at most. */
 #define MAX_ITEMS 1024
+/* The share of a kept part that its total of allocations may lack. */
+#define UNCOUNTED_END 0.02
 
 void tm_read_process(TmImage *image, TmFields fields)
 {
@@ -125,14 +127,21 @@ void tm_read_notice(TmImage *image, TmFields fields)
   }
 }
 
-/* Under --keep, a process reads its heap as each chunk begins. */
+/* Under --keep, a process reads its heap as each chunk begins, and before each save. */
 static void total_kept_part(const TmImage *image, TmProcess *process)
 {
   if (image->highest_rss > 0)
     process->peak_rss = fmax(process->peak_rss, image->highest_rss);
-  if (image->has_totals && image->reads_heap_by_chunk &&
-      tm_counters_find(process->counters, TM_COUNTER_ALLOCATIONS))
-    process->allocations = fmax(image->life_allocations - image->earlier_allocations, 0);
+  const GArray *made = tm_counters_find(process->counters, TM_COUNTER_ALLOCATIONS);
+  if (!made || !image->reads_heap_by_chunk)
+    return;
+  const TmPoint *last = tm_point_at(made, made->len - 1);
+  gboolean is_fresh =
+      image->last_time - last->time < UNCOUNTED_END * (image->last_time - process->start);
+  process->allocations = image->has_totals
+                             ? fmax(image->life_allocations - image->earlier_allocations, 0)
+                         : is_fresh ? last->value
+                                    : NAN;
 }
 
 void tm_image_publish_process(TmImage *image)

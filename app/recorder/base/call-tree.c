@@ -11,7 +11,9 @@
 enum {
   MAX_NODES = 1 << 21,
   FIRST_INDEX_SIZE = 1 << 12,
+  ENDLESS_NODES = 1 << 16,
 };
+#define ENDLESS_RENUMBERING_NS UINT64_C(60000000000)
 
 TmCallNode *tm_nodes;
 uint32_t tm_tree_generation;
@@ -28,6 +30,10 @@ static struct Tree {
 static TmCounts *written_counts;
 static TmRoom room;
 
+/* A recording without an end renumbers far sooner, or ended threads' stacks would pile up for
+ * hours, here and in the launcher. This room never refuses a node. */
+static TmRoom endless_room;
+
 /* While renumbering. In these, `same_hash` is the new number of a node that has been carried. */
 static TmCallNode *old_nodes;
 
@@ -35,6 +41,7 @@ bool tm_tree_init(void)
 {
   tm_methods_init();
   room = tm_room_new(MAX_NODES - 1);
+  endless_room = (TmRoom){ENDLESS_NODES};
   tm_nodes = tm_reserve(MAX_NODES * sizeof *tm_nodes);
   if (tm_recorder.control->trace)
     written_counts = tm_reserve(MAX_NODES * sizeof *written_counts);
@@ -80,6 +87,8 @@ uint64_t tm_tree_bytes(void)
 static TmNodeId add(TmNodeId parent, TmMethodId method, uint32_t line)
 {
   TmNodeId id = tree.n_nodes + 1;
+  if (tm_recorder.control->is_endless)
+    tm_room_admits(&endless_room, tree.n_nodes);
   if (!tm_room_admits(&room, tree.n_nodes) || method == TM_METHOD_NO_ROOM) {
     tree.folded++;
     return 0;
@@ -227,4 +236,5 @@ void tm_tree_end_renumbering(uint64_t start)
   old_nodes = NULL;
   tm_methods_end_renumbering(start);
   tm_room_note_renumbering(&room, tree.n_nodes, start);
+  endless_room.not_before = tm_now() + ENDLESS_RENUMBERING_NS;
 }
