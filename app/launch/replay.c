@@ -45,7 +45,8 @@ static gboolean take_frame(TmFields *rest, TmFrame *frame)
 static gboolean is_ring(TmFields rest)
 {
   TmFrame chunk, next;
-  return take_frame(&rest, &chunk) && take_frame(&rest, &next) && next.type == TM_FRAME_KEEP;
+  return take_frame(&rest, &chunk) && take_frame(&rest, &next) && next.type == TM_FRAME_KEEP &&
+         tm_take_number(&next.payload) > 0;
 }
 
 static void resume_ring(TmReplay *replay, const char *path, TmFields file)

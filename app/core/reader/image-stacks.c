@@ -151,6 +151,13 @@ void tm_read_sample(TmImage *image, TmFields fields)
   guint64 number = tm_take_number(&fields);
   TmSample sample = {.start = tm_take_seconds(&fields)};
   double seconds = tm_take_seconds(&fields);
+  /* Or a kept part would begin at a time of which it has nothing else. */
+  if (sample.start < image->joined_at && image->session->is_kept) {
+    seconds -= image->joined_at - sample.start;
+    sample.start = image->joined_at;
+    if (seconds <= 0)
+      return;
+  }
   sample.weight = (float)seconds;
   sample.node = resolve_in_state(image, number, tm_take_state(&fields));
   if (sample.node == TM_NONE)

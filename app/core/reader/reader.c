@@ -269,7 +269,8 @@ static gboolean read_frame(TmReader *reader, TmFrame frame)
     tm_arrivals_take_end(reader->arrivals, frame.payload, reader->images);
     break;
   case TM_FRAME_KEEP:
-    reader->has_keep = reader->session->is_kept = TRUE;
+    reader->has_keep = tm_take_number(&frame.payload) > 0;
+    reader->session->is_kept = TRUE;
     break;
   case TM_FRAME_SAVED:
     g_ptr_array_add(reader->saves, keep(frame.payload));

@@ -93,7 +93,7 @@ static void put_definitions(TmChunks *chunks, TmStream *stream)
 
 static void put_keep(TmChunks *chunks)
 {
-  if (!chunks->pace.keep)
+  if (!chunks->pace.age)
     return;
   tm_append_number(begin_frame(chunks), chunks->pace.keep);
   end_frame(chunks, TM_FRAME_KEEP);
