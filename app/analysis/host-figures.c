@@ -1,6 +1,7 @@
 #include "analysis/host-figures.h"
 
 #include "analysis/common.h"
+#include "analysis/requests.h"
 #include "analysis/statistics.h"
 #include "core/hosts.h"
 
@@ -50,24 +51,34 @@ static gboolean has_only_calls(const GArray *requests)
   return TRUE;
 }
 
+static gboolean lacks_calls(const TmSession *session, const TmScope *scope)
+{
+  for (guint i = 0; i < session->collector_results->len; i++)
+    if (tm_reaches_dropped_calls(&g_array_index(session->collector_results, TmCollectorResult, i),
+                                 scope))
+      return TRUE;
+  return FALSE;
+}
+
 static void measure_requests(GArray *figures, const TmSession *session, const TmScope *scope)
 {
   const GArray *requests = session->slices[TM_SLICE_REQUEST];
   gboolean only_calls = has_only_calls(requests);
+  gboolean is_known = !only_calls || !lacks_calls(session, scope);
   g_autoptr(GPtrArray) latencies = new_lists(figures->len, sizeof(double));
-  for (guint row = 0, end = tm_count_until(requests, scope->to); row < end; row++) {
+  for (guint row = 0, end = tm_count_until(requests, scope->to); is_known && row < end; row++) {
     const TmRequestSlice *request = tm_request_slice_at(requests, row);
     guint32 process = tm_session_thread(session, request->slice.thread)->process;
     double latency = request->slice.end - request->slice.start;
     if (request->slice.start >= scope->from && !request->slice.unfinished &&
-        (!request->uncollected || scope->all_collections) &&
+        !request->slice.nested && (!request->uncollected || scope->all_collections) &&
         (request->kind == TM_REQUEST_COLLECTOR) == only_calls)
       g_array_append_val(latencies->pdata[tm_session_process(session, process)->host], latency);
   }
   for (guint i = 0; i < figures->len; i++) {
     TmHostFigures *host = &g_array_index(figures, TmHostFigures, i);
     GArray *own = latencies->pdata[i];
-    host->n_requests = own->len > 0 || session->settings->requests ? own->len : NAN;
+    host->n_requests = own->len > 0 || (is_known && session->settings->requests) ? own->len : NAN;
     host->latencies = tm_distribution_of((double *)own->data, own->len);
   }
 }

@@ -49,10 +49,10 @@ def batches(image: int, records: Iterable[bytes], size: int) -> Iterator[bytes]:
 
 
 def write(path: Path, mode: str, *processes: Iterable[bytes], batch_size: int = 1024,
-          has_end: bool = True) -> None:
+          has_end: bool = True, started_at: int = 1_800_000_000_000_000) -> None:
     """The processes report in turns."""
     settings = f"[Tidemark]\nversion=1\n[Record]\nmode={mode}\n"
-    about: list[int | str] = [1_800_000_000_000_000, "/", settings, 2, "ruby", "server.rb"]
+    about: list[int | str] = [started_at, "/", settings, 2, "ruby", "server.rb"]
     frames = [batches(image, records, batch_size) for image, records in enumerate(processes)]
     with path.open("wb") as file:
         file.write(SIGNATURE + frame(SESSION, b"".join(map(encode, about))))

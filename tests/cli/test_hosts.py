@@ -94,9 +94,12 @@ def test_real_recordings_keep_their_own_figures(tidemark, any_ruby):
         chosen, alone = [*files.values(), "--process", f"{name}/{pid}"], [file, "--process", pid]
         for flags in ([], ["--request", "Job#run"]):
             assert folded(tidemark, *chosen, *flags) == folded(tidemark, *alone, *flags)
-        for key, command in (("groups", "requests"), ("retainers", "memory")):
-            assert (tidemark.json(command, "--json", *chosen)[key]
-                    == roughly(tidemark.json(command, "--json", *alone)[key]) != [])
+        group, = tidemark.json("requests", "--json", *chosen)["groups"]
+        own_group, = tidemark.json("requests", "--json", *alone)["groups"]
+        for key in ("label", "count", "latency_ms", "shares"):
+            assert group[key] == roughly(own_group[key])
+        assert (tidemark.json("memory", "--json", *chosen)["retainers"]
+                == tidemark.json("memory", "--json", *alone)["retainers"] != [])
 
     def count_alive(*paths):
         table = tidemark.json("memory", *paths, "--json", "--by", "class", "--measure", "alive")
