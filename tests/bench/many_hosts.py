@@ -28,3 +28,7 @@ def main() -> None:
             median_ratio([cost.cpu for cost in costs["hosts"]],
                          [cost.cpu for cost in costs["one"]]), 2.5)
     at_most("its peak memory, likewise", costs["hosts"][0].peak_rss / costs["one"][0].peak_rss, 2)
+
+
+if __name__ == "__main__":
+    main()

@@ -132,7 +132,7 @@ def test_dumps_are_ordered_by_their_generations(tidemark):
 @pytest.mark.parametrize("other", [EXAMPLE, CASES / "memory/gc-stat-series.log"])
 def test_kinds_do_not_mix(tidemark, other):
     for files in ([CASE, other], [other, CASE]):
-        assert "Only heap dumps, or only logs" in tidemark.run("memory", *files, status=2).stderr
+        assert "only heap dumps, or only logs" in tidemark.run("memory", *files, status=2).stderr
 
 
 def test_limits(tidemark):

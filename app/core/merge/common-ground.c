@@ -133,8 +133,9 @@ static void agree_on_requests(TmSession *merged, const GArray *inputs)
   g_autofree char *lacking = list_lacking(inputs, seeks_requests);
   merged->settings->requests = !lacking && highest(inputs, seeks_requests);
   if (lacking)
-    tm_session_warn(merged, _("Requests were not looked for on: %s. Those shown are the others’."),
-                    lacking);
+    tm_session_warn(
+        merged, _("Web requests and jobs were not looked for on: %s. Those shown are the others’."),
+        lacking);
   g_autofree char *others =
       list_others(inputs, collectors_of, collectors_of(tm_merge_input(inputs, 0)->session));
   if (others)
