@@ -61,6 +61,13 @@ TmSettings *tm_settings_read(const char *path, GError **error)
   return settings;
 }
 
+/* After a change of user, HOME may still name the former user's folder. */
+static gboolean is_in_closed_home(const char *file)
+{
+  return g_str_has_prefix(file, g_get_home_dir()) && access(g_get_home_dir(), X_OK) != 0 &&
+         errno == EACCES;
+}
+
 TmSettings *tm_settings_load(const char *path, GError **error)
 {
   g_autofree char *file = resolve(path);
@@ -68,7 +75,8 @@ TmSettings *tm_settings_load(const char *path, GError **error)
   TmSettings *settings = tm_settings_read(file, &cause);
   if (settings)
     return settings;
-  if (!path && g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+  if (!path &&
+      (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT) || is_in_closed_home(file)))
     return tm_settings_new();
   g_autofree char *name = g_filename_display_name(file);
   g_set_error(error, cause->domain, cause->code, _("Cannot use the settings file “%s”. %s"), name,

@@ -143,3 +143,11 @@ if os.geteuid() == 0:
             tidemark-cli record -o run -- ruby --disable-gems -e 'print ENV["RUBYOPT"]'
             rmdir tidemark-recorder""")
         assert result.stdout.startswith("-r/mnt/")
+
+    def test_tidemark_runs_as_another_user_with_the_home_of_the_former(tidemark, tree):
+        result = in_read_only_root(tidemark, tree, "exec", f"""
+            cp -r /mnt public; chmod -R a+rX public; mkdir -m 700 former
+            HOME=/tmp/former {" ".join(AS_NOBODY)} public/bin/tidemark-cli record -o run -- \\
+                ruby --disable-gems -e GC.start
+            tidemark-cli summary run --json""")
+        assert json.loads(result.stdout)["gc"]["major_count"] >= 1
