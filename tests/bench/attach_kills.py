@@ -1,4 +1,4 @@
-"""Kills `attach` at random moments, and attaches as Ruby starts and exits. No program may notice."""
+"""Kills `attach` at random moments, and attaches as Ruby starts and exits. No harm may come."""
 
 import contextlib
 import itertools

@@ -232,7 +232,8 @@ def test_what_is_no_running_ruby_is_refused(tidemark, any_ruby):
         read_line(shell)
         pid = int(ask(shell, "$$"))
         assert f"not CRuby, but has started process {pid}" in refusal(tidemark, shell.pid)
-        thread = ask(shell, "Thread.new { sleep }.tap { Thread.pass until _1.stop? }.native_thread_id")
+        ask(shell, "$sleeper = Thread.new { sleep }; Thread.pass until $sleeper.stop?")
+        thread = ask(shell, "$sleeper.native_thread_id")
         assert f"part of process {pid}" in refusal(tidemark, thread)
         assert "attach again" in refusal(tidemark, pid, "--standby")
         with running(["strace", "-o", "/dev/null", "-p", pid]) as tracer:

@@ -23,8 +23,9 @@ static char *user_name(uid_t id)
 {
   struct passwd entry, *found = NULL;
   char buffer[4096];
-  getpwuid_r(id, &entry, buffer, sizeof buffer, &found);
-  return found ? g_utf8_make_valid(found->pw_name, -1) : g_strdup_printf("%u", id);
+  if (getpwuid_r(id, &entry, buffer, sizeof buffer, &found) != 0 || !found)
+    return g_strdup_printf("%u", id);
+  return g_utf8_make_valid(found->pw_name, -1);
 }
 
 static gint64 unix_time_of_start(const TmLiveProcess *process)

@@ -14,9 +14,9 @@ typedef struct {
   guint64 signal_return; /* in libc: what a signal handler returns to */
   guint64 queue_job, load_library;
   guint64 vm, program_name; /* variables */
-  TmSpan code;              /* all of Ruby's */
-  TmSpan destructor;        /* of the VM */
-  TmSpan delicate[5];       /* code during which no job may be queued */
+  TmAddresses code;         /* all of Ruby's */
+  TmAddresses destructor;   /* of the VM */
+  TmAddresses delicate[5];  /* code during which no job may be queued */
 } TmRubyImage;
 
 typedef enum {
