@@ -45,6 +45,8 @@ static void add_host(TmSession *merged, const TmMergeInput *input, double shift)
   }
   g_array_append_val(merged->hosts, host);
   merged->complete &= host.complete;
+  if (own->is_part)
+    merged->is_kept = own->is_kept && (merged->is_kept || !merged->is_part);
   merged->is_part |= own->is_part;
   if (own->growing)
     tm_session_warn(merged,
