@@ -176,7 +176,9 @@ static void fill_form(TmTuneView *self)
 {
   const TmSession *session = tm_workspace_get_session(self->workspace);
   const TmProgram *program = tm_runner_get_program(tm_workspace_get_runner(self->workspace));
-  gboolean has_own = session && session->command;
+  /* That of a program which was already running may be only the title that it had given itself. */
+  gboolean has_own = session && session->command &&
+                     !(session->processes->len > 0 && tm_session_process(session, 0)->joined_late);
   GStrv command = has_own ? session->command : program->command;
   const char *folder = has_own ? session->working_folder : program->working_folder;
   if (self->stale && !tm_job_is_running(self->job)) {
