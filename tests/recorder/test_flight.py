@@ -84,7 +84,8 @@ def test_figures_cover_only_the_kept_span(tidemark, any_ruby):
     # The recorder's thread answers late on a loaded machine.
     slack = 2 + len(kept) / 3
     assert process["allocations"] / 10_000 == pytest.approx(len(kept), abs=slack)
-    assert methods(tidemark, cli.session)["Object#step"].calls == pytest.approx(len(kept), abs=slack)
+    traced = methods(tidemark, cli.session)["Object#step"].calls
+    assert traced == pytest.approx(len(kept), abs=slack)
     assert tidemark.json("requests", cli.session, "--json")["groups"][0]["warm_up_count"] == 0
     assert not list(tidemark.folder.glob(".tidemark-*"))
     assert not list(tidemark.home.glob(".local/state/tidemark/recordings/*"))
@@ -125,18 +126,29 @@ def test_it_goes_on_after_a_full_disk_and_keeps_a_killed_programs_end(tidemark, 
 
 
 def test_the_size_limit_is_told_and_a_pipe_gets_the_end(tidemark, any_ruby):
-    source = "def step = nil\n12.times { 3000.times { step }; sleep 0.06 }"
+    source = """
+    def step = nil
+    def ring = Dir["#{ENV['TIDEMARK_RECORDING']}/written"].map { File.stat(_1).ino }.first
+    first = nil
+    until first && ring != first
+      first ||= ring
+      3000.times { step }
+      sleep 0.05
+    end
+    """
     reader, writer = os.pipe()
     with open(tidemark.folder / "piped", "wb") as piped:
         with subprocess.Popen(["cat"], stdin=reader, stdout=piped):
-            tidemark.run("record", "-o", f"/dev/fd/{writer}", "--collect", "Object#step", "--keep", "600",
-                         "--", *command(tidemark, any_ruby, source), pass_fds=[writer],
-                         env={"TIDEMARK_KEEP_MEGABYTES": "0.01"})
-            os.close(writer)
+            try:
+                tidemark.run("record", "-o", f"/dev/fd/{writer}", "--collect", "Object#step",
+                             "--keep", "600", "--", *command(tidemark, any_ruby, source),
+                             pass_fds=[writer], env={"TIDEMARK_KEEP_MEGABYTES": "0.01"})
+            finally:
+                os.close(writer)
     os.close(reader)
     summary = tidemark.summary("piped")
     assert summary["warnings"][0].startswith("Less time was kept than was asked for, to stay")
-    assert summary["collectors"][0]["calls"] < 36000 and summary["complete"]
+    assert summary["part"]["from_s"] > 0 and summary["complete"]
 
 
 def test_a_slow_request_is_saved_whole_and_later_ones_are_counted(tidemark, any_ruby):

@@ -1,7 +1,6 @@
 #include "launch/chunks/chunks.h"
 
-#include "launch/chunks/definitions.h"
-#include "launch/chunks/standing.h"
+#include "launch/chunks/state.h"
 
 #include <math.h>
 
@@ -14,36 +13,6 @@ enum {
   RECORDS_PER_RESTATED = 8,
 };
 #define USUAL_AGE_NS G_GUINT64_CONSTANT(60000000000)
-
-struct TmStream {
-  guint64 number;
-  char *spool_name;
-  guint64 taken; /* bytes of records */
-  guint64 chunk; /* the last that it has records in */
-  TmImageCounts counts;
-  guint64 gc_start;           /* of its latest GC */
-  TmDefinitions *definitions; /* NULL once it has ended */
-  TmStanding *standing;
-  GByteArray *threads; /* its THREAD records in this chunk */
-};
-
-struct TmChunks {
-  GByteArray *output, *session;
-  GByteArray *payload; /* room for a frame's */
-  GByteArray *due;     /* definitions for the frame that is being made */
-  GHashTable *streams;
-  guint64 n_streams;
-  guint64 fixed_age; /* 0 for none */
-  TmChunkPace pace;  /* zero unless set */
-  guint64 latest;
-  gboolean paused;
-
-  /* Of the present chunk. */
-  guint64 number, start, earliest;
-  guint64 length, records_length;
-  GPtrArray *active; /* the streams with records in it, in order of their first */
-  GPtrArray *pauses; /* GByteArray */
-};
 
 static GByteArray *begin_frame(TmChunks *chunks)
 {
@@ -348,23 +317,6 @@ static void put_ledger(TmChunks *chunks)
   g_ptr_array_set_size(chunks->pauses, 0);
 }
 
-static gint compare_streams(gconstpointer a, gconstpointer b)
-{
-  return ((const TmStream *)a)->number < ((const TmStream *)b)->number ? -1 : 1;
-}
-
-/* Those that have not ended, oldest first. */
-static GList *list_streams(const TmChunks *chunks)
-{
-  GList *live = NULL;
-  GHashTableIter iter;
-  g_hash_table_iter_init(&iter, chunks->streams);
-  for (gpointer stream; g_hash_table_iter_next(&iter, &stream, NULL);)
-    if (((const TmStream *)stream)->definitions)
-      live = g_list_prepend(live, stream);
-  return g_list_sort(live, compare_streams);
-}
-
 void tm_chunks_cut(TmChunks *chunks, guint64 now)
 {
   guint64 ledger_start = chunks->length;
@@ -376,30 +328,7 @@ void tm_chunks_cut(TmChunks *chunks, guint64 now)
   put_frame(chunks, TM_FRAME_CHUNK_END, (TmFields){end, end + sizeof end});
   chunks->number++;
   begin_chunk(chunks, now);
-  g_autoptr(GList) live = chunks->pace.age ? list_streams(chunks) : NULL;
+  g_autoptr(GList) live = chunks->pace.age ? tm_chunks_list_live(chunks) : NULL;
   for (const GList *link = live; link; link = link->next)
     restate(chunks, link->data);
-}
-
-guint64 tm_chunks_find_open_start(const TmChunks *chunks, guint64 since)
-{
-  guint64 earliest = G_MAXUINT64;
-  g_autoptr(GList) streams = list_streams(chunks);
-  for (const GList *link = streams; link; link = link->next) {
-    guint64 start = tm_standing_find_open_start(((const TmStream *)link->data)->standing, since);
-    earliest = MIN(earliest, start);
-  }
-  return earliest;
-}
-
-void tm_chunks_list_running(const TmChunks *chunks, GByteArray *frames)
-{
-  static const guint8 ending = TM_ENDING_STILL_RUNNING;
-  g_autoptr(GByteArray) payload = g_byte_array_new();
-  g_autoptr(GList) streams = list_streams(chunks);
-  for (const GList *link = streams; link; link = link->next) {
-    tm_append_number(g_byte_array_set_size(payload, 0), ((const TmStream *)link->data)->number);
-    tm_append_record(payload, TM_RECORD_ENDING, (TmFields){&ending, &ending + 1});
-    tm_append_frame(frames, TM_FRAME_RECORDS, payload);
-  }
 }

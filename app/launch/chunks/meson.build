@@ -2,5 +2,6 @@ launch_sources += files(
   'append.c',
   'chunks.c',
   'definitions.c',
+  'live-streams.c',
   'standing.c',
 )
