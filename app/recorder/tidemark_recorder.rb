@@ -58,7 +58,7 @@ module TidemarkRecorder
 
       RubyVM.instance_variable_set(:@tidemark, self)
       load_native_half
-      return "#{ruby} (#{RUBY_PLATFORM}, unknown build)" unless known_layout?
+      return "#{ruby} (#{RUBY_PLATFORM}, unknown build)" unless ever_known_layout?
 
       "#{ruby} (out of resources)" unless prepare
     rescue StandardError, ScriptError => e
@@ -105,6 +105,16 @@ module TidemarkRecorder
       warn "Tidemark cannot record #{reason}." unless Thread.current[:tidemark]
     rescue SystemCallError
       nil
+    end
+
+    # From 3.3, a thread that is starting passes for the running one until the GVL next changes hands.
+    def ever_known_layout?
+      20.times do
+        return true if known_layout?
+
+        Kernel.sleep(0.001)
+      end
+      false
     end
 
     def known_layout?
