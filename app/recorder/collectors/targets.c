@@ -284,6 +284,7 @@ void tm_targets_clear(void)
 
 typedef struct {
   bool has_unmatched, has_reported;
+  bool has_bare_name;  /* only that matches in a class which no collector names */
   bool has_exact_name; /* a wildcard leaves out what every object inherits */
 } Audit;
 
@@ -311,6 +312,8 @@ static void audit_holder(VALUE holder, void *data)
   Audit *audit = data;
   TmDefinition method;
   bool is_named = tm_matcher_names_holder(holder);
+  if (!is_named && !audit->has_bare_name)
+    return;
   /* It may be another Ractor's, which collectors do not cover. */
   if (tm_vm.has_ractors && !is_named && !tm_module_name(holder))
     return;
@@ -330,6 +333,7 @@ void tm_targets_audit(void)
   Audit audit = {0};
   for (uint32_t i = 0; i < tm_recorder.control->n_collectors; i++) {
     audit.has_unmatched |= !tm_regions_has_matched(i);
+    audit.has_bare_name |= !pattern_at(i)->owner[0];
     audit.has_exact_name |= !tm_glob_has_wildcard(pattern_at(i)->method);
   }
   tm_each_module(audit_holder, &audit);
