@@ -69,8 +69,9 @@ typedef enum {
   TM_NOTICE_SNAPSHOT_MISSED = 42, /* the process did not come to it before the recording ended */
   TM_NOTICE_SNAPSHOT_WAITS = 43,  /* number: 1 while one has long been waiting for the process */
 
-  TM_NOTICE_JOINED_LATE = 60, /* the program was already running when the session began */
-  TM_NOTICE_RUNS_ON = 61,     /* it was meant to outlast the session, and has */
+  TM_NOTICE_JOINED_LATE = 60,  /* the program was already running when the session began */
+  TM_NOTICE_RUNS_ON = 61,      /* it was meant to outlast the session, and has */
+  TM_NOTICE_STAYS_SLOWER = 70, /* what a hook on all calls leaves behind cannot be undone */
   TM_N_NOTICES
 } TmNotice;
 

@@ -27,7 +27,6 @@ def sizes
 end
 """
 
-# A trace comes last, since Ruby cannot undo it.
 SESSIONS = [
     ("samples", "sample", []),
     ("a collector", "sample", ["Cart#t*"]),
@@ -43,7 +42,7 @@ def measure_speeds(tidemark: Tidemark, ruby: Ruby, flags: list[str]) -> None:
             with program.session(*collectors, mode=mode, initial="on"):
                 program("3.times { work }")
             title = f"{' '.join([ruby.label, *flags])}: time after {name}"
-            if mode == "trace":
+            if flags and ruby.version == (3, 1):  # whose YJIT compiles no method twice
                 measure.report(title, program("seconds") / before)
             else:
                 measure.at_most(title, program("seconds") / before, 1.1)

@@ -37,6 +37,7 @@ class Cart < Base
   def quiet = (gate; probe(:in_dont_collect))
   def paused = (Fiber.yield; probe(:in_fiber))
   def nap = sleep(0.05)
+  def operators = [1 != 2, "ab" =~ /b/, !nil, 2.succ, [3].size, 3.zero?, Float("2")]
 end
 CART = Cart.new
 def shop(times) = times.times do
@@ -83,7 +84,7 @@ def test_each_session_has_its_own_collectors(tidemark, ruby):
             "in_collect": True, "after_collect": False, "in_dont_collect": False,
             "in_fiber": True, "after_fiber": False,
         }
-        wait_until(lambda: program(state) == before)
+        wait_until(lambda: program(state) == before, 20)
 
         program("$probes.clear; hold { CART.quiet; probe(:after) }")
         with program.session("items", "to_a", "-Cart#quiet", initial="on") as session:
@@ -92,6 +93,15 @@ def test_each_session_has_its_own_collectors(tidemark, ruby):
         assert counts(tidemark, session)["Cart#to_a"] == 7
         assert "Cart#total" not in counts(tidemark, session)
         assert program.probed_states(session) == {"in_dont_collect": False, "after": True}
+
+        # What a hook on all calls has rewritten is put back, except for the program's own.
+        wait_until(lambda: program(state) == before, 20)
+        program("$seen = 0; $own = TracePoint.new(:call) { $seen += 1 if _1.method_id == :tax }")
+        with program.session("Cart#total", mode="trace", initial="on"):
+            program("$own.enable(target: CART.method(:tax)); shop(1)")
+        wait_until(lambda: program(state) == before, 20)
+        assert program("CART.operators") == [True, 1, True, 3, 1, False, 2]
+        assert program("shop(1); $own.disable; shop(1); $own.enable { shop(1) }; $seen") == 3
 
         program("hold { CART.checkout; CART.nap }")
         with program.session(mode="trace", initial="on") as session:
@@ -136,6 +146,10 @@ def test_ractors_before_and_after(tidemark, ruby):
             summary = tidemark.summary(session)
             assert calls(summary) == [5]
             assert any("Ractor" in text for text in summary["warnings"]) == has_had_ractors
+            with program.session(mode="trace", initial="on") as session:
+                program("work")
+            warnings = tidemark.summary(session)["warnings"]
+            assert any("stays slower" in text for text in warnings) == has_had_ractors
             assert program("3.times.sum { value(Ractor.new { 200.times.sum { work } }) }") == 60000
 
 

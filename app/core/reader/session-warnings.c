@@ -113,6 +113,11 @@ static void warn_of_notice(TmSession *session, TmNotice notice, guint64 number, 
                       "times may be too low. Sampling is not affected, nor is Ruby 4.0."),
                     text);
     break;
+  case TM_NOTICE_STAYS_SLOWER:
+    tm_session_warn(session, "%s",
+                    _("This session needed a hook on every call, whose effect cannot be undone in "
+                      "this process. The program stays slower until it is restarted."));
+    break;
   case TM_NOTICE_FIBERS_FULL:
     tm_session_warn(session,
                     _("Too many fibers were suspended at once, so the open calls of the oldest "

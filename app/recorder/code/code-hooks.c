@@ -4,6 +4,7 @@
 #include "recorder/code/jit.h"
 #include "recorder/code/method-tables.h"
 #include "recorder/code/patches.h"
+#include "recorder/code/untracing.h"
 
 /* rb_event_hook_t */
 typedef struct Hook {
@@ -151,7 +152,7 @@ static bool jit_has_seen(const Code *code)
   return any_set(code->body + twin_field + 1, n_jit_fields);
 }
 
-static uint32_t global_events(VALUE code)
+uint32_t tm_code_global_events(VALUE code)
 {
   const Code *fields = (const Code *)code;
   return lists ? fields->v4.global_events : fields->v3.global_events;
@@ -169,7 +170,7 @@ void tm_code_hook(VALUE code)
   HookList *list = lists ? file_list(fields) : fields->v3.hooks;
   *our_place(list) = &our_hook;
   list->events |= EVENTS;
-  tm_patches_apply(code, global_events(code));
+  tm_patches_apply(code, tm_code_global_events(code));
   if (jit_has_seen(fields))
     tm_jit_note_stale_code();
   const Code *twin = (const Code *)fields->body[twin_field];
@@ -274,6 +275,7 @@ static bool check_layout(VALUE probe)
   if (holds_tracepoint((const Code *)code, tracepoint)) {
     our_hook.function = count_probe_event;
     tm_code_hook(code);
+    tm_untracing_learn(code);
     rb_funcallv(probe, rb_intern("call"), 0, NULL);
   }
   rb_tracepoint_disable(tracepoint);
@@ -311,7 +313,7 @@ bool tm_code_hooks_listen(RubyHook *listener)
 
 void tm_code_hooks_remove_all(void)
 {
-  tm_patches_undo_all(unhook, global_events);
+  tm_patches_undo_all(unhook, tm_code_global_events);
   if (outer_listener)
     our_hook.function = count_probe_event; /* another Ractor may have it in hand */
   outer_listener = inner_listener = NULL;

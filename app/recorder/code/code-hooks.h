@@ -21,6 +21,9 @@ bool tm_code_hooks_listen(RubyHook *listener);
 void tm_code_hook(VALUE code);
 bool tm_code_is_hooked(VALUE code);
 
+/* Those of hooks on all code, for which Ruby has rewritten the body. */
+uint32_t tm_code_global_events(VALUE code);
+
 static inline bool tm_event_is_ruby_call(const TmEvent *event)
 {
   return event->kind & (RUBY_EVENT_CALL | RUBY_EVENT_B_CALL);

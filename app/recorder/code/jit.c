@@ -4,6 +4,7 @@
 #include "recorder/base/source.h"
 #include "recorder/code/code-hooks.h"
 #include "recorder/code/method-tables.h"
+#include "recorder/code/untracing.h"
 #include "recorder/code/values.h"
 
 enum {
@@ -107,6 +108,12 @@ static void prepare(VALUE native)
   rb_define_singleton_method(native, "learn_hook_layout", RUBY_METHOD(learn_hook_layout), 1);
 }
 
+static void open_session(void)
+{
+  if (tm_recorder.control->trace || tm_recorder.control->n_collectors > 0)
+    tm_untracing_prepare();
+}
+
 /* Aiming the session's TracePoints has discarded what was compiled so far. */
 static void start(void)
 {
@@ -117,6 +124,7 @@ static void start(void)
 static void stop(void)
 {
   tm_code_hooks_remove_all();
+  tm_untracing_undo();
   bool was_stale = is_stale;
   tm_jit_discard_stale_code();
   if (was_stale)
@@ -124,4 +132,5 @@ static void stop(void)
   is_stale = false;
 }
 
-const TmSource tm_code_source = {.prepare = prepare, .start = start, .stop = stop};
+const TmSource tm_code_source = {
+    .prepare = prepare, .open = open_session, .start = start, .stop = stop};

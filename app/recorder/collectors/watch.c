@@ -7,7 +7,7 @@
 #include "recorder/base/spare-stack.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/code/code-hooks.h"
-#include "recorder/code/jit.h"
+#include "recorder/code/untracing.h"
 #include "recorder/collectors/calls.h"
 #include "recorder/collectors/definitions.h"
 #include "recorder/collectors/matcher.h"
@@ -90,6 +90,7 @@ void tm_watch_c_calls(VALUE owner, ID name)
   tm_method_label(label, sizeof label, owner, tm_name_of_id(name));
   tm_spool_notice(TM_NOTICE_C_CALL_HOOK, 0, label);
   tm_vm_add_hook(on_global_event, C_EVENTS);
+  tm_untracing_note_hook();
 }
 
 /* Only a call whose return will be heard of. */
@@ -109,8 +110,7 @@ static void stop(void)
 {
   if (!is_watching)
     return;
-  if (tm_vm_remove_hook(on_global_event))
-    tm_jit_note_stale_code(); /* which leaves every C call to the interpreter */
+  tm_vm_remove_hook(on_global_event);
   if (reads_tables)
     tm_definitions_stop();
   tm_targets_clear();
@@ -128,6 +128,7 @@ static VALUE watch(VALUE native)
   } else {
     tm_spool_notice(TM_NOTICE_EVERY_CALL_HOOK, 0, ruby_version);
     tm_vm_add_hook(on_global_event, C_EVENTS | RUBY_EVENT_CALL | RUBY_EVENT_RETURN);
+    tm_untracing_note_hook();
   }
   return tm_vm.nil;
 }

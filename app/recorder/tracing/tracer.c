@@ -6,6 +6,7 @@
 #include "recorder/base/spare-stack.h"
 #include "recorder/base/spool-writer.h"
 #include "recorder/base/states.h"
+#include "recorder/code/untracing.h"
 #include "recorder/collectors/calls.h"
 #include "recorder/collectors/watch.h"
 #include "recorder/tracing/trace-clock.h"
@@ -228,6 +229,7 @@ static void install_hook(void)
   tracer.idle_since = 0;
   tracer.installed = true;
   tracer.generation++;
+  tm_untracing_note_hook();
 }
 
 /* `entry` is the call that switched collection on, or NULL. */
