@@ -107,7 +107,7 @@ module TidemarkRecorder
       nil
     end
 
-    # From 3.3, a thread that is starting passes for the running one until the GVL next changes hands.
+    # From 3.3, a thread that is starting passes for the running one until the GVL changes hands.
     def ever_known_layout?
       20.times do
         return true if known_layout?

@@ -110,18 +110,18 @@ static gboolean may_be_in_sequence(const TmRubyImage *image, const TmRegisters *
   } configuration;
   struct {
     guint64 flags;
-    TmAddresses code;
+    TmMemoryRange code;
   } sequence;
   guint64 current;
   if ((gint64)registers->orig_rax >= 0)
     return FALSE;
   if (syscall(SYS_ptrace, GET_RSEQ_CONFIGURATION, image->process.pid, sizeof configuration,
               &configuration) < 0)
-    return !tm_addresses_have(image->code, registers->rip);
+    return !tm_memory_range_has(image->code, registers->rip);
   return configuration.area &&
          tm_memory_read(image->memory, configuration.area + 8, &current, sizeof current) &&
          current && tm_memory_read(image->memory, current, &sequence, sizeof sequence) &&
-         tm_addresses_have(sequence.code, registers->rip);
+         tm_memory_range_has(sequence.code, registers->rip);
 }
 
 /* SIGSEGV is blocked around a fork, on the stack for signals, and during another detour. */

@@ -136,7 +136,7 @@ static guint64 find_signal_handler(const TmRubyImage *image, const TmMailbox *ma
   for (gsize i = 0; i < G_N_ELEMENTS(HANDLED); i++)
     for (gsize j = 0; j < i; j++)
       if (mailbox->actions[i].handler == mailbox->actions[j].handler &&
-          tm_addresses_have(image->code, mailbox->actions[i].handler))
+          tm_memory_range_has(image->code, mailbox->actions[i].handler))
         return mailbox->actions[i].handler;
   return 0;
 }

@@ -42,7 +42,7 @@ static void read_dynamic_section(TmLoadedFile *file, guint64 address)
   }
 }
 
-static void keep_larger(TmAddresses *kept, TmAddresses other)
+static void keep_larger(TmMemoryRange *kept, TmMemoryRange other)
 {
   if (other.size > kept->size)
     *kept = other;
@@ -63,7 +63,7 @@ gboolean tm_loaded_file_open(TmLoadedFile *file, int memory, guint64 start)
     if (parts[i].p_type == PT_LOAD && parts[i].p_offset == 0)
       file->bias = start - parts[i].p_vaddr;
   for (int i = 0; i < header.e_phnum; i++) {
-    TmAddresses span = {file->bias + parts[i].p_vaddr, parts[i].p_memsz};
+    TmMemoryRange span = {file->bias + parts[i].p_vaddr, parts[i].p_memsz};
     if (parts[i].p_type == PT_DYNAMIC)
       read_dynamic_section(file, span.start);
     else if (parts[i].p_type == PT_LOAD && parts[i].p_flags & PF_X)
@@ -76,7 +76,7 @@ gboolean tm_loaded_file_open(TmLoadedFile *file, int memory, guint64 start)
 }
 
 static gboolean defines(const TmLoadedFile *file, guint64 index, const char *name,
-                        TmAddresses *found)
+                        TmMemoryRange *found)
 {
   Elf64_Sym symbol;
   char its_name[MAX_NAME_SIZE];
@@ -87,15 +87,15 @@ static gboolean defines(const TmLoadedFile *file, guint64 index, const char *nam
       !tm_memory_read(file->memory, file->names + symbol.st_name, its_name, size) ||
       memcmp(its_name, name, size) != 0)
     return FALSE;
-  *found = (TmAddresses){file->bias + symbol.st_value, symbol.st_size};
+  *found = (TmMemoryRange){file->bias + symbol.st_value, symbol.st_size};
   return TRUE;
 }
 
 /* Four words of sizes, a Bloom filter, the buckets, and a word for each symbol from `first`. That
  * word is odd at a bucket's end. */
-static TmAddresses look_in_gnu_table(const TmLoadedFile *file, const char *name)
+static TmMemoryRange look_in_gnu_table(const TmLoadedFile *file, const char *name)
 {
-  TmAddresses found = {0};
+  TmMemoryRange found = {0};
   guint32 n_buckets = read_word(file, file->gnu_hash, 0),
           first = read_word(file, file->gnu_hash, 1);
   guint64 buckets = 4 + 2 * (guint64)read_word(file, file->gnu_hash, 2);
@@ -110,16 +110,16 @@ static TmAddresses look_in_gnu_table(const TmLoadedFile *file, const char *name)
 }
 
 /* The second word of the older kind of table is the number of symbols. */
-static TmAddresses look_at_all(const TmLoadedFile *file, const char *name)
+static TmMemoryRange look_at_all(const TmLoadedFile *file, const char *name)
 {
-  TmAddresses found = {0};
+  TmMemoryRange found = {0};
   guint32 count = MIN(read_word(file, file->hash, 1), G_MAXUINT16);
   for (guint32 index = 1; index < count && !defines(file, index, name, &found); index++)
     continue;
   return found;
 }
 
-TmAddresses tm_loaded_file_symbol(const TmLoadedFile *file, const char *name)
+TmMemoryRange tm_loaded_file_symbol(const TmLoadedFile *file, const char *name)
 {
   return file->gnu_hash ? look_in_gnu_table(file, name) : look_at_all(file, name);
 }

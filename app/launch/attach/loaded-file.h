@@ -6,9 +6,9 @@
 
 typedef struct {
   guint64 start, size;
-} TmAddresses;
+} TmMemoryRange;
 
-static inline gboolean tm_addresses_have(TmAddresses span, guint64 address)
+static inline gboolean tm_memory_range_has(TmMemoryRange span, guint64 address)
 {
   return address - span.start < span.size;
 }
@@ -16,7 +16,7 @@ static inline gboolean tm_addresses_have(TmAddresses span, guint64 address)
 typedef struct {
   int memory; /* the process's `mem` file; borrowed */
   guint64 bias;
-  TmAddresses code, data;
+  TmMemoryRange code, data;
   guint64 symbols, names, gnu_hash, hash;
 } TmLoadedFile;
 
@@ -26,7 +26,7 @@ gboolean tm_memory_read(int memory, guint64 address, void *to, gsize size);
 gboolean tm_loaded_file_open(TmLoadedFile *file, int memory, guint64 start);
 
 /* An exported function or variable. Empty if there is none. */
-TmAddresses tm_loaded_file_symbol(const TmLoadedFile *file, const char *name);
+TmMemoryRange tm_loaded_file_symbol(const TmLoadedFile *file, const char *name);
 
 /* Where its code has these bytes, or 0. */
 guint64 tm_loaded_file_find_code(const TmLoadedFile *file, const char *bytes, gsize length);

@@ -36,7 +36,7 @@ static Reading refuse(GError **error, char *reason)
 
 static char *read_text(const TmLoadedFile *file, const char *name)
 {
-  TmAddresses symbol = tm_loaded_file_symbol(file, name);
+  TmMemoryRange symbol = tm_loaded_file_symbol(file, name);
   char text[32] = "";
   if (!symbol.size ||
       !tm_memory_read(file->memory, symbol.start, text, MIN(symbol.size, sizeof text - 1)))
@@ -49,10 +49,10 @@ static char *read_text(const TmLoadedFile *file, const char *name)
  */
 static guint64 find_vm(const TmLoadedFile *ruby)
 {
-  TmAddresses variable = tm_loaded_file_symbol(ruby, "ruby_current_vm_ptr");
+  TmMemoryRange variable = tm_loaded_file_symbol(ruby, "ruby_current_vm_ptr");
   if (variable.start)
     return variable.start;
-  TmAddresses function = tm_loaded_file_symbol(ruby, "rb_postponed_job_preregister");
+  TmMemoryRange function = tm_loaded_file_symbol(ruby, "rb_postponed_job_preregister");
   guint8 code[64];
   if (!tm_memory_read(ruby->memory, function.start, code, sizeof code))
     return 0;
@@ -62,7 +62,7 @@ static guint64 find_vm(const TmLoadedFile *ruby)
     memcpy(&distance, start + 3, sizeof distance);
     guint64 operand = function.start + end + (guint64)(gint64)distance;
     if ((start[0] & 0xfb) == 0x48 && (start[1] == 0x8b || start[1] == 0x8d) &&
-        (start[2] & 0xc7) == 0x05 && tm_addresses_have(ruby->data, operand))
+        (start[2] & 0xc7) == 0x05 && tm_memory_range_has(ruby->data, operand))
       return operand;
   }
   return 0;
@@ -164,7 +164,7 @@ static gboolean is_destroying_vm(const TmRubyImage *image, guint64 stack)
   guint64 words[DESTRUCTOR_DEPTH];
   gssize size = pread(image->memory, words, sizeof words, (off_t)(stack & ~(guint64)7));
   for (gssize i = 0; i < size / (gssize)sizeof *words; i++)
-    if (tm_addresses_have(image->destructor, words[i]) && words[i] != image->destructor.start)
+    if (tm_memory_range_has(image->destructor, words[i]) && words[i] != image->destructor.start)
       return TRUE;
   return FALSE;
 }
@@ -172,7 +172,7 @@ static gboolean is_destroying_vm(const TmRubyImage *image, guint64 stack)
 gboolean tm_ruby_image_is_ready_at(const TmRubyImage *image, guint64 instruction, guint64 stack)
 {
   for (gsize i = 0; i < G_N_ELEMENTS(image->delicate); i++)
-    if (tm_addresses_have(image->delicate[i], instruction))
+    if (tm_memory_range_has(image->delicate[i], instruction))
       return FALSE;
   return tm_ruby_image_phase(image) == TM_IMAGE_RUNNING && !is_destroying_vm(image, stack);
 }

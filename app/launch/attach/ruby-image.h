@@ -13,10 +13,10 @@ typedef struct {
   guint64 system_call;   /* in libc: `syscall`, then `ret` */
   guint64 signal_return; /* in libc: what a signal handler returns to */
   guint64 queue_job, load_library;
-  guint64 vm, program_name; /* variables */
-  TmAddresses code;         /* all of Ruby's */
-  TmAddresses destructor;   /* of the VM */
-  TmAddresses delicate[5];  /* code during which no job may be queued */
+  guint64 vm, program_name;  /* variables */
+  TmMemoryRange code;        /* all of Ruby's */
+  TmMemoryRange destructor;  /* of the VM */
+  TmMemoryRange delicate[5]; /* code during which no job may be queued */
 } TmRubyImage;
 
 typedef enum {
