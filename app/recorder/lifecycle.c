@@ -7,6 +7,7 @@
 #include "recorder/base/room.h"
 #include "recorder/base/source.h"
 #include "recorder/base/spool-writer.h"
+#include "recorder/base/thread-names.h"
 #include "recorder/base/waking.h"
 #include "recorder/forks.h"
 #include "recorder/process-facts.h"
@@ -36,7 +37,7 @@ static void flush(uint64_t allocations, bool is_last)
 {
   TM_TELL_SOURCES(flush);
   tm_regions_flush();
-  tm_threads_flush();
+  tm_thread_names_flush();
   tm_tree_flush_tally();
   tm_fibers_flush_tally();
   /* A stall begins a moment before Ruby counts its GC, which may be the first. */

@@ -36,7 +36,8 @@ static void *run(void *unused)
     sleep_until(planned);
     tm_lock();
     uint64_t now = tm_now();
-    bool may_request = tm_recorder.phase == TM_PHASE_RECORDING && !tm_gc_is_running() && !tm_recorder_is_concluding();
+    bool may_request = tm_recorder.phase == TM_PHASE_RECORDING && !tm_gc_is_running() &&
+                       !tm_recorder_is_concluding();
     TmWake wake = {planned, now, may_request, .next = now + CONTROL_PERIOD_NS};
     TM_TELL_SOURCES(tick, &wake);
     planned = wake.next;

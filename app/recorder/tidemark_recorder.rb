@@ -10,9 +10,9 @@ module TidemarkRecorder
   class << self
     # Returns the recorder, which a later `attach` finds in a variable of RubyVM's.
     def load_into_process
-      folder, standby, pass = ENV.values_at("TIDEMARK_RECORDING", "TIDEMARK_STANDBY", "TIDEMARK_PASS")
       return self if Thread.current[:tidemark]
 
+      folder, standby, pass = %w[RECORDING STANDBY PASS].map { |name| ENV["TIDEMARK_#{name}"] }
       if folder
         Native.record(folder, pass, false) if ready?(folder)
       elsif standby

@@ -20,7 +20,7 @@ from support.tidemark import Tidemark
 ROUNDS = int(os.environ.get("TIDEMARK_BENCH_ROUNDS", 7))
 SCALES = {"alloc.rb": 10, "calls.rb": 15}
 
-# A few objects more can change the number of GCs in a small heap, so each round has another ballast.
+# A few objects more can change the number of GCs in a small heap, so the ballast varies.
 PROGRAM = """
 require ARGV[0]
 $ballast = Array.new(Integer(ARGV[2])) { Object.new }
@@ -38,7 +38,9 @@ def run_round(command: list[str], control: bytes) -> dict[str, float]:
         idle, used = (dormant.Launcher(Path(stack.enter_context(tempfile.TemporaryDirectory())))
                       for _ in range(2))
         programs = {}
-        for name, env in {"plain": {}, "standby": idle.env, "after a session": used.env}.items():
+        envs: dict[str, dict[str, str]] = {
+            "plain": {}, "standby": idle.env, "after a session": used.env}
+        for name, env in envs.items():
             programs[name] = program = stack.enter_context(subprocess.Popen(
                 command, env={**os.environ, **env}, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
             assert program.stdout and program.stdout.readline()

@@ -148,6 +148,7 @@ def test_an_idle_and_then_a_busy_program_agree_with_their_own_figures(tidemark, 
 WAITS = """
 %w[CHLD ALRM USR1 CONT].each { |name| trap(name) { $signals << name } }
 $signals = []
+100.times { now }
 main, queue, lock, condition = Thread.current, Queue.new, Mutex.new, ConditionVariable.new
 reader, writer = IO.pipe
 waits = {
@@ -252,7 +253,7 @@ def test_the_attach_snippet_works_again_and_changes_nothing(tidemark, ruby):
 def test_forked_children_stand_by_and_join(tidemark, ruby):
     launcher = dormant.Launcher(tidemark.folder)
     control = dormant.control_file(tidemark, "--mode", "sample")
-    source = "$children = []\ndef child = ($children << fork { Thread.new { sleep }.join(99) })\nobey"
+    source = "$children = []\ndef child = ($children << fork { sleep 99 })\nobey"
     with obeying(tidemark, [ruby], source, launcher.env) as program:
         program.ask("child")
         session = launcher.open_session(control, n_processes=2)

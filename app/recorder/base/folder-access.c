@@ -162,7 +162,9 @@ void tm_access_leave(void)
 {
   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
   // cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 for its file
-  (void)!mmap(control.memory, control.size, PROT_READ | PROT_WRITE, flags, -1, 0);
+  void *zeros = mmap(control.memory, control.size, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (zeros != MAP_FAILED)
+    control.memory = zeros;
 }
 
 const TmStandbyFile *tm_access_map_standby(const char *path, const char *given_pass)

@@ -3,21 +3,17 @@
 #include "format/linux.h"
 #include "recorder/base/allocated.h"
 #include "recorder/base/fiber-tasks.h"
-#include "recorder/base/names.h"
 #include "recorder/base/open-requests.h"
 #include "recorder/base/recorder.h"
 #include "recorder/base/regions.h"
 #include "recorder/base/source.h"
-#include "recorder/base/spool-writer.h"
+#include "recorder/base/thread-names.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-  MAX_SYSTEM_NAMES = 64, /* read per flush */
-  MAX_CHAIN = 256,       /* of fibers waiting on one another */
+  MAX_CHAIN = 256, /* of fibers waiting on one another */
   INDEX_SIZE = 1 << 12,
   LIVING_PER_SEARCH = 8, /* threads that one search for dead ones looks at */
 };
@@ -32,15 +28,7 @@ static TmRubyThread *next_to_check; /* for having died */
 static pthread_key_t exit_guard;
 static uint32_t n_numbered;
 static size_t parts_size;
-static VALUE name_reader; /* Thread#name, whatever subclasses make of it */
 static ID transfer_name;
-
-static void take_system_name(TmRubyThread *thread);
-
-static void write_name(const TmRubyThread *thread, const char *name)
-{
-  tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(thread->number), name, NULL);
-}
 
 static TmRubyThread **index_link(VALUE object)
 {
@@ -62,7 +50,7 @@ static void enrol(TmRubyThread *thread)
 {
   thread->number = ++n_numbered;
   thread->root = 0;
-  write_name(thread, thread->number == 1 ? "main" : "");
+  tm_thread_write_name(thread, thread->number == 1 ? "main" : "");
 }
 
 /* Needs the lock. */
@@ -174,16 +162,6 @@ TmNodeId tm_thread_root(TmRubyThread *thread)
   return thread->root;
 }
 
-/* Other threads may run meanwhile, so it is given no pointer into the list. */
-static void take_name(VALUE object, uint32_t number)
-{
-  const char *name = tm_name_of_string(tm_call(name_reader, 1, &object, false));
-  tm_lock();
-  if (name)
-    tm_spool_write(TM_RECORD_THREAD, TM_NUMBERS(number), name, NULL);
-  tm_unlock();
-}
-
 bool tm_threads_add(VALUE object, TmFoundAs found_as, pid_t system_id, const TmFiberLink *chain,
                     size_t length)
 {
@@ -191,9 +169,9 @@ bool tm_threads_add(VALUE object, TmFoundAs found_as, pid_t system_id, const TmF
   if (thread && thread->number != 1) {
     /* The system's name is cut short, so it counts only once it changes. */
     tm_lock();
-    take_system_name(thread);
+    tm_thread_take_system_name(thread);
     tm_unlock();
-    take_name(object, thread->number);
+    tm_thread_take_name(object, thread->number);
   }
   return thread != NULL;
 }
@@ -205,7 +183,7 @@ static void retire(TmRubyThread *thread)
   tm_lock();
   remove_thread(thread);
   tm_unlock();
-  take_name(object, number);
+  tm_thread_take_name(object, number);
 }
 
 /* Ruby announces no end for a thread that was killed or that raised. Each search goes on where the
@@ -323,10 +301,7 @@ bool tm_threads_prepare(void)
 {
   static const RubyDataType marker = {.name = "tidemark", .mark = mark_threads};
   rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &tm_threads, &marker));
-  VALUE name = tm_symbol("name");
-  VALUE unbound = rb_funcallv(rb_cThread, rb_intern("instance_method"), 1, &name);
-  name_reader = rb_obj_method(unbound, tm_symbol("bind_call"));
-  rb_gc_register_mark_object(name_reader);
+  tm_thread_names_prepare();
   transfer_name = rb_intern("transfer");
   return pthread_key_create(&exit_guard, wait_for_ticker) == 0;
 }
@@ -387,29 +362,4 @@ void tm_threads_renumber(void)
   for (TmRubyThread *thread = tm_threads; thread; thread = thread->next)
     thread->root = tm_tree_carry(thread->root);
   tm_threads_each_fiber(carry_methods);
-}
-
-static void take_system_name(TmRubyThread *thread)
-{
-  char path[64];
-  char name[sizeof thread->system_name + 1] = {0};
-  snprintf(path, sizeof path, "/proc/self/task/%d/comm", thread->system_id);
-  int fd = open(path, O_RDONLY | O_CLOEXEC);
-  if (fd < 0)
-    return;
-  ssize_t length = read(fd, name, sizeof name - 1);
-  close(fd);
-  if (length <= 1)
-    return;
-  name[length - 1] = '\0';
-  if (strcmp(name, thread->system_name) != 0)
-    write_name(thread, memcpy(thread->system_name, name, (size_t)length));
-}
-
-void tm_threads_flush(void)
-{
-  int budget = MAX_SYSTEM_NAMES;
-  for (TmRubyThread *thread = tm_threads; thread && budget-- > 0; thread = thread->next)
-    if (thread->number != 1)
-      take_system_name(thread);
 }

@@ -100,6 +100,3 @@ void tm_threads_renumber(void);
 
 /* At exit: asks Ruby for every thread's name, and forgets the threads. Runs Ruby code. */
 void tm_threads_retire_all(void);
-
-/* Notes names from the system's side, for runs that are killed or still going. Needs the lock. */
-void tm_threads_flush(void);

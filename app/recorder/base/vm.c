@@ -34,7 +34,7 @@ TmVm tm_vm = {.epoch = 1};
 static ID attached_name;
 static const TmContext *first_context; /* where the layout was checked */
 static int context_word;               /* of a thread */
-static int event_word; /* of a context; 0 if unknown */
+static int event_word;                 /* of a context; 0 if unknown */
 static pthread_t checker;
 static const TmContext *const volatile *running_context;
 

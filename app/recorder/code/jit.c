@@ -13,7 +13,8 @@ enum {
 
 static VALUE tracepoint, enable, keywords;
 static bool is_stale;
-static size_t event_field; /* the word of a context that holds the event being announced */
+static size_t gc_count_at_fork; /* or at loading, which may have followed one */
+static size_t event_field;      /* the word of a context that holds the event being announced */
 
 static const TmEvent no_event;
 
@@ -86,13 +87,25 @@ bool tm_jit_is_understood(void)
   return event_field != 0;
 }
 
+static void note_fork(void)
+{
+  gc_count_at_fork = rb_gc_count();
+}
+
+/* In a forked child, Ruby 4.0 can crash on the stacks of the parent's threads until a whole GC has
+ * freed them. */
+static bool may_free_code(void)
+{
+  return tm_ruby_is_before(4, 0) || rb_gc_count() >= gc_count_at_fork + 2;
+}
+
 /* From Ruby 3.3, YJIT reuses the memory of discarded code only when it is told to, and compiles
  * nothing more once its memory is full. */
 static void free_discarded_code(void)
 {
   VALUE yjit = tm_loaded_constant(tm_loaded_constant(rb_cObject, "RubyVM"), "YJIT");
   ID name = rb_intern("code_gc");
-  if (tm_is_module(yjit) && tm_method_tables_check_layout() &&
+  if (may_free_code() && tm_is_module(yjit) && tm_method_tables_check_layout() &&
       tm_visible_method(tm_class_of(yjit), name).kind != TM_BODY_NONE)
     rb_funcallv(yjit, name, 0, NULL);
 }
@@ -106,6 +119,8 @@ static VALUE learn_hook_layout(VALUE native, VALUE probe)
 static void prepare(VALUE native)
 {
   rb_define_singleton_method(native, "learn_hook_layout", RUBY_METHOD(learn_hook_layout), 1);
+  note_fork();
+  pthread_atfork(NULL, NULL, note_fork);
 }
 
 static void open_session(void)
