@@ -91,7 +91,7 @@ def read(*arguments: str | Path) -> str:
 
 
 def main() -> None:
-    seconds = int(sys.argv[1] if sys.argv[1:] else os.environ.get("TIDEMARK_BENCH_SECONDS", 600))
+    seconds = int(sys.argv[1] if sys.argv[1:] else os.environ.get("TIDEMARK_BENCH_SECONDS", "600"))
     with tempfile.TemporaryDirectory() as name:
         folder, plain, rackup = Path(name), Path(name) / "plain", Path(name) / "app.ru"
         plain.mkdir()

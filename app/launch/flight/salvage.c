@@ -61,7 +61,7 @@ TmSalvage *tm_salvage_new(TmFields file)
       break;
     if (frame.type == TM_FRAME_CHUNK) {
       tm_take_number(&frame.payload);
-      TmMark mark = {tm_take_number(&frame.payload), chunk_offset};
+      TmTapeMark mark = {tm_take_number(&frame.payload), chunk_offset};
       g_array_append_val(scan.tape->marks, mark);
     } else if (frame.type == TM_FRAME_KEEP) {
       scan.keep = tm_take_number(&frame.payload);

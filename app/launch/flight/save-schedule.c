@@ -60,9 +60,8 @@ void tm_save_schedule_add(TmSaveSchedule *schedule, const TmSaveEvent *event)
     save->n_unnamed++;
     return;
   }
-  TmSaveEvent copy = *event;
-  copy.label = g_strdup(event->label);
-  g_array_append_val(save->events, copy);
+  g_array_append_vals(save->events, event, 1);
+  g_array_index(save->events, TmSaveEvent, save->events->len - 1).label = g_strdup(event->label);
 }
 
 void tm_save_schedule_amend(TmSaveSchedule *schedule, const TmSaveEvent *event)

@@ -236,10 +236,11 @@ void tm_saver_write(TmSaver *saver, TmExcerpt *excerpt)
   Job job = {saver, g_steal_pointer(&saver->schedule.pending), excerpt, g_string_new(NULL)};
   TmSaveMetric metric = g_array_index(job.save->events, TmSaveEvent, 0).metric;
   mention_passed_over(saver, job.remarks);
+  g_autofree char *limit = tm_format_value(saver->schedule.rate.n_saves, TM_UNIT_COUNT);
   if (saver->schedule.n_begun[metric] == saver->schedule.rate.n_saves)
     g_string_append_printf(g_string_append_c(job.remarks, ' '),
-                           _("This is the last save for %s, since the limit is %u."),
-                           TM_SAVE_METRIC_IDS[metric], saver->schedule.rate.n_saves);
+                           _("This is the last save for %s, since the limit is %s."),
+                           TM_SAVE_METRIC_IDS[metric], limit);
   g_atomic_int_set(&saver->is_writing, TRUE);
   saver->writer = g_thread_new("tm-save", run_job, g_memdup2(&job, sizeof job));
 }

@@ -7,7 +7,7 @@ TmTape *tm_tape_new(void)
   TmTape *tape = g_new0(TmTape, 1);
   tape->fd = -1;
   tape->backlog = g_byte_array_new();
-  tape->marks = g_array_new(FALSE, TRUE, sizeof(TmMark));
+  tape->marks = g_array_new(FALSE, TRUE, sizeof(TmTapeMark));
   g_array_set_size(tape->marks, 1);
   return tape;
 }
@@ -24,7 +24,7 @@ void tm_tape_free(TmTape *tape)
 
 void tm_tape_mark(TmTape *tape, TmChunkState chunk)
 {
-  TmMark mark = {chunk.start, tape->length - chunk.length};
+  TmTapeMark mark = {chunk.start, tape->length - chunk.length};
   g_array_append_val(tape->marks, mark);
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct {
   guint64 start, offset;
-} TmMark;
+} TmTapeMark;
 
 typedef struct {
   guint64 length; /* of all so far */
@@ -15,7 +15,7 @@ typedef struct {
   guint64 file_start;
   guint64 file_end;    /* a ring's only */
   GByteArray *backlog; /* the last bytes, if no file has them yet */
-  GArray *marks;       /* TmMark, for each chunk that is held */
+  GArray *marks;       /* TmTapeMark, for each chunk that is held */
 
   /* Chunks before this time were dropped although they were wanted. */
   guint64 short_until;
@@ -32,9 +32,9 @@ void tm_tape_mark(TmTape *tape, TmChunkState chunk);
 /* The index of the last mark at or before `time`; 0 if there is none. */
 guint tm_tape_find(const TmTape *tape, guint64 time);
 
-static inline TmMark tm_tape_mark_at(const TmTape *tape, guint index)
+static inline TmTapeMark tm_tape_mark_at(const TmTape *tape, guint index)
 {
-  return g_array_index(tape->marks, TmMark, index);
+  return g_array_index(tape->marks, TmTapeMark, index);
 }
 
 /* All from that offset on, which must be held. */
