@@ -17,7 +17,7 @@ class Cart
   def total(price) = price + tax(price) + size + price.abs
 end
 CART = Cart.new
-def work = 20_000.times { CART.total(_1) }
+def work(count = 20_000) = (CART.total(count) while (count -= 1) > 0)
 def cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
 def seconds = Array.new(100) { -cpu + (work && cpu) }.min
 def sizes

@@ -20,7 +20,6 @@ from bench import measure
 from support import puma, redmine
 from support.listed_requests import listed
 from support.places import CLI
-from support.recorded import methods
 from support.tidemark import Tidemark
 
 SECONDS, SESSIONS = 10, 3
@@ -104,9 +103,13 @@ def check(tidemark: Tidemark, name: str, session: Path, rows: list[Row]) -> None
     own_gcs = own[-1]["gc_count"] - own[0]["gc_count"]
     measure.at_most(f"{name}: GCs miscounted, of {own_gcs}", abs(gcs - own_gcs), 0)
 
-    spun = sum(row["spin"] for row in rows if first - EDGE_SECONDS <= row["start"] - origin <= last)
-    sampled = methods(tidemark, session)["Logbook#spin"].total
-    measure.at_most(f"{name}: a method's time, % off", 100 * abs(sampled / spun - 1), 10)
+    low, high = own[0]["start"], own[-1]["start"]
+    spun = sum(max(0, min(row["start"] + row["spin"], high) - max(row["start"], low))
+               for row in rows)
+    profiles = tidemark.json("report", session, "--format", "json", *flags)["thread_profiles"]
+    sampled = sum(method["total_time"] for profile in profiles for method in profile["methods"]
+                  if method["name"] == "Logbook#spin")
+    measure.at_most(f"{name}: a method's time, % off", 100 * abs(sampled / spun - 1), 5)
 
 
 def run(name: str, record: Record, prefix: list[str | Path]) -> None:
@@ -120,6 +123,13 @@ def run(name: str, record: Record, prefix: list[str | Path]) -> None:
             with loading(server, name):
                 for session in sessions:
                     record(tidemark, server.pid, session, SECONDS)
+                # Every instruction is rewritten for this, and then put back.
+                settings = tidemark.settings_file
+                settings.parent.mkdir(parents=True, exist_ok=True)
+                settings.write_text("[Tidemark]\nversion=1\n[Record]\nmode=trace\n")
+                record(tidemark, server.pid, tidemark.folder / "trace.tidemark", 1)
+                settings.unlink()
+            server.load(40)
             stop_url = f"http://127.0.0.1:{server.port}/longest-stop"
             for label, names in ("no collector", []), ("two collectors", ["*Controller#*", "typo"]):
                 if names:

@@ -198,7 +198,8 @@ static bool unhook(VALUE code)
 
   fields->v4.n_hooks &= ~(uint32_t)HOOKED_BIT;
   if (list->first) {
-    rb_st_delete(lists, &(VALUE){(VALUE)fields->body | 1}, NULL);
+    VALUE key = (VALUE)fields->body | 1;
+    rb_st_delete(lists, &key, NULL);
     rb_st_insert(lists, code, (VALUE)list);
   }
   return !fields->v4.n_hooks;

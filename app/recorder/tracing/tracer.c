@@ -10,6 +10,7 @@
 #include "recorder/collectors/calls.h"
 #include "recorder/collectors/watch.h"
 #include "recorder/tracing/trace-clock.h"
+#include "recorder/tracing/traced-calls.h"
 #include "recorder/tracing/traced-waits.h"
 
 enum {
@@ -78,63 +79,23 @@ static void skip_time(TmRubyThread *thread, uint64_t start, uint64_t end)
   thread->traced_since = tm_trace_ticks();
 }
 
-static inline TmNodeId innermost_node(const TmFiber *fiber)
-{
-  return fiber->n_calls ? fiber->calls[fiber->n_calls - 1].node : fiber->base;
-}
-
-static inline void drop_calls_from(TmFiber *fiber, TmLevel level)
-{
-  while (fiber->n_calls && fiber->calls[fiber->n_calls - 1].level <= level)
-    fiber->n_calls--;
-}
-
-/* Hangs the fiber's open calls beneath whoever resumed it this time. */
-static void graft(TmRubyThread *thread, TmFiber *fiber)
-{
-  if (fiber->tracer_generation != tracer.generation) {
-    fiber->tracer_generation = tracer.generation;
-    fiber->n_calls = 0;
-  }
-  if (fiber->resumer)
-    graft(thread, fiber->resumer);
-  TmNodeId node = fiber->resumer ? innermost_node(fiber->resumer) : tm_thread_root(thread);
-  if (fiber->base == node)
-    return;
-  fiber->base = node;
-  for (uint32_t i = 0; i < fiber->n_calls; i++)
-    node = fiber->calls[i].node = tm_tree_child(node, fiber->calls[i].method);
-}
-
 static void follow_state(TmRubyThread *thread)
 {
   if (!tracer.installed)
     return;
   charge(thread);
-  graft(thread, thread->fiber);
-  drop_calls_from(thread->fiber, (TmLevel)thread->context->frame - 2);
-  thread->traced_node = thread->on ? innermost_node(thread->fiber) : 0;
-}
-
-static bool grow_calls(TmFiber *fiber)
-{
-  uint32_t capacity = fiber->calls_capacity ? fiber->calls_capacity * 2 : 16;
-  TmTracedCall *calls =
-      tm_grow(fiber->calls, fiber->n_calls * sizeof *calls, capacity * sizeof *calls);
-  if (calls) {
-    fiber->calls = calls;
-    fiber->calls_capacity = capacity;
-  }
-  return calls != NULL;
+  tm_traced_graft(thread, thread->fiber, tracer.generation);
+  tm_traced_drop_from(thread->fiber, (TmLevel)thread->context->frame - 2);
+  thread->traced_node = thread->on ? tm_traced_node(thread->fiber) : 0;
 }
 
 __attribute__((always_inline)) static inline void push_call(TmRubyThread *thread, TmLevel level,
                                                             TmMethodId method)
 {
   TmFiber *fiber = thread->fiber;
-  if (fiber->n_calls == fiber->calls_capacity && !grow_calls(fiber))
+  if (fiber->n_calls == fiber->calls_capacity && !tm_traced_grow(fiber))
     return;
-  TmNodeId caller = innermost_node(fiber);
+  TmNodeId caller = tm_traced_node(fiber);
   TmNodeId node = thread->on ? tm_tree_child(caller, method) : caller;
   if (node != caller && !tm_paused())
     tm_nodes[node].counts.calls++;
@@ -159,7 +120,7 @@ static inline void on_call(TmRubyThread *thread, const TmEvent *event)
   TmLevel level = tm_event_level(event);
   const TmMethodSlot *slot = callee(event);
   TmMethodId method = slot->method;
-  drop_calls_from(thread->fiber, level);
+  tm_traced_drop_from(thread->fiber, level);
   if (slot->wanted || has_region_from(thread->fiber, level))
     tm_calls_enter(thread, event, &tracer);
   push_call(thread, level, method);
@@ -169,14 +130,14 @@ static inline void on_return(TmRubyThread *thread, const TmEvent *event)
 {
   TmFiber *fiber = thread->fiber;
   TmLevel level = tm_event_level(event);
-  drop_calls_from(fiber, level - 1);
+  tm_traced_drop_from(fiber, level - 1);
   /* When an exception leaves a C method, the return is announced from the method's own frame. */
   if (fiber->n_calls && event->kind == RUBY_EVENT_C_RETURN) {
     TmLevel open = fiber->calls[fiber->n_calls - 1].level;
     if (tm_level_is_c_call(open) && tm_level_frame(open) == (TmLevel)event->frame)
       level = open;
   }
-  drop_calls_from(fiber, level);
+  tm_traced_drop_from(fiber, level);
   if (has_region_from(fiber, level + tm_vm.frame_size))
     tm_calls_leave(thread, event);
 }
@@ -214,7 +175,7 @@ static void on_event(VALUE data, const TmEvent *event)
     on_return(thread, event);
 
   if (thread->on) {
-    thread->traced_node = innermost_node(thread->fiber);
+    thread->traced_node = tm_traced_node(thread->fiber);
     tracer.idle_since = 0;
   } else if (++tracer.idle_events % EVENTS_PER_IDLE_CHECK == 0) {
     remove_hook_if_idle();
@@ -243,7 +204,7 @@ static void ensure_hook(TmRubyThread *thread, const TmEvent *entry)
     /* The installation is no part of the call's latency. */
     tm_regions_restart_innermost(thread);
     push_call(thread, tm_event_level(entry), callee(entry)->method);
-    thread->traced_node = innermost_node(thread->fiber);
+    thread->traced_node = tm_traced_node(thread->fiber);
   }
 }
 
@@ -265,7 +226,7 @@ static void meet_call(const TmRunningCall *call)
     fiber->n_calls = 0;
   fiber->tracer_generation = tracer.generation;
   fiber->base = 0; /* so that the next graft finds the nodes */
-  if (fiber->n_calls < fiber->calls_capacity || grow_calls(fiber))
+  if (fiber->n_calls < fiber->calls_capacity || tm_traced_grow(fiber))
     fiber->calls[fiber->n_calls++] =
         (TmTracedCall){tm_running_call_level(call), tm_method_of_frame(call->frame)->method};
 }
@@ -276,9 +237,9 @@ static void meet_thread(TmRubyThread *thread)
     return;
   if (!tracer.installed)
     install_hook();
-  graft(thread, thread->fiber);
+  tm_traced_graft(thread, thread->fiber, tracer.generation);
   thread->traced_since = tm_trace_ticks();
-  thread->traced_node = innermost_node(thread->fiber);
+  thread->traced_node = tm_traced_node(thread->fiber);
 }
 
 static void tick(TmWake *wake)
@@ -334,39 +295,24 @@ static void stop(void)
   tm_traced_waits_forget();
 }
 
-/* The next graft then finds them again. */
-static void forget_nodes(TmFiber *fiber)
-{
-  fiber->base = 0;
-}
-
 static void after_fork(void)
 {
   tm_threads->traced_node = 0;
   tm_lock();
   tm_traced_waits_forget();
-  tm_threads_each_fiber(forget_nodes);
+  tm_threads_each_fiber(tm_traced_forget_nodes);
   tm_unlock();
-}
-
-static void carry_methods(TmFiber *fiber)
-{
-  forget_nodes(fiber);
-  for (uint32_t i = 0; i < fiber->n_calls; i++) {
-    fiber->calls[i].method = tm_methods_carry(fiber->calls[i].method);
-    fiber->calls[i].node = 0;
-  }
 }
 
 /* A suspended fiber is grafted when it is resumed. The current thread gets its node back in
  * follow_state(), so that the time which renumbering takes goes to no method. */
 static void renumber(const TmRubyThread *current)
 {
-  tm_threads_each_fiber(carry_methods);
+  tm_threads_each_fiber(tm_traced_carry_methods);
   for (TmRubyThread *thread = tm_threads; thread; thread = thread->next) {
     thread->traced_node = thread == current ? 0 : tm_tree_carry(thread->traced_node);
     if (tracer.installed && thread->fiber->tracer_generation == tracer.generation)
-      graft(thread, thread->fiber);
+      tm_traced_graft(thread, thread->fiber, tracer.generation);
   }
 }
 
