@@ -19,7 +19,7 @@ end
 CART = Cart.new
 def work(count = 20_000) = (CART.total(count) while (count -= 1) > 0)
 def cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
-def seconds = Array.new(100) { -cpu + (work && cpu) }.min
+def seconds = Array.new(100) { start = cpu; work; cpu - start }.min
 def sizes
   GC.start
   { "live objects" => GC.stat(:heap_live_slots),
