@@ -2,7 +2,9 @@
 #pragma once
 
 #include "core/settings.h"
+
 #include "format/frame.h"
+#include <gio/gio.h>
 
 typedef enum {
   TM_PROGRAM_IO_INHERIT, /* the program keeps our input, output and terminal */
@@ -31,6 +33,7 @@ typedef struct {
 
   gboolean names_by_time;        /* in place of `output`, each session gets the default name */
   gboolean joins_later;          /* with `attach_to`, starting does not wait for the processes */
+  GCancellable *cancellable;     /* ends that wait; used only while starting, and may be NULL */
   gboolean is_controllable;      /* takes the requests of launch/control/client.h */
   TmReadSettings *read_settings; /* for sessions that those begin; NULL for `settings` */
   gconstpointer settings_data;   /* not copied: it must last until "finished" */

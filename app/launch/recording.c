@@ -202,6 +202,20 @@ static gboolean start_program(TmRecording *self, const TmLaunch *launch, GError 
   return self->pid != 0;
 }
 
+static void give_up(GCancellable *cancellable, gpointer target)
+{
+  tm_target_cancel(target);
+}
+
+static gboolean begin_unless_cancelled(TmRecording *self, GCancellable *cancellable, GError **error)
+{
+  gulong handler =
+      cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(give_up), self->target, NULL) : 0;
+  gboolean has_begun = tm_sequence_begin(self->sequence, NULL, error);
+  g_cancellable_disconnect(cancellable, handler);
+  return has_begun;
+}
+
 static gboolean attach(TmRecording *self, const TmLaunch *launch, GError **error)
 {
   self->pid = launch->attach_to;
@@ -213,7 +227,7 @@ static gboolean attach(TmRecording *self, const TmLaunch *launch, GError **error
   self->launch = tm_launch_copy(&described);
   self->sequence = tm_sequence_new(self->launch, NULL, self->target, &HOOKS, self);
   return tm_sequence_keep_metrics(self->sequence, error) &&
-         (self->begin_at != G_MAXINT64 || tm_sequence_begin(self->sequence, NULL, error));
+         (self->begin_at != G_MAXINT64 || begin_unless_cancelled(self, launch->cancellable, error));
 }
 
 TmRecording *tm_recording_start(const TmLaunch *launch, GError **error)

@@ -69,3 +69,16 @@ def test_standby_and_another_tidemarks_recording(window, tidemark, any_ruby):
     window.show_page("record").find("The chosen program has ended. Choose another.")
     window.press("Run a Command Instead")
     window.find("Command", "text")
+
+
+def test_stop_ends_the_wait_for_a_program_that_does_not_answer(window, tidemark, any_ruby):
+    with running(tidemark, any_ruby) as program:
+        choose(window.start(), program)
+        with program.stuck():
+            window.press("Start")
+            window.find("Reaching the program…", "label")
+            window.press("Stop")
+            window.find("Start", "push button")
+        program.work()
+        program.end()
+    assert not list(tidemark.home.rglob("*.tidemark"))

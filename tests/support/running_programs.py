@@ -13,7 +13,12 @@ end
 $0 = "shop <b>&amp; server"
 $stdout.sync = true
 puts Process.pid
-while gets
+while (line = gets)
+  if line == "stick\\n"
+    require "fiddle"
+    shell = Fiddle::Function.new(Fiddle::Handle::DEFAULT["system"], [:voidp], :int, need_gvl: true)
+    shell.call("echo stuck; read line")
+  end
   Job.new.wanted
   Job.new.unwanted
   puts Process.pid
@@ -29,6 +34,14 @@ class Program:
     def work(self):
         print(file=self.process.stdin, flush=True)
         assert int(self.process.stdout.readline()) == self.pid
+
+    @contextlib.contextmanager
+    def stuck(self):
+        """In C code that holds the GVL."""
+        print("stick", file=self.process.stdin, flush=True)
+        assert self.process.stdout.readline() == "stuck\n"
+        yield
+        self.work()
 
     def end(self):
         self.process.stdin.close()

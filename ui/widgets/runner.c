@@ -9,6 +9,7 @@ struct _TmRunner {
   TmSettingsStore *store;
   TmProgram program;
   TmRubyChoice choice;
+  GCancellable *reaching; /* while the chosen program is being reached */
   TmRecording *recording; /* the latest */
   gboolean running, paused, stopping, failed;
   char *status;
@@ -96,7 +97,7 @@ gboolean tm_runner_can_start(TmRunner *self)
 static void fail_to_start(TmRunner *self, const GError *error)
 {
   self->running = self->paused = FALSE;
-  set_status(self, error->message, TRUE);
+  set_status(self, error->message, !self->stopping);
   g_signal_emit(self, finished_signal, 0);
 }
 
@@ -131,7 +132,10 @@ static void launch_program(TmRunner *self, const TmSettings *settings)
 static void reach(GTask *task, gpointer runner, gpointer settings, GCancellable *cancellable)
 {
   TmRubyChoice choice = TM_RUNNER(runner)->choice;
-  TmLaunch launch = {.attach_to = choice.pid, .settings = settings, .io = TM_PROGRAM_IO_CAPTURE};
+  TmLaunch launch = {.attach_to = choice.pid,
+                     .settings = settings,
+                     .io = TM_PROGRAM_IO_CAPTURE,
+                     .cancellable = cancellable};
   GError *error = NULL;
   TmRecording *recording =
       tm_ruby_choice_check(choice, &error) ? tm_recording_start(&launch, &error) : NULL;
@@ -146,6 +150,7 @@ static void on_reached(GObject *runner, GAsyncResult *task, gpointer unused)
   TmRunner *self = TM_RUNNER(runner);
   g_autoptr(GError) error = NULL;
   g_autoptr(TmRecording) recording = g_task_propagate_pointer(G_TASK(task), &error);
+  g_clear_object(&self->reaching);
   if (!recording) {
     fail_to_start(self, error);
     return;
@@ -160,7 +165,10 @@ static void on_reached(GObject *runner, GAsyncResult *task, gpointer unused)
 /* Takes `settings`. */
 static void reach_chosen_program(TmRunner *self, TmSettings *settings)
 {
-  g_autoptr(GTask) task = g_task_new(self, NULL, on_reached, NULL);
+  self->reaching = g_cancellable_new();
+  g_autoptr(GTask) task = g_task_new(self, self->reaching, on_reached, NULL);
+  /* A recording that began all the same has to be stopped. */
+  g_task_set_check_cancellable(task, FALSE);
   g_task_set_task_data(task, settings, (GDestroyNotify)tm_settings_free);
   g_task_run_in_thread(task, reach);
   g_clear_object(&self->recording);
@@ -191,6 +199,8 @@ void tm_runner_stop(TmRunner *self)
   show_running(self);
   if (self->recording)
     tm_recording_stop(self->recording);
+  else
+    g_cancellable_cancel(self->reaching);
 }
 
 void tm_runner_toggle_pause(TmRunner *self)
