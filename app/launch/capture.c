@@ -4,6 +4,7 @@
 #include "launch/door.h"
 #include "launch/flight/ring.h"
 #include "launch/flight/saver.h"
+#include "launch/flight/wreck.h"
 #include "launch/lifeline.h"
 #include "launch/session-writer.h"
 
@@ -102,6 +103,10 @@ static gboolean prepare(TmCapture *capture, GError **error)
   capture->folder->control->is_endless = launch->keep > 0;
   if (launch->attach_to || tm_launch_stands_by(launch) || launch->keep > 0)
     capture->lifeline = tm_lifeline_hold(capture->folder->control);
+  if (launch->keep > 0 && launch->output) {
+    g_autofree char *stem = choose_stem(launch->output);
+    tm_wreck_set_aside(launch->output, stem, capture->tell, capture->tell_data);
+  }
   capture->door = tm_door_open(capture->folder);
   capture->path =
       launch->output ? g_strdup(launch->output) : tm_folder_file(capture->folder, TM_UNSAVED_NAME);

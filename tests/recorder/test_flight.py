@@ -109,6 +109,20 @@ def test_a_save_and_then_a_kill_of_everything(tidemark, any_ruby):
     assert max(numbers(tidemark, recovered)) >= in_file + 3
 
 
+def test_a_restart_keeps_the_file_of_a_crash(tidemark, any_ruby):
+    def run(ending, status):
+        return tidemark.run("record", "-o", "run.tidemark", "--keep", 5, "--", any_ruby,
+                            "--disable-gems", "-e", ending, status=status).stderr
+
+    run("Process.kill(:KILL, $$)", 137)
+    assert "run-crash-1.tidemark" in run("exit 3", 3)
+    assert "run-crash-2.tidemark" in run("Process.kill(:TERM, $$); sleep", 143)
+    assert "crash" not in run("exit", 0) + run("exit", 0)
+    assert {path.name: tidemark.summary(path)["exit_status"]
+            for path in tidemark.folder.glob("*.tidemark")} == {
+        "run-crash-1.tidemark": 137, "run-crash-2.tidemark": 3, "run.tidemark": 0}
+
+
 def test_it_goes_on_after_a_full_disk_and_keeps_a_killed_programs_end(tidemark, any_ruby):
     source = "step until IO.select([$stdin], [], [], 0); Process.kill(:KILL, $$)"
     with tidemark.start_recording(command(tidemark, any_ruby, source), *FLAGS,

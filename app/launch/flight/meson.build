@@ -6,4 +6,5 @@ launch_sources += files(
   'saver.c',
   'tape.c',
   'triggers.c',
+  'wreck.c',
 )

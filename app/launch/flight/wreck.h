@@ -1,0 +1,9 @@
+/* A server that crashes is started again with the same options, which must not cost the recording
+ * of that crash. */
+#pragma once
+
+#include "launch/launch.h"
+
+/* If `path` holds a session that was cut short or whose program failed, renames it with `stem`, and
+ * says so. */
+void tm_wreck_set_aside(const char *path, const char *stem, TmTell *tell, gpointer data);
