@@ -105,7 +105,9 @@ static gboolean prepare(TmCapture *capture, GError **error)
     capture->lifeline = tm_lifeline_hold(capture->folder->control);
   if (launch->keep > 0 && launch->output) {
     g_autofree char *stem = choose_stem(launch->output);
-    tm_wreck_set_aside(launch->output, stem, capture->tell, capture->tell_data);
+    g_autofree char *news = tm_wreck_set_aside(launch->output, stem);
+    if (news)
+      capture->tell(capture->tell_data, news);
   }
   capture->door = tm_door_open(capture->folder);
   capture->path =

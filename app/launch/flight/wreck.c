@@ -28,10 +28,10 @@ static gboolean has_ended_badly(const char *path)
                                                            : status > 0 || !session->complete;
 }
 
-void tm_wreck_set_aside(const char *path, const char *stem, TmTell *tell, gpointer data)
+char *tm_wreck_set_aside(const char *path, const char *stem)
 {
   if (!has_ended_badly(path))
-    return;
+    return NULL;
   g_autofree char *place = NULL;
   for (int number = 1; number <= MAX_WRECKS && (!place || g_file_test(place, G_FILE_TEST_EXISTS));
        number++) {
@@ -39,9 +39,7 @@ void tm_wreck_set_aside(const char *path, const char *stem, TmTell *tell, gpoint
     place = g_strdup_printf("%s-crash-%d.tidemark", stem, number);
   }
   if (g_rename(path, place) != 0)
-    return;
+    return NULL;
   g_autofree char *name = g_filename_display_name(place);
-  g_autofree char *text =
-      g_strdup_printf(_("The last run ended badly. Its session is now in %s"), name);
-  tell(data, text);
+  return g_strdup_printf(_("The last run ended badly. Its session is now in %s"), name);
 }

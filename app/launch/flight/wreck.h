@@ -2,8 +2,8 @@
  * of that crash. */
 #pragma once
 
-#include "launch/launch.h"
+#include <glib.h>
 
 /* If `path` holds a session that was cut short or whose program failed, renames it with `stem`, and
- * says so. */
-void tm_wreck_set_aside(const char *path, const char *stem, TmTell *tell, gpointer data);
+ * returns a sentence that says so. Otherwise NULL. */
+char *tm_wreck_set_aside(const char *path, const char *stem);
