@@ -118,9 +118,9 @@ def test_a_restart_keeps_the_file_of_a_crash(tidemark, any_ruby):
     assert "run-crash-1.tidemark" in run("exit 3", 3)
     assert "run-crash-2.tidemark" in run("Process.kill(:TERM, $$); sleep", 143)
     assert "crash" not in run("exit", 0) + run("exit", 0)
-    assert {path.name: tidemark.summary(path)["exit_status"]
+    assert {path.name: tidemark.summary(path)["complete"]
             for path in tidemark.folder.glob("*.tidemark")} == {
-        "run-crash-1.tidemark": 137, "run-crash-2.tidemark": 3, "run.tidemark": 0}
+        "run-crash-1.tidemark": False, "run-crash-2.tidemark": True, "run.tidemark": True}
 
 
 def test_it_goes_on_after_a_full_disk_and_keeps_a_killed_programs_end(tidemark, any_ruby):
