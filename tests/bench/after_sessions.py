@@ -37,15 +37,17 @@ SESSIONS = [
 
 def measure_speeds(tidemark: Tidemark, ruby: Ruby, flags: list[str]) -> None:
     with standing_by(tidemark, [ruby, *flags], PROGRAM) as program:
-        before = program("seconds")
+        label, before = " ".join([ruby.label, *flags]), program("seconds")
+        if flags:
+            # YJIT's second compilation need not be as good as its first, so that is the peer.
+            program("TracePoint.new(:call) {}.enable(target: Ractor.method(:new)) {}")
+            first, before = before, program("seconds")
+            measure.report(f"{label}: time after any TracePoint", before / first)
         for name, mode, collectors in SESSIONS:
             with program.session(*collectors, mode=mode, initial="on"):
                 program("3.times { work }")
-            title = f"{' '.join([ruby.label, *flags])}: time after {name}"
-            if flags and ruby.version == (3, 1):  # whose YJIT compiles no method twice
-                measure.report(title, program("seconds") / before)
-            else:
-                measure.at_most(title, program("seconds") / before, 1.1)
+            title = f"{label}: time after {name}"
+            measure.at_most(title, program("seconds") / before, 1.1)
 
 
 def measure_growth(tidemark: Tidemark, ruby: Ruby) -> None:

@@ -24,6 +24,9 @@ from support.tidemark import Tidemark
 
 SECONDS, SESSIONS = 10, 3
 EDGE_SECONDS = 0.005  # a request this near the start or end may fall on either side
+COLLECTORS: dict[str, list[str]] = {
+    "no collector": [], "a wide wildcard and a typo": ["*Controller#*", "typo"],
+}
 
 Row = dict[str, Any]
 Record = Callable[[Tidemark, int, Path, float], None]
@@ -64,9 +67,13 @@ def loading(server: redmine.Server, name: str) -> Iterator[None]:
     measure.at_most(f"{name}: clients with a failed request", len(failures), 0)
 
 
+def start_of(row: Row) -> float:
+    return float(row["start"])
+
+
 def nearest(rows: list[Row], start: float) -> Row:
-    at = bisect.bisect(rows, start, key=lambda row: float(row["start"]))
-    return min(rows[max(at - 1, 0):at + 1], key=lambda row: abs(row["start"] - start))
+    at = bisect.bisect(rows, start, key=start_of)
+    return min(rows[max(at - 1, 0):at + 1], key=lambda row: abs(start_of(row) - start))
 
 
 def find_origin(requests: list[Row], rows: list[Row]) -> float:
@@ -82,7 +89,7 @@ def check(tidemark: Tidemark, name: str, session: Path, rows: list[Row]) -> None
     summary = tidemark.summary(session)
     measure.at_most(f"{name}: warnings", len(summary["warnings"]) + (not summary["complete"]), 0)
     requests = sorted((request for request in listed(session)["requests"]
-                       if not request["unfinished"]), key=lambda request: request["start"])
+                       if not request["unfinished"]), key=start_of)
     origin = find_origin(requests, rows)
     first, last = requests[0]["start"], max(row["start"] + row["duration"] for row in requests)
     measure.at_least(f"{name}: seconds from first request to last", last - first, 0.8 * SECONDS)
@@ -131,14 +138,14 @@ def run(name: str, record: Record, prefix: list[str | Path]) -> None:
                 settings.unlink()
             server.load(40)
             stop_url = f"http://127.0.0.1:{server.port}/longest-stop"
-            for label, names in ("no collector", []), ("two collectors", ["*Controller#*", "typo"]):
+            for label, names in COLLECTORS.items():
                 if names:
                     tidemark.run("collectors", "add", *names)
                 puma.get(stop_url)
                 record(tidemark, server.pid, tidemark.folder / f"{len(names)}-idle.tidemark", 1)
                 measure.report(f"{name}: longest stop with {label}, ms of CPU",
                                1000 * float(puma.get(stop_url)))
-        rows = sorted(json.loads(log.read_text()), key=lambda row: row["start"])
+        rows = sorted(json.loads(log.read_text()), key=start_of)
         for number, session in enumerate(sessions, 1):
             check(tidemark, f"{name} {number}", session, rows)
 
