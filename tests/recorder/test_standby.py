@@ -204,6 +204,7 @@ def test_sessions_leave_nothing_behind(tidemark, ruby):
     controls = [dormant.control_file(tidemark, *flags) for flags in SETTINGS]
     with obeying(tidemark, [ruby], TRACES + "obey", launcher.env) as program:
         n_tasks = program.count_tasks()
+        assert n_tasks == (3 if ruby.version >= (3, 3) else 2)  # the sleeper, and Ruby's timer
 
         def traces_after(n_sessions):
             for number in range(n_sessions):

@@ -29,6 +29,8 @@ void *tm_reserve(size_t size)
   void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
   if (memory == MAP_FAILED)
     return NULL;
+  /* Otherwise Linux joins it to an arena of malloc's beside it, which the probes then miss. */
+  madvise(memory, size, MADV_DONTDUMP);
   return memory;
 }
 

@@ -36,6 +36,7 @@ enum {
   RUBY_STATIC_SYMBOL_TAG = 0x0c,
   RUBY_HOOK_SAFE = 1,
   RUBY_HOOK_RAW_ARG = 4,
+  RUBY_UNBLOCK_IS_SIGNAL_SAFE = 2,
   RUBY_THREAD_EVENT_READY = 2,
   RUBY_THREAD_EVENT_RESUMED = 4,
   RUBY_THREAD_EVENT_SUSPENDED = 8,
@@ -137,6 +138,8 @@ ID rb_sym2id(VALUE symbol);
 VALUE rb_sym2str(VALUE symbol);
 void *rb_thread_call_without_gvl(void *(*function)(void *), void *data, void (*unblock)(void *),
                                  void *unblock_data);
+void *rb_nogvl(void *(*function)(void *), void *data, void (*unblock)(void *), void *unblock_data,
+               int flags);
 int rb_thread_alone(void);
 VALUE rb_thread_current(void);
 VALUE rb_thread_main(void);

@@ -63,7 +63,9 @@ static int find_code(struct dl_phdr_info *library, size_t size, void *unused)
 void tm_waking_prepare(void)
 {
   dl_iterate_phdr(find_code, NULL);
-  rb_thread_call_without_gvl(find_offset, (void *)tm_vm_current_context()->thread, ignore, &offset);
+  /* Without the flag, Ruby before 3.3 would start a thread for the purpose. */
+  rb_nogvl(find_offset, (void *)tm_vm_current_context()->thread, ignore, &offset,
+           RUBY_UNBLOCK_IS_SIGNAL_SAFE);
 }
 
 static bool is_rubys(uintptr_t code)
