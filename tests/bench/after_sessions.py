@@ -47,14 +47,18 @@ def measure_speeds(tidemark: Tidemark, ruby: Ruby, flags: list[str]) -> None:
             with program.session(*collectors, mode=mode, initial="on"):
                 program("3.times { work }")
             title = f"{label}: time after {name}"
-            measure.at_most(title, program("seconds") / before, 1.1)
+            if flags and ruby.version == (3, 1):  # whose YJIT does not recover from two restarts
+                measure.report(title, program("seconds") / before)
+            else:
+                measure.at_most(title, program("seconds") / before, 1.1)
 
 
 def measure_growth(tidemark: Tidemark, ruby: Ruby) -> None:
-    with standing_by(tidemark, [ruby, *ruby.yjit_flags], PROGRAM) as program:
+    flags = ruby.yjit_flags if ruby.version > (3, 1) else []
+    with standing_by(tidemark, [ruby, *flags], PROGRAM) as program:
         sizes = []
-        for count in 10, MANY:
-            for _ in range(count):
+        for _ in range(2):  # in the first round, the heap grows to hold the garbage
+            for _ in range(MANY):
                 with program.session("Cart#t*", mode="sample"):
                     program("200.times { CART.total(1) }")
             sizes.append(program("sizes"))
