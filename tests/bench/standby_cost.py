@@ -50,8 +50,9 @@ def run_round(command: list[str], control: bytes) -> dict[str, float]:
         for program in programs.values():
             assert program.stdin
             program.stdin.close()
-        return {name: float(program.stdout.read()) for name, program in programs.items()
-                if program.stdout}
+        times = {name: float(program.stdout.read()) for name, program in programs.items()
+                 if program.stdout}
+    return times
 
 
 def measure_work(ruby: Ruby, workload: str, control: bytes) -> None:
