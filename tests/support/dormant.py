@@ -63,10 +63,13 @@ class Session:
     def wait_for(self, n_processes: int = 1) -> None:
         soon(lambda: sum(end > 0 for end, _ in self.spools()) >= n_processes)
 
-    def stop(self) -> None:
+    def ask_to_stop(self) -> None:
         with (self.folder / "control").open("r+b") as control:
             control.seek(_STOPPED)
             control.write(b"\1")
+
+    def stop(self) -> None:
+        self.ask_to_stop()
         soon(lambda: all(closed for _, closed in self.spools()))
         assert not (self.folder / "unsupported").exists()
         shutil.rmtree(self.folder)
