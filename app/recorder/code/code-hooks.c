@@ -179,6 +179,23 @@ void tm_code_hook(VALUE code)
     tm_code_hook((VALUE)twin);
 }
 
+/* Ruby leaves a disabled TracePoint's hook in a list that has others. If it later cleaned out the
+ * last one, it would free the list while the body still points to it. The hooks are not freed, as a
+ * thread may be running them. */
+static void drop_deleted_hooks(HookList *list)
+{
+  list->events = 0;
+  list->kind = list_kind; /* this word also has the request for cleaning */
+  for (Hook **link = &list->first; *link;) {
+    if ((*link)->flags & RUBY_HOOK_DELETED) {
+      *link = (*link)->next;
+    } else {
+      list->events |= (*link)->events;
+      link = &(*link)->next;
+    }
+  }
+}
+
 /* The list stays, for the next time: a thread may be about to run it. Returns whether the body is
  * left without hooks. */
 static bool unhook(VALUE code)
@@ -188,9 +205,7 @@ static bool unhook(VALUE code)
   Code *volatile fields = (Code *)code;
   HookList *list = list_of(fields);
   *our_place(list) = NULL;
-  list->events = 0;
-  for (const Hook *hook = list->first; hook; hook = hook->next)
-    list->events |= hook->events;
+  drop_deleted_hooks(list);
   if (jit_has_seen(fields))
     tm_jit_note_stale_code();
   if (!lists)
