@@ -91,6 +91,14 @@ static gboolean is_counting_down(const TmRegisters *registers)
          (registers->orig_rax != SYS_futex && registers->orig_rax != SYS_restart_syscall);
 }
 
+/* Ruby would raise EINTR if it were woken in one of these, rather than wait on. */
+static gboolean is_fragile(const TmRegisters *registers)
+{
+  guint64 call = registers->orig_rax;
+  return call == SYS_open || call == SYS_openat || call == SYS_fcntl || call == SYS_ioctl ||
+         call == SYS_write;
+}
+
 /* As Linux would have restarted it. restart_syscall then gives EINTR, and libc waits again. */
 static TmRegisters resumed_from(TmRegisters registers)
 {
@@ -144,7 +152,8 @@ static TmDetourResult divert(const Task *task, const TmRegisters *registers)
   if (task->is_filtered && !tm_seccomp_allows_attaching(pid))
     return TM_DETOUR_FILTERED;
 
-  gboolean is_waiting = is_restarting(registers) || has_result(registers, -EINTR);
+  gboolean is_waiting =
+      (is_restarting(registers) && !is_fragile(registers)) || has_result(registers, -EINTR);
   g_autofree TmCall *calls = g_new(TmCall, task->n_calls);
   gsize n_calls = 0;
   for (gsize i = 0; i < task->n_calls; i++)

@@ -11,7 +11,7 @@ typedef struct {
   guint64 function; /* 0 for the system call `number` */
   guint64 number;
   guint64 arguments[6];
-  gboolean is_for_waits; /* it is left out unless the thread is waiting in a system call */
+  gboolean is_for_waits; /* it is left out unless the thread is in a wait that Ruby resumes */
 } TmCall;
 
 typedef enum {

@@ -1,10 +1,14 @@
 #include "recorder/base/waking.h"
 
 #include "recorder/base/job-requests.h"
+#include "recorder/base/readable.h"
 #include "recorder/base/recorder.h"
 
 #include <link.h>
 #include <unistd.h>
+
+extern VALUE rb_cFile, rb_cIO;
+int rb_during_gc(void);
 
 enum {
   WORDS_TO_SEARCH = 56,
@@ -19,6 +23,18 @@ typedef struct {
   void *data;
 } Unblocking;
 
+/* These methods raise EINTR instead of waiting on. So does opening a FIFO, which is why methods of
+ * the classes IO and File are left alone too, except those in PATIENT. */
+static const char *const FRAGILE[] = {"sysread", "syswrite",   "fcntl",
+                                      "ioctl",   "initialize", "reopen"};
+static const char *const PATIENT[] = {"select", "popen"};
+
+enum {
+  N_FRAGILE = sizeof FRAGILE / sizeof *FRAGILE,
+  N_PATIENT = sizeof PATIENT / sizeof *PATIENT,
+};
+
+static ID fragile_names[N_FRAGILE], patient_names[N_PATIENT];
 static pthread_mutex_t waking_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool has_ended;
 static size_t offset; /* of that part; 0 if unknown */
@@ -62,6 +78,10 @@ static int find_code(struct dl_phdr_info *library, size_t size, void *unused)
 
 void tm_waking_prepare(void)
 {
+  for (int i = 0; i < N_FRAGILE; i++)
+    fragile_names[i] = rb_intern(FRAGILE[i]);
+  for (int i = 0; i < N_PATIENT; i++)
+    patient_names[i] = rb_intern(PATIENT[i]);
   dl_iterate_phdr(find_code, NULL);
   /* Without the flag, Ruby before 3.3 would start a thread for the purpose. */
   rb_nogvl(find_offset, (void *)tm_vm_current_context()->thread, ignore, &offset,
@@ -73,13 +93,39 @@ static bool is_rubys(uintptr_t code)
   return code - ruby_code.start < ruby_code.size;
 }
 
+static bool is_among(ID name, const ID *names, int count)
+{
+  while (count > 0 && names[count - 1] != name)
+    count--;
+  return count > 0;
+}
+
+/* For a thread that cannot leave its wait. Needs the lock, so that no GC begins to move objects. */
+static bool would_wait_on(const TmVmThread *thread)
+{
+  const TmVmFrame *frame = tm_vm_context_of(thread)->frame;
+  if (rb_during_gc() || !frame || !tm_is_readable(frame->env, sizeof *frame->env))
+    return false;
+  if (!tm_frame_is_c_method(frame))
+    return true;
+  const TmMethodEntry *method = (const TmMethodEntry *)frame->env[TM_ENV_METHOD];
+  if (!tm_is_readable(method, sizeof *method))
+    return false;
+  if (frame->self == rb_cIO || frame->self == rb_cFile)
+    return is_among(method->called_name, patient_names, N_PATIENT);
+  return !is_among(method->called_name, fragile_names, N_FRAGILE);
+}
+
 /* A native extension's own function could cancel what the program is waiting for. */
 static void unblock(const TmVmThread *thread)
 {
   Unblocking *part = unblocking_at(thread, offset);
   if (pthread_mutex_trylock(&part->lock) != 0)
     return;
-  if (is_rubys((uintptr_t)part->function))
+  tm_lock();
+  bool is_harmless = is_rubys((uintptr_t)part->function) && would_wait_on(thread);
+  tm_unlock();
+  if (is_harmless)
     part->function(part->data);
   pthread_mutex_unlock(&part->lock);
 }
