@@ -20,6 +20,7 @@
 enum {
   TYPE_MASK = 0x1f,
   TYPE_OBJECT = 0x01,
+  RUBY_STACK_NEEDED = 4 << 10, /* bytes */
 };
 
 static VALUE ruby_half;
@@ -37,27 +38,17 @@ static bool is_error_plain(void)
   return !tm_is_true(error) || (!(error & 7) && (*(const VALUE *)error & TYPE_MASK) == TYPE_OBJECT);
 }
 
+/* An overflow half-way would leave some hooks behind. */
+static bool has_stack_to_spare(void)
+{
+  const TmVmFrame *frame = tm_vm_current_context()->frame;
+  return !ruby_stack_check() && (uintptr_t)frame > (uintptr_t)frame->sp + RUBY_STACK_NEEDED;
+}
+
 bool tm_sessions_may_change(void)
 {
   return tm_vm_current_context()->thread->ractor == tm_vm_main_thread()->ractor &&
-         !ruby_stack_check() && is_error_plain();
-}
-
-/* No other thread runs meanwhile, and an exception that one has sent stays for the program: the job
- * would swallow it. Returns false if `work` raised. */
-static bool run_undisturbed(VALUE (*work)(VALUE), VALUE argument)
-{
-  int saved = errno, failed;
-  VALUE error = rb_errinfo();
-  uint32_t *mask = (uint32_t *)&tm_vm_current_context()->masked_interrupts;
-  uint32_t before = *mask;
-  *mask |= TM_INTERRUPT_TIMER | TM_INTERRUPT_WAKE | TM_INTERRUPT_JOB | TM_INTERRUPT_SIGNAL;
-  rb_protect(work, argument, &failed);
-  *mask = before;
-  if (rb_errinfo() != error)
-    rb_set_errinfo(error);
-  errno = saved;
-  return !failed;
+         has_stack_to_spare() && is_error_plain();
 }
 
 static VALUE stop_sources(VALUE unused)
@@ -81,7 +72,7 @@ static void drop_tables(void)
 static void take_down(void)
 {
   tm_threads_stop();
-  run_undisturbed(stop_sources, 0);
+  tm_vm_run_undisturbed(stop_sources, 0);
   tm_gvl_hooks_stop();
   drop_tables();
   tm_warden_dismiss();
@@ -102,7 +93,7 @@ static VALUE conclude(VALUE unused)
 
 void tm_session_conclude(void)
 {
-  run_undisturbed(conclude, 0);
+  tm_vm_run_undisturbed(conclude, 0);
 }
 
 static VALUE set_up(VALUE folder)
@@ -156,7 +147,7 @@ static void begin(const char *folder, const char *pass, TmArrival arrival)
     drop_tables();
     return;
   }
-  if (!run_undisturbed(set_up, (VALUE)folder))
+  if (!tm_vm_run_undisturbed(set_up, (VALUE)folder))
     tm_access_decline(folder, "an error as recording began");
   if (tm_recorder.phase == TM_PHASE_RECORDING)
     tm_recorder_get_going(arrival != TM_ARRIVAL_WITH_PROGRAM);

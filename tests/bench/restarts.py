@@ -49,7 +49,8 @@ def restart(program: Process, launcher: dormant.Launcher, controls: list[bytes])
     while True:
         session = launcher.open_session(random.choice(controls), n_processes=0)
         if not follows(program, session, True):
-            return count, "it did not join"
+            notes = "".join(path.read_text() for path in session.folder.glob("unsupported"))
+            return count, f"it did not join. {notes}"
         count += 1
         if time.monotonic() > deadline:
             return count, ""
@@ -75,7 +76,8 @@ def try_program(ruby: Ruby, name: str, controls: list[bytes]) -> tuple[int, bool
                 said = program.communicate(timeout=PATIENCE)[0]
     is_harmed = (fault, said, program.returncode) != ("", "done\n", 0)
     if is_harmed:
-        print(f"{ruby.label}, {name}, session {count}: {fault}\n{said[:9000]}", file=sys.stderr)
+        print(f"{ruby.label}, {name}, session {count}: {fault} (exit {program.returncode})",
+              said[:9000], sep="\n", file=sys.stderr)
     return count, is_harmed
 
 

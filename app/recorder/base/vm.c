@@ -2,6 +2,7 @@
 
 #include "recorder/base/readable.h"
 
+#include <errno.h>
 #include <pthread.h>
 
 enum {
@@ -252,6 +253,30 @@ const TmContext *tm_vm_current_context(void)
 bool tm_vm_is_in_hook(void)
 {
   return event_word && word_of((VALUE)tm_vm_current_context(), event_word);
+}
+
+bool tm_vm_run_undisturbed(VALUE (*work)(VALUE), VALUE argument)
+{
+  static const TmEvent no_event;
+  int saved = errno, failed;
+  VALUE error = rb_errinfo();
+  TmContext *context = (TmContext *)tm_vm_current_context();
+  uint32_t mask = context->masked_interrupts;
+  context->masked_interrupts |=
+      TM_INTERRUPT_TIMER | TM_INTERRUPT_WAKE | TM_INTERRUPT_JOB | TM_INTERRUPT_SIGNAL;
+  /* Ruby announces only GCs and allocations while it believes that an event is under way. */
+  const TmEvent **event = (const TmEvent **)context + event_word;
+  bool mutes = event_word && !*event;
+  if (mutes)
+    *event = &no_event;
+  rb_protect(work, argument, &failed);
+  if (mutes)
+    *event = NULL;
+  context->masked_interrupts = mask;
+  if (rb_errinfo() != error)
+    rb_set_errinfo(error);
+  errno = saved;
+  return !failed;
 }
 
 const TmContext *tm_vm_running_context(void)

@@ -122,6 +122,10 @@ const TmContext *tm_vm_current_context(void);
 /* Whether Ruby is announcing an event to the current thread. */
 bool tm_vm_is_in_hook(void);
 
+/* Runs Ruby code that the program must not notice: no other thread runs meanwhile, no TracePoint
+ * fires, and an exception that a thread has sent stays pending. Returns false if `work` raised. */
+bool tm_vm_run_undisturbed(VALUE (*work)(VALUE), VALUE argument);
+
 const TmVmThread *tm_vm_thread_of(VALUE object);
 
 /* The main Ractor's context that Ruby sends requests for jobs to: as a rule, the one that held the
