@@ -28,7 +28,16 @@ gboolean tm_cli_parse(char ***arguments, const char *operands, const char *summa
       exit(TM_EXIT_OK);
     }
   }
-  return g_option_context_parse_strv(context, arguments, error);
+  g_autoptr(GError) failure = NULL;
+  if (g_option_context_parse_strv(context, arguments, &failure))
+    return TRUE;
+  if (g_error_matches(failure, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION) && operands &&
+      g_str_has_prefix(operands, "-- "))
+    g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+                _("%s. If it is the program’s, put “--” before the command."), failure->message);
+  else
+    g_propagate_error(error, g_steal_pointer(&failure));
+  return FALSE;
 }
 
 gboolean tm_cli_number(const char *option, const char *text, double *number, GError **error)

@@ -35,21 +35,30 @@ static gboolean refuse(const char *message, GError **error)
   return FALSE;
 }
 
+static gboolean read_seconds(const char *option, const char *text, double *seconds, GError **error)
+{
+  if (tm_cli_number(option, text, seconds, NULL))
+    return TRUE;
+  g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
+              _("%s needs a number such as 1.5, in seconds, not “%s”"), option, text);
+  return FALSE;
+}
+
 static gboolean read_duration(const char *text, double *seconds, GError **error)
 {
-  return tm_cli_number("--duration", text, seconds, error) &&
+  return read_seconds("--duration", text, seconds, error) &&
          (*seconds > 0 || refuse(_("--duration must be above zero"), error));
 }
 
 static gboolean read_delay(const char *text, double *seconds, GError **error)
 {
-  return tm_cli_number("--delay", text, seconds, error) &&
+  return read_seconds("--delay", text, seconds, error) &&
          (*seconds >= 0 || refuse(_("--delay cannot be below zero"), error));
 }
 
 static gboolean read_keep(const char *text, double *seconds, GError **error)
 {
-  return tm_cli_number("--keep", text, seconds, error) &&
+  return read_seconds("--keep", text, seconds, error) &&
          (*seconds > 0 || refuse(_("--keep must be above zero"), error));
 }
 

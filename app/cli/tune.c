@@ -98,7 +98,8 @@ int tm_command_tune(char ***arguments, GError **error)
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
        _("Keep the first, untuned run in this file"), _("FILE")},
-      {"runs", 0, 0, G_OPTION_ARG_INT, &runs, _("Runs of each setting (default: 5)"), "N"},
+      {"runs", 0, 0, G_OPTION_ARG_INT, &runs, _("Runs of each setting, from 3 to 100 (default: 5)"),
+       "N"},
       {"ready", 0, 0, G_OPTION_ARG_FILENAME, &ready,
        _("For a server: a shell command that succeeds once it is ready"), _("COMMAND")},
       {"load", 0, 0, G_OPTION_ARG_FILENAME, &load,

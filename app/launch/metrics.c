@@ -193,6 +193,12 @@ static gboolean check_path(const TmLaunch *launch, const char *path, GError **er
     g_set_error(error, TM_ERROR, TM_ERROR_USAGE,
                 _("The metrics would replace “%s”, which the command uses. Choose another name."),
                 name);
+  else if (!g_str_has_suffix(path, ".prom") && stat(path, &old) == 0 && old.st_size > 0 &&
+           !holds_metrics(path))
+    g_set_error(
+        error, TM_ERROR, TM_ERROR_USAGE,
+        _("The metrics would replace “%s”, which holds something else. Choose another name."),
+        name);
   else
     return TRUE;
   return FALSE;

@@ -106,9 +106,9 @@ listener = UNIXServer.new("socket")
 trap("TERM") { sleep 0.05; File.delete("socket"); note "stop"; exit }
 6.times do |served|
   client = listener.accept
-  before = GC.count
+  before, time = GC.count, GC.total_time
   App.new.call("PATH_INFO" => served < 3 ? "/cold" : "/warm", "REQUEST_METHOD" => "GET")
-  note "gcs #{GC.count - before}" if served >= 3
+  note "gcs #{GC.count - before} #{GC.total_time - time}" if served >= 3
   client.close
 end
 sleep
@@ -127,11 +127,15 @@ def test_a_server_is_warmed_up_measured_and_stopped(tidemark, any_ruby):
     assert not (tidemark.folder / "load.env").read_text()
     assert (result["collector"], result["p99_of"]) == ("request:*", "latency")
 
-    counts = [sum(int(line.split()[1]) for line in run.splitlines()[:3]) for run in runs[1:]]
-    n = len(result["candidates"])
+    def own_median(index, column):
+        n = len(result["candidates"])
+        return sorted(sum(int(line.split()[column]) for line in run.splitlines()[:3])
+                      for i, run in enumerate(runs[1:]) if (i + i // n) % n == index)[1]
+
     for index, candidate in enumerate(result["candidates"]):
-        own = sorted(count for i, count in enumerate(counts) if (i + i // n) % n == index)
-        assert candidate["gc_count"]["new"]["median"] == own[1], candidate["id"]
+        assert candidate["gc_count"]["new"]["median"] == own_median(index, 1), candidate["id"]
+        # Ruby counts CPU time, so wall time is no less, also where only a sweep went on.
+        assert candidate["gc_time"]["new"]["median"] >= 0.5 * own_median(index, 2) / 1e6
     assert not leftovers(tidemark)
 
 

@@ -255,6 +255,8 @@ def test_paths_that_cannot_be_are_refused_before_the_program_starts(tidemark, an
         assert message in tidemark.run("record", "-o", "out", f"--metrics={path}", "--", any_ruby,
                                        program, status=2).stderr
     assert set(os.listdir(tidemark.folder)) == {"home", "here", "pipe", program.name}
+    assert "something else" in tidemark.run("record", "--metrics", program, "--", any_ruby, "-e", 1,
+                                            status=2).stderr
     assert program.read_text() == source
 
     for _ in range(2):

@@ -123,7 +123,11 @@ static void explain_best(TmTuning *tuning)
                TM_UNIT_DURATION);
   if (best->run_time.outcome != TM_OUTCOME_BETTER)
     tm_say(tuning->text, "%s", _("The run as a whole is not measurably faster."));
-  if (tuning->collector && !best->latency_gain)
+  if (!best->latency_gain && tuning->collector && best->p99.outcome == TM_OUTCOME_BETTER)
+    tm_say(
+        tuning->text, "%s",
+        _("The p99 latency fell too, but by too little to count, or by more than GC can explain."));
+  else if (tuning->collector && !best->latency_gain)
     tm_say(tuning->text,
            _("The p99 latency of %s is no better, so leave the settings alone if "
              "spikes are the problem."),

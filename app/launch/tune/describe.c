@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#define FEW_GCS 3
+
 static void add_figure(TmBlock *table, const TmChange *change, TmUnit unit, gboolean is_baseline)
 {
   g_autoptr(TmWords) words = tm_words_new();
@@ -14,6 +16,14 @@ static void add_figure(TmBlock *table, const TmChange *change, TmUnit unit, gboo
   tm_table_take_text(table, is_baseline || change->outcome == TM_OUTCOME_UNAVAILABLE
                                 ? g_strdup(value)
                                 : g_strdup_printf("%s (%s)", value, remark));
+}
+
+static gboolean has_few_gcs(const TmTuning *tuning)
+{
+  for (guint i = 0; i < tuning->candidates->len; i++)
+    if (((const TmCandidate *)tuning->candidates->pdata[i])->gc_count.new.median < FEW_GCS)
+      return TRUE;
+  return FALSE;
 }
 
 static void describe_figures(const TmTuning *tuning, TmSheet *sheet)
@@ -43,6 +53,10 @@ static void describe_figures(const TmTuning *tuning, TmSheet *sheet)
     tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
                  _("Boot and warm-up are left out of all but peak RSS, which is that of the "
                    "largest process."));
+  if (tuning->is_server && has_few_gcs(tuning))
+    tm_sheet_add(sheet, TM_BLOCK_NOTE, "%s",
+                 _("Some loads held so few GCs that their times depend on where those fell. A "
+                   "longer load is surer."));
 }
 
 static void describe_settings(const TmCandidate *candidate, TmSheet *sheet)

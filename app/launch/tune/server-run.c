@@ -26,12 +26,27 @@ static void measure_all_requests(TmRun *run, const TmSession *session, const TmS
   g_array_unref(all.slowest);
 }
 
+/* A large heap's sweep can last through a whole load, though its GC began before that. */
+static double time_stalled(const TmSession *session, const TmScope *scope)
+{
+  double total = 0;
+  for (guint32 row = 0; row < session->gcs.length; row++) {
+    const TmGc *gc = &session->gcs.rows[row];
+    for (guint32 i = 0; (gc->collected || scope->all_collections) && i < gc->n_stalls; i++) {
+      const TmStall *stall = &g_array_index(session->stalls, TmStall, gc->first_stall + i);
+      total += stall->start >= scope->from && stall->start <= scope->to ? stall->duration : 0;
+    }
+  }
+  return total;
+}
+
 void tm_run_measure_as_server(TmRun *run, const TmSession *session, const TmScope *scope)
 {
   double peak_rss = NAN;
   for (guint i = 0; i < session->processes->len; i++)
     peak_rss = fmax(peak_rss, tm_session_process(session, i)->peak_rss);
   run->values[TM_METRIC_PEAK_RSS] = peak_rss;
+  run->values[TM_METRIC_GC_TIME] = time_stalled(session, scope);
   run->values[TM_METRIC_RUN_TIME] = run->length;
   if (run->latencies->len == 0)
     measure_all_requests(run, session, scope);
