@@ -10,6 +10,8 @@
 #include "recorder/sessions.h"
 #include "recorder/standby.h"
 
+VALUE rb_yield(VALUE value);
+
 static VALUE check_layout(VALUE native, VALUE receiver, VALUE name)
 {
   bool is_known = tm_vm_check_layout(receiver, tm_class_of(receiver), rb_sym2id(name));
@@ -18,15 +20,49 @@ static VALUE check_layout(VALUE native, VALUE receiver, VALUE name)
   return tm_boolean(is_known);
 }
 
+typedef struct {
+  VALUE native, ruby_half, program, library_dirs;
+} Preparation;
+
+static bool is_prepared;
+
+static VALUE prepare_once(VALUE data)
+{
+  const Preparation *preparation = (const Preparation *)data;
+  tm_facts_gather(preparation->program, preparation->library_dirs);
+  tm_sessions_prepare(preparation->ruby_half);
+  tm_adoption_prepare();
+  TM_TELL_SOURCES(prepare, preparation->native);
+  if (tm_recorder_prepare()) {
+    rb_yield(tm_vm.nil);
+    is_prepared = true;
+  }
+  return tm_vm.nil;
+}
+
+static VALUE let_interrupts_in(VALUE mask)
+{
+  ((TmContext *)tm_vm_current_context())->masked_interrupts = (uint32_t)mask;
+  return tm_vm.nil;
+}
+
+/* The block is the Ruby half's part. Other threads run only during the first three steps, which can
+ * be done again if one of them forks, or kills this one. */
 static VALUE prepare(VALUE native, VALUE ruby_half, VALUE program, VALUE library_dirs)
 {
-  tm_facts_gather(program, library_dirs);
-  tm_sessions_prepare(ruby_half);
-  tm_adoption_prepare();
+  static bool has_tried;
+  if (has_tried)
+    return tm_boolean(is_prepared);
   tm_gvl_hooks_prepare();
   tm_waking_prepare();
-  TM_TELL_SOURCES(prepare, native);
-  return tm_boolean(tm_recorder_prepare());
+  TM_TELL_SOURCES(probe);
+  has_tried = true;
+  TmContext *context = (TmContext *)tm_vm_current_context();
+  uint32_t mask = context->masked_interrupts;
+  context->masked_interrupts |= TM_ALL_INTERRUPTS;
+  Preparation preparation = {native, ruby_half, program, library_dirs};
+  rb_ensure(prepare_once, (VALUE)&preparation, let_interrupts_in, mask);
+  return tm_boolean(is_prepared);
 }
 
 static VALUE record(VALUE native, VALUE folder, VALUE pass, VALUE is_late)

@@ -163,7 +163,7 @@ void tm_session_begin(const char *folder, const char *pass, TmArrival arrival)
     tm_access_decline(folder, "exiting");
   else if (tm_recorder.phase == TM_PHASE_IDLE)
     begin(folder, pass, arrival);
-  else if (!tm_access_is_in(folder))
+  else if (tm_recorder.phase != TM_PHASE_ENDED && !tm_access_is_in(folder)) /* else it asks again */
     tm_access_decline(folder, "already being recorded");
   errno = saved;
 }

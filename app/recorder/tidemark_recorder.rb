@@ -37,7 +37,7 @@ module TidemarkRecorder
 
     def ready?(folder)
       # Another thread may be loading it, or have loaded another copy.
-      @refusal = load_once unless defined?(@refusal) || claimed?
+      @refusal = load_once unless defined?(@refusal) || (claimed? && !abandoned?)
       return false unless defined?(@refusal)
 
       decline(folder, @refusal) if @refusal
@@ -48,25 +48,42 @@ module TidemarkRecorder
       defined?(RubyVM) && RubyVM.instance_variable_defined?(:@tidemark)
     end
 
-    # Returns why this Ruby cannot be recorded, if it cannot.
+    # The thread that was loading it has been killed, or was left behind by a fork.
+    def abandoned?
+      defined?(@loader) && !@loader.alive?
+    end
+
+    def claim
+      @loader = Thread.current
+      RubyVM.instance_variable_set(:@tidemark, self)
+      Object.const_set(:TidemarkRecorder, self) unless Object.const_defined?(:TidemarkRecorder)
+    end
+
+    # The next `attach` may bring other files.
+    def give_up(reason)
+      RubyVM.send(:remove_instance_variable, :@tidemark)
+      reason
+    end
+
+    # Returns why this Ruby cannot be recorded, if it cannot. Any step may be done again.
     def load_once
       ruby = "#{defined?(RUBY_ENGINE) ? RUBY_ENGINE : 'ruby'} #{RUBY_VERSION}"
       return ruby unless ruby =~ SUPPORTED
 
+      claim
       unfit = misfit
-      return "#{ruby} #{unfit}" if unfit
+      return give_up("#{ruby} #{unfit}") if unfit
 
-      RubyVM.instance_variable_set(:@tidemark, self)
       load_native_half
       return "#{ruby} (#{RUBY_PLATFORM}, unknown build)" unless ever_known_layout?
 
       "#{ruby} (out of resources)" unless prepare
+    rescue LoadError, SystemCallError => e
+      give_up("#{ruby} (#{e.message})")
     rescue StandardError, ScriptError => e
-      # The next `attach` may bring files that can be read.
-      RubyVM.send(:remove_instance_variable, :@tidemark) if e.is_a?(LoadError)
       "#{ruby} (#{e.message})"
     ensure
-      Object.send(:remove_const, :TidemarkRecorder)
+      Object.send(:remove_const, :TidemarkRecorder) if Object.const_defined?(:TidemarkRecorder)
     end
 
     # What rules out a Ruby of a supported version, or nil.
@@ -80,7 +97,11 @@ module TidemarkRecorder
 
     # Libraries replace `require` and `load`, but not this way to them.
     def load_native_half
-      Kernel.require_relative(beside("tidemark_native.so"))
+      native = const_get(:Native) if const_defined?(:Native, false)
+      unless native.respond_to?(:stand_by) # the last that it defines
+        remove_const(:Native) if native
+        Kernel.require_relative(beside("tidemark_native.so"))
+      end
       return unless Thread.current[:tidemark]
 
       $LOADED_FEATURES.reject! { |feature| feature.end_with?("/tidemark_native.so") }
@@ -91,11 +112,11 @@ module TidemarkRecorder
     end
 
     def prepare
-      RubyVM::InstructionSequence.compile_file(beside("tidemark_watcher.rb")).eval
-      return false unless Native.prepare(self, $PROGRAM_NAME, library_dirs)
-
-      Watcher.prepare
-      true
+      watcher = RubyVM::InstructionSequence.compile_file(beside("tidemark_watcher.rb"))
+      Native.prepare(self, $PROGRAM_NAME, library_dirs) do
+        watcher.eval
+        Watcher.prepare
+      end
     end
 
     # The launcher tells the user, so that the program's own output stays as it was.

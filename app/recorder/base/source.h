@@ -29,6 +29,9 @@ typedef struct {
 } TmLiveStall;
 
 typedef struct {
+  /* Before `prepare`, for checks that give up the GVL. It may be cut short there, and come again.
+   */
+  void (*probe)(void);
   /* Once in a process, outside any job. There is no control file yet, and there may never be one,
    * so it leaves no hook behind. It may give `native` methods for the Ruby half. */
   void (*prepare)(VALUE native);

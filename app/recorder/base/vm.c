@@ -262,8 +262,7 @@ bool tm_vm_run_undisturbed(VALUE (*work)(VALUE), VALUE argument)
   VALUE error = rb_errinfo();
   TmContext *context = (TmContext *)tm_vm_current_context();
   uint32_t mask = context->masked_interrupts;
-  context->masked_interrupts |=
-      TM_INTERRUPT_TIMER | TM_INTERRUPT_WAKE | TM_INTERRUPT_JOB | TM_INTERRUPT_SIGNAL;
+  context->masked_interrupts |= TM_ALL_INTERRUPTS;
   /* Ruby announces only GCs and allocations while it believes that an event is under way. */
   const TmEvent **event = (const TmEvent **)context + event_word;
   bool mutes = event_word && !*event;

@@ -43,6 +43,7 @@ enum {
   TM_INTERRUPT_WAKE = 0x2, /* by another thread, which may have left it an exception */
   TM_INTERRUPT_JOB = 0x4,
   TM_INTERRUPT_SIGNAL = 0x8,
+  TM_ALL_INTERRUPTS = 0xf,
 
   /* Indexes from a frame's `env`. */
   TM_ENV_METHOD = -2,

@@ -310,7 +310,6 @@ static void skip_time(TmRubyThread *thread, uint64_t start, uint64_t end)
 static void prepare(VALUE native)
 {
   tm_sampled_prepare();
-  tm_preemption_init();
 }
 
 static void reset(void)
@@ -335,6 +334,7 @@ static void start_sampling(void)
 }
 
 const TmSource tm_sampler_source = {
+    .probe = tm_preemption_init,
     .prepare = prepare,
     .start = start_sampling,
     .fork = reset,
