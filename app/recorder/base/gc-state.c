@@ -33,6 +33,6 @@ void tm_gc_set_running(bool running)
 uint64_t tm_gc_constant(const char *name)
 {
   VALUE value =
-      rb_hash_aref(rb_const_get(rb_mGC, rb_intern("INTERNAL_CONSTANTS")), tm_symbol(name));
+      rb_hash_lookup(rb_const_get(rb_mGC, rb_intern("INTERNAL_CONSTANTS")), tm_symbol(name));
   return tm_is_true(value) ? (uint64_t)rb_num2long(value) : 0;
 }

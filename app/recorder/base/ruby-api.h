@@ -122,7 +122,7 @@ VALUE rb_fiber_current(void);
 VALUE rb_fiber_scheduler_get(void);
 VALUE rb_funcallv(VALUE receiver, ID name, int argc, const VALUE *argv);
 VALUE rb_gv_get(const char *name);
-VALUE rb_hash_aref(VALUE hash, VALUE key);
+VALUE rb_hash_lookup(VALUE hash, VALUE key);
 const char *rb_id2name(ID id);
 VALUE rb_id2sym(ID id);
 VALUE rb_int2inum(intptr_t number);
