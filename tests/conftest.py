@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -72,6 +73,10 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # Started by nohup or in the background, every program would inherit these as ignored.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
     if config.getoption("tap"):
         config.option.verbose = 0  # failed assertions read it, and only the terminal defines it
         config.pluginmanager.register(TapReporter())
