@@ -51,6 +51,12 @@ class Program:
     def count_tasks(self):
         return len(os.listdir(f"/proc/{self.pid}/task"))
 
+    def is_asleep(self):
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a thread has just ended
+            return all("State:\tS" in status.read_text()
+                       for status in Path(f"/proc/{self.pid}/task").glob("*/status"))
+        return False
+
 
 @contextlib.contextmanager
 def obeying(tidemark, command, source, env=None):
@@ -271,14 +277,17 @@ def test_forked_children_stand_by_and_join(tidemark, ruby):
 def test_a_program_with_ractors_is_recorded_as_far_as_is_safe(tidemark, ruby):
     source = """
     Warning[:experimental] = false
-    def churn = 20.times.map { Ractor.new { Array.new(2000) { +"x" }.size } }
-                        .sum { _1.respond_to?(:value) ? _1.value : _1.take }
+    def result(ractor) = ractor.respond_to?(:value) ? ractor.value : ractor.take
+    def churn = 20.times.map { Ractor.new { Array.new(2000) { +"x" }.size } }.sum { result(_1) }
     $kept = Ractor.new { Ractor.receive }
     obey
     """
     with standing_by(tidemark, ruby, source, "--mode", "sample", "--heap") as program:
         with session_of(tidemark, program, "ractors") as session:
             assert program.ask("churn") == 40_000
+        # Ruby 3.4 by itself can abort if a Ractor's thread is still ending as the process exits.
+        assert program.ask("result($kept.send(7))") == 7
+        soon(program.is_asleep)
     assert [text for text in tidemark.summary(session)["warnings"] if "Ractor" in text]
 
 
