@@ -28,6 +28,7 @@ COMMON = "fibers abandoned threads kills timeouts throws signals naps classes fi
 PROGRAMS = {
     "processes": f"{COMMON} forks thread_forks execs daemons spawns",
     "compaction": f"{COMMON} compaction auto_compact overflows tracepoints",
+    "tracing": f"{COMMON} tracepoints tracing scheduler",
     "M:N threads": f"{COMMON} spawns",
     "Ractors": "fibers threads naps classes ractors",
 }

@@ -21,6 +21,23 @@ def work = Shop.new.then { [_1.total(300), _1.words(200), _1.call({ "PATH_INFO" 
 RIGHT = work
 def right? = work == RIGHT
 def child_ends_well?(&) = Process.wait2(fork(&))[1].success?
+def report_as_daemon = Process.daemon(true, true) && print(right?)
+def new_class = Class.new(Shop) { class_eval("def price(_) = 2", __FILE__, __LINE__) }
+def result_of(ractor) = ractor.respond_to?(:value) ? ractor.value : ractor.take
+
+# Runs its fibers only as its thread ends.
+class Scheduler
+  def initialize = @fibers = []
+  def fiber(&) = Fiber.new(&).tap { @fibers << _1 }
+  def close = @fibers.each(&:resume)
+  %i[block unblock io_wait kernel_sleep fiber_interrupt].each { define_method(_1) { |*| nil } }
+end
+
+def scheduled
+  results = []
+  Thread.new { Fiber.set_scheduler(Scheduler.new) && yield(results) }.join
+  results.empty? ? [false] : results
+end
 
 def raises?(error)
   yield
@@ -42,16 +59,16 @@ CHORES = {
   threads: -> { Array.new(3) { Thread.new { Fiber.new { right? }.resume } }.all?(&:value) },
   kills: -> { !waiting { Fiber.new { sleep }.resume }.kill.join.alive? },
   timeouts: -> { raises?(Timeout::Error) { Timeout.timeout(0.002) { loop { work } } } },
-  throws: -> { catch { |tag| 5.times { throw tag, right? } } },
+  throws: -> { catch { |tag| [1, 2].each { throw tag, right? if _1 == 2 } } },
   signals: -> { Process.kill("USR1", Process.pid) && SIGNALS.pop },
   naps: -> { IO.select([], nil, nil, 0.005).nil? },
   forks: -> { child_ends_well? { exit(Array.new(20) { right? }.all?) } },
   thread_forks: -> { Thread.new { child_ends_well? { exit!(right?) } }.value },
   execs: -> { child_ends_well? { exec("true") } },
-  daemons: -> { IO.popen("-") { _1 ? _1.read == "true" : Process.daemon(true, true) && print(right?) } },
+  daemons: -> { IO.popen("-") { |pipe| pipe ? pipe.read == "true" : report_as_daemon } },
   spawns: -> { `echo out` == "out\n" },
   overflows: -> { raises?(SystemStackError) { Fiber.new { Shop.new.dive(0) }.resume } },
-  classes: -> { Class.new(Shop) { class_eval("def price(_) = 2", __FILE__, __LINE__) }.new.total(9) == 18 },
+  classes: -> { new_class.new.total(9) == 18 },
   finalizers: -> { Array.new(20) { WeakRef.new(Object.new) } && GC.start(full_mark: false).nil? },
   compaction: -> { rand(8).positive? || GC.compact },
   tracepoints: lambda do
@@ -60,7 +77,14 @@ CHORES = {
     trace.enable(target: Shop.instance_method(:price)) { Shop.new.total(50) }
     count == 50
   end,
-  ractors: -> { Ractor.new { Shop.new.total(300) }.then { _1.respond_to?(:value) ? _1.value : _1.take } == RIGHT[0] }
+  tracing: lambda do
+    count = 0
+    trace = TracePoint.new(:call, :c_call) { count += 1 if _1.method_id == :price }
+    trace.enable(target_thread: Thread.main) { Shop.new.total(50) }
+    count == 50
+  end,
+  scheduler: -> { scheduled { |results| 3.times { Fiber.schedule { results << right? } } }.all? },
+  ractors: -> { result_of(Ractor.new { Shop.new.total(300) }) == RIGHT[0] }
 }.freeze
 
 chores = CHORES.slice(*ARGV.map(&:to_sym)).to_a
@@ -74,3 +98,4 @@ while input.alive?
 end
 helper.join
 puts "done"
+exit!(true) if ENV["RUBY_MN_THREADS"] == "1" # plain Ruby 4.0 then crashes in one exit of fifty
