@@ -24,13 +24,14 @@ SETTINGS = [
     ["--mode", "trace", "--allocations"],
     ["--mode", "trace", "--heap", "--collect", "words", "--collect", "Integer#to_s"],
 ]
-COMMON = "fibers abandoned threads kills timeouts throws signals naps classes finalizers"
+COMMON = "fibers abandoned threads kills throws signals naps classes finalizers"
 PROGRAMS = {
+    # Plain Ruby 3.4 can hang in a child that is forked as another thread wakes, so none does.
     "processes": f"{COMMON} forks thread_forks execs daemons spawns",
-    "compaction": f"{COMMON} compaction auto_compact overflows tracepoints",
-    "tracing": f"{COMMON} tracepoints tracing scheduler",
-    "M:N threads": f"{COMMON} spawns",
-    "Ractors": "fibers threads naps classes ractors",
+    "compaction": f"{COMMON} helper timeouts compaction auto_compact overflows tracepoints",
+    "tracing": "helper fibers threads classes tracepoints stepping tracing coverage scheduler",
+    "M:N threads": f"{COMMON} helper timeouts spawns",
+    "Ractors": "helper fibers threads naps classes ractors",
 }
 
 

@@ -2,6 +2,8 @@
 
 # Does the chores that are named as arguments until its input ends, and checks each result.
 # Anything that it prints between "ready" and "done" is a fault.
+require "coverage"
+require "tempfile"
 require "timeout"
 require "weakref"
 
@@ -11,7 +13,11 @@ Thread.abort_on_exception = true
 
 class Shop
   def total(count) = (1..count).sum { price(_1) }
-  def price(number) = number.to_s.size
+
+  def price(number)
+    number.digits[0]
+  end
+
   define_method(:words) { |count| Array.new(count) { "word #{_1}" }.sort.join.sum }
   def dive(depth) = dive(depth + 1) + 1
   def call(env) = [200, {}, [env["PATH_INFO"]]]
@@ -19,6 +25,9 @@ end
 
 def work = Shop.new.then { [_1.total(300), _1.words(200), _1.call({ "PATH_INFO" => "/a" })] }
 RIGHT = work
+PRICE = Shop.instance_method(:price)
+PRICE_LINE = PRICE.source_location[1] + 1
+def main? = Thread.current == Thread.main
 def right? = work == RIGHT
 def child_ends_well?(&) = Process.wait2(fork(&))[1].success?
 def report_as_daemon = Process.daemon(true, true) && print(right?)
@@ -39,6 +48,27 @@ def scheduled
   results.empty? ? [false] : results
 end
 
+# Sessions come and go in the pause.
+def twice = 2.times { yield && sleep(0.005) }
+
+def events_of(event, **target)
+  count = 0
+  name = event == :c_call ? :digits : :price
+  trace = TracePoint.new(event) { count += 1 if _1.method_id == name && main? }
+  trace.enable(**target) { twice { Shop.new.total(50) } }
+  count
+end
+
+def covered
+  Tempfile.create(["covered", ".rb"]) do |file|
+    File.write(file, "def covered_method\n  itself end")
+    Coverage.start(lines: true, methods: true)
+    load file.path
+    twice { covered_method }
+    Coverage.result[file.path]
+  end
+end
+
 def raises?(error)
   yield
   false
@@ -48,6 +78,7 @@ end
 
 def waiting(&) = Thread.new(&).tap { |thread| Thread.pass until thread.stop? }
 
+COVERED = covered
 SIGNALS = Queue.new
 trap("USR1") { SIGNALS << right? }
 SUSPENDED = Array.new(20) { Fiber.new { loop { Fiber.yield(Fiber.new { right? }.resume) } } }
@@ -71,18 +102,10 @@ CHORES = {
   classes: -> { new_class.new.total(9) == 18 },
   finalizers: -> { Array.new(20) { WeakRef.new(Object.new) } && GC.start(full_mark: false).nil? },
   compaction: -> { rand(8).positive? || GC.compact },
-  tracepoints: lambda do
-    count = 0
-    trace = TracePoint.new(:call) { count += 1 if Thread.current == Thread.main }
-    trace.enable(target: Shop.instance_method(:price)) { Shop.new.total(50) }
-    count == 50
-  end,
-  tracing: lambda do
-    count = 0
-    trace = TracePoint.new(:call, :c_call) { count += 1 if _1.method_id == :price }
-    trace.enable(target_thread: Thread.main) { Shop.new.total(50) }
-    count == 50
-  end,
+  tracepoints: -> { events_of(:call, target: PRICE) == 100 },
+  stepping: -> { events_of(:line, target: PRICE, target_line: PRICE_LINE) == 100 },
+  tracing: -> { events_of(%i[call line return c_call].sample, target_thread: Thread.main) == 100 },
+  coverage: -> { covered == COVERED },
   scheduler: -> { scheduled { |results| 3.times { Fiber.schedule { results << right? } } }.all? },
   ractors: -> { result_of(Ractor.new { Shop.new.total(300) }) == RIGHT[0] }
 }.freeze
@@ -90,7 +113,9 @@ CHORES = {
 chores = CHORES.slice(*ARGV.map(&:to_sym)).to_a
 GC.auto_compact = true if ARGV.include?("auto_compact")
 input = Thread.new { $stdin.read }
-helper = Thread.new { right? ? sleep(0.002) : puts("wrong in a thread") while input.alive? }
+helper = Thread.new do
+  right? ? sleep(0.002) : puts("wrong in a thread") while ARGV.include?("helper") && input.alive?
+end
 puts "ready"
 while input.alive?
   name, chore = chores.sample

@@ -140,3 +140,12 @@ def test_a_first_load_that_is_cut_short_is_taken_up_again(tidemark, ruby):
             assert all(map(is_recorded, family))
             detach(attach)
         assert ask(program, "defined?(TidemarkRecorder)") == "nil"
+
+
+def test_a_session_of_another_version_is_declined(tidemark, any_ruby):
+    launcher = dormant.Launcher(tidemark.folder)
+    control = b"\xff" + dormant.control_file(tidemark, "--mode", "gc")[1:]
+    with obeying(tidemark, any_ruby, "obey", launcher) as program:
+        notes = launcher.open_session(control, n_processes=0).folder / "unsupported"
+        soon(lambda: notes.exists() and "another version" in notes.read_text())
+        assert ask(program, "6 * 7") == "42"

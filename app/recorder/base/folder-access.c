@@ -143,9 +143,13 @@ TmControl *tm_access_enter(const char *path, const char *given_pass)
   keep_pass(given_pass);
   snprintf(folder, sizeof folder, "%s", path);
   Mapping next = {control_path, TM_DOOR_CONTROL, sizeof(TmControl)};
-  if (snprintf(control_path, PATH_MAX, "%s/" TM_CONTROL_NAME, path) >= PATH_MAX ||
-      !map_version(&next, TM_CONTROL_VERSION))
+  if (snprintf(control_path, PATH_MAX, "%s/" TM_CONTROL_NAME, path) >= PATH_MAX)
     return NULL;
+  if (!map_version(&next, TM_CONTROL_VERSION)) {
+    if (next.memory && next.memory != MAP_FAILED)
+      tm_access_decline(path, "another version of Tidemark is loaded");
+    return NULL;
+  }
   tm_recorder.control = next.memory;
   if (control.memory)
     munmap(control.memory, control.size);
