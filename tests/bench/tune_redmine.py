@@ -1,4 +1,4 @@
-"""Tunes Redmine with --ready and --load, and checks the advice with a rerun that is not recorded."""
+"""Tunes Redmine with --ready and --load, and checks the advice with an unrecorded rerun."""
 
 import json
 import os
@@ -33,7 +33,7 @@ def own_figures(settings: Sequence[str]) -> tuple[int, int]:
                 server.load(REQUESTS)
                 subprocess.run(["kill", "-ALRM", str(server.pid)], check=True)
             server.load(1)
-        first, last = ([int(word) for word in line.split()] for line in log.read_text().splitlines())
+        first, last = (list(map(int, line.split())) for line in log.read_text().splitlines())
     return last[0] - first[0], last[1] - first[1]
 
 
@@ -48,7 +48,7 @@ def main() -> None:
            "BUNDLE_GEMFILE": str(home / "Gemfile"), "REDMINE_INITIALIZER": os.devnull}
     result = json.loads(subprocess.check_output(command, cwd=home, env=env))
     print(result["verdict"]["title"], result["verdict"]["text"], sep="\n")
-    at_most("candidates that failed", sum(bool(each["failure"]) for each in result["candidates"]), 0)
+    at_most("failed candidates", sum(bool(each["failure"]) for each in result["candidates"]), 0)
     for candidate in result["candidates"]:
         if candidate["id"] in ("baseline", result["best"]):
             count, milliseconds = own_figures(candidate["settings"])

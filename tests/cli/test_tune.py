@@ -98,7 +98,7 @@ SERVER = """
 require "socket"
 def note(word) = File.write("stages.log", "#{word}\\n", mode: "a")
 class App
-  def call(env) = (Array.new(env["PATH_INFO"] == "/cold" ? 200_000 : 20_000) { [] } and [200, {}, []])
+  def call(env) = Array.new(env["PATH_INFO"] == "/cold" ? 200_000 : 20_000) { [] } && [200, {}, []]
 end
 note "boot"
 5.times { GC.start }
