@@ -38,12 +38,14 @@ suites = ['cli', 'recorder'] + (get_option('gui') ? ['gui'] : [])
 foreach suite : suites
   found = run_command('find', suite, '-name', 'test_*.py', check: true)
   foreach file : found.stdout().split()
+    # CI runs those that ask for no particular Ruby in one build only.
+    asks = run_command('grep', '-qE', '[(, ]ruby[,)]|rubies\\(', file, check: false)
     test(import('fs').stem(file).substring(5), python,
       args: ['-m', 'pytest', '--tap', '-p', 'no:terminal', files(file)],
       env: test_env,
       priority: suite == 'cli' ? 1 : 2,
       protocol: 'tap',
-      suite: suite,
+      suite: suite == 'cli' and asks.returncode() != 0 ? [suite, 'any-ruby'] : suite,
       timeout: 900,
     )
   endforeach
