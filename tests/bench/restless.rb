@@ -78,7 +78,7 @@ end
 
 def waiting(&) = Thread.new(&).tap { |thread| Thread.pass until thread.stop? }
 
-COVERED = covered
+COVERED = ARGV.include?("coverage") && covered # after that, compaction crashes plain Ruby 3.2
 SIGNALS = Queue.new
 trap("USR1") { SIGNALS << right? }
 SUSPENDED = Array.new(20) { Fiber.new { loop { Fiber.yield(Fiber.new { right? }.resume) } } }
