@@ -125,8 +125,13 @@ static void unblock(const TmVmThread *thread)
   tm_lock();
   bool is_harmless = is_rubys((uintptr_t)part->function) && would_wait_on(thread);
   tm_unlock();
-  if (is_harmless)
+  if (is_harmless) {
+    /* From 3.3 the function removes itself. A thread that had not quite begun to wait would then
+     * sleep for ever, but for this flag. */
+    uint32_t *interrupts = (uint32_t *)&tm_vm_context_of(thread)->interrupts;
+    __atomic_fetch_or(interrupts, TM_INTERRUPT_WAKE, __ATOMIC_SEQ_CST);
     part->function(part->data);
+  }
   pthread_mutex_unlock(&part->lock);
 }
 
