@@ -216,13 +216,15 @@ def test_what_only_some_have_is_left_out_or_refused(tidemark, hosts):
 
     assert "Methods are left out" in warnings(other(mode="trace"))
     assert "no method data" in tidemark.run("report", hosts[0], "odd.tidemark", status=2).stderr
-    assert "allocations are left out, because there are none from: web1" in warnings(
+    assert "allocations are left out, because they were not recorded on web1" in warnings(
         other(allocations=True))
     methods = tidemark.json("report", hosts[0], "odd.tidemark", "-f", "json")
     assert {method["total_allocations"] for thread in methods["thread_profiles"]
             for method in thread["methods"]} == {None}
     assert "Sampled objects are left out" in warnings(other(heap=True))
-    assert "odd: " in warnings(other(collectors=["Never#called"]))
+    said = warnings(other(collectors=["Never#called"]))
+    assert "odd: " in said
+    assert "odd, different collectors or a different initial state were used on web1." in said
 
     cut = tidemark.folder / "cut.tidemark"
     cut.write_bytes(hosts[1].read_bytes()[:-5])

@@ -203,8 +203,8 @@ def test_extra_queries_are_in_the_verdict_and_lead_the_findings(tidemark):
     server.serve_with_spikes(*[step(RUNNING, 0.0001, HTTP[:1], FIND)] * 40,
                              step(RUNNING, 0.05, HTTP[:1]), step(DESCHEDULED, 0.02))
     result = server.findings().json
-    assert "made 40 queries each, against 0" in result["verdict"]["text"]
-    assert "Each spent 54.0 ms in Rates#fetch (rates.rb:9)" in result["verdict"]["text"]
+    assert "made 40 queries on average, against 0" in result["verdict"]["text"]
+    assert "On average they spent 54.0 ms in Rates#fetch (rates.rb:9)" in result["verdict"]["text"]
     assert server.group()["by_line"][0]["slowest_ms"] == pytest.approx(54)
     first, *others = result["findings"]
     assert first["id"] == "repeated-queries" and others

@@ -139,18 +139,18 @@ static guint32 say_query(const TmContrast *contrast, GString *text, TmWords *wor
   const TmQueryCost *top = (TmQueryCost *)contrast->queries->data;
   if (contrast->queries->len == 0 || top->excess < STANDS_OUT * tm_request_group_delay(group)) {
     if (blames_queries(contrast))
-      tm_say(text, _("Queries took %s of each, but no one query stands out."),
+      tm_say(text, _("Queries took %s on average, but no one query stands out."),
              tm_words_time(words, group->slowest.query_time));
     return TM_NONE;
   }
   const char *query = tm_words_take(words, tm_shorten_query(session, top->label, TM_QUERY_WIDTH));
   const char *count = tm_words_take(words, tm_format_mean_count(top->slowest_count));
   if (group->has_tail)
-    tm_say(text, _("The query “%s” took %s of each (count: %s), against %s (count: %s)."), query,
+    tm_say(text, _("The query “%s” took %s on average (count: %s), against %s (count: %s)."), query,
            tm_words_time(words, top->slowest), count, tm_words_time(words, top->median),
            tm_words_take(words, tm_format_mean_count(top->median_count)));
   else
-    tm_say(text, _("The query “%s” took %s of each (count: %s)."), query,
+    tm_say(text, _("The query “%s” took %s on average (count: %s)."), query,
            tm_words_time(words, top->slowest), count);
   if (top->location != TM_NONE)
     tm_say(text, _("It is made in %s."),
@@ -174,10 +174,10 @@ static void say_time_at(const TmContrast *contrast, const TmPlace *place, GStrin
   const char *name = name_place(contrast->groups->session, place, words);
   const char *time = tm_words_time(words, place->slowest);
   if (group->has_tail)
-    tm_say(text, _("Each spent %s in %s, where a median one spent %s."), time, name,
+    tm_say(text, _("On average they spent %s in %s, where a median one spent %s."), time, name,
            tm_words_time(words, place->median));
   else
-    tm_say(text, _("Each spent %s in %s."), time, name);
+    tm_say(text, _("On average they spent %s in %s."), time, name);
   if (place->state == TM_THREAD_RUNNING &&
       tm_request_share(&group->slowest, TM_THREAD_DESCHEDULED) >= WORTH_MENTION / 2)
     tm_say(text, "%s", _("A line’s running time includes the time that it was descheduled."));
@@ -261,7 +261,7 @@ static guint32 say_cause(const TmContrast *contrast, GString *text, TmWords *wor
     tm_say(text, "%s", _("Other processes, or a CPU limit, kept them from running."));
   if (group->cause == TM_THREAD_GC && group->has_tail &&
       group->slowest.allocations > 2 * group->median.allocations + 1000)
-    tm_say(text, _("They also made %s objects each, against %s."),
+    tm_say(text, _("They also made %s objects on average, against %s."),
            tm_words_count(words, round(group->slowest.allocations)),
            tm_words_count(words, round(group->median.allocations)));
   return named;
@@ -313,7 +313,7 @@ char *tm_word_extra_queries(const TmRequestGroup *group)
     return NULL;
   g_autofree char *slowest = tm_format_mean_count(group->slowest.queries);
   g_autofree char *median = tm_format_mean_count(group->median.queries);
-  return g_strdup_printf(_("The slowest made %s queries each, against %s."), slowest, median);
+  return g_strdup_printf(_("The slowest made %s queries on average, against %s."), slowest, median);
 }
 
 void tm_contrast_judge(TmContrast *contrast)

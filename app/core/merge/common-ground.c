@@ -77,10 +77,10 @@ static gboolean agree_on_gcs(TmSession *merged, const GArray *inputs, GError **e
 {
   g_autofree char *lacking = list_lacking(inputs, has_gc_data);
   if (lacking) {
-    g_set_error(error, TM_ERROR, TM_ERROR_BAD_INPUT,
-                _("Sessions with and without GC data cannot be opened as one. There is none from: "
-                  "%s"),
-                lacking);
+    g_set_error(
+        error, TM_ERROR, TM_ERROR_BAD_INPUT,
+        _("Sessions with and without GC data cannot be opened as one. GC data is missing from %s."),
+        lacking);
     return FALSE;
   }
   merged->has_gc_data = merged->settings->gc_data = highest(inputs, has_gc_data);
@@ -95,8 +95,8 @@ static void agree_on_methods(TmSession *merged, const GArray *inputs)
     settings->mode = TM_MODE_GC;
     settings->allocations = FALSE;
     tm_session_warn(merged,
-                    _("Methods are left out, because the method mode differs on: %s. Open a "
-                      "session alone to see its methods."),
+                    _("Methods are left out, because %s used a different method mode from the "
+                      "rest. Open a session alone to see its methods."),
                     other_mode);
     return;
   }
@@ -104,15 +104,17 @@ static void agree_on_methods(TmSession *merged, const GArray *inputs)
   settings->interval_us = highest(inputs, interval_of);
   g_autofree char *finer = list_lacking(inputs, interval_of);
   if (finer && merged->profile == TM_PROFILE_SAMPLED)
-    tm_session_warn(merged,
-                    _("Samples were taken more often on: %s. Times add up all the same, and "
-                      "sampling errors are those of the longest interval."),
-                    finer);
+    tm_session_warn(
+        merged,
+        _("Samples were taken more often on %s than on the rest. Times add up all the same, and "
+          "sampling errors are those of the longest interval."),
+        finer);
   g_autofree char *lacking = list_lacking(inputs, has_allocations);
   merged->has_allocations = settings->allocations = !lacking && highest(inputs, has_allocations);
   if (lacking)
-    tm_session_warn(
-        merged, _("Methods’ allocations are left out, because there are none from: %s."), lacking);
+    tm_session_warn(merged,
+                    _("Methods’ allocations are left out, because they were not recorded on %s."),
+                    lacking);
 }
 
 static void agree_on_objects(TmSession *merged, const GArray *inputs)
@@ -122,10 +124,11 @@ static void agree_on_objects(TmSession *merged, const GArray *inputs)
   merged->has_objects = !lacking && first->has_objects;
   merged->follows_objects = merged->settings->heap = !lacking && first->follows_objects;
   if (lacking)
-    tm_session_warn(merged,
-                    _("Sampled objects are left out, because the same were not recorded on: %s. "
-                      "Open a session alone to see its objects."),
-                    lacking);
+    tm_session_warn(
+        merged,
+        _("Sampled objects are left out, because %s recorded less about objects than the rest. "
+          "Open a session alone to see its objects."),
+        lacking);
 }
 
 static void agree_on_requests(TmSession *merged, const GArray *inputs)
@@ -133,15 +136,16 @@ static void agree_on_requests(TmSession *merged, const GArray *inputs)
   g_autofree char *lacking = list_lacking(inputs, seeks_requests);
   merged->settings->requests = !lacking && highest(inputs, seeks_requests);
   if (lacking)
-    tm_session_warn(
-        merged, _("Web requests and jobs were not looked for on: %s. Those shown are the others’."),
-        lacking);
+    tm_session_warn(merged,
+                    _("Web requests and jobs were not looked for on %s. Those shown come from the "
+                      "other hosts."),
+                    lacking);
   g_autofree char *others =
       list_others(inputs, collectors_of, collectors_of(tm_merge_input(inputs, 0)->session));
   if (others)
     tm_session_warn(merged,
-                    _("The collectors or the initial state of %s differ on: %s. Each host counts "
-                      "with what it collected."),
+                    _("Compared with %s, different collectors or a different initial state were "
+                      "used on %s. Each host’s figures cover only what it collected."),
                     tm_merge_input(inputs, 0)->name, others);
 }
 
