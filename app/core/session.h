@@ -62,6 +62,7 @@ typedef struct {
   guint64 recorded_gcs;  /* by Tidemark, even in chunks that were not read */
   guint64 missed_gcs;    /* ran unseen, as in other Ractors */
   gboolean joined_late;  /* it was already running when its recording, or this part, began */
+  gboolean runs_on;      /* the session ended, and it did not */
 
   GArray *counters; /* TmCounter; NULL where the source has none */
   GArray *pools;    /* TmPool, at exit; NULL on Ruby 3.1, and where the exit was not seen */

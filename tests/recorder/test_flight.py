@@ -91,6 +91,22 @@ def test_figures_cover_only_the_kept_span(tidemark, any_ruby):
     assert not list(tidemark.home.glob(".local/state/tidemark/recordings/*"))
 
 
+def test_peak_rss_of_an_idle_part_is_not_a_reading_without_mapped_files(tidemark, any_ruby):
+    source = """
+    GC.disable
+    ("x" * 50_000_000).clear
+    $stdin.gets
+    puts File.read("/proc/self/status")[/VmRSS:\\s*(\\d+)/, 1]
+    """
+    run = command(tidemark, any_ruby, source)
+    with tidemark.start_recording(run, *FLAGS, stdin=subprocess.PIPE) as cli:
+        wait_until(lambda: held_from(tidemark, cli.session) > 0)
+        rss = int(cli.communicate("\n")[0].split()[-1]) * 1024
+    [process] = tidemark.json("summary", cli.session, "--json")["processes"]
+    # It has a peak only if a slow start left the large String inside the part.
+    assert process["peak_rss_bytes"] is None or process["peak_rss_bytes"] >= rss
+
+
 def test_a_save_and_then_a_kill_of_everything(tidemark, any_ruby):
     with tidemark.start_recording(command(tidemark, any_ruby, "steps_for(120)"), *FLAGS) as cli:
         wait_until(lambda: held_from(tidemark, cli.session) > 0)

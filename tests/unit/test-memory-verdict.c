@@ -262,6 +262,57 @@ static void test_a_reused_buffer_is_no_leak(void)
   g_assert_cmpint(report->answer, ==, TM_MEMORY_STEADY);
 }
 
+/* The last snapshot but one meets a request in progress, and the last finds its like dead. */
+static void test_garbage_of_requests_adds_nothing_to_a_leak(void)
+{
+  const Case leak = {.made = 1e5};
+  for (int runs_on = 0; runs_on < 2; runs_on++) {
+    g_autoptr(TmSession) session = begin_session(&leak, TRUE);
+    tm_session_process(session, 0)->runs_on = runs_on;
+    for (int i = 0; i < 100; i++) {
+      add_kept_string(session, 20, 151 + i * 1e-3, 2e4)->freed = 153;
+      add_kept_string(session, 20, 199 + i * 1e-3, 2e4)->freed = LENGTH;
+    }
+    tm_session_finish(session);
+    g_autoptr(TmMemoryReport) report =
+        tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+    g_assert_cmpint(report->answer, ==, TM_MEMORY_RETAINED);
+    g_assert_cmpfloat_with_epsilon(report->growth_per_second, leak.made, 0.03 * leak.made);
+  }
+}
+
+static void test_a_glimpse_rules_out_no_leak(void)
+{
+  static const struct {
+    gboolean runs_on;
+    double length, load;
+    TmMemoryAnswer answer;
+  } views[] = {{TRUE, 5, 1, TM_MEMORY_UNKNOWN},
+               {TRUE, LENGTH, 0.001, TM_MEMORY_UNKNOWN},
+               {TRUE, LENGTH, 1, TM_MEMORY_STEADY},
+               {FALSE, 5, 0.001, TM_MEMORY_STEADY}};
+  for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
+    g_autoptr(TmSession) session = tm_session_new();
+    session->recorded = session->has_gc_data = TRUE;
+    TmProcess *process = tm_session_process(session, tm_session_add_process(session));
+    process->start = 0;
+    process->end = views[i].length;
+    process->runs_on = views[i].runs_on;
+    for (int second = 0; second <= views[i].length; second++) {
+      tm_counters_add(&process->counters, TM_COUNTER_RESIDENT, second, BASE);
+      tm_counters_add(&process->counters, TM_COUNTER_CPU, second, second * views[i].load);
+      tm_counters_add(&process->counters, TM_COUNTER_HEAP_BYTES, second, BASE / 2);
+      tm_counters_add(&process->counters, TM_COUNTER_BUFFERS, second, 0);
+    }
+    tm_session_finish(session);
+    g_autoptr(TmMemoryReport) report =
+        tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+    g_assert_cmpint(report->answer, ==, views[i].answer);
+    g_assert_cmpint(strstr(report->advice, "under load") != NULL, ==,
+                    report->answer == TM_MEMORY_UNKNOWN);
+  }
+}
+
 static void test_empty_session(void)
 {
   g_autoptr(TmSession) session = tm_session_new();
@@ -285,6 +336,8 @@ int main(int argc, char **argv)
   g_test_add_func("/memory/rate-of-a-late-leak", test_rate_of_a_late_leak);
   g_test_add_func("/memory/freeing-at-the-end", test_freeing_at_the_end_is_no_fragmentation);
   g_test_add_func("/memory/reused-buffer", test_a_reused_buffer_is_no_leak);
+  g_test_add_func("/memory/garbage-of-requests", test_garbage_of_requests_adds_nothing_to_a_leak);
+  g_test_add_func("/memory/glimpse", test_a_glimpse_rules_out_no_leak);
   g_test_add_func("/memory/empty-session", test_empty_session);
   return g_test_run();
 }

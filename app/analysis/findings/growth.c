@@ -141,7 +141,8 @@ static void note_what_is_unchecked(TmAnalysis *analysis, const TmMemoryReport *r
     return;
   gboolean is_open = report->answer != TM_MEMORY_STEADY;
   if (is_open && report->process != TM_NONE &&
-      tm_memory_report_diagnosis(report)->basis != TM_BASIS_NONE)
+      (tm_memory_report_diagnosis(report)->basis != TM_BASIS_NONE ||
+       tm_memory_report_diagnosis(report)->is_glimpse))
     tm_note_unchecked(analysis, GROWTH_IDS, "%s", report->text);
   else if (session->is_part)
     tm_note_unchecked(analysis, GROWTH_IDS, "%s",

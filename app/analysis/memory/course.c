@@ -14,6 +14,8 @@
 #define MIN_WORKING_PART 0.55
 /* Of a rise. With less in the last quarter of the work, it has levelled off. */
 #define LEVEL_PART 0.05
+/* Seconds. Less of a longer life says nothing of the rest. */
+#define MIN_STRETCH 10
 
 GArray *tm_points_new(void)
 {
@@ -188,6 +190,19 @@ TmRise tm_course_judge(const TmCourse *course, const GArray *points, TmInterval 
   tm_course_excuse_if_over(course, points, window, 0, &rise);
   tm_rise_skip_flat_start(points, &rise);
   return rise;
+}
+
+gboolean tm_course_is_glimpse(const TmCourse *course)
+{
+  const TmLife *life = course->life;
+  const TmProcess *process = tm_session_process(course->session, life->process);
+  if (!process->runs_on && (!process->joined_late || course->session->is_part))
+    return FALSE;
+  TmInterval window = {life->booted, life->span.end};
+  double length = window.end - window.start;
+  return length < MIN_STRETCH ||
+         (life->requests < TM_MANY_REQUESTS && !find_allocations(course, window) &&
+          tm_gain_within(course->cpu, window.start, window.end) < IDLE_LOAD * length);
 }
 
 void tm_course_doubt_if_soon_after_boot(const TmCourse *course, TmRise *rise)

@@ -49,6 +49,10 @@ TmRise tm_course_judge(const TmCourse *course, const GArray *points, TmInterval 
 void tm_course_excuse_if_over(const TmCourse *course, const GArray *points, TmInterval window,
                               double noise, TmRise *rise);
 
+/* Whether the session saw only a brief or idle stretch of a longer life. That can show a leak, but
+ * cannot rule one out. */
+gboolean tm_course_is_glimpse(const TmCourse *course);
+
 /* The first requests after a boot still load code and fill caches. */
 void tm_course_doubt_if_soon_after_boot(const TmCourse *course, TmRise *rise);
 

@@ -300,6 +300,9 @@ TmDiagnosis tm_diagnose(const TmCourse *course, const TmKeptJudge *judge, TmInte
     look_before_letting_go(course, range, &diagnosis);
   }
   decide(course, &diagnosis);
+  diagnosis.is_glimpse = diagnosis.answer == TM_MEMORY_STEADY && tm_course_is_glimpse(course);
+  if (diagnosis.is_glimpse)
+    diagnosis.answer = TM_MEMORY_UNKNOWN;
 
   const TmRise *rise = tm_diagnosis_rise(&diagnosis);
   diagnosis.times = (TmInterval){tm_life_warm(life), life->span.end};

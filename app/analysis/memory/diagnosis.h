@@ -25,6 +25,7 @@ typedef struct {
   TmGains gains;         /* of the rise in resident memory, if there is one */
   double kept_gain;      /* bytes, during that rise; NAN where unknown */
   gboolean awaits_major; /* that rise is in Ruby's objects, which may be old garbage */
+  gboolean is_glimpse;   /* it would be steady, but for tm_course_is_glimpse() */
   TmIdle idle;           /* for TM_BASIS_IDLE */
 } TmDiagnosis;
 

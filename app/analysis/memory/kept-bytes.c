@@ -164,6 +164,8 @@ static void add_object(const TmKeptObjects *objects, guint32 row, double end, Tm
 
 gboolean tm_ends_with_snapshot(const TmSession *session, guint32 process, double time)
 {
+  if (tm_session_process(session, process)->runs_on)
+    return FALSE;
   for (guint32 row = session->heap_snapshots->len; row-- > 0;) {
     const TmHeapSnapshot *snapshot = tm_session_heap_snapshot(session, row);
     if (snapshot->process == process)

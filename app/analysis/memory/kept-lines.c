@@ -193,6 +193,20 @@ static TmKept judge_line(const TmKeptObjects *objects, const Question *question,
   return kept.rise.shape != TM_RISE_SUSTAINED && lasting.is_of_lasting ? lasting : kept;
 }
 
+/* A census that meets a request in progress makes its garbage seem held, and then let go. All that
+ * seems to last of such a line was made lately. */
+static gboolean is_last_batch(const GArray *changes, TmInterval window)
+{
+  double early = 0, in_all = 0;
+  for (guint i = 0; i < changes->len; i++) {
+    const TmKeptChange *change = &g_array_index(changes, TmKeptChange, i);
+    double bytes = change->lasts ? change->bytes : 0;
+    early += change->time <= (warm_time(window) + window.end) / 2 ? bytes : 0;
+    in_all += bytes;
+  }
+  return early < MIN_LASTING_PART * in_all;
+}
+
 static gboolean outranks(const TmRise *one, const TmRise *other)
 {
   return one->shape != other->shape ? one->shape > other->shape
@@ -207,6 +221,8 @@ static TmKept judge_samples(const TmKeptObjects *objects, const Question *questi
   g_autoptr(GArray) all = new_changes();
   g_autoptr(GArray) leaking = new_changes();
   g_autoptr(GArray) rising = new_changes();
+  g_autoptr(GArray) batches = new_changes();
+  g_autoptr(GArray) batches_to_end = new_changes();
   TmKept chief = {.line = TM_NONE};
   guint chief_let_go = 0;
   for (guint i = 0; i < lines->len; i++) {
@@ -214,9 +230,12 @@ static TmKept judge_samples(const TmKeptObjects *objects, const Question *questi
     g_autoptr(GArray) changes = new_changes();
     guint let_go;
     TmKept kept = judge_line(objects, question, line, changes, &let_go);
-    g_array_append_vals(all, changes->data, changes->len);
     kept.line = line->line;
     gboolean leaks = kept.rise.shape == TM_RISE_SUSTAINED;
+    gboolean is_batch = !leaks && let_go > 0 && is_last_batch(changes, question->window);
+    g_array_append_vals(is_batch ? batches : all, changes->data, changes->len);
+    if (is_batch)
+      tm_kept_objects_add_changes(objects, question->course->life, line, 0, batches_to_end);
     if (leaks)
       g_array_append_vals(leaking, changes->data, changes->len);
     if (leaks || gains_all_along(changes, question->window))
@@ -228,6 +247,10 @@ static TmKept judge_samples(const TmKeptObjects *objects, const Question *questi
     }
   }
 
+  /* Beside a leak that lasts to the end, what the last census freed was garbage. */
+  const GArray *rest =
+      chief.rise.shape == TM_RISE_SUSTAINED && chief_let_go == 0 ? batches_to_end : batches;
+  g_array_append_vals(all, rest->data, rest->len);
   TmKept total = judge_changes(question, all, chief_let_go, TM_MIN_KEPT_GAIN);
   total.line = chief.line;
   if (chief.is_of_lasting && total.rise.shape != TM_RISE_SUSTAINED) {

@@ -258,6 +258,11 @@ static char *word_unknown(GString *text, GString *advice, const TmMemoryReport *
              "one process."));
     tm_say(advice, "%s",
            _("Log those for longer, or record the program with the Heap flag (--heap)."));
+  } else if (diagnosis && diagnosis->is_glimpse) {
+    tm_say(text, "%s",
+           _("This session saw only a brief or idle stretch of a running program, which cannot "
+             "rule out a leak."));
+    tm_say(advice, "%s", _("Record a minute or more under load, with the Heap flag (--heap)."));
   } else {
     tm_say(text, "%s", _("Too little of the run after its boot was seen to check it for a leak."));
     tm_say(advice, "%s", _("Record for longer, under a steady load."));

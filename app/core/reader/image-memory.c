@@ -12,7 +12,7 @@ void tm_read_resident(TmImage *image, TmFields fields)
   double time = tm_take_seconds(&fields);
   double bytes = tm_take_figure(&fields);
   add_point(image, TM_COUNTER_RESIDENT, time, bytes);
-  image->highest_rss = fmax(image->highest_rss, bytes);
+  image->highest_resident = fmax(image->highest_resident, bytes);
   /* It is the difference of two clocks, which are not read at one instant. */
   double before = tm_counters_value(tm_image_process(image)->counters, TM_COUNTER_CPU, INFINITY);
   add_point(image, TM_COUNTER_CPU, time, fmax(tm_take_seconds(&fields), before));

@@ -130,7 +130,8 @@ void tm_read_notice(TmImage *image, TmFields fields)
 /* Under --keep, a process reads its heap as each chunk begins, and before each save. */
 static void total_kept_part(const TmImage *image, TmProcess *process)
 {
-  if (image->highest_rss > 0)
+  /* Resident memory leaves out mapped files, so it can only show that the GCs missed the peak. */
+  if (image->highest_rss > 0 && image->highest_rss >= image->highest_resident)
     process->peak_rss = fmax(process->peak_rss, image->highest_rss);
   const GArray *made = tm_counters_find(process->counters, TM_COUNTER_ALLOCATIONS);
   if (!made || !image->reads_heap_by_chunk)
@@ -151,6 +152,7 @@ void tm_image_publish_process(TmImage *image)
     total_kept_part(image, process);
   process->end = image->last_time;
   process->joined_late = image->notice_texts[TM_NOTICE_JOINED_LATE] || tm_image_is_joined(image);
+  process->runs_on = image->notice_texts[TM_NOTICE_RUNS_ON] != NULL;
   guint64 seen = process->earlier_gcs + process->recorded_gcs;
   process->missed_gcs =
       image->session->has_gc_data && image->gc_count > seen ? image->gc_count - seen : 0;

@@ -32,7 +32,8 @@ typedef struct {
   TmEnding ending;
   guint64 gc_count;
   double earlier_peak_rss;
-  double highest_rss;      /* of all readings; 0 without one */
+  double highest_rss;      /* of its GCs; 0 without one */
+  double highest_resident; /* of TM_COUNTER_RESIDENT; likewise */
   double life_allocations; /* from the process's start, if it has totals */
   struct {
     double gap, sampled, overdue;
