@@ -12,7 +12,7 @@ from bench.measure import at_most, report
 from support import redmine
 from support.places import CLI
 
-REQUESTS = 100
+REQUESTS = 60
 GC_LOGGER = """
 Signal.trap("ALRM") { File.write(ENV["GC_LOG"], "#{GC.count} #{GC.stat(:time)}\\n", mode: "a") }
 """

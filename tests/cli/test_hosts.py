@@ -15,6 +15,7 @@ from support.places import CLI, FIXTURES
 
 SERVER = """
 KEPT = []
+at_exit { KEPT << "x" * 500_000 } # after any snapshot but the last, however slow the machine
 class Job
   def run(n) = (n * 300).times { KEPT << "x" * 100 }
   def tidy = GC.start

@@ -180,6 +180,10 @@ void tm_tuning_conclude(TmTuning *tuning)
     explain_best(tuning);
   else
     explain_nothing(tuning);
+  if (tuning->was_unsettled && tuning->best)
+    tm_say(tuning->text, "%s",
+           _("Memory was still rising under the load, so the server will take more than these "
+             "peaks."));
   if (!tuning->collector && runs->len > 0)
     tm_say(tuning->text, "%s",
            _("Latency was not measured: that needs a Collect collector on the method that handles "

@@ -108,6 +108,16 @@ static void add_candidates(TmTuning *tuning, const TmStatistics *statistics, con
   add_plans(tuning, "combined", _("Larger heap and limits"), heap, limits);
 }
 
+static gboolean has_leak(const TmSurvey *survey)
+{
+  for (guint32 i = 0; i < survey->diagnoses->len; i++) {
+    TmMemoryAnswer answer = tm_survey_diagnosis(survey, i)->answer;
+    if (answer == TM_MEMORY_RETAINED || answer == TM_MEMORY_NATIVE)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 TmTuning *tm_tuning_plan(const TmSession *session)
 {
   return tm_tuning_plan_range(session, TM_ALL_TIME);
@@ -118,6 +128,7 @@ TmTuning *tm_tuning_plan_range(const TmSession *session, TmInterval measured)
   TmTuning *tuning = g_new0(TmTuning, 1);
   tuning->candidates = g_ptr_array_new_with_free_func(free_candidate);
   tuning->text = g_string_new(NULL);
+  tuning->is_server = isfinite(measured.start);
   add_candidate(tuning, "baseline", _("Baseline"));
 
   /* Settings act on the whole process, whatever was collected. */
@@ -127,7 +138,9 @@ TmTuning *tm_tuning_plan_range(const TmSession *session, TmInterval measured)
   if (process) {
     tuning->ruby = g_strdup(tm_session_process(session, process->process)->ruby);
     g_autoptr(TmSurvey) survey = tm_survey_new(session, measured);
-    tuning->is_growing = survey->is_rising;
+    /* A server's memory takes longer to settle than anyone would load it for in each run. */
+    tuning->was_unsettled = survey->is_rising;
+    tuning->is_growing = tuning->is_server ? has_leak(survey) : survey->is_rising;
     if (!tuning->is_growing)
       add_candidates(tuning, statistics, tm_survey_life(survey, process->process));
   }

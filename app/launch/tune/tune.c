@@ -123,7 +123,6 @@ TmTuning *tm_tune(const TmTuneRequest *request, TmProgress *progress, GError **e
   if (!first)
     return NULL;
   g_autoptr(TmTuning) tuning = tm_tuning_plan_range(first, measured);
-  tuning->is_server = tm_is_server(&request->server);
   tuning->inherited = variables_of(first);
   g_clear_pointer(&first, tm_session_unref);
   measuring.launch.output = NULL;

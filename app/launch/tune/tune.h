@@ -31,6 +31,7 @@ typedef struct {
   char *ruby;
   char *collector;         /* whose latency is judged, or NULL */
   gboolean is_server;      /* its boot and warm-up are left out */
+  gboolean was_unsettled;  /* its memory was rising, even if only to settle */
   const TmCandidate *best; /* NULL if nothing helps */
   const char *title;       /* the conclusion */
   GString *text;
