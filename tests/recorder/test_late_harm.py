@@ -80,15 +80,17 @@ def test_a_wait_that_ruby_would_not_resume_is_left_alone(tidemark, any_ruby):
             source = f"require 'io/nonblock'; puts 'ready'; {wait}"
             return stack.enter_context(obeying(tidemark, any_ruby, source, launcher))
 
-        plain = start(FRAGILE_WAITS["open"])
-        programs = [plain, *(start(wait, launcher) for wait in FRAGILE_WAITS.values())]
+        plain, reader = map(start, FRAGILE_WAITS.values())
+        programs = [plain, reader, *(start(wait, launcher) for wait in FRAGILE_WAITS.values())]
         soon(lambda: all(map(is_asleep, programs)))
-        attach = stack.enter_context(running([CLI, "attach", plain.pid, "--duration", 0.01],
-                                             cwd=tidemark.folder, env=tidemark.env))
+        attach, _ = (stack.enter_context(running(
+            [CLI, "attach", program.pid, "--duration", 0.01, "-o", program.pid],
+            cwd=tidemark.folder, env=tidemark.env)) for program in (plain, reader))
         launcher.open_session(control, n_processes=0)
-        soon(lambda: "2746d0000000-" in Path(f"/proc/{plain.pid}/maps").read_text())
+        soon(lambda: all("2746d0000000-" in Path(f"/proc/{program.pid}/maps").read_text()
+                         for program in (plain, reader)))
         time.sleep(0.3)  # for harm to show
-        assert [program.poll() for program in programs] == [None] * 3
+        assert [program.poll() for program in programs] == [None] * 4
         (tidemark.folder / "fifo").write_text("")
         attach.wait()
         assert plain.wait() == 0

@@ -30,6 +30,7 @@ enum {
 
   GET_RSEQ_CONFIGURATION = 0x420f, /* Linux 5.13 */
   CODE_SEGMENT_64 = 0x33,
+  RUBY_BUFFER_SIZE = 8192,
   FIRST_POLL_US = 20,
   LAST_POLL_US = 2000,
 };
@@ -91,12 +92,13 @@ static gboolean is_counting_down(const TmRegisters *registers)
          (registers->orig_rax != SYS_futex && registers->orig_rax != SYS_restart_syscall);
 }
 
-/* Ruby would raise EINTR if it were woken in one of these, rather than wait on. */
+/* Ruby would raise EINTR if it were woken in one of these, rather than wait on. Of its
+ * reads, only `sysread` would, and the length is all that tells that from those of `gets`. */
 static gboolean is_fragile(const TmRegisters *registers)
 {
   guint64 call = registers->orig_rax;
   return call == SYS_open || call == SYS_openat || call == SYS_fcntl || call == SYS_ioctl ||
-         call == SYS_write;
+         call == SYS_write || (call == SYS_read && registers->rdx != RUBY_BUFFER_SIZE);
 }
 
 /* As Linux would have restarted it. restart_syscall then gives EINTR, and libc waits again. */

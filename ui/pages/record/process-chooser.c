@@ -133,6 +133,7 @@ void tm_choose_process(GtkWidget *owner, TmProcessChosen *chosen)
   self->chosen = chosen;
   gtk_widget_grab_focus(GTK_WIDGET(self->search));
   gtk_window_present(GTK_WINDOW(self));
+  // cppcheck-suppress memleak ; GTK owns its windows
 }
 
 static void tm_process_chooser_finalize(GObject *object)
