@@ -117,6 +117,30 @@ def test_an_ordinary_user_attaches_three_times(public, ruby):
         assert ask(program, "$workers.map { Process.wait(_1, Process::WNOHANG) }.uniq") == "[nil]"
 
 
+def test_standby_gives_that_user_the_same(public, ruby):
+    def control(*words):
+        subprocess.run([public.cli, "control", str(pid), *words], check=True, cwd=public.folder,
+                       env=public.env, capture_output=True, **NOT_ROOT)
+
+    with obedient(public_ruby(ruby, public.folder), FAMILY, cwd=public.folder, env=public.env,
+                  prefix=[public.cli, "record", "--standby", "--"], stderr=subprocess.DEVNULL,
+                  **NOT_ROOT) as program:
+        assert read_line(program) == "ready"
+        pid, *workers = eval(ask(program, "[$$, *$workers]"))
+        for count in (1, 2, 3):
+            control("start")
+            gc_count = int(ask(program, f"{count}.times {{ GC.start }}; sleep 0.1; GC.count"))
+            control("stop", "-o", SESSION)
+            summary = public.summary(SESSION)
+            processes = {process["pid"]: process for process in summary["processes"]}
+            assert sorted(processes) == sorted([pid, *workers])
+            assert summary["complete"] and summary["warnings"] == []
+            head = processes[pid]
+            assert (head["earlier_gc_count"], head["gc_count"]) == (gc_count - count, count)
+            assert "spin" in public.run("report", SESSION).stdout
+        assert ask(program, "$workers.map { Process.wait(_1, Process::WNOHANG) }.uniq") == "[nil]"
+
+
 WRITES = [("process_vm_writev", 1), ("process_vm_writev", 2), ("waitid", 1)]
 
 
