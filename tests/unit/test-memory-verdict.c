@@ -216,6 +216,26 @@ static void test_rate_of_a_spread_leak(void)
   g_assert_cmpfloat_with_epsilon(report->growth, truth, 0.02 * truth);
 }
 
+/* `survivors` are those of six majors, in thousands above what every minor leaves. */
+static TmMemoryAnswer answer_for_majors(const double *survivors)
+{
+  g_autoptr(TmSession) session = begin_session(&(Case){.no_major = TRUE}, FALSE);
+  for (guint32 i = 0, row = 50; i < 6; i++, row += 24) {
+    session->gcs.rows[row].major = TM_YES;
+    tm_gc_table_set(&session->gcs, row, TM_GC_HEAP_LIVE_SLOTS, 1e6 + 1e3 * survivors[i]);
+  }
+  tm_session_finish(session);
+  g_autoptr(TmMemoryReport) report =
+      tm_memory_report_new(session, &TM_SCOPE_WHOLE, TM_MEMORY_BRIEF, NULL, NULL);
+  return report->answer;
+}
+
+static void test_few_majors_on_a_saw_show_no_rise(void)
+{
+  g_assert_cmpint(answer_for_majors((double[]){91, 31, 106, 63, 133, 104}), ==, TM_MEMORY_STEADY);
+  g_assert_cmpint(answer_for_majors((double[]){35, 31, 66, 63, 108, 104}), ==, TM_MEMORY_UNKNOWN);
+}
+
 /* No object is kept before it, so the series has no point near its start. */
 static void test_rate_of_a_late_leak(void)
 {
@@ -337,6 +357,7 @@ int main(int argc, char **argv)
   g_test_add_func("/memory/freeing-at-the-end", test_freeing_at_the_end_is_no_fragmentation);
   g_test_add_func("/memory/reused-buffer", test_a_reused_buffer_is_no_leak);
   g_test_add_func("/memory/garbage-of-requests", test_garbage_of_requests_adds_nothing_to_a_leak);
+  g_test_add_func("/memory/few-majors", test_few_majors_on_a_saw_show_no_rise);
   g_test_add_func("/memory/glimpse", test_a_glimpse_rules_out_no_leak);
   g_test_add_func("/memory/empty-session", test_empty_session);
   return g_test_run();

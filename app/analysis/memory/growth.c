@@ -20,6 +20,7 @@
  */
 #define MIN_MAJORS_GAIN 2000
 #define MIN_MAJORS_PART 0.05
+#define MAJORS_THAT_MISS_A_FOOT 3
 
 /* Whether the last two majors found much the same, though minors saw a rise between them. */
 static gboolean majors_show_no_rise(const TmCourse *course, const TmRise *rise)
@@ -78,6 +79,14 @@ static const TmPoint *lowest_of(const GArray *points, guint first, guint end)
   return lowest;
 }
 
+static double deepest_fall(const GArray *points, guint first, guint end)
+{
+  double fall = 0;
+  for (guint i = first + 1; i < end; i++)
+    fall = fmax(fall, tm_point_at(points, i - 1)->value - tm_point_at(points, i)->value);
+  return fall;
+}
+
 /* A major within a batch counts the batch too, so the lowest of each third of them tells. */
 static TmRise judge_majors(const TmCourse *course, TmInterval window)
 {
@@ -94,6 +103,10 @@ static TmRise judge_majors(const TmCourse *course, TmInterval window)
   const TmPoint *early = lowest_of(course->majors, first, first + third);
   const TmPoint *middle = lowest_of(course->majors, first + third, end - third);
   const TmPoint *late = lowest_of(course->majors, end - third, end);
+  /* Nor is the lowest of two or three its foot, so the rise has to outgrow its teeth. */
+  if (third <= MAJORS_THAT_MISS_A_FOOT &&
+      late->value - early->value < 2 * deepest_fall(course->majors, first, end))
+    return (TmRise){TM_RISE_NONE};
   double before = tm_ratio(middle->value - early->value, middle->time - early->time);
   double after = tm_ratio(late->value - middle->value, late->time - middle->time);
   gboolean rises =
