@@ -114,7 +114,8 @@ end
 sleep
 """
 LOAD = ("""/usr/bin/python3 -IS -c 'import _socket\nfor _ in range(3): """
-        """s = _socket.socket(1); s.connect("socket"); s.recv(1)'; env | grep ^RUBY >>load.env; :""")
+        """s = _socket.socket(1); s.connect("socket"); s.recv(1)'; """
+        "env | grep ^RUBY >>load.env; :")
 
 
 def test_a_server_is_warmed_up_measured_and_stopped(tidemark, any_ruby):

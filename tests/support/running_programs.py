@@ -72,3 +72,5 @@ def search_for(window, program, button="Running Program…"):
 def choose(window, program, button="Running Program…"):
     search_for(window, program, button).click()
     window.wait_until_gone("Choose a Running Program")
+    window.wait(lambda: len(window.x_windows()) == 1, "the chooser to leave the screen")
+    window.focus()  # no window manager is there to hand it back
