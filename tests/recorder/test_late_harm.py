@@ -121,13 +121,14 @@ def test_a_nearly_full_stack_puts_the_start_off(tidemark, any_ruby):
 # Forks at each moment at which the thread that loads the recorder lets it run. Then it kills that.
 INTERRUPTS_LOADING = """
 puts "ready"
-Thread.pass until (loader = Thread.list[1])
+# On a busy machine that thread can come and go between two looks.
+Thread.pass until (loader = Thread.list[1]) || RubyVM.instance_variable_defined?(:@tidemark)
 $children = []
-while loader.alive? && !defined?(TidemarkRecorder::Watcher)
+while loader&.alive? && !defined?(TidemarkRecorder::Watcher)
   $children << fork { Thread.new { sleep 0.001 }.join; sleep } if $children.size < 20
   Thread.pass
 end
-loader.kill.join
+loader&.kill&.join
 obey
 """
 

@@ -178,7 +178,8 @@ static char *quote(const char *text)
   return g_string_free(g_string_append_c(literal, '"'), FALSE);
 }
 
-/* Errands take turns, since two that loaded the recorder at once would define it twice. */
+/* Errands take turns, since two that loaded the recorder at once would define it twice.
+ * Ruby would warn of what is left from a load that a fork or a kill cut short. */
 char *tm_errand_to_join(const char *loader, const char *folder, const char *pass)
 {
   g_autofree char *quoted_loader = quote(loader), *quoted_folder = quote(folder),
@@ -194,7 +195,11 @@ char *tm_errand_to_join(const char *loader, const char *folder, const char *pass
       "turn ||= RubyVM.instance_variable_set(:@tidemark_turn, Thread::Mutex.new)\n"
       "turn.synchronize do\n"
       "  recorder = RubyVM.instance_variable_get(:@tidemark)\n"
+      "  verbose = $VERBOSE\n"
+      "  $VERBOSE = nil if (again = Object.const_defined?(:TidemarkRecorder))\n"
       "  (recorder || RubyVM::InstructionSequence.compile_file(%s).eval).attach(%s, %s)\n"
+      "ensure\n"
+      "  $VERBOSE = verbose if again\n"
       "end\n",
       quoted_loader, quoted_folder, quoted_pass);
 }
